@@ -1,0 +1,61 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** The rooms of src/, from the top down. A room imports only from those after it. */
+const ROOMS = [
+  'editor',
+  'webview',
+  'cli',
+  'engine',
+  'publish',
+  'loop',
+  'context',
+  'model',
+  'guard',
+  'checks',
+  'backends',
+  'history',
+  'config',
+  'workspace',
+  'patch',
+  'events',
+];
+const BROWSER_SAFE = ['webview', 'events'];
+const WITHOUT_NODE = [...BROWSER_SAFE, 'patch'];
+
+function importRules(room) {
+  const above = ROOMS.slice(0, ROOMS.indexOf(room));
+  const closed = room === 'webview' ? ROOMS.filter((other) => !BROWSER_SAFE.includes(other)) : above;
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${['extension', ...closed].join('|')})(/|$)`,
+      message: 'Imports run downwards: see docs/architecture.md.',
+    },
+  ];
+  if (room !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only editor/ and extension.ts import vscode.' });
+  if (WITHOUT_NODE.includes(room)) patterns.push({ regex: '^node:', message: `${room}/ imports nothing from Node.` });
+  return { files: [`src/${room}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ['dist/', 'test/fixtures/', '.vscode-test/'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['**/*.ts'], ignores: ['src/**'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['test/**', 'scripts/screenshots.ts'],
+    languageOptions: { globals: { ...globals.mocha, ...globals.browser } },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      eqeqeq: 'error',
+    },
+  },
+  ROOMS.map(importRules),
+);

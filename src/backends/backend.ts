@@ -1,0 +1,54 @@
+import type { CheckStatus } from '../events/checks';
+import type { BackendName } from '../events/events';
+import type { Workspace } from '../workspace/workspace';
+
+export interface Command {
+  /** A line for `sh`, or for `cmd` on a Windows machine. */
+  line: string;
+  /** Relative to the workspace. */
+  cwd: string;
+  /** On top of the backend's own environment, which has `CI` set, no pager and no model key. */
+  env: Record<string, string>;
+  timeoutMs: number;
+}
+
+/** The keyboard and window of a running command. */
+export interface CommandTerminal {
+  write(data: string): void;
+  resize(columns: number, rows: number): void;
+}
+
+export interface CommandIo {
+  /** Ends the whole process tree; the result is then `cancelled`. */
+  signal: AbortSignal;
+  /** Raw terminal output, colour included. All of it arrives before the result. */
+  onOutput(data: string): void;
+  /** Called where the backend can take input. */
+  onTerminal?(terminal: CommandTerminal): void;
+}
+
+export interface CommandResult {
+  status: Exclude<CheckStatus, 'not-run'>;
+  exitCode: number | null;
+}
+
+/** Where commands run. Trouble with the machine itself is a thrown `UserError`, never a failed command. */
+export interface Backend {
+  readonly name: BackendName;
+  readonly shell: 'sh' | 'cmd';
+  /** True if commands see a copy of the files, so that patches can be tried without writing them. */
+  readonly ownCopy: boolean;
+  /** The workspace's absolute path where commands run, as their output prints it. */
+  readonly root: string;
+  /** Makes commands see `workspace` as it is now. The first call brings the machine up. */
+  sync(workspace: Workspace, signal: AbortSignal): Promise<void>;
+  run(command: Command, io: CommandIo): Promise<CommandResult>;
+  /** A file as commands left it, ignored ones included. Null if there is none. */
+  read(path: string): Promise<Uint8Array | null>;
+  /** SHA-256, in hex, of each of these files that exists where commands run. */
+  hash(paths: readonly string[]): Promise<Map<string, string>>;
+  /** The returned function lists the files, other than ignored ones, that were created, changed or deleted since. */
+  watch(): Promise<() => Promise<string[]>>;
+  /** Never throws; what could not be cleaned up is reported as a notice. */
+  dispose(): Promise<void>;
+}

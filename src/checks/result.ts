@@ -1,0 +1,21 @@
+import type { CheckReport } from '../events/checks';
+
+export interface TestCase {
+  /** The same as the `id` of its failure. */
+  id: string;
+  status: 'passed' | 'failed' | 'skipped';
+  file?: string;
+}
+
+/**
+ * A report, with what only the running loop needs. A check that did not pass has at least one failure, and
+ * `failures` also lists tests that failed under exit code 0.
+ */
+export interface CheckResult extends CheckReport {
+  /** The tests that the runner named. Some name only those that fail, so trust `tests` for counts. */
+  cases: TestCase[];
+  /** The known runners and linters whose output was seen. */
+  runners: string[];
+  /** Packages whose output was replayed from a task runner's cache, and so did not run. */
+  replayed: string[];
+}

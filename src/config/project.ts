@@ -1,0 +1,62 @@
+import type { CheckKind } from '../events/checks';
+import type { Budget } from '../events/events';
+import type { Pin } from '../events/messages';
+
+export const CONFIG_FILE = '.fix-until-green.json';
+export const NOTES_FILE = '.fix-until-green.md';
+
+/** A check, ready to run: its task resolved and its defaults filled in. */
+export interface Check {
+  name: string;
+  kind: CheckKind;
+  command: string;
+  /** Relative to the workspace; `.` for its root. */
+  cwd: string;
+  env: Record<string, string>;
+  /** Runs only the tests put in place of `{tests}`. */
+  focus?: string;
+  /** Repairs what it can without a model; may hold `{files}`. */
+  fix?: string;
+  timeoutSeconds?: number;
+  /** Runs only once the rest pass. True for a held-out check too. */
+  final: boolean;
+  /** Globs of files that the model must not see, nor this check's output. Empty for an ordinary check. */
+  heldOut: string[];
+  /** A JUnit XML file and an lcov file that it writes, relative to `cwd`. */
+  junit?: string;
+  lcov?: string;
+  /** Path prefixes in its output, as of a container, and the workspace folders that they stand for. */
+  pathMap: Record<string, string>;
+}
+
+export interface Action {
+  name: string;
+  command: string;
+  cwd: string;
+  description?: string;
+  /** Globs of what it generates, which is then not edited by hand. */
+  writes: string[];
+}
+
+/** What a repository says about itself, from its config file or by detection. Globs are relative to the workspace. */
+export interface Project {
+  source: 'config' | 'detected';
+  /** The config file and those that it extends. */
+  configFiles: string[];
+  checks: Check[];
+  /** Undefined means all that is not protected. */
+  editable?: string[];
+  protected: string[];
+  /** Never read, searched or sent. */
+  exclude: string[];
+  /** Changes here are marked for human review. Undefined means the default. */
+  sensitive?: string[];
+  /** Names or ids of tests known to be flaky. */
+  flaky: string[];
+  pinned: Pin[];
+  afterEdit?: string;
+  actions: Action[];
+  /** Run on a remote backend; by default the install command for the lock file. */
+  setup?: string;
+  budget: Partial<Budget>;
+}

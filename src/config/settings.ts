@@ -1,0 +1,45 @@
+import type { ApprovalMode, BackendName, ProviderName } from '../events/events';
+
+/** USD per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+export interface GibilSettings {
+  /** Variables whose local values are set for commands on the VM. */
+  forwardEnv: string[];
+  /** Create the VM from the project's `.gibil.yml`. */
+  useProjectFile: boolean;
+  /** Start from a clone of this repository. */
+  repo?: string;
+  /** A VM that the user already has. It is never destroyed. */
+  server?: string;
+  /** Leave our VM running, for the next run or to look around. */
+  keep: boolean;
+}
+
+/** The user's own choices. No file in a repository can set them. */
+export interface Settings {
+  provider: ProviderName;
+  /** Undefined means the provider's default. */
+  model?: string;
+  endpoint?: string;
+  prices: Record<string, Price>;
+  approval: ApprovalMode;
+  backend: BackendName;
+  sandboxDomains: string[];
+  gibil: GibilSettings;
+  /** Try each patch on the VM before it is shown. */
+  rehearse: boolean;
+  /** The most that a repository's budget may spend, in USD. */
+  maxCostUsd: number;
+  /** Have a second model read every final diff. */
+  review: boolean;
+  /** When a separate conversation diagnoses a failure for the builder. */
+  tester: 'never' | 'when-stuck' | 'always';
+  /** Paths never read, searched or sent, in any repository. */
+  exclude: string[];
+}
+
+export type SettingsLayer = Partial<Omit<Settings, 'gibil'>> & { gibil?: Partial<GibilSettings> };

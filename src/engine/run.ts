@@ -1,0 +1,61 @@
+import type { CommandTerminal } from '../backends/backend';
+import type { Project } from '../config/project';
+import type { Settings } from '../config/settings';
+import type { Budget, RunEvent } from '../events/events';
+import type { Pin } from '../events/messages';
+import type { StartChoices } from '../events/panel';
+import type { RunState } from '../events/run-state';
+import type { Approver } from '../loop/approver';
+import type { Model } from '../model/model';
+
+/** What a person asks of one run. */
+export interface RunRequest extends StartChoices {
+  root: string;
+  /** Fix only these checks' failures; the rest are a baseline. */
+  checks?: string[];
+  /** Fix only failures in these files or folders, at this `file:line`, or with this in their name. */
+  only?: string[];
+  /** Wins over the repository's budget and the spending ceiling. */
+  budget?: Partial<Budget>;
+  /** Treat flaky tests as failures to fix. */
+  fixFlaky?: boolean;
+  /** After a green run of several iterations, drop the hunks that it does not need without asking. */
+  minimize?: boolean;
+  candidates?: number;
+  dryRun?: boolean;
+  branch?: string;
+  commit?: 'each' | 'green';
+  /** Checks that pass at the start mean that the failure did not reproduce. */
+  expectFailure?: boolean;
+}
+
+/** What the editor and the terminal each provide. */
+export interface RunHost {
+  settings: Settings;
+  /** The environment that checks inherit and in which stored runs are found. */
+  env: NodeJS.ProcessEnv;
+  /** The absolute path of `dist`. */
+  installFolder: string;
+  /** Absent when nobody is there to answer. */
+  approver?: Approver;
+  loadProject(): Promise<Project>;
+  /** Called at the first need of a model, and never for a run that needs none. */
+  openModel(): Promise<Model>;
+  /** Read before every request, so pins added during a run count. */
+  pins(): Pin[];
+  onEvent(event: RunEvent): void;
+  /** The moment to offer to save unsaved files. */
+  beforeChecks?(): Promise<void>;
+  /** Asked before a paid VM is created; false ends the run. */
+  consentToMachine?(): Promise<boolean>;
+}
+
+export interface Run extends CommandTerminal {
+  /** Never rejects: every failure is an ending. Settles once all is cleaned up and `run-finished` has been sent. */
+  readonly finished: Promise<RunState>;
+  stop(): void;
+  /** Words for the model's next request. */
+  steer(text: string): void;
+  /** The user saved this workspace file, so a change to it is not the checks' doing. */
+  noteSave(path: string): void;
+}

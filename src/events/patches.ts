@@ -1,0 +1,54 @@
+/** One run of changed lines, without context. Lines count from 1 and carry no line ending. */
+export interface Hunk {
+  /** With nothing removed, the old line before which the new ones go. */
+  oldStart: number;
+  newStart: number;
+  removed: string[];
+  added: string[];
+}
+
+export type ChangeKind = 'create' | 'edit' | 'delete';
+
+export interface FileDiff {
+  path: string;
+  kind: ChangeKind;
+  added: number;
+  removed: number;
+  /** A unified diff of this file, for people to read. */
+  text: string;
+}
+
+export type PatchSource = 'model' | 'autofix' | 'action' | 'probe' | 'formatter' | 'note' | 'minimizer';
+
+export interface Finding {
+  /** A later event with the same id replaces the earlier one. */
+  id: string;
+  kind: string;
+  severity: 'blocker' | 'note';
+  status: 'open' | 'refused' | 'undone' | 'allowed';
+  path: string | null;
+  /** In the proposed text. */
+  line?: number;
+  message: string;
+}
+
+/** A file around one checkpoint: hashes of stored content, or null where it did not exist. */
+export interface CheckpointFile {
+  path: string;
+  before: string | null;
+  after: string | null;
+  /** Permission bits, so that a deleted file comes back as it was. */
+  mode?: number;
+}
+
+/** The files after one step. Checkpoint 0, the state before the run, is implied. */
+export interface Checkpoint {
+  number: number;
+  summary: string;
+  /** `undo`: a patch taken back by the tool. `check`: a file that a check rewrote. */
+  kind: 'patch' | 'restore' | 'undo' | 'check';
+  iteration?: number;
+  /** For a restore or an undo, the checkpoint that it went back to. */
+  restoredTo?: number;
+  files: CheckpointFile[];
+}

@@ -1,0 +1,15 @@
+/** What a guard has against a patch or a result. */
+export interface Objection {
+  /** The rule's name, such as `protected-path` or `special-case`. */
+  kind: string;
+  /**
+   * `forbidden`: refused whoever asks. `protected` and `warning`: a person may overrule it, and it is refused when
+   * nobody is watching. `unsure`: it goes through, and a second model reads the final diff.
+   */
+  level: 'forbidden' | 'protected' | 'warning' | 'unsure';
+  path: string | null;
+  /** In the new text. */
+  line?: number;
+  /** One sentence that serves the user and the model alike. */
+  message: string;
+}

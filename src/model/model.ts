@@ -1,0 +1,41 @@
+import { UserError } from '../events/errors';
+import type { Block, Message, Usage } from '../events/messages';
+
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  /** A JSON schema of type object. */
+  inputSchema: Record<string, unknown>;
+}
+
+export interface ModelRequest {
+  system: string;
+  tools: readonly ToolDefinition[];
+  messages: readonly Message[];
+}
+
+export interface ModelIo {
+  signal: AbortSignal;
+  onDelta(kind: 'text' | 'thinking', text: string): void;
+  /** The reply so far is void, and the request is made again after the wait. */
+  onRetry(retry: { reason: string; waitMs: number; retry: number }): void;
+}
+
+export interface ModelReply {
+  /** Never holds an empty text block, nor any tool call when `cutOff` is set. */
+  blocks: Block[];
+  /** The reply ran into its length limit. */
+  cutOff: boolean;
+  /** Of every try that this reply took. */
+  usage: Usage;
+  costEstimated: boolean;
+}
+
+/** Passing faults are retried inside. What is left is thrown as a `UserError` that says what to do. */
+export interface Model {
+  readonly id: string;
+  reply(request: ModelRequest, io: ModelIo): Promise<ModelReply>;
+}
+
+/** The conversation no longer fits, and may once it is shrunk. */
+export class ContextOverflowError extends UserError {}
