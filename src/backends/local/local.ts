@@ -1,0 +1,34 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Workspace } from '../../workspace/workspace';
+import type { Backend } from '../backend';
+import { commandEnvironment } from '../environment';
+import { missingFolder } from '../exit-status';
+import { localFiles } from './files';
+import { LOCAL_SHELL, runInPty } from './pty';
+
+/** Commands run on this machine, in the user's own files and with the user's rights. */
+export function openLocal(workspace: Workspace, env: NodeJS.ProcessEnv): Backend {
+  return {
+    name: 'local',
+    shell: LOCAL_SHELL,
+    ownCopy: false,
+    root: workspace.root,
+    ...localFiles(workspace),
+    sync: () => Promise.resolve(),
+    async run({ line, cwd, env: own, timeoutMs }, io) {
+      const folder = join(workspace.root, cwd);
+      if (!isFolder(folder)) return missingFolder(cwd, io);
+      return runInPty({ run: line, folder, env: commandEnvironment(env, own), timeoutMs }, io);
+    },
+    dispose: () => Promise.resolve(),
+  };
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
