@@ -15,6 +15,8 @@ export interface Check {
   env: Record<string, string>;
   /** Runs only the tests put in place of `{tests}`. */
   focus?: string;
+  /** The config named `focus` itself; it was not worked out from the command. */
+  focusIsExplicit?: boolean;
   /** Repairs what it can without a model; may hold `{files}`. */
   fix?: string;
   timeoutSeconds?: number;
@@ -22,7 +24,7 @@ export interface Check {
   final: boolean;
   /** Globs of files that the model must not see, nor this check's output. Empty for an ordinary check. */
   heldOut: string[];
-  /** A JUnit XML file and an lcov file that it writes, relative to `cwd`. */
+  /** JUnit XML (a file, a folder or a glob) and an lcov file that it writes, relative to `cwd`. */
   junit?: string;
   lcov?: string;
   /** Path prefixes in its output, as of a container, and the workspace folders that they stand for. */

@@ -1,0 +1,76 @@
+import * as z from 'zod/mini';
+
+const about = <T extends z.ZodMiniType>(description: string, schema: T): T => schema.check(z.describe(description));
+const optional = <T extends z.ZodMiniType>(description: string, schema: T): z.ZodMiniOptional<T> =>
+  about(description, z.optional(schema));
+
+export const text = z.string().check(z.regex(/\S/, 'must not be empty'));
+export const texts = z.array(text);
+const inside = text.check(
+  z.regex(/^(?!!?([\\/]|[A-Za-z]:[\\/]))(?!(.*[\\/])?\.\.([\\/]|$))/, 'must be a relative path, without ".."'),
+);
+const globs = z.array(inside);
+const positive = z.number().check(z.positive());
+// A timer longer than this would overflow and fire at once.
+const WEEK_IN_MINUTES = 7 * 24 * 60;
+
+const check = z.strictObject({
+  name: about('Names the check in the panel, in reports and in --check.', text),
+  kind: optional('What the check does. Default: test.', z.enum(['test', 'lint', 'typecheck', 'build'])),
+  command: optional('A line for sh, or for cmd on Windows. Give this or "task".', text),
+  task: optional('The label of a VS Code task, such as "npm: test". Give this or "command".', text),
+  cwd: optional('The folder to run in, relative to the workspace.', inside),
+  env: optional('Variables for the command. They can override CI.', z.record(z.string(), z.string())),
+  focus: optional(
+    'Runs only the tests put in place of {tests}. Worked out for known runners; false turns that off.',
+    z.union([z.string().check(z.regex(/\{tests\}/, 'must hold {tests}')), z.literal(false)]),
+  ),
+  fix: optional(
+    'Repairs what it can without a model; may hold {files}. Worked out for known tools; false turns that off.',
+    z.union([text, z.literal(false)]),
+  ),
+  timeoutSeconds: optional('The check is stopped after this long.', positive.check(z.lte(WEEK_IN_MINUTES * 60))),
+  when: optional('"final" runs the check only once the others pass.', z.enum(['always', 'final'])),
+  heldOut: optional("Globs of files that the model must not see, nor this check's output. Implies final.", globs),
+  junit: optional('JUnit XML that the check writes: a file, a folder or a glob, relative to its cwd.', text),
+  lcov: optional('An lcov file that the check writes, relative to its cwd.', text),
+  pathMap: optional(
+    'Path prefixes in the output, as of a container, and the workspace folders that they stand for.',
+    z.record(z.string(), inside),
+  ),
+});
+
+const action = z.strictObject({
+  name: about('The name by which the model asks for it.', text),
+  command: about('A line for sh, or for cmd on Windows.', text),
+  description: optional('Tells the model when it is of use.', text),
+  cwd: optional('The folder to run in, relative to the workspace.', inside),
+  writes: optional('Globs of what it generates. The model cannot edit those files itself.', globs),
+});
+
+/** `.fix-until-green.json`. The published JSON schema is generated from this. */
+export const configSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  extends: optional('Config files of this repository to build on, relative to this one.', z.union([text, texts])),
+  checks: optional('The commands that must pass. Without this key they are detected.', z.array(check)),
+  editable: optional('Globs of what the model may change. Default: all that is not protected.', globs),
+  protected: optional('Globs to protect on top of tests, fixtures, snapshots, manifests and tool config.', globs),
+  exclude: optional('Globs of files that are never read, searched or sent.', globs),
+  sensitive: optional('Globs where a change is marked for human review. Replaces the default.', globs),
+  flaky: optional('Names or ids of tests known to be flaky.', texts),
+  pinned: optional('Files, folders or line ranges ("path:10-20") that the model always sees.', globs),
+  afterEdit: optional('Runs after each patch; {files} stands for the changed files.', text),
+  actions: optional('The only commands that the model can ask for. You approve each.', z.array(action)),
+  setup: optional('Prepares a remote machine. Default: the install command for the lock file.', z.string()),
+  budget: optional(
+    'Where a run stops.',
+    z.strictObject({
+      iterations: optional('Patches proposed. Default: 8.', z.int().check(z.positive())),
+      minutes: optional('Not counting waits for you. Default: 30.', positive.check(z.lte(WEEK_IN_MINUTES))),
+      costUsd: optional("Default: 2. Never more than the user's own ceiling.", z.number().check(z.gte(0))),
+    }),
+  ),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type CheckEntry = z.infer<typeof check>;

@@ -1,0 +1,103 @@
+import Anthropic from '@anthropic-ai/sdk';
+import type { Block } from '../events/messages';
+import { toAnthropicRequest } from './anthropic-request';
+import type { Attempt, AttemptIo, Completion, Connection, Tokens } from './connection';
+import { PassingFault } from './retry';
+import { parseToolInput } from './tool-input';
+
+const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
+  max_tokens: 'cut-off',
+  refusal: 'refused',
+  model_context_window_exceeded: 'context-full',
+};
+
+/** Anthropic's Messages API. */
+export function connect({ model, endpoint, apiKey, idleMs }: Connection): Attempt {
+  const client = new Anthropic({
+    baseURL: endpoint,
+    // Given no key at all, the SDK would look for one itself.
+    apiKey: apiKey ?? 'none',
+    defaultHeaders: { 'x-api-key': apiKey ?? null, authorization: null },
+    maxRetries: 0,
+    timeout: idleMs * 2,
+    streamIdleTimeout: null,
+    logLevel: 'off',
+  });
+  const stale = new Set<string>();
+
+  return async (request, io) => {
+    const body = toAnthropicRequest(model, request, (data) => stale.has(JSON.stringify(data)));
+    try {
+      return await readStream(await client.messages.create(body, { signal: io.signal }), io);
+    } catch (error) {
+      // Thinking is signed for the exact conversation before it, so shrinking that conversation voids it.
+      if (!(error instanceof Anthropic.BadRequestError && /signature.*thinking/.test(error.message))) throw error;
+      const known = stale.size;
+      for (const block of request.messages.flatMap(({ blocks }) => blocks))
+        if (block.type === 'opaque') stale.add(JSON.stringify(block.data));
+      if (stale.size === known) throw error;
+      throw new PassingFault('earlier thinking no longer fits the conversation and is left out', { waitMs: 0 });
+    }
+  };
+}
+
+/** The SDK's own accumulator repairs broken JSON, which would turn half a patch into a plausible one. */
+async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>, io: AttemptIo): Promise<Completion> {
+  const parts = new Map<number, { block: Anthropic.ContentBlock; json: string }>();
+  let tokens: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+  let last: Anthropic.RawMessageDeltaEvent['delta'] | undefined;
+  for await (const event of events) {
+    io.onActivity();
+    if (event.type === 'content_block_start') parts.set(event.index, { block: event.content_block, json: '' });
+    else if (event.type === 'content_block_delta') {
+      const part = parts.get(event.index);
+      if (part && event.delta.type === 'input_json_delta') part.json += event.delta.partial_json;
+      else if (part) extend(part.block, event.delta, io);
+    } else if (event.type === 'message_start' || event.type === 'message_delta') {
+      if (event.type === 'message_delta') last = event.delta;
+      const usage = event.type === 'message_start' ? event.message.usage : event.usage;
+      if (usage) io.onTokens((tokens = updateTokens(tokens, usage)));
+    }
+  }
+  return {
+    blocks: [...parts.values()].flatMap(({ block, json }) => toBlocks(block, json)),
+    ending: last?.stop_reason ? (ENDINGS[last.stop_reason] ?? 'complete') : 'dropped',
+    explanation: last?.stop_details?.explanation ?? undefined,
+  };
+}
+
+function extend(block: Anthropic.ContentBlock, delta: Anthropic.RawContentBlockDelta, io: AttemptIo): void {
+  if (block.type === 'text' && delta.type === 'text_delta') {
+    block.text += delta.text;
+    io.onDelta('text', delta.text);
+  } else if (block.type === 'thinking' && delta.type === 'thinking_delta') {
+    block.thinking += delta.thinking;
+    io.onDelta('thinking', delta.thinking);
+  } else if (block.type === 'thinking' && delta.type === 'signature_delta') block.signature = delta.signature;
+}
+
+/** Each report holds running totals, and may leave out those that have not changed. */
+function updateTokens(known: Tokens, usage: Anthropic.Usage | Anthropic.MessageDeltaUsage): Tokens {
+  return {
+    inputTokens: usage.input_tokens ?? known.inputTokens,
+    outputTokens: usage.output_tokens ?? known.outputTokens,
+    cacheReadTokens: usage.cache_read_input_tokens ?? known.cacheReadTokens,
+    cacheWriteTokens: usage.cache_creation_input_tokens ?? known.cacheWriteTokens,
+  };
+}
+
+function toBlocks(block: Anthropic.ContentBlock, json: string): Block[] {
+  switch (block.type) {
+    case 'text':
+      return [{ type: 'text', text: block.text }];
+    case 'tool_use':
+      return [
+        { type: 'tool-call', id: block.id, name: block.name, input: json ? parseToolInput(json) : (block.input ?? {}) },
+      ];
+    case 'thinking':
+      // Thinking that was cut off has no signature, and cannot be sent back.
+      return block.signature ? [{ type: 'opaque', provider: 'anthropic', data: block, text: block.thinking }] : [];
+    default:
+      return [{ type: 'opaque', provider: 'anthropic', data: block }];
+  }
+}

@@ -1,0 +1,34 @@
+import type { Block, Usage } from '../events/messages';
+import type { ModelIo, ModelRequest } from './model';
+
+export type Tokens = Omit<Usage, 'costUsd'>;
+
+/** Where requests go. Nothing here comes from a repository, or from an SDK's reading of the environment. */
+export interface Connection {
+  model: string;
+  endpoint: string;
+  apiKey: string | undefined;
+  /** The variable that holds the key, for messages. */
+  keyVariable: string;
+  /** A request that is silent for this long has stalled. */
+  idleMs: number;
+}
+
+/** What one try reports as it goes. */
+export interface AttemptIo extends Pick<ModelIo, 'signal' | 'onDelta'> {
+  /** Something arrived, so the stream has not stalled. */
+  onActivity(): void;
+  /** The try's totals so far. They are paid for even if it fails. */
+  onTokens(tokens: Tokens): void;
+}
+
+export interface Completion {
+  blocks: Block[];
+  /** `dropped`: the stream closed without saying why the reply ended. */
+  ending: 'complete' | 'cut-off' | 'refused' | 'context-full' | 'dropped';
+  /** The provider's words for a refusal. */
+  explanation?: string;
+}
+
+/** One try at a request, in one provider's wire format. It throws whatever its SDK does. */
+export type Attempt = (request: ModelRequest, io: AttemptIo) => Promise<Completion>;
