@@ -1,0 +1,82 @@
+import { UserError } from '../events/errors';
+import {
+  RAW_BOM,
+  bytesOf,
+  changedSpans,
+  decode,
+  encode,
+  endingOf,
+  isUtf8,
+  rawOf,
+  replaceSpans,
+  splitLines,
+  withoutEnding,
+} from './lines';
+
+/** An edit that cannot be made. The message is written for the model, and says what to send instead. */
+export class EditError extends UserError {}
+
+const WORD = /[\w\u0080-\uffff]+/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
+
+/**
+ * Gives `bytes` with `text` in place of a range of lines (from 0, the end left out), or of them all. Lines that read the
+ * same keep their bytes, and the others take the endings of the lines that they replace.
+ */
+export function rewriteLines(
+  path: string,
+  bytes: Uint8Array | null,
+  text: string,
+  range?: { from: number; to: number },
+): Uint8Array {
+  const raw = rawOf(bytes);
+  const bom = raw.startsWith(RAW_BOM) ? RAW_BOM : '';
+  const lines = splitLines(raw.slice(bom.length));
+  const { from, to } = range ?? { from: 0, to: lines.length };
+  const old = lines.slice(from, to);
+  const wanted = splitLines(text);
+  const readable = old.map((line) => decode(withoutEnding(line)));
+  const utf8 = isUtf8(raw);
+  const endingNear = (line: number): string => endingOf(lines[line] ?? '') || endingOf(lines.at(-2) ?? '') || '\n';
+
+  const spans = changedSpans(readable, wanted.map(withoutEnding));
+  const middle = replaceSpans(
+    old.map((line, index) => (endingOf(line) ? line : line + endingNear(from + index))),
+    spans,
+    ({ oldFrom, oldTo, newFrom, newTo }) => {
+      const added = wanted.slice(newFrom, newTo).map(withoutEnding);
+      const encoded = utf8 ? added.map(encode) : reuseWords(path, old.slice(oldFrom, oldTo), added);
+      return encoded.map((line, index) => line + endingNear(Math.max(0, from + Math.min(oldFrom + index, oldTo - 1))));
+    },
+  );
+  const ended = text.endsWith('\n') ? middle : withoutEnding(middle);
+  return bytesOf(bom + lines.slice(0, from).join('') + ended + lines.slice(to).join(''));
+}
+
+/** In an unknown encoding, the only non-ASCII words that can be written are those whose bytes are already there. */
+function reuseWords(path: string, removed: readonly string[], added: readonly string[]): string[] {
+  const known = new Map<string, string[]>();
+  for (const word of removed.join('').match(WORD) ?? []) {
+    known.set(decode(word), [...(known.get(decode(word)) ?? []), word]);
+  }
+  const wanted = added.join('\n').match(WORD) ?? [];
+  const used = new Map<string, number>();
+  const bytesFor = (word: string): string | undefined => {
+    const choices = known.get(word) ?? [];
+    if (new Set(choices).size === 1) return choices[0];
+    // Different words can read alike once their bytes are U+FFFD, and then only their order tells them apart.
+    if (wanted.filter((other) => other === word).length !== choices.length) return undefined;
+    const turn = used.get(word) ?? 0;
+    used.set(word, turn + 1);
+    return choices[turn];
+  };
+  return added.map((line) =>
+    line.replace(WORD, (word) => {
+      const raw = NOT_ASCII.test(word) ? bytesFor(word) : word;
+      if (raw !== undefined) return raw;
+      throw new EditError(
+        `${path} is not UTF-8, so "${word}" cannot be written to it. Keep new text to ASCII (use escape sequences), and leave existing non-ASCII words as they are.`,
+      );
+    }),
+  );
+}
