@@ -1,0 +1,113 @@
+// The shape of a source file, read from its indentation: rough, but the same for every language, broken code too.
+import type { LineRange } from '../../events/messages';
+import { linesOf } from '../text';
+import { IN_STRING, type Language, languageOf, skeletonOf } from './language';
+
+/** A statement or definition, with the comments and decorators above it and the blank lines below. */
+export interface Block extends LineRange {
+  /** Its first line of code after any decorators, and the line that opens its body. */
+  head: number;
+  headEnd: number;
+  name?: string;
+  kind: 'container' | 'function' | 'test' | 'statement';
+}
+
+const CONTINUES = /^([)\]}{.?:|&+]|(else|elif|except|finally|catch|end|where)\b)/;
+const DECORATOR = /^(@[\w.]+\s*(\(.*)?|#\[.*)$/;
+const CONTAINER =
+  /^(?:(?!function\b)[\w@()-]+ )*?(?:class|interface|enum|struct|trait|record|namespace|module|mod|object|impl(?:<.*?>)?(?: .* for)?) +([\w$]+)|^type (\w+)\S* (?:struct|interface)\b/;
+const FUNCTIONS = [
+  /^(?:export |default |const |let |var |static |readonly |private |public )*(?:[\w$]+\.)*(#?[\w$]+)\s*(?::[^=]+)?[=:]\s*(?:async\s*)?(?:function\b|(?:<.*>)?\(.*=>|\([{[]?$|[\w$]+\s*=>)/,
+  /\b(?:function\b\s*\*?|def |fn |fun |func (?:\(.*?\))?)\s*([\w$]+)/,
+  /^(?!(?:if|for|while|switch|return|await|new|with|else|throw|try|do|match|defer|go)\b)(?:[\w$<>,.?@[\]]+ |\*)*(#?[\w$]+)\s*(?:<.*>)?\((?!.*(?:=>|\bfunction\b|\bfunc\b)).*\)[^;=(]*\{/,
+  /^(?:(?:public|private|protected|static|async) )+[^=(]*?([\w$]+)\s*\(/,
+];
+const VALUE =
+  /^(?:(?:export|const|let|var|static|final|pub|type|private|public) )*(?:[\w$]+\.)*([\w$]+)\s*(?::[^=]+)?=(?!=)/;
+const TEST_CALL =
+  /^(?:await |return )?(?:[\w$]+\.)?(?:it|test|specify|describe|suite|context|tape?|Run)(?:\.\w+)*\s*\(\s*["[]/;
+const TEST_DEFINITION =
+  /^(?:async )?def test|^class (?:Test|\w+Tests?\b|.*TestCase)|^func (?:\(.*\) )?(?:Test|Fuzz|Example)/;
+const TEST_DECORATOR = /#\[(?:\w+::)?(?:rs)?test\b|#\[cfg\(test|@\w*Test\b/;
+
+export class Outline {
+  readonly language: Language | undefined;
+  readonly lines: string[];
+  /** The same lines without comments or the insides of strings. */
+  readonly code: string[];
+
+  constructor(path: string, text: string) {
+    this.language = languageOf(path);
+    this.lines = linesOf(text);
+    this.code = this.language ? linesOf(skeletonOf(text, this.language)) : this.lines;
+  }
+
+  textOf({ start, end }: LineRange): string {
+    return this.lines.slice(start - 1, end).join('\n');
+  }
+
+  codeOf({ start, end }: LineRange): string {
+    return this.code.slice(start - 1, end).join('\n');
+  }
+
+  /** The blocks at the top of the file, or directly inside another. They follow each other without gaps. */
+  blocks(parent?: Block): Block[] {
+    const [from, to] = parent ? [parent.headEnd + 1, parent.end] : [1, this.lines.length];
+    const heads = this.headsBetween(from, to);
+    const starts = heads.map((head, index) => (index ? this.commentAbove(head) : from));
+    const blocks: Block[] = [];
+    let start = from;
+    heads.forEach((head, index) => {
+      const end = (starts[index + 1] ?? to + 1) - 1;
+      const decorates = DECORATOR.test(this.trimmed(head)) && !/[};]$/.test(this.codeOf({ start: head, end }).trim());
+      if (decorates && end < to) return;
+      blocks.push(this.describe(start, head, end));
+      start = end + 1;
+    });
+    return blocks;
+  }
+
+  private headsBetween(from: number, to: number): number[] {
+    const heads: number[] = [];
+    let base = Infinity;
+    for (let line = from; line <= to; line++) {
+      const code = this.code[line - 1] ?? '';
+      const indent = code.search(/\S/);
+      if (indent === -1 || indent > base || code.startsWith(IN_STRING) || CONTINUES.test(code.slice(indent))) continue;
+      // A label or a preprocessor line at the margin must not swallow the rest of a body.
+      if (base === Infinity || indent > 0 || from === 1) base = indent;
+      heads.push(line);
+    }
+    return heads;
+  }
+
+  private commentAbove(head: number): number {
+    let line = head;
+    while (line > 1 && !this.trimmed(line - 1) && this.lines[line - 2]?.trim()) line--;
+    return line;
+  }
+
+  private describe(start: number, head: number, end: number): Block {
+    const opening = this.trimmed(head);
+    let headEnd = head;
+    const opens = this.language === 'python' ? /:$|= *[[({]$/ : /([{[]|=>|\bdo)$/;
+    while (headEnd < Math.min(end, head + 30) && !opens.test(this.trimmed(headEnd))) headEnd++;
+    if (!opens.test(this.trimmed(headEnd))) headEnd = head;
+    const place = { start, head, headEnd, end };
+
+    const container = CONTAINER.exec(opening);
+    const name = container?.[1] ?? container?.[2] ?? FUNCTIONS.map((form) => form.exec(opening)?.[1]).find(Boolean);
+    const isTest =
+      TEST_CALL.test(opening.endsWith('(') ? opening + this.trimmed(head + 1) : opening) ||
+      TEST_DEFINITION.test(opening) ||
+      TEST_DECORATOR.test(this.codeOf({ start, end: head }));
+    if (isTest) return { ...place, name, kind: 'test' };
+    if (name) return { ...place, name, kind: container ? 'container' : 'function' };
+    return { ...place, name: VALUE.exec(opening)?.[1], kind: 'statement' };
+  }
+
+  /** Short, so that no pattern here is slow on a minified line. */
+  private trimmed(line: number): string {
+    return (this.code[line - 1] ?? '').trim().slice(0, 240).replace(/\s+/g, ' ');
+  }
+}

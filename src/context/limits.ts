@@ -1,0 +1,24 @@
+/** Every limit on what the model is shown. Sizes of text are bytes of JSON, as it is sent. See docs/context.md. */
+export const LIMITS = {
+  /** A whole first briefing, unless pins make it more. */
+  briefingBytes: 51_000,
+  /** What is left for code however much is pinned, and all that a later briefing may add. */
+  leastCodeBytes: 16_000,
+  failureBytes: 9_000,
+  ciLogBytes: 5_000,
+  rulesBytes: 16_000,
+  pinBytes: 200_000,
+  allPinsBytes: 400_000,
+  pinnedFolderFiles: 100,
+  fileBytes: 8_000_000,
+  rankedFileBytes: 1_000_000,
+  rankedFiles: 120,
+  readLines: 1_500,
+  readBytes: 50_000,
+  listedFiles: 200,
+  searchedFileBytes: 2_000_000,
+  searchMatches: 80,
+  searchSeconds: 15,
+  patternLength: 500,
+  walkedEntries: 100_000,
+} as const;

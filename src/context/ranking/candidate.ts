@@ -1,0 +1,52 @@
+import { Outline } from '../code/outline';
+import type { SourceFile } from '../reader';
+import type { Lead } from './leads';
+import { type Piece, piecesOf } from './pieces';
+
+/** A file that may be sent, in pieces, with what is known to point at it. */
+export class Candidate {
+  readonly outline: Outline;
+  readonly pieces: Piece[];
+  /** The pieces that a failure points straight at, with its weight. */
+  readonly anchors = new Map<Piece, number>();
+  /** The names under which other files import it. */
+  readonly aliases = new Set<string>();
+  readonly recentLines = new Set<number>();
+  weight: number;
+  reason: string;
+  isGuess: boolean;
+
+  constructor(
+    readonly file: SourceFile,
+    lead: Lead,
+  ) {
+    this.outline = new Outline(file.path, file.text);
+    this.pieces = piecesOf(this.outline);
+    this.weight = lead.weight;
+    this.reason = lead.reason;
+    this.isGuess = lead.isGuess ?? false;
+  }
+
+  follow({ line, testName, weight, reason, isGuess }: Lead): void {
+    if (weight > this.weight) [this.weight, this.reason] = [weight, reason];
+    this.isGuess &&= isGuess ?? false;
+    const known = line !== undefined && !this.file.signaturesOnly;
+    const atLine = known ? this.pieces.find((piece) => piece.start <= line && line <= piece.end) : undefined;
+    const named = testName && !atLine?.test ? this.testNamed(testName) : undefined;
+    for (const piece of [atLine, named]) {
+      if (piece) this.anchors.set(piece, Math.max(weight, this.anchors.get(piece) ?? 0));
+    }
+  }
+
+  /** A runner's name for a test ends with the title or function name in its source, after suites and before cases. */
+  private testNamed(name: string): Piece | undefined {
+    let best: { piece: Piece; length: number } | undefined;
+    for (const piece of this.pieces) {
+      if (!piece.test) continue;
+      const opening = this.outline.textOf({ start: piece.test.head, end: piece.test.headEnd });
+      const title = piece.test.name ?? /(['"`])(.+?)\1/.exec(opening)?.[2]?.replace(/\\|(\$\{|%[sdipj]).*/g, '');
+      if (title && title.length > (best?.length ?? 0) && name.includes(title)) best = { piece, length: title.length };
+    }
+    return best?.piece;
+  }
+}

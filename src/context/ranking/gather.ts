@@ -1,0 +1,103 @@
+// From the leads outwards along imports, likeliest first, reading a bounded number of files.
+import { posix } from 'node:path';
+import { languageOf } from '../code/language';
+import { type Import, Tree } from '../imports/import';
+import { importsOf } from '../imports/imports-of';
+import { LIMITS } from '../limits';
+import type { Listing } from '../listing';
+import { isForeignPath, isTestPath, looksGenerated, subjectOf } from '../paths';
+import type { Reader } from '../reader';
+import { Candidate } from './candidate';
+import type { Lead } from './leads';
+import { identifiersIn } from './words';
+
+const LEAST_WEIGHT = 0.05;
+const MOST_TEXT = 3_000_000;
+
+export class Gathering {
+  private readonly found = new Map<string, Candidate>();
+  private readonly tried = new Map<string, Candidate | undefined>();
+  private readonly tree: Tree;
+  /** Names that the failing code uses, and the same in the form of a file's subject. */
+  private readonly wanted = new Set<string>();
+  private textRead = 0;
+
+  constructor(
+    private readonly reader: Reader,
+    listing: Listing,
+  ) {
+    this.tree = new Tree(listing, reader);
+  }
+
+  get candidates(): Candidate[] {
+    return [...this.found.values()];
+  }
+
+  async follow(leads: readonly Lead[]): Promise<void> {
+    const before = this.found.size;
+    for (const lead of leads) await this.open(lead);
+    const starts = this.candidates.slice(before).filter((candidate) => !candidate.isGuess);
+    starts.forEach((candidate) => this.want(candidate));
+    const queue: (Lead & Import)[] = [];
+    for (const candidate of starts) queue.push(...(await this.leadsFrom(candidate)));
+    for (;;) {
+      const next = queue.sort((a, b) => a.weight - b.weight).pop();
+      if (!next || next.weight < LEAST_WEIGHT) return;
+      const known = this.found.size;
+      const candidate = await this.open(next);
+      next.names.forEach((name) => candidate?.aliases.add(name));
+      if (candidate && this.found.size > known) queue.push(...(await this.leadsFrom(candidate)));
+    }
+  }
+
+  private async open(lead: Lead): Promise<Candidate | undefined> {
+    const isFull = this.found.size >= LIMITS.rankedFiles || this.textRead > MOST_TEXT;
+    if (!this.tried.has(lead.path) && !isFull) this.tried.set(lead.path, await this.read(lead));
+    const candidate = this.tried.get(lead.path);
+    candidate?.follow(lead);
+    return candidate;
+  }
+
+  private async read(lead: Lead): Promise<Candidate | undefined> {
+    if (isForeignPath(lead.path)) return undefined;
+    const file = await this.reader.tryRead(lead.path, LIMITS.rankedFileBytes);
+    if (!file || posix.isAbsolute(file.path) || isForeignPath(file.path) || looksGenerated(file.text)) return undefined;
+    const candidate = this.found.get(file.path) ?? new Candidate(file, lead);
+    this.found.set(file.path, candidate);
+    this.textRead += file.text.length;
+    return candidate;
+  }
+
+  private want({ anchors, outline, pieces, file }: Candidate): void {
+    const focus = anchors.size
+      ? [...anchors.keys()]
+      : isTestPath(file.path)
+        ? pieces.filter((piece) => piece.test)
+        : [];
+    const used = identifiersIn(focus.map((piece) => outline.codeOf(piece)).join('\n'));
+    const helpers = pieces.filter((piece) => !piece.test && piece.names.length === 1 && used.has(piece.names[0] ?? ''));
+    for (const name of [...used, ...identifiersIn(helpers.map((piece) => outline.codeOf(piece)).join('\n'))]) {
+      this.wanted.add(name).add(subjectOf(name));
+    }
+    if (isTestPath(file.path)) this.wanted.add(subjectOf(file.path));
+  }
+
+  private async leadsFrom({ file, weight }: Candidate): Promise<(Lead & Import)[]> {
+    const imports = await importsOf(file, this.tree);
+    // An index file imports everything, so being among its imports says little.
+    const unasked = 0.6 / Math.sqrt(Math.max(1, imports.length / 4));
+    const leads = imports.map(({ path, names }) => {
+      const isAsked = names.some((name) => this.wanted.has(name)) || this.wanted.has(subjectOf(path));
+      const isData = !languageOf(path) || path.endsWith('conftest.py');
+      const share = (isAsked ? 0.9 : unasked) * (isData ? 0.4 : 1);
+      const isNeighbour = path.endsWith('.go') && posix.dirname(path) === posix.dirname(file.path);
+      return {
+        path,
+        names,
+        weight: weight * share,
+        reason: `${isNeighbour ? 'In the package of' : 'Imported by'} ${file.path}`,
+      };
+    });
+    return leads;
+  }
+}

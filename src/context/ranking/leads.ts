@@ -1,0 +1,141 @@
+// Where to start looking: the places that failures, output and the goal point at.
+import { posix } from 'node:path';
+import type { Failure } from '../../events/checks';
+import { languageOf } from '../code/language';
+import { groupFailures } from '../failures';
+import type { Listing } from '../listing';
+import { isTestPath, sharedDepth } from '../paths';
+import type { FailingCheck, Situation } from '../situation';
+import { clipLine } from '../text';
+import { wordsIn } from './words';
+
+export interface Lead {
+  path: string;
+  /** From 0 to 1: how likely the file is to matter. */
+  weight: number;
+  /** For a person: why it is sent. */
+  reason: string;
+  line?: number;
+  /** The failing test to find in it, if `line` does not show it. */
+  testName?: string;
+  /** Sent only where its content bears on the failure or the goal. */
+  isGuess?: boolean;
+}
+
+const MOST_GROUPS = 30;
+const MOST_FRAMES = 8;
+const MOST_MENTIONS = 20;
+const MENTION = /([^\s"'`()<>[\]{},;:=|*]{1,300}\.[a-zA-Z]\w{0,6})\b(?:(?::|\(|", line )(\d+))?/g;
+
+export function leadsOf(situation: Situation, listing: Listing, root: string): Lead[] {
+  const mentioned = (text: string | undefined, cwd: string, weight: number, reason: string): Lead[] =>
+    mentionsIn(text ?? '', cwd, listing, root).map((place) => ({ ...place, weight, reason }));
+  return [
+    ...situation.failing.flatMap((check) => [
+      ...causesOf(check).flatMap((failure, index) => {
+        const weight = 1 / (1 + index / 15);
+        const text = `${failure.message}\n${failure.detail ?? ''}`;
+        return [...leadsOfFailure(failure, weight), ...mentioned(text, check.cwd, weight * 0.7, 'Named in a failure')];
+      }),
+      ...mentioned(
+        `${check.command}\n${unparsedOutput(check)}`,
+        check.cwd,
+        0.9,
+        `Named by the ${check.name} check`,
+      ).filter(() => !causesOf(check).some((failure) => failure.file)),
+    ]),
+    ...(situation.changed ?? []).map((path) => ({ path, weight: 0.9, reason: 'Changed in this run' })),
+    ...mentioned(situation.goal, '.', 1, 'Named in the goal'),
+    ...mentioned(situation.ciLog, '.', 0.5, 'Named in the CI log'),
+    ...situation.pins.map(({ path, range }) => ({ path, line: range?.start, weight: 0.6, reason: 'Pinned' })),
+  ];
+}
+
+/** The words of the goal and the failures, to be met in code. */
+export function queryOf({ goal, failing }: Situation): string {
+  const described = failing.flatMap((check) => [
+    ...causesOf(check).map(({ name, message }) => `${name}\n${message.slice(0, 1_000)}`),
+    unparsedOutput(check),
+  ]);
+  return [goal ?? '', ...described].join('\n');
+}
+
+/** Source files whose paths have the query's words, the rarer the better. It reads no file. */
+export function leadsByPath(query: string, listing: Listing, reason: string): Lead[] {
+  const words = [...new Set(wordsIn(query))].slice(0, 60);
+  if (!words.length) return [];
+  const anyWord = new RegExp(words.join('|'), 'i');
+  const counts = new Map<string, number>();
+  const matches = new Map<string, string[]>();
+  for (const path of listing.paths) {
+    if (!anyWord.test(path) || !languageOf(path) || isTestPath(path)) continue;
+    const own = wordsIn(path);
+    const shared = words.filter((word) => own.includes(word) && (counts.get(word) ?? 0) < 2_000);
+    for (const word of shared) counts.set(word, (counts.get(word) ?? 0) + 1);
+    if (shared.length) matches.set(path, shared);
+  }
+  const scored = Array.from(matches, ([path, shared]) => {
+    const inName = wordsIn(posix.basename(path));
+    const score = shared.reduce(
+      (sum, word) => sum + (inName.includes(word) ? 1 : 0.5) / Math.sqrt(counts.get(word) ?? 1),
+      0,
+    );
+    return { path, weight: Math.min(0.9, 0.2 + 0.6 * score), reason, isGuess: score < 0.4 };
+  });
+  return scored.sort((a, b) => b.weight - a.weight).slice(0, 20);
+}
+
+function causesOf(check: FailingCheck): Failure[] {
+  const groups = groupFailures(check.failures.filter((failure) => failure.kind !== 'output'));
+  // Every place of a diagnostic needs its own edit; one test of a group speaks for the rest.
+  const repeats = groups.flatMap(([first, ...same]) => (first.kind === 'diagnostic' ? same : []));
+  return [...groups.map(([first]) => first), ...repeats].slice(0, MOST_GROUPS);
+}
+
+function unparsedOutput({ failures, excerpt }: FailingCheck): string {
+  if (failures.some((failure) => failure.kind !== 'output' && (failure.file ?? failure.frames?.length))) return '';
+  return excerpt ?? failures.map((failure) => failure.detail ?? failure.message).join('\n');
+}
+
+function leadsOfFailure({ kind, name, message, file, line, frames = [] }: Failure, weight: number): Lead[] {
+  const title = clipLine(kind === 'diagnostic' ? (message.split('\n')[0] ?? '') : name, 80);
+  const reason = { test: `Holds the failing test “${title}”`, diagnostic: `Has the problem “${title}”` }[
+    kind as string
+  ];
+  const own = { line, weight, reason: reason ?? 'Could not be loaded', testName: kind === 'test' ? name : undefined };
+  // The outermost frames lead back to the test, however deep the stack.
+  const ends = frames.length > MOST_FRAMES ? [...frames.slice(0, MOST_FRAMES - 2), ...frames.slice(-2)] : frames;
+  return [
+    ...(file ? [{ path: file, ...own }] : []),
+    ...ends.map((frame) => ({
+      path: frame.file,
+      line: frame.line,
+      weight,
+      reason: `In the stack trace of “${title}”`,
+    })),
+  ];
+}
+
+function mentionsIn(text: string, cwd: string, listing: Listing, root: string): { path: string; line?: number }[] {
+  const plain = text.replaceAll('\\', '/').replaceAll(`${root.replaceAll('\\', '/')}/`, '');
+  const places = new Map<string, { path: string; line?: number }>();
+  for (const [, written = '', line] of plain.matchAll(MENTION)) {
+    if (/node_modules|site-packages|\/lib\/python/.test(written)) continue;
+    const exact = [posix.join(cwd, written), posix.normalize(written)].find((path) => listing.has(path));
+    const path = exact ?? (languageOf(written) && bySuffix(written, cwd, listing));
+    if (path) places.set(`${path}:${line}`, { path, line: line ? Number(line) : undefined });
+    if (places.size === MOST_MENTIONS) break;
+  }
+  return [...places.values()];
+}
+
+/** For a path from another machine, or one relative to a folder that is not known. */
+function bySuffix(written: string, cwd: string, listing: Listing): string | undefined {
+  const tail = written.replace(/^(\.\.?\/)+/, '');
+  const matches = listing
+    .named(posix.basename(tail))
+    .filter((path) => path.endsWith(`/${tail}`) || tail.endsWith(`/${path}`));
+  const near = matches.filter((path) => sharedDepth(path, `${cwd}/`) > 0);
+  const best = near.length ? near : matches;
+  return best.length === 1 ? best[0] : undefined;
+}

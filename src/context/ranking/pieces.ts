@@ -1,0 +1,75 @@
+import type { LineRange } from '../../events/messages';
+import type { Block, Outline } from '../code/outline';
+
+/** A part of a file that is sent whole or not at all. */
+export interface Piece extends LineRange {
+  /** The names that it defines, or of the long function that it is part of. */
+  names: string[];
+  /** The class or object that it is a member of. */
+  owner?: string;
+  /** The opening lines of what encloses it, without which it could not be placed. */
+  openers: LineRange[];
+  /** The innermost test that it is part of. */
+  test?: Block;
+}
+
+type Place = Omit<Piece, keyof LineRange>;
+
+const WHOLE_LINES = 60;
+const MERGED_LINES = 25;
+const DEEPEST = 8;
+
+export function piecesOf(outline: Outline): Piece[] {
+  const blocks = outline.blocks();
+  const top: Place = { names: [], openers: [] };
+  return blocks.length ? piecesOfAll(outline, blocks, top) : sliced({ start: 1, end: outline.lines.length }, top);
+}
+
+function piecesOfAll(outline: Outline, blocks: readonly Block[], place: Place): Piece[] {
+  const pieces: Piece[] = [];
+  let run: Piece | undefined;
+  for (const block of blocks) {
+    const isBrief = block.kind === 'statement' && block.end - block.head < 4 && block.end - block.start < MERGED_LINES;
+    // A run of imports or constants is one piece.
+    if (isBrief && run && block.end - run.start < MERGED_LINES) {
+      run.end = block.end;
+      if (block.name && !place.names.length) run.names = [...run.names, block.name];
+    } else {
+      pieces.push(...split(outline, block, place));
+      run = isBrief ? pieces.at(-1) : undefined;
+    }
+  }
+  return pieces;
+}
+
+function split(outline: Outline, block: Block, place: Place): Piece[] {
+  const isLocal = block.kind === 'statement' && place.names.length > 0;
+  const names = block.name && !isLocal ? [...place.names, block.name] : place.names;
+  const here: Place = { ...place, names, test: block.kind === 'test' ? block : place.test };
+  const isLong = block.end - block.start >= WHOLE_LINES;
+  const mayHoldMore = isLong || block.kind === 'container' || block.kind === 'test';
+  const children = mayHoldMore && place.openers.length < DEEPEST ? outline.blocks(block) : [];
+  const isSuite = children.some((child) => child.kind === 'test');
+  const hasMembers = block.kind !== 'test' && children.some((child) => child.kind === 'function');
+  if (!children.length || !(isLong || isSuite || hasMembers)) return sliced(block, here);
+
+  const isOwner = isSuite || (hasMembers && block.kind !== 'function');
+  const opener = { start: block.head, end: block.headEnd };
+  const test = isSuite ? undefined : here.test;
+  const inner: Place = {
+    names: isOwner ? [] : names,
+    owner: isOwner ? block.name : place.owner,
+    openers: [...place.openers, opener],
+    test,
+  };
+  const heading = sliced({ start: block.start, end: block.headEnd }, { ...here, test });
+  return [...heading, ...piecesOfAll(outline, children, inner)];
+}
+
+function sliced({ start, end }: LineRange, place: Place): Piece[] {
+  const pieces: Piece[] = [];
+  for (let from = start; from <= end; from += WHOLE_LINES) {
+    pieces.push({ ...place, start: from, end: Math.min(end, from + WHOLE_LINES - 1) });
+  }
+  return pieces;
+}

@@ -1,0 +1,54 @@
+import { languageOf } from '../code/language';
+import { LIMITS } from '../limits';
+import type { Listing } from '../listing';
+import { foldersAbove, isForeignPath, isTestPath, subjectOf } from '../paths';
+import type { Reader } from '../reader';
+import type { Situation } from '../situation';
+import type { Candidate } from './candidate';
+import { Gathering } from './gather';
+import { type Lead, leadsByPath, leadsOf, queryOf } from './leads';
+import { markRecentLines, uncommittedLeads } from './recent';
+import { type Scored, scorePieces } from './score';
+import { SMALL_FILE_BYTES } from './select';
+
+/** Scores the code that may bear on a situation. */
+export async function rank(situation: Situation, reader: Reader, listing: Listing): Promise<Scored[]> {
+  const query = queryOf(situation);
+  const gathering = new Gathering(reader, listing);
+  const [uncommitted] = await Promise.all([
+    uncommittedLeads(reader.root, listing),
+    gathering.follow(leadsOf(situation, listing, reader.root)),
+  ]);
+  const isLost = !gathering.candidates.some(isSource);
+  if (query.trim() && (isLost || !situation.failing.length)) {
+    const source = situation.failing.length ? 'failure' : 'goal';
+    const subjects = gathering.candidates.map(({ file }) => subjectOf(file.path)).join(' ');
+    await gathering.follow(leadsByPath(`${subjects} ${query}`, listing, `Its path has words of the ${source}`));
+    const near = gathering.candidates[0]?.file.path ?? `${situation.failing[0]?.cwd ?? '.'}/`;
+    await gathering.follow(guessesNear(near, listing, `Has words of the ${source}`));
+  }
+  await gathering.follow(uncommitted);
+  const { candidates } = gathering;
+  await markRecentLines(
+    reader.root,
+    candidates.filter(({ file }) => file.text.length > SMALL_FILE_BYTES),
+  );
+  return scorePieces(candidates, query);
+}
+
+function isSource({ file, pieces }: Candidate): boolean {
+  return !isTestPath(file.path) && !!languageOf(file.path) && pieces.length > 0;
+}
+
+/** With no trail to follow: the source files of the widest folder around `path` that is small enough to read. */
+function guessesNear(path: string, listing: Listing, reason: string): Lead[] {
+  let guesses: string[] = [];
+  for (const folder of foldersAbove(`${path}_`)) {
+    const all = listing.under(folder);
+    if (all.length > LIMITS.rankedFiles * 20) break;
+    const sources = all.filter((file) => languageOf(file) && !isTestPath(file) && !isForeignPath(file));
+    if (sources.length > LIMITS.rankedFiles) break;
+    guesses = sources;
+  }
+  return guesses.map((file) => ({ path: file, weight: 0.2, reason, isGuess: true }));
+}
