@@ -1,4 +1,4 @@
-import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { UserError } from '../events/errors';
 
 const MAX_BYTES = 1_000_000;
@@ -10,7 +10,7 @@ export function decodeText(bytes: Uint8Array, options?: { fatal: boolean }): str
 }
 
 /** JSON with comments and trailing commas. `file` names it in errors, which never quote its values. */
-export function parseJsonc(bytes: Uint8Array, file: string): unknown {
+export function parseJsonc(bytes: Uint8Array, file: string, allow?: { repeatedKeys: boolean }): unknown {
   if (bytes.length > MAX_BYTES) throw new UserError(`${file} is over 1 MB, too large for a settings file. Shorten it.`);
   const text = decodeStrictly(bytes, file);
   if (!text.trim()) throw new UserError(`${file} is empty. Write {} in it, or delete it.`);
@@ -35,7 +35,8 @@ export function parseJsonc(bytes: Uint8Array, file: string): unknown {
       onObjectEnd: ascend,
       onArrayEnd: ascend,
       onObjectProperty(key, _offset, _length, line, column) {
-        if (open.at(-1)?.has(key)) refuse(`"${key}" is set twice. Keep one of them.`, line, column);
+        if (!allow?.repeatedKeys && open.at(-1)?.has(key))
+          refuse(`"${key}" is set twice. Keep one of them.`, line, column);
         if (key === '__proto__') refuse('"__proto__" cannot be a key. Remove it.', line, column);
         open.at(-1)?.add(key);
       },
@@ -46,7 +47,7 @@ export function parseJsonc(bytes: Uint8Array, file: string): unknown {
     },
     { allowTrailingComma: true },
   );
-  return parse(text, [] as ParseError[], { allowTrailingComma: true });
+  return parse(text, [], { allowTrailingComma: true });
 }
 
 function decodeStrictly(bytes: Uint8Array, file: string): string {

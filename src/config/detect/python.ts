@@ -1,0 +1,67 @@
+import { isInstalledDependency } from '../../workspace/dependencies';
+import type { Folder } from '../folder';
+import { LOCAL_SHELL, quote } from '../shell';
+import type { Candidate, Ecosystem } from './ecosystem';
+import { pythonFor } from './python-environment';
+
+const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
+const REQUIREMENTS = ['requirements.txt', 'requirements-dev.txt', 'requirements-test.txt', 'Pipfile', 'setup.py'];
+const TEST_FILE = /(^|\/)(test[^/]*|[^/]+_test)\.py$/;
+
+export const python: Ecosystem = {
+  name: 'python',
+  manifests: [...SETTINGS, ...REQUIREMENTS, 'pytest.ini', 'manage.py'],
+  async detect(folder, hints) {
+    const interpreter = await pythonFor(folder, hints.pythonInterpreter);
+    const settings = await folder.text(...SETTINGS);
+    const mentions = `${settings}\n${await folder.text(...REQUIREMENTS)}`;
+    const found: Candidate[] = [];
+    const tests = await testArguments(folder, mentions);
+    if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
+
+    // A tool that the project does not depend on is installed apart from it, as with pipx.
+    const tool = (name: string): string => {
+      const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(mentions);
+      return isDependency && !/^python3?$/.test(interpreter) ? `${interpreter} -m ${name}` : name;
+    };
+    const ruff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
+    if (ruff || /\bruff\b/.test(mentions)) {
+      found.push({ name: 'lint', kind: 'lint', command: `${tool('ruff')} check .`, optional: !ruff });
+      const formats = /^\[(tool\.ruff\.)?format\]/m.test(
+        `${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`,
+      );
+      found.push({ name: 'format', kind: 'lint', command: `${tool('ruff')} format --check .`, optional: !formats });
+    }
+    const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
+    const mypy = /^\[(?:tool\.)?mypy\](.*(?:\n(?!\[).*)*)/m.exec(mypySettings);
+    if (mypy || /\bmypy\b/.test(mentions)) {
+      const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
+      found.push({ name: 'types', kind: 'typecheck', command: tool('mypy') + target, optional: !mypy });
+    }
+    return found;
+  },
+};
+
+async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {
+  const usesPytest =
+    /\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
+  if (usesPytest) return '-m pytest';
+  if (/django/i.test(await folder.text('manage.py'))) return 'manage.py test --noinput -v 2';
+
+  const files = (await folder.list()).filter((file) => TEST_FILE.test(file) && !isInstalledDependency(file));
+  const texts = await Promise.all(files.slice(0, 20).map((file) => folder.text(file)));
+  const tests = files.filter((_file, index) => /\bdef test/.test(texts[index] ?? ''));
+  if (!tests.length) return undefined;
+  const needsPytest = texts.some((text) => /^(async )?def test|^class Test\w*:|^(import|from) pytest/m.test(text));
+  if (needsPytest || tests.some((file) => !/(^|\/)test[^/]*$/.test(file))) return '-m pytest';
+
+  // unittest looks only into folders that are packages, and passes when it finds nothing.
+  const folders = [...new Set(tests.map((file) => file.replace(/\/?[^/]*$/, '')))];
+  const areFound = await Promise.all(folders.map((name) => isPackage(folder, name)));
+  if (areFound.every(Boolean)) return '-m unittest -v';
+  return folders.length === 1 ? `-m unittest discover -v -s ${quote(folders[0] ?? '.', LOCAL_SHELL)}` : '-m pytest';
+}
+
+async function isPackage(root: Folder, name: string): Promise<boolean> {
+  return !name || (!!(await root.find(`${name}/__init__.py`)) && isPackage(root, name.replace(/\/?[^/]*$/, '')));
+}

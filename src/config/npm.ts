@@ -1,0 +1,88 @@
+import type { Folder } from './folder';
+import { LOCAL_SHELL, quote } from './shell';
+
+export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
+
+export interface Manifest {
+  scripts: Map<string, string>;
+  packageManager?: unknown;
+  workspaces?: unknown;
+  mocha?: unknown;
+  dependencies?: unknown;
+  devDependencies?: unknown;
+}
+
+const LOCK_FILES = new Map<string, PackageManager>([
+  ['pnpm-lock.yaml', 'pnpm'],
+  ['pnpm-workspace.yaml', 'pnpm'],
+  ['yarn.lock', 'yarn'],
+  ['bun.lock', 'bun'],
+  ['bun.lockb', 'bun'],
+  ['package-lock.json', 'npm'],
+]);
+
+/** Each runs an installed tool, and none downloads one. */
+const RUN_TOOL: Record<PackageManager, string> = {
+  npm: 'npx --no-install',
+  pnpm: 'pnpm exec',
+  yarn: 'yarn run',
+  bun: 'bun run',
+};
+
+/** Undefined if there is no package.json, or it is not a JSON object. */
+export async function readManifest(folder: Folder): Promise<Manifest | undefined> {
+  const text = await folder.text('package.json');
+  try {
+    const json = JSON.parse(text) as { scripts?: Record<string, unknown> };
+    const scripts = Object.entries(json.scripts ?? {}).filter(
+      (pair): pair is [string, string] => typeof pair[1] === 'string',
+    );
+    return { ...json, scripts: new Map(scripts) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** By the nearest `packageManager` field or lock file. */
+export async function packageManagerOf(folder: Folder): Promise<PackageManager> {
+  for (const place of folder.lineage()) {
+    const named = /^(npm|pnpm|yarn|bun)@/.exec(String((await readManifest(place))?.packageManager))?.[1];
+    const manager = named ?? LOCK_FILES.get((await place.find(...LOCK_FILES.keys())) ?? '');
+    if (manager) return manager as PackageManager;
+  }
+  return 'npm';
+}
+
+export function scriptCommand(manager: PackageManager, script: string): string {
+  // `bun test` is Bun's own runner, not the script.
+  return script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${quote(script, LOCAL_SHELL)}`;
+}
+
+/** `command` runs a script; `rest` goes to the end of that script. */
+export function withArguments(command: string, rest: string): string {
+  return /^npm /.test(command) && !/ --( |$)/.test(command) ? `${command} -- ${rest}` : `${command} ${rest}`;
+}
+
+export function toolCommand(manager: PackageManager, line: string): string {
+  return `${RUN_TOOL[manager]} ${line}`;
+}
+
+export interface ScriptCall {
+  manager: PackageManager;
+  /** The script's text, with the call's own arguments after it. */
+  line: string;
+  /** A `pre` script prepares for it, so its text cannot be run alone. */
+  prepared: boolean;
+}
+
+/** The package script that these words run, if they run just one. */
+export async function scriptCalledBy(words: readonly string[], folder: Folder): Promise<ScriptCall | undefined> {
+  const call =
+    /^(npm|pnpm|yarn|bun) (?:(?:-s|--silent) )?(run |run-script )?(\w[\w:.-]*)(?: (?:-s|--silent)\b)?( --(?= |$))?( .*)?$/;
+  const [, manager, run, name = '', dashes, rest = ''] = call.exec(words.join(' ')) ?? [];
+  if (!manager || (manager === 'bun' && !run) || (manager === 'npm' && rest && !dashes)) return undefined;
+  const scripts = (await readManifest(folder))?.scripts;
+  const script = scripts?.get(name);
+  if (!scripts || !script) return undefined;
+  return { manager: manager as PackageManager, line: script + rest, prepared: scripts.has(`pre${name}`) };
+}

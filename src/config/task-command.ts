@@ -1,0 +1,82 @@
+import os from 'node:os';
+import path from 'node:path';
+import { UserError } from '../events/errors';
+import { LOCAL_SHELL, quote } from './shell';
+import type { Task, TaskWord } from './task-file';
+
+export interface TaskVariables {
+  label: string;
+  root: string;
+  env: NodeJS.ProcessEnv;
+  /** The editor's value for a name such as `config:python.defaultInterpreterPath`. */
+  fromEditor(name: string): string | undefined;
+}
+
+const VARIABLE = /\$\{([^}]+)\}/g;
+const ROOT_VARIABLE = /^(workspaceFolder|workspaceRoot|cwd)$/;
+/** VS Code leaves other names, such as `${HOME}`, to the shell. */
+const EDITOR_VARIABLE =
+  /^(config|command|input|workspaceFolder):|^(file|relativeFile|lineNumber|columnNumber|selectedText|execPath|defaultBuildTask)/;
+const MODEL_KEY = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|OPENAI_API_KEY)$/i;
+
+/** `text` with VS Code's variables replaced by their values here. */
+export function expand(text: string, variables: TaskVariables, root = variables.root): string {
+  return text.replace(VARIABLE, (whole, name: string) => {
+    if (ROOT_VARIABLE.test(name)) return root;
+    if (name === 'workspaceFolderBasename') return path.basename(variables.root);
+    if (name === 'pathSeparator' || name === '/') return path.sep;
+    if (name === 'userHome') return variables.env.HOME ?? os.homedir();
+    if (name.startsWith('env:')) return MODEL_KEY.test(name.slice(4)) ? '' : (variables.env[name.slice(4)] ?? '');
+    if (!EDITOR_VARIABLE.test(name)) return whole;
+    const value = variables.fromEditor(name);
+    if (value !== undefined) return value;
+    throw new UserError(
+      `The task "${variables.label}" uses ${whole}, which has no value here. Take it out of the task, or give the check a "command".`,
+    );
+  });
+}
+
+/** The line for a shell or process task that runs in the absolute folder `cwd`. */
+export function taskCommand(
+  { type, command = '', args = [], options }: Task,
+  cwd: string,
+  variables: TaskVariables,
+): string {
+  // A relative path works on a VM too, but not after the command has moved elsewhere.
+  const moves = /\b(cd|pushd)\b/.test(JSON.stringify([command, args]));
+  const root = moves ? variables.root : path.relative(cwd, variables.root) || '.';
+
+  // The shell looks up `${env:…}`, so that a secret's value is not written into the command.
+  const render = (text: string, quoting: (part: string) => string, reference: (name: string) => string): string =>
+    text
+      .split(/\$\{env:(\w+)\}/)
+      .map((part, index) => (index % 2 ? reference(part) : part && quoting(expand(part, variables, root))))
+      .join('');
+  const reference = (name: string): string => (LOCAL_SHELL === 'sh' ? `\${${name}}` : `%${name}%`);
+  const raw = (text: string): string => render(text, (part) => part, reference);
+  const quoted = (text: string): string =>
+    render(
+      text,
+      (part) => quote(part, LOCAL_SHELL),
+      (name) => `"${reference(name)}"`,
+    ) || quote('', LOCAL_SHELL);
+
+  const isShell = type === 'shell';
+  const toText = (word: TaskWord | string[]): string => {
+    if (Array.isArray(word)) return toText(word.join(' '));
+    if (typeof word !== 'string') {
+      const value = [word.value].flat().join(' ');
+      return word.quoting === 'weak' ? `"${raw(value)}"` : quoted(value);
+    }
+    // As in VS Code, a shell task's word is quoted only if it holds a space, so that globs and `&&` still work.
+    const plain = raw(word);
+    return isShell && plain && (!/\s/.test(plain) || /^(["']).*\1$/.test(plain)) ? plain : quoted(word);
+  };
+  // Without arguments, a shell task's command is a whole line.
+  const first = isShell && typeof command === 'string' && !args.length ? raw(command) : toText(command);
+  const line = [first, ...args.map(toText)].join(' ');
+  const shell = isShell ? options?.shell : undefined;
+  if (!shell?.executable) return line;
+  const flags = shell.args ?? [/cmd(\.exe)?$/i.test(shell.executable) ? '/c' : '-c'];
+  return [...[shell.executable, ...flags].map(quoted), quote(line, LOCAL_SHELL)].join(' ');
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod/mini';
+import type { Workspace } from '../workspace/workspace';
+import { parseJsonc } from './jsonc';
+import { validate } from './validate';
+
+export const TASKS_FILE = '.vscode/tasks.json';
+
+const word = z.union([
+  z.string(),
+  z.object({ value: z.union([z.string(), z.array(z.string())]), quoting: z.optional(z.string()) }),
+]);
+const shell = z.object({ executable: z.optional(z.string()), args: z.optional(z.array(z.string())) });
+const execution = z.partial(
+  z.object({
+    type: z.string(),
+    command: z.union([word, z.array(z.string())]),
+    args: z.array(word),
+    options: z.partial(z.object({ cwd: z.string(), env: z.record(z.string(), z.string()), shell })),
+  }),
+);
+const platforms = z.partial(z.object({ linux: execution, osx: execution, windows: execution }));
+const npmTask = z.partial(z.object({ script: z.string(), path: z.string() }));
+const dependency = z.union([z.string(), npmTask]);
+const taskSchema = z.partial(
+  z.object({
+    ...execution.shape,
+    ...platforms.shape,
+    ...npmTask.shape,
+    isBackground: z.boolean(),
+    dependsOn: z.union([z.array(dependency), dependency]),
+  }),
+);
+
+export type TaskWord = z.infer<typeof word>;
+export type Task = z.infer<typeof taskSchema>;
+
+export interface ListedTask {
+  label: string;
+  group?: string;
+  isDefault: boolean;
+  /** With the file's and the platform's settings applied. Only a task that is used has to be valid. */
+  read(): Task;
+}
+
+interface Heading {
+  label?: unknown;
+  type?: unknown;
+  script?: string;
+  path?: string;
+  group?: string | { kind?: string; isDefault?: unknown } | null;
+}
+
+export async function listTasks(workspace: Workspace): Promise<ListedTask[]> {
+  const bytes = await workspace.read(TASKS_FILE);
+  if (!bytes) return [];
+  const fileSchema = z.partial(z.object({ ...execution.shape, ...platforms.shape, tasks: z.array(z.looseObject({})) }));
+  const file = validate(fileSchema, parseJsonc(bytes, TASKS_FILE, { repeatedKeys: true }), TASKS_FILE);
+  return (file.tasks ?? []).flatMap((raw: Heading) => {
+    const label = raw.label ?? (raw.type === 'npm' && npmLabel(raw));
+    if (typeof label !== 'string') return [];
+    const group = typeof raw.group === 'string' ? { kind: raw.group } : raw.group;
+    const read = (): Task => {
+      const task = validate(taskSchema, raw, `The task "${label}" in ${TASKS_FILE}`);
+      const shared = { type: file.type, options: onThisPlatform(file).options };
+      return overlay(shared, onThisPlatform(task));
+    };
+    return [{ label, group: group?.kind, isDefault: group?.isDefault === true, read }];
+  });
+}
+
+/** As VS Code's npm provider names a script's task. */
+export function npmLabel({ script, path }: z.infer<typeof npmTask>): string {
+  return `npm: ${script}${path ? ` - ${String(path).replace(/\/$/, '')}` : ''}`;
+}
+
+function onThisPlatform(task: Task): Task {
+  const own = process.platform === 'win32' ? task.windows : process.platform === 'darwin' ? task.osx : task.linux;
+  return overlay(task, own ?? {});
+}
+
+function overlay(under: Task, over: Task): Task {
+  const env = { ...under.options?.env, ...over.options?.env };
+  return { ...under, ...over, options: { ...under.options, ...over.options, env } };
+}

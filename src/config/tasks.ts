@@ -1,0 +1,143 @@
+import path from 'node:path';
+import { UserError } from '../events/errors';
+import type { Folder } from './folder';
+import { packageManagerOf, readManifest, scriptCommand } from './npm';
+import { LOCAL_SHELL, quote } from './shell';
+import { type TaskVariables, expand, taskCommand } from './task-command';
+import { TASKS_FILE, type Task, listTasks, npmLabel } from './task-file';
+import { nearest } from './validate';
+
+/** What only the editor knows: the tasks of providers, and variables such as `config:name`. */
+export interface TaskSource {
+  provided(label: string): Promise<{ command: string; cwd?: string; env?: Record<string, string> } | undefined>;
+  /** `name` is what stands between `${` and `}`. */
+  variable(name: string): string | undefined;
+}
+
+export interface Step {
+  command: string;
+  /** Relative to the workspace. */
+  cwd: string;
+  env: Record<string, string>;
+}
+
+/** A task as one command line, with what it depends on run before it, in order and once each. */
+export async function resolveTask(
+  label: string,
+  root: Folder,
+  env: NodeJS.ProcessEnv,
+  source?: TaskSource,
+): Promise<Step> {
+  const listed = await listTasks(root.workspace);
+  const done = new Set<string>();
+
+  async function stepsOf(label: string, chain: string[]): Promise<Step[]> {
+    if (chain.includes(label))
+      throw new UserError(`The task "${label}" depends on itself. Correct "dependsOn" in ${TASKS_FILE}.`);
+    if (done.has(label)) return [];
+    done.add(label);
+    const [, script, folder] = /^npm: (.+?)(?: - (.+))?$/.exec(label) ?? [];
+    const task = listed.find((task) => task.label === label)?.read() ?? {
+      type: script ? 'npm' : 'provided',
+      script,
+      path: folder,
+    };
+    if (task.isBackground)
+      throw new UserError(`The task "${label}" runs in the background and never ends. Use a task that runs once.`);
+    const steps: Step[] = [];
+    for (const before of [task.dependsOn ?? []].flat())
+      steps.push(...(await stepsOf(typeof before === 'string' ? before : npmLabel(before), [...chain, label])));
+    const isCompound = !task.command && task.dependsOn && ['shell', 'process', undefined].includes(task.type);
+    if (isCompound) return steps;
+
+    const variables = { label, root: root.workspace.root, env, fromEditor: (name: string) => source?.variable(name) };
+    const own = (await ownStep(task, root, variables)) ?? (await providedStep(root, variables, source));
+    if (own) return [...steps, own];
+    throw new UserError(
+      await explainMissing(
+        label,
+        task,
+        root,
+        listed.map(({ label }) => label),
+        source,
+      ),
+    );
+  }
+
+  const steps = await stepsOf(label, []);
+  const last = steps.at(-1);
+  if (!last) throw new UserError(`The task "${label}" runs nothing. Give it a command in ${TASKS_FILE}.`);
+  if (steps.length === 1) return last;
+  return { command: steps.map((step) => enclosed(step, root.at(last.cwd))).join(' && '), cwd: last.cwd, env: {} };
+}
+
+async function ownStep(task: Task, root: Folder, variables: TaskVariables): Promise<Step | undefined> {
+  const runsItself = task.command && ['shell', 'process', undefined].includes(task.type);
+  if (!runsItself && task.type !== 'npm') return undefined;
+  const cwd = await folderOf(task.options?.cwd ?? task.path, root, variables);
+  const env = expandAll(task.options?.env, variables);
+  if (runsItself) return { command: taskCommand(task, path.join(variables.root, cwd), variables), cwd, env };
+  if (!task.script || !(await readManifest(root.at(cwd)))?.scripts.has(task.script)) return undefined;
+  return { command: scriptCommand(await packageManagerOf(root.at(cwd)), task.script), cwd, env };
+}
+
+async function providedStep(root: Folder, variables: TaskVariables, source?: TaskSource): Promise<Step | undefined> {
+  const task = await source?.provided(variables.label);
+  if (!task) return undefined;
+  const cwd = await folderOf(task.cwd, root, variables);
+  const command = taskCommand({ type: 'shell', command: task.command }, path.join(variables.root, cwd), variables);
+  return { command, cwd, env: expandAll(task.env, variables) };
+}
+
+async function folderOf(typed: string | undefined, root: Folder, variables: TaskVariables): Promise<string> {
+  const folder = expand(typed || '.', variables);
+  const resolved = await root.workspace.resolve(folder).catch(() => {
+    throw new UserError(
+      `The task "${variables.label}" runs in ${folder}, outside the workspace. Open a folder that holds both.`,
+    );
+  });
+  return resolved || '.';
+}
+
+function expandAll(env: Record<string, string> | undefined, variables: TaskVariables): Record<string, string> {
+  return Object.fromEntries(Object.entries(env ?? {}).map(([name, value]) => [name, expand(value, variables)]));
+}
+
+/** A step of a chain that runs in `from`. Its folder and variables do not reach the next one. */
+function enclosed({ command, cwd, env }: Step, from: Folder): string {
+  const way = from.pathTo(cwd);
+  const set = ([name, value]: [string, string]): string =>
+    LOCAL_SHELL === 'sh' ? `export ${quote(name, 'sh')}=${quote(value, 'sh')}` : `set "${name}=${value}"`;
+  const prelude = [
+    ...(way === '.' ? [] : [`cd ${quote(`.${path.sep}${path.normalize(way)}`, LOCAL_SHELL)}`]),
+    ...Object.entries(env).map(set),
+  ];
+  const hasSyntax = /[;|&\n]|^cd\b/.test(command);
+  if (!prelude.length && !hasSyntax) return command;
+  const line = [...prelude, hasSyntax && prelude.length ? `(${command})` : command].join(' && ');
+  // cmd's brackets start no new shell.
+  return LOCAL_SHELL === 'sh' ? `( ${line} )` : `cmd /d /s /c ${`"${line}"`.replace(/[&|<>()^"]/g, '^$&')}`;
+}
+
+async function explainMissing(
+  label: string,
+  task: Task,
+  root: Folder,
+  labels: string[],
+  source?: TaskSource,
+): Promise<string> {
+  if (task.type === 'npm')
+    return `The task "${label}" needs a script "${task.script}" in ${root.at(`${task.path ?? '.'}/package.json`).path}. Add it, or correct the label.`;
+  if (!labels.includes(label)) {
+    const scripts = [...((await readManifest(root))?.scripts.keys() ?? [])];
+    const guess = nearest(label, [...labels, ...scripts.map((script) => npmLabel({ script }))]);
+    const elsewhere = source
+      ? ''
+      : ' The tasks of other extensions work only in VS Code; here, give the check a "command".';
+    return `There is no task "${label}" in ${TASKS_FILE} or package.json. ${guess ? `Did you mean "${guess}"?` : 'Check the label.'}${elsewhere}`;
+  }
+  if (['shell', 'process', undefined].includes(task.type))
+    return `The task "${label}" runs nothing. Give it a command in ${TASKS_FILE}.`;
+  const why = source ? 'no extension gives a command line for it' : 'only VS Code can resolve that';
+  return `The task "${label}" is of type "${task.type}", and ${why}. Give the check a "command" instead.`;
+}
