@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { UserError } from '../events/errors';
+import { sha256 } from '../workspace/hash';
+import { nullIfMissing } from '../workspace/paths';
+import { PRIVATE_FILE, makePrivateFolder, storageError } from './home';
+
+/** The versions of files that one run touched, each stored once under its SHA-256. */
+export class Contents {
+  private readonly folder: string;
+
+  constructor(runFolder: string) {
+    this.folder = path.join(runFolder, 'content');
+  }
+
+  async put(bytes: Uint8Array | null): Promise<string | null> {
+    if (!bytes) return null;
+    const hash = sha256(bytes);
+    const file = path.join(this.folder, hash);
+    if (existsSync(file)) return hash;
+    const partial = `${file}.${randomUUID()}`;
+    try {
+      await makePrivateFolder(this.folder);
+      await fs.writeFile(partial, bytes, { mode: PRIVATE_FILE, flush: true });
+      await fs.rename(partial, file);
+    } catch (error) {
+      await fs.rm(partial, { force: true });
+      throw storageError(this.folder, error);
+    }
+    return hash;
+  }
+
+  async get(hash: string): Promise<Uint8Array> {
+    const isHash = /^[\da-f]{64}$/.test(hash);
+    const bytes = isHash ? await fs.readFile(path.join(this.folder, hash)).catch(nullIfMissing) : null;
+    if (bytes && sha256(bytes) === hash) return bytes;
+    throw new UserError(`A stored copy in ${this.folder} is missing or damaged, so that version cannot be used.`);
+  }
+
+  async getOrNull(hash: string | null): Promise<Uint8Array | null> {
+    return hash === null ? null : this.get(hash);
+  }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { UserError } from '../events/errors';
+import type { Checkpoint } from '../events/patches';
+import { listOf } from '../events/wording';
+import { sameBytes, type FileChange } from '../patch/change';
+import type { Workspace } from '../workspace/workspace';
+import { Recorder } from './recorder';
+import { claimWorkspace } from './recovery';
+import { rewind, stepsByPath } from './rewind';
+import { openRun } from './runs';
+import { openMarker } from './shelf';
+
+interface RestoreRequest {
+  /** Or `last`. */
+  runId: string;
+  to: number;
+  /** Only these files. */
+  paths?: string[];
+  force?: boolean;
+}
+
+interface Restored {
+  runId: string;
+  /** Null when nothing was written: there was a conflict, or nothing to change. */
+  checkpoint: Checkpoint | null;
+  /** Files in which later edits overlap the run's. When forced, those that were overwritten. */
+  conflicts: string[];
+  /** What was put right after a crash, on the way. */
+  notices: string[];
+}
+
+/** A three-way merge that is itself a checkpoint, so restoring to the number before it undoes it. */
+export async function restoreRun(
+  workspace: Workspace,
+  env: NodeJS.ProcessEnv,
+  request: RestoreRequest,
+): Promise<Restored> {
+  const { notices, unlock } = await claimWorkspace(workspace, env);
+  try {
+    const { runId, folder } = await openRun(workspace.root, env, request.runId);
+    const settled = !existsSync(openMarker(folder));
+    const recorder = await Recorder.open(workspace, folder);
+    try {
+      return { runId, notices, ...(await restore(recorder, request)) };
+    } finally {
+      await recorder.close({ settled });
+    }
+  } finally {
+    await unlock();
+  }
+}
+
+async function restore(
+  recorder: Recorder,
+  { to, paths, force }: RestoreRequest,
+): Promise<Pick<Restored, 'checkpoint' | 'conflicts'>> {
+  const { workspace, contents, state, earlier } = recorder;
+  const numbers = [0, ...state.checkpoints.map(({ number }) => number)];
+  // The number before a restore always undoes it, even if a failed write used that number up.
+  if (!numbers.includes(to) && !(to > 0 && numbers.includes(to + 1))) {
+    throw new UserError(`This run has no checkpoint ${to}. Choose one of ${numbers.join(', ')}.`);
+  }
+  const history = stepsByPath(state.checkpoints, earlier);
+  const chosen = paths && (await Promise.all(paths.map((path) => workspace.resolve(path))));
+  const untouched = chosen?.filter((path) => !history.has(path)) ?? [];
+  if (untouched.length)
+    throw new UserError(`This run did not change ${listOf(untouched)}, so it has no copy to restore.`);
+
+  const changes: FileChange[] = [];
+  const conflicts: string[] = [];
+  for (const [path, steps] of history) {
+    if (chosen && !chosen.includes(path)) continue;
+    const now = await workspace.read(path);
+    const { bytes, isClean } = await rewind(contents, steps, to, now);
+    if (sameBytes(now, bytes)) continue;
+    if (!isClean) conflicts.push(path);
+    changes.push({ path, before: now, after: bytes, mode: steps.findLast(({ mode }) => mode !== undefined)?.mode });
+  }
+  if (!changes.length || (conflicts.length && !force)) return { checkpoint: null, conflicts };
+  const summary = `Restore ${chosen ? `${listOf(chosen)} ` : ''}to ${to ? `checkpoint ${to}` : 'the start'}`;
+  return { checkpoint: await recorder.checkpoint(changes, { kind: 'restore', restoredTo: to, summary }), conflicts };
+}

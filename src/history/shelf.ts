@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { nullIfMissing } from '../workspace/paths';
+import { journalPath } from './journal';
+
+const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})$/;
+const DAY_MS = 24 * 60 * 60 * 1000;
+const ALWAYS_KEPT = 10;
+const MOST_RUNS = 100;
+const MOST_DAYS = 30;
+const MOST_DAYS_UNUSED = 180;
+
+/** Newest first. */
+export async function runIdsOn(shelf: string): Promise<string[]> {
+  const names = (await fs.readdir(shelf).catch(nullIfMissing)) ?? [];
+  return names
+    .filter((name) => RUN_ID.test(name))
+    .sort()
+    .reverse();
+}
+
+/** The time in UTC, moved on if the clock went back, so that ids sort in the order of the runs. Needs the lock. */
+export async function nextRunId(shelf: string): Promise<string> {
+  const [latest] = await runIdsOn(shelf);
+  const time = new Date(Math.max(Date.now(), latest ? timeOf(latest) + 1 : 0));
+  return time.toISOString().replace(/[-:Z]/g, '').replace(/[T.]/g, '-');
+}
+
+/** This file exists while a process writes to the run. Under a lock that is free, it means that the process died. */
+export function openMarker(runFolder: string): string {
+  return path.join(runFolder, 'open');
+}
+
+export async function removeRun(runFolder: string): Promise<void> {
+  // Without its journal a run is no longer listed, so a removal that is cut short leaves no half run.
+  await fs.rm(journalPath(runFolder), { force: true });
+  await fs.rm(runFolder, { recursive: true, force: true });
+}
+
+/** Makes room for one more run, and drops the runs of workspaces long unused. Needs the lock. */
+export async function prune(shelf: string): Promise<void> {
+  const daysSince = (time: number): number => (Date.now() - time) / DAY_MS;
+  for (const [index, runId] of (await runIdsOn(shelf)).entries()) {
+    const folder = path.join(shelf, runId);
+    const isOld = index + 1 >= MOST_RUNS || (index >= ALWAYS_KEPT && daysSince(timeOf(runId)) > MOST_DAYS);
+    const isDone = isOld && !existsSync(openMarker(folder));
+    if (isDone || !existsSync(journalPath(folder))) await removeRun(folder);
+  }
+  for (const name of await fs.readdir(path.dirname(shelf))) {
+    const other = path.join(path.dirname(shelf), name);
+    const used = await fs.stat(path.join(other, 'lock')).catch(() => null);
+    if (used && daysSince(used.mtimeMs) > MOST_DAYS_UNUSED) await fs.rm(other, { recursive: true, force: true });
+  }
+}
+
+function timeOf(runId: string): number {
+  return Date.parse(runId.replace(RUN_ID, '$1-$2-$3T$4:$5:$6.$7Z')) || 0;
+}

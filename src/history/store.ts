@@ -1,0 +1,129 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { isDurable, type Emit, type RunEvent } from '../events/events';
+import type { Checkpoint } from '../events/patches';
+import type { RunState } from '../events/run-state';
+import { sameBytes, type FileChange } from '../patch/change';
+import type { Workspace } from '../workspace/workspace';
+import { checkWritable } from '../workspace/writable';
+import { PRIVATE_FILE, storageError } from './home';
+import { logPathIn, openLog, type Log } from './log';
+import { preserveFiles } from './preserved';
+import { Recorder, type CheckpointAbout } from './recorder';
+import { claimWorkspace, type Claim } from './recovery';
+import { rewind, stepsByPath } from './rewind';
+import { nextRunId, prune, removeRun } from './shelf';
+import { revertTemporary } from './temporary';
+
+/** The stored side of a live run. It holds the workspace's lock until it is closed. */
+export class RunStore {
+  readonly runId: string;
+  private openTemporaries = 0;
+  private hasLostEvents = false;
+
+  static async create(
+    workspace: Workspace,
+    env: NodeJS.ProcessEnv,
+    listener: (event: RunEvent) => void,
+  ): Promise<RunStore> {
+    const claim = await claimWorkspace(workspace, env);
+    try {
+      // CI jobs often keep the store inside the checkout, where it must stay out of listings and commits.
+      await fs.writeFile(path.join(claim.shelf, '.gitignore'), '*\n', { mode: PRIVATE_FILE });
+      await prune(claim.shelf);
+      const folder = path.join(claim.shelf, await nextRunId(claim.shelf));
+      return new RunStore(await Recorder.open(workspace, folder, listener), claim, listener);
+    } catch (error) {
+      await claim.unlock();
+      throw storageError(claim.shelf, error);
+    }
+  }
+
+  private constructor(
+    private readonly recorder: Recorder,
+    private readonly claim: Claim,
+    private readonly listener: (event: RunEvent) => void,
+  ) {
+    this.runId = path.basename(recorder.folder);
+  }
+
+  get state(): RunState {
+    return this.recorder.state;
+  }
+
+  readonly emit: Emit = (body) => {
+    if (!isDurable(body)) return this.listener({ ...body, at: Date.now() });
+    const isStored = this.recorder.record(body);
+    if (body.type === 'run-started') for (const text of this.claim.notices) this.warn(text);
+    if (isStored || this.hasLostEvents || this.state.ending) return;
+    this.hasLostEvents = true;
+    this.warn(
+      `The journal in ${this.recorder.folder} cannot be written, so this run's history has gaps. Is the disk full?`,
+    );
+  };
+
+  openLog(execution: number): Log {
+    return openLog(logPathIn(this.recorder.folder, execution));
+  }
+
+  /** Writes the changes, unless they are `alreadyWritten`, after storing all that is needed to take them back. */
+  checkpoint(
+    changes: readonly FileChange[],
+    about: CheckpointAbout,
+    { alreadyWritten = false } = {},
+  ): Promise<Checkpoint> {
+    return alreadyWritten ? this.recorder.adopt(changes, about) : this.recorder.checkpoint(changes, about);
+  }
+
+  /** Has the changes on disk only while `work` runs. After a crash, whoever takes the lock next reverts them. */
+  async temporarily<T>(changes: readonly FileChange[], work: () => Promise<T>): Promise<T> {
+    const { recorder } = this;
+    await checkWritable(recorder.workspace, changes);
+    const files = await recorder.store(changes);
+    recorder.commit({ type: 'temporary-edit-started', files });
+    await recorder.workspace.write(changes).catch((error: unknown) => {
+      this.emit({ type: 'temporary-edit-ended' });
+      throw error;
+    });
+    this.openTemporaries++;
+    try {
+      return await work();
+    } finally {
+      const warning = await revertTemporary(recorder, files);
+      this.openTemporaries--;
+      if (warning) this.warn(warning);
+    }
+  }
+
+  /** For files that a command is about to rewrite: keeps each `before` until the returned function is called. */
+  preserve(changes: readonly FileChange[]): Promise<() => void> {
+    return preserveFiles(this.recorder, changes);
+  }
+
+  /** From checkpoint 0 to the last. Edits that the user made between checkpoints are on both sides, where they can be. */
+  async netChanges(): Promise<FileChange[]> {
+    const { contents } = this.recorder;
+    const changes: FileChange[] = [];
+    for (const [path, steps] of stepsByPath(this.state.checkpoints)) {
+      const after = await contents.getOrNull(steps.at(-1)?.after ?? null);
+      const { bytes: before } = await rewind(contents, steps, 0, after);
+      if (!sameBytes(before, after)) changes.push({ path, before, after, mode: steps[0]?.mode });
+    }
+    return changes;
+  }
+
+  /** Releases the lock. A run that never started is not kept. */
+  async close(): Promise<void> {
+    try {
+      const settled = !this.openTemporaries;
+      await this.recorder.close({ settled });
+      if (settled && !this.state.start && !this.state.checkpoints.length) await removeRun(this.recorder.folder);
+    } finally {
+      await this.claim.unlock();
+    }
+  }
+
+  private warn(text: string): void {
+    this.emit({ type: 'notice', level: 'warning', text });
+  }
+}
