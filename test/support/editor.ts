@@ -43,9 +43,18 @@ const chromiumPath = () => locate('chromium', 'CHROMIUM');
 export function requiresEditor() {
   before(function () {
     if (!codeServerPath()) skipLoudly(this, 'code-server is not on PATH, and CODE_SERVER does not name it');
+  });
+  requiresBrowser();
+}
+
+export function requiresBrowser() {
+  before(function () {
     if (!chromiumPath()) skipLoudly(this, 'chromium is not on PATH, and CHROMIUM does not name it');
   });
 }
+
+export const launchBrowser = () =>
+  chromium.launch({ executablePath: chromiumPath(), args: ['--disable-background-networking'] });
 
 /**
  * Opens a folder or a .code-workspace file in a new profile, with the packaged extension installed.
@@ -58,7 +67,7 @@ export async function openEditor(options) {
   let browser;
   const close = () => Promise.all([browser?.close(), server.stop()]);
   try {
-    browser = await chromium.launch({ executablePath: chromiumPath(), args: ['--disable-background-networking'] });
+    browser = await launchBrowser();
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...window });
     page.setDefaultTimeout(PATIENCE_MS);
     const query = new URLSearchParams(workspaceFile ? { workspace: workspaceFile } : { folder });
@@ -177,7 +186,7 @@ async function hostTests(page, query: URLSearchParams, suite: string) {
   let exitCode;
   await page.exposeFunction('codeAutomationExit', (code) => (exitCode = code));
   await page.exposeFunction('codeAutomationLog', (_level, parts) => {
-    if (!/connection|socket|service worker|builtin extensions/i.test(parts[0])) console.log(...parts);
+    if (!/connection|socket|service worker|builtin extensions|^Canceled$/i.test(parts[0])) console.log(...parts);
   });
   return async () => {
     await waitFor('the suite to end', () => exitCode !== undefined, 300_000);

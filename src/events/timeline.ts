@@ -1,0 +1,174 @@
+import type { CheckPurpose, CheckReport, CheckStatus } from './checks';
+import type { RunEvent } from './events';
+import type { Message, Role } from './messages';
+import type { Answer } from './questions';
+
+type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
+
+interface ExecutionEntry {
+  type: 'execution';
+  execution: number;
+  name: string;
+  command: string;
+  /** Absent for a command that is no check. */
+  purpose?: CheckPurpose;
+  expectedMs?: number;
+  /** What it waits for an answer to. */
+  prompt?: string;
+  status?: CheckStatus;
+  report?: CheckReport;
+}
+
+interface ReplyEntry {
+  type: 'reply';
+  role: Role;
+  text: string;
+  thinking: string;
+  complete: boolean;
+  /** Set while the request waits to be sent again. */
+  retry?: { reason: string; number: number; dueAt: number };
+}
+
+interface PatchEntry {
+  type: 'patch';
+  proposal: EventOf<'patch-proposed'>;
+  decision?: EventOf<'patch-decided'>;
+  checkpoint?: number;
+}
+
+type EntryBody =
+  | ExecutionEntry
+  | ReplyEntry
+  | PatchEntry
+  | { type: 'tools'; uses: EventOf<'tool-used'>[] }
+  | (EventOf<'question-asked'> & { answer?: Answer })
+  | EventOf<(typeof SHOWN_AS_THEY_ARE)[number] | 'finding' | 'checkpoint-taken'>;
+
+/** `key` is its place in the list, which never changes. */
+export type Entry = EntryBody & { key: number; at: number; attempt?: number; conversation?: number };
+
+export type EntryOf<T extends Entry['type']> = Extract<Entry, { type: T }>;
+
+/** A run as a list for people to read, with each start joined to its result. */
+export interface Timeline {
+  entries: Entry[];
+  roles: Record<number, Role>;
+}
+
+export const EMPTY_TIMELINE: Timeline = { entries: [], roles: {} };
+
+const SHOWN_AS_THEY_ARE = [
+  'phase-started',
+  'round-finished',
+  'context-sent',
+  'flakes-found',
+  'steered',
+  'approval-changed',
+  'budget-changed',
+  'committed',
+  'notice',
+] as const;
+
+/** Entries that an event does not touch stay the same objects, so that a view can skip them. */
+export function advanceTimeline(timeline: Timeline, event: RunEvent): Timeline {
+  if (event.type === 'conversation-started') {
+    return { ...timeline, roles: { ...timeline.roles, [event.conversation ?? 0]: event.role } };
+  }
+  return { ...timeline, entries: entriesAfter(timeline, event) };
+}
+
+function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
+  const { at, attempt, conversation } = event;
+  const add = (body: EntryBody): Entry[] => [...entries, { ...body, key: entries.length, at, attempt, conversation }];
+  const last = <T extends Entry['type']>(type: T, matches: (entry: EntryOf<T>) => boolean): EntryOf<T> | undefined =>
+    entries.findLast((entry): entry is EntryOf<T> => entry.type === type && matches(entry as EntryOf<T>));
+  const amend = <E extends Entry>(entry: E | undefined, change: Partial<E>): Entry[] =>
+    entry ? entries.with(entry.key, { ...entry, ...change }) : entries;
+  const amendExecution = (execution: number, change: Partial<ExecutionEntry>): Entry[] => {
+    const started = last('execution', (entry) => entry.execution === execution);
+    return amend(started, { prompt: undefined, ...change });
+  };
+  const amendReply = (change: (reply: ReplyEntry) => Partial<ReplyEntry>): Entry[] => {
+    const open = last('reply', (reply) => !reply.complete && reply.conversation === conversation);
+    if (open) return amend(open, change(open));
+    const role = roles[conversation ?? 0] ?? 'builder';
+    const blank: ReplyEntry = { type: 'reply', role, text: '', thinking: '', complete: false };
+    return add({ ...blank, ...change(blank) });
+  };
+
+  switch (event.type) {
+    case 'check-started':
+    case 'command-started':
+      return add({ ...event, type: 'execution' });
+    case 'check-finished':
+      return amendExecution(event.execution, { status: event.report.status, report: event.report });
+    case 'command-finished':
+      return amendExecution(event.execution, { status: event.status });
+    case 'input-wanted':
+      return amendExecution(event.execution, { prompt: event.prompt ?? undefined });
+    case 'model-requested':
+      return amendReply(() => ({ text: '', thinking: '' }));
+    case 'model-delta':
+      return amendReply((reply) => ({ [event.kind]: reply[event.kind] + event.text, retry: undefined }));
+    case 'model-retrying': {
+      const retry = { reason: event.reason, number: event.retry, dueAt: at + event.waitMs };
+      return amendReply(() => ({ text: '', thinking: '', retry }));
+    }
+    case 'message':
+      if (event.message.role !== 'assistant') return entries;
+      return amendReply(() => ({ ...wordsOf(event.message), complete: true, retry: undefined }));
+    case 'tool-used': {
+      const previous = entries.findLast((entry) => entry.attempt === attempt && !isSilent(entry));
+      if (previous?.type === 'tools') return amend(previous, { uses: [...previous.uses, event] });
+      return add({ type: 'tools', uses: [event] });
+    }
+    case 'patch-proposed':
+      return add({ type: 'patch', proposal: event });
+    case 'patch-decided': {
+      const patch = last('patch', ({ proposal }) => proposal.patchId === event.patchId);
+      return amend(patch, { decision: event });
+    }
+    case 'checkpoint-taken': {
+      const patch = last('patch', () => event.checkpoint.kind === 'patch');
+      return patch && awaitsCheckpoint(patch) ? amend(patch, { checkpoint: event.checkpoint.number }) : add(event);
+    }
+    case 'checkpoint-abandoned': {
+      const patch = last('patch', ({ checkpoint }) => checkpoint === event.number);
+      return amend(patch, { checkpoint: undefined });
+    }
+    case 'finding': {
+      const earlier = last('finding', ({ finding }) => finding.id === event.finding.id);
+      return earlier ? amend(earlier, { finding: event.finding }) : add(event);
+    }
+    case 'question-asked':
+      return add(event);
+    case 'question-answered': {
+      const asked = last('question-asked', ({ question }) => question.id === event.questionId);
+      return amend(asked, { answer: event.answer });
+    }
+    default:
+      return isShownAsItIs(event) ? add(event) : entries;
+  }
+}
+
+/** A reply that was only tool calls has nothing to show. */
+export function isSilent(entry: Entry): boolean {
+  return entry.type === 'reply' && entry.complete && !entry.text && !entry.thinking;
+}
+
+function isShownAsItIs(event: RunEvent): event is EventOf<(typeof SHOWN_AS_THEY_ARE)[number]> {
+  return SHOWN_AS_THEY_ARE.some((type) => type === event.type);
+}
+
+function awaitsCheckpoint({ checkpoint, decision }: PatchEntry): boolean {
+  return checkpoint === undefined && (!decision || ['accepted', 'partial'].includes(decision.decision));
+}
+
+function wordsOf({ blocks }: Message): Pick<ReplyEntry, 'text' | 'thinking'> {
+  const textOf = (type: 'text' | 'opaque'): string =>
+    blocks
+      .flatMap((block) => (block.type === type && block.text ? [block.text] : []))
+      .join('\n\n')
+      .trim();
+  return { text: textOf('text'), thinking: textOf('opaque') };
+}

@@ -1,0 +1,77 @@
+import type { WorkflowName } from '../../events/events';
+import type { StartChoices } from '../../events/panel';
+import { keep, useKept } from '../host';
+
+/** The start form as it is typed. It is kept until a run succeeds, so that a failed one can be tried again. */
+export interface Draft {
+  workflow: WorkflowName;
+  goal: string;
+  pickFailures: boolean;
+  refactor: boolean;
+  review: boolean;
+  editable: string;
+  allow: string;
+  ciLog: string;
+}
+
+export const BLANK_DRAFT: Draft = {
+  workflow: 'fix',
+  goal: '',
+  pickFailures: false,
+  refactor: false,
+  review: false,
+  editable: '',
+  allow: '',
+  ciLog: '',
+};
+
+export type ChangeDraft = (change: Partial<Draft>) => void;
+
+export function useDraft(): [Draft, ChangeDraft] {
+  const [draft, setDraft] = useKept('draft', BLANK_DRAFT);
+  return [draft, (change) => setDraft({ ...draft, ...change })];
+}
+
+export function clearDraft(): void {
+  keep('draft', undefined);
+}
+
+export function lacksGoal({ workflow, goal }: Draft): boolean {
+  return workflow !== 'fix' && !goal.trim();
+}
+
+/** Only what is set, and only what the chosen workflow shows. */
+export function choicesOf(draft: Draft): StartChoices {
+  const fixing = draft.workflow === 'fix';
+  return {
+    workflow: draft.workflow,
+    goal: draft.goal.trim() || undefined,
+    pickFailures: (fixing && draft.pickFailures) || undefined,
+    refactor: (draft.workflow === 'feature' && draft.refactor) || undefined,
+    review: draft.review || undefined,
+    editable: globsOf(draft.editable),
+    allow: globsOf(draft.allow),
+    ciLog: (fixing && draft.ciLog.trim()) || undefined,
+  };
+}
+
+/** A few words for each choice that is out of sight when the options are folded. */
+export function describeOptions(draft: Draft): string[] {
+  const { pickFailures, review, editable, allow, ciLog } = choicesOf(draft);
+  return [
+    allow && `allow ${allow.join(', ')}`,
+    editable && `edit only ${editable.join(', ')}`,
+    pickFailures && 'choose failures',
+    review && 'second review',
+    ciLog && 'CI log',
+  ].filter((words) => typeof words === 'string');
+}
+
+/** Split at line ends and at commas, except those inside braces, as in `*.{js,ts}`. */
+function globsOf(text: string): string[] | undefined {
+  const globs = text
+    .split(/\n|,(?![^{}\n]*\})/)
+    .map((glob) => glob.trim())
+    .filter(Boolean);
+  return globs.length ? globs : undefined;
+}

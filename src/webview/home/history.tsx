@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import type { RunListing } from '../../events/panel';
+import { OUTCOME_LABELS, formatCost, formatDuration } from '../../events/wording';
+import { Fold, Icon, IconButton, List } from '../controls';
+import { send } from '../host';
+import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS, isSuccess } from '../labels';
+
+export function History({ runs }: { runs: readonly RunListing[] }): VNode {
+  const finished = runs.filter((run) => run.outcome !== null).length;
+  const successes = runs.filter((run) => isSuccess(run.outcome)).length;
+  const title = (
+    <>
+      <b>Past runs</b>{' '}
+      {finished > 0 && (
+        <small class="clipped">
+          {successes} of {finished} succeeded ({Math.round((100 * successes) / finished)}%)
+        </small>
+      )}
+    </>
+  );
+  return (
+    <Fold id="history" look="section" title={title} open>
+      <List items={runs} first={8}>
+        {(run) => <PastRun key={run.runId} {...run} />}
+      </List>
+    </Fold>
+  );
+}
+
+function PastRun({ runId, startedAt, workflow, goal, outcome, activeMs, costUsd }: RunListing): VNode {
+  const name = goal ?? WORKFLOW_LABELS[workflow];
+  const when = formatStart(new Date(startedAt));
+  const facts = [outcome ? OUTCOME_LABELS[outcome] : 'Unfinished', when, formatDuration(activeMs), formatCost(costUsd)];
+  return (
+    <div class="past-run">
+      <button
+        type="button"
+        class="marked"
+        title={`Replay: ${name}`}
+        onClick={() => send({ type: 'replay-run', runId })}
+      >
+        <Icon {...(outcome ? OUTCOME_MARKS[outcome] : UNFINISHED)} />
+        <span>
+          <span class="clipped">{name}</span> <small class="clipped">{facts.join(' · ')}</small>
+        </span>
+      </button>
+      <IconButton icon="trash" label={`Delete the run of ${when}`} does={{ type: 'delete-run', runId }} />
+    </div>
+  );
+}
+
+function formatStart(start: Date): string {
+  return start.toDateString() === new Date().toDateString()
+    ? start.toLocaleTimeString(undefined, { timeStyle: 'short' })
+    : start.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+}

@@ -1,0 +1,146 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { type Entry, isSilent } from '../../events/timeline';
+import { listOf } from '../../events/wording';
+import { Fold } from '../controls';
+import { BUSY, describeBudget } from '../labels';
+import { Sentence } from '../markdown';
+import { Execution } from './execution';
+import { FindingText, markOfFinding } from './finding';
+import { ContextSent, Reply, ToolsUsed } from './model-work';
+import { CheckpointLinks, Patch } from './patch';
+import { AskedQuestion } from './question';
+import type { ShownRun } from './shown-run';
+import { Step, type Surroundings } from './step';
+
+export function Entries({ run: { timeline, state, live } }: { run: ShownRun }): VNode {
+  const around = { runId: state.start?.runId ?? '', live };
+  const groups = groupByAttempt(timeline.entries.filter((entry) => !isSilent(entry)));
+  const competing = timeline.entries.some(({ attempt = 0 }) => attempt > 1);
+  return (
+    <ol class="steps">
+      {groups.map((entries) => {
+        const first = entries[0]!;
+        if (first.attempt === undefined) return <Remembered key={first.key} entry={first} {...around} />;
+        const active = live && state.activity !== 'reviewing';
+        return <Attempt key={first.key} entries={entries} competing={competing} active={active} {...around} />;
+      })}
+    </ol>
+  );
+}
+
+/** Attempts run at once, so their entries arrive mixed. Each is gathered until a patch for the user's files. */
+function groupByAttempt(entries: readonly Entry[]): Entry[][] {
+  const groups: Entry[][] = [];
+  const open = new Map<number | undefined, Entry[]>();
+  for (const entry of entries) {
+    const group = open.get(entry.attempt) ?? [];
+    if (group.push(entry) === 1) groups.push(group);
+    if (entry.attempt !== undefined) open.set(entry.attempt, group);
+    else if (entry.type === 'patch') open.clear();
+  }
+  return groups;
+}
+
+function Attempt(props: Surroundings & { entries: Entry[]; competing: boolean; active: boolean }): VNode {
+  const { entries, competing, active, ...around } = props;
+  const { key, attempt } = entries[0]!;
+  const failing = entries.findLast((entry) => entry.type === 'round-finished')?.failing;
+  const busy = active && entries.some(isUnderWay);
+  const title = (
+    <span>
+      <b>{competing ? `Attempt ${attempt}` : 'Rehearsal'}</b>{' '}
+      {failing !== undefined && <span class="muted">{failing} failing</span>}
+    </span>
+  );
+  return (
+    <Step {...(busy ? BUSY : { icon: 'beaker', tone: failing === 0 ? 'good' : 'muted' })}>
+      <Fold id={`run/attempt/${key}`} title={title} open={busy && !competing}>
+        <ol class="steps">
+          {entries.map((entry) => (
+            <Remembered key={entry.key} entry={entry} {...around} />
+          ))}
+        </ol>
+      </Fold>
+    </Step>
+  );
+}
+
+function isUnderWay(entry: Entry): boolean {
+  return (entry.type === 'reply' && !entry.complete) || (entry.type === 'execution' && !entry.status);
+}
+
+/** Only the entry that changed is drawn again, however fast text streams in. */
+function Remembered({ entry, runId, live }: Surroundings & { entry: Entry }): VNode | null {
+  return useMemo(() => drawEntry(entry, { runId, live }), [entry, runId, live]);
+}
+
+function drawEntry(entry: Entry, around: Surroundings): VNode | null {
+  switch (entry.type) {
+    case 'phase-started':
+      return (
+        <li class="phase">
+          <h3>{entry.title}</h3>
+        </li>
+      );
+    case 'execution':
+      return <Execution entry={entry} {...around} />;
+    case 'context-sent':
+      return entry.items.length ? <ContextSent entry={entry} /> : null;
+    case 'reply':
+      return <Reply entry={entry} live={around.live} />;
+    case 'tools':
+      return <ToolsUsed entry={entry} />;
+    case 'patch':
+      return <Patch entry={entry} {...around} />;
+    case 'question-asked':
+      return <AskedQuestion entry={entry} live={around.live} />;
+    case 'finding':
+      return (
+        <Step {...markOfFinding(entry.finding)}>
+          <FindingText finding={entry.finding} />
+        </Step>
+      );
+    case 'checkpoint-taken':
+      return (
+        <Step icon="history" tone="muted">
+          <p>{entry.checkpoint.summary}</p>
+          <div class="inline">
+            <CheckpointLinks number={entry.checkpoint.number} runId={around.runId} />
+          </div>
+        </Step>
+      );
+    case 'steered':
+      return (
+        <Step icon="account">
+          <p class="said plain">{entry.text}</p>
+        </Step>
+      );
+    case 'round-finished':
+      if (!entry.baseline || entry.iteration) return null;
+      return note('filter', `${entry.failing} to fix. ${entry.baseline} already failing, and left alone.`);
+    case 'flakes-found':
+      return note('pulse', `Flaky: ${listOf(entry.flakes.map(({ name }) => name))}`, true);
+    case 'approval-changed':
+      return note(
+        'check-all',
+        entry.approval === 'auto' ? 'Accepting the rest of this run' : 'Asking before each patch',
+      );
+    case 'budget-changed':
+      return note('dashboard', `Going on, up to ${describeBudget(entry.budget)}`);
+    case 'committed':
+      return note('git-commit', `Committed \`${entry.commit.slice(0, 7)}\` on \`${entry.branch}\`: ${entry.subject}`);
+    case 'notice':
+      return note(entry.level, entry.text, entry.level === 'warning');
+  }
+}
+
+function note(icon: string, text: string, warns = false): VNode {
+  return (
+    <Step icon={icon} tone={warns ? 'warning' : 'muted'}>
+      <p class={warns ? 'plain' : 'plain muted'}>
+        <Sentence text={text} />
+      </p>
+    </Step>
+  );
+}

@@ -1,0 +1,31 @@
+import type { VNode } from 'preact';
+import type { Finding } from '../../events/patches';
+import { FileLink } from '../controls';
+import type { Mark } from '../labels';
+import { Sentence } from '../markdown';
+
+const STATUS_LABELS: Record<Finding['status'], string> = {
+  open: 'Open',
+  refused: 'Refused',
+  undone: 'Undone',
+  allowed: 'Allowed by you',
+};
+
+export function markOfFinding({ severity, status }: Finding): Mark {
+  if (severity === 'note') return { icon: 'info', tone: 'accent' };
+  return { icon: 'shield', tone: status === 'open' ? 'bad' : 'warning' };
+}
+
+export function FindingText({ finding: { message, severity, status, path, line } }: { finding: Finding }): VNode {
+  return (
+    <>
+      <p class="plain">
+        <Sentence text={message} />
+      </p>
+      <div class="inline">
+        <small>{severity === 'note' && status === 'open' ? 'Note' : STATUS_LABELS[status]}</small>
+        {path && <FileLink path={path} line={line} />}
+      </div>
+    </>
+  );
+}

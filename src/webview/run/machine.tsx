@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import type { MachineStatus } from '../../events/events';
+import { Button, Icon } from '../controls';
+import { useNow } from '../use-now';
+
+const STATE_LABELS: Record<MachineStatus['state'], string> = {
+  creating: 'Creating',
+  booting: 'Booting',
+  syncing: 'Copying files',
+  'setting-up': 'Setting up',
+  ready: 'Ready',
+  kept: 'Kept running',
+  destroyed: 'Destroyed',
+};
+const BOOT_STEPS: MachineStatus['state'][] = ['creating', 'booting', 'syncing', 'setting-up'];
+
+export function Machine({ machine, live }: { machine: MachineStatus; live: boolean }): VNode {
+  const { name, state, expiresAt, ours } = machine;
+  const now = useNow(state !== 'destroyed');
+  const minutesLeft = expiresAt === undefined ? undefined : Math.ceil((expiresAt - now) / 60_000);
+  const expired = state !== 'destroyed' && minutesLeft !== undefined && minutesLeft <= 0;
+  const exists = state !== 'destroyed' && !expired;
+  const step = BOOT_STEPS.indexOf(state) + 1;
+  return (
+    <div class="machine marked" role="group" aria-label={`VM ${name}`}>
+      <Icon icon={exists ? 'vm-running' : 'vm-outline'} tone="muted" />
+      <div>
+        <samp class="clipped" title={name}>
+          {name}
+        </samp>
+        <div class="inline">
+          <small>
+            {expired ? 'Expired' : STATE_LABELS[state]}
+            {exists && minutesLeft !== undefined && ` · ${minutesLeft} min left`}
+          </small>
+          {exists && ours && state !== 'creating' && (
+            <>
+              <Button look="link" does={{ type: 'extend-machine', name }}>
+                Extend
+              </Button>
+              <Button look="link" does={{ type: 'destroy-machine', name }}>
+                Destroy
+              </Button>
+            </>
+          )}
+        </div>
+        {live && step > 0 && <progress class="accent" aria-label="Boot" value={step} max={BOOT_STEPS.length + 1} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import type { VNode } from 'preact';
+import type { Role } from '../../events/messages';
+import type { EntryOf } from '../../events/timeline';
+import { plural } from '../../events/wording';
+import { Button, FileLink, Fold, List } from '../controls';
+import { BUSY, formatRanges, formatTokens } from '../labels';
+import { Markdown } from '../markdown';
+import { useNow } from '../use-now';
+import { Step } from './step';
+
+const ROLE_LABELS: Partial<Record<Role, string>> = {
+  planner: 'Planner',
+  'test-writer': 'Test writer',
+  tester: 'Tester',
+  reviewer: 'Reviewer',
+  'note-taker': 'Note taker',
+};
+
+export function Reply({ entry, live }: { entry: EntryOf<'reply'>; live: boolean }): VNode | null {
+  const { key, role, text, thinking, complete, retry } = entry;
+  const streaming = live && !complete;
+  if (streaming && retry) return <RetryWait {...retry} />;
+  if (!streaming && !text && !thinking) return null;
+  return (
+    <Step {...(streaming ? BUSY : { icon: 'sparkle', tone: 'muted' })}>
+      {ROLE_LABELS[role] && <b>{ROLE_LABELS[role]}</b>}
+      {thinking && (
+        <Fold id={`run/thinking/${key}`} title={<span class="muted">Reasoning</span>} open={streaming && !text}>
+          <div class="muted">
+            <Markdown text={thinking} />
+          </div>
+        </Fold>
+      )}
+      {text && <Markdown text={text} />}
+      {!text && !thinking && <p class="muted">Waiting for the model…</p>}
+    </Step>
+  );
+}
+
+function RetryWait({ reason, number, dueAt }: NonNullable<EntryOf<'reply'>['retry']>): VNode {
+  const seconds = Math.ceil((dueAt - useNow()) / 1000);
+  return (
+    <Step icon="watch" tone="warning">
+      <p role="alert">{reason}</p>
+      <div class="inline">
+        <small>
+          Retry {number} {seconds > 0 ? `in ${seconds} s` : 'is under way'}
+        </small>
+        <Button look="link" does={{ type: 'stop' }}>
+          Cancel the run
+        </Button>
+      </div>
+    </Step>
+  );
+}
+
+export function ContextSent({ entry: { key, items } }: { entry: EntryOf<'context-sent'> }): VNode {
+  const tokens = items.reduce((sum, item) => sum + item.tokens, 0);
+  const files = plural(new Set(items.map((item) => item.path)).size, 'file');
+  return (
+    <Step icon="files" tone="muted">
+      <Fold
+        id={`run/context/${key}`}
+        title={<span class="muted">{`Sent ${files}, ~${formatTokens(tokens)} tokens`}</span>}
+      >
+        <List items={items} first={20}>
+          {({ path, ranges, reason, tokens }) => (
+            <>
+              <div class="headline">
+                <p>
+                  <FileLink path={path} line={ranges?.[0]?.start} suffix={ranges && formatRanges(ranges)} />
+                </p>
+                <small>~{formatTokens(tokens)}</small>
+              </div>
+              <small>{reason}</small>
+            </>
+          )}
+        </List>
+      </Fold>
+    </Step>
+  );
+}
+
+export function ToolsUsed({ entry }: { entry: EntryOf<'tools'> }): VNode {
+  return (
+    <Step icon="search" tone="muted">
+      <List items={entry.uses}>
+        {({ description, path }) =>
+          path ? (
+            <Button look="quiet" title={`Open ${path}`} does={{ type: 'open-file', path }}>
+              {description}
+            </Button>
+          ) : (
+            <span class="muted">{description}</span>
+          )
+        }
+      </List>
+    </Step>
+  );
+}

@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import type { Answer, Question } from '../../events/questions';
+import type { EntryOf } from '../../events/timeline';
+import { Button } from '../controls';
+import { TextBox } from '../fields';
+import { send, useKept } from '../host';
+import { Markdown, Sentence } from '../markdown';
+import { Step } from './step';
+import { Ticks } from './ticks';
+
+/** A question on the timeline. While it waits it is in the dock instead. */
+export function AskedQuestion({ entry, live }: { entry: EntryOf<'question-asked'>; live: boolean }): VNode | null {
+  const { question, answer } = entry;
+  if (live && !answer) return null;
+  return (
+    <Step icon="question" tone="muted">
+      <Markdown text={question.text} />
+      {answer ? <p class="said plain">{describeAnswer(question, answer)}</p> : <small>Not answered</small>}
+    </Step>
+  );
+}
+
+function describeAnswer(question: Question, answer: Answer): string {
+  if (question.kind === 'ticks') return `${answer.length} of ${question.options.length} chosen`;
+  const chosen = question.kind === 'choice' && question.options.find(({ id }) => id === answer[0]);
+  return chosen ? chosen.label : answer.join('\n') || '(nothing)';
+}
+
+export function QuestionForm({ question }: { question: Question }): VNode {
+  const id = `run/answer/${question.id}`;
+  const onAnswer = (answer: Answer): void => send({ type: 'answer', questionId: question.id, answer });
+  return (
+    <section class="request" aria-label="Question">
+      <div class="asked" role="alert">
+        <Markdown text={question.text} />
+        {question.detail && (
+          <p class="plain muted">
+            <Sentence text={question.detail} />
+          </p>
+        )}
+      </div>
+      {question.kind === 'text' && <TextAnswer id={id} initial={question.initial} onAnswer={onAnswer} />}
+      {question.kind === 'ticks' && <Ticks id={id} options={question.options} onAnswer={onAnswer} />}
+      {question.kind === 'choice' &&
+        question.options.map((option, index) => (
+          <div class="choice">
+            <Button look={index ? 'secondary' : 'primary'} does={() => onAnswer([option.id])}>
+              {option.label}
+            </Button>
+            {option.detail && <small>{option.detail}</small>}
+          </div>
+        ))}
+    </section>
+  );
+}
+
+/** With `initial`, the user edits a proposal, such as a list of tests. Without, they write a reply. */
+function TextAnswer(props: { id: string; initial?: string; onAnswer: (answer: Answer) => void }): VNode {
+  const { id, initial, onAnswer } = props;
+  const [text, setText] = useKept(id, initial ?? '');
+  // Emptying a proposal is how it is turned down.
+  const ready = Boolean(initial || text.trim());
+  const submit = (): void => {
+    if (ready) onAnswer([text.trim()]);
+  };
+  return (
+    <>
+      <TextBox
+        label="Your answer"
+        look={initial ? 'tall' : undefined}
+        placeholder="Your answer"
+        value={text}
+        onChange={setText}
+        onSubmit={submit}
+      />
+      <Button look="primary" disabled={!ready} does={submit}>
+        {initial ? 'Continue' : 'Reply'}
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { keep, recall } from '../host';
+
+const POSITION = 'run/scroll';
+const SLACK_PX = 8;
+
+/**
+ * Keeps the newest entry in view, or the top of the report, until the user scrolls up or opens something.
+ * Scrolling back to the end follows again.
+ */
+export function useFollowing(): { scroller: RefObject<HTMLElement>; following: boolean; follow: () => void } {
+  const scroller = useRef<HTMLElement>(null);
+  const [following, setFollowing] = useState(true);
+
+  useLayoutEffect(() => {
+    const element = scroller.current!;
+    // Kept only while the user holds a place of their own.
+    const held = (): number | undefined => recall(POSITION);
+    const isAtEnd = (): boolean => element.scrollHeight - element.scrollTop - element.clientHeight < SLACK_PX;
+    let placed = 0;
+    const place = (top: number): void => {
+      element.scrollTop = top;
+      placed = element.scrollTop;
+    };
+    const newest = (): number => {
+      const report = element.querySelector<HTMLElement>('.report');
+      return report ? report.offsetTop - SLACK_PX : element.scrollHeight;
+    };
+    const holdUnlessAtEnd = (): void => {
+      keep(POSITION, isAtEnd() ? undefined : element.scrollTop);
+      setFollowing(isAtEnd());
+      placed = element.scrollTop;
+    };
+    const onScroll = (): void => {
+      if (element.scrollTop !== placed) holdUnlessAtEnd();
+    };
+    const onResize = (): void => {
+      // A scroll is reported a frame late, so look for one before overriding it.
+      if (element.scrollTop < placed) onScroll();
+      if (held() === undefined) place(newest());
+    };
+
+    place(held() ?? newest());
+    setFollowing(held() === undefined);
+    element.addEventListener('scroll', onScroll);
+    // A frame callback runs once the click has been drawn, and before the observer hears of it.
+    element.addEventListener('click', () => requestAnimationFrame(holdUnlessAtEnd));
+    const observer = new ResizeObserver(onResize);
+    observer.observe(element);
+    observer.observe(element.firstElementChild!);
+    return () => observer.disconnect();
+  }, []);
+
+  return { scroller, following, follow: () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight }) };
+}
