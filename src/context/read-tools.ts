@@ -5,6 +5,8 @@ import { frame, frameFile } from './frame';
 import { LIMITS } from './limits';
 import type { Reader } from './reader';
 import { clipLine, linesOf, takeWithin } from './text';
+import { listFiles } from './tools/list-files';
+import { search } from './tools/search';
 
 interface ToolOutcome {
   text: string;
@@ -60,12 +62,10 @@ async function dispatch({ name, input }: ToolCall, reader: Reader, signal: Abort
   }
   const glob = optional(fields, 'glob');
   if (name === 'list_files') {
-    const { listFiles } = await import('./tools/list-files');
     return { text: await listFiles(reader, glob, signal), description: `Listed ${glob ?? 'all files'}` };
   }
   if (name !== 'search') throw new UserError(`There is no tool named ${name}.`);
   const pattern = required(fields, 'pattern');
-  const { search } = await import('./tools/search');
   const text = await search(reader, pattern, glob, signal);
   return { text, description: `Searched ${glob ? `${glob} ` : ''}for ${pattern}` };
 }

@@ -2,23 +2,22 @@
 import { type Block, Outline } from './outline';
 
 const IMPORT =
-  /^(import\b|from \S+ import\b|package\b|(pub(\(\w+\))? )?(use|mod \w+;)|using\b|#include\b|export (type )?[{*])/;
-const COMMON_JS =
-  /^((const|let|var) [^=]+= *require\(" *\)[.\w]*|(module\.)?exports[.\w]* *= *(require\(" *\)|[\w$.]+|\{[\w$\s,:.]*\})|export default [\w$]+);?$/;
-const TYPE_ONLY = /^(export |declare |pub(\(\w+\))? )*(type|interface|struct)\b|^(export |declare |const |pub )*enum\b/;
-const FIELD = /^[\w$<>,.?[\] ]+(:[^=]+)?(=|;|$)/;
+  /^(import\b|from \S+ import\b|package\b|(pub(\(\w+\))? )?(use\b|mod \w+;)|using\b|#include\b|export (type )?[{*])/;
+const REQUIRE = /^((const|let|var) [^=]+|(module\.)?exports[.\w]* *)= *require\(" *\)[.\w]*;?$/;
+const EXPORTED_NAMES = /^((module\.)?exports[.\w]* *= *|export default )([A-Za-z_$][\w$.]*|\{[\w$\s,:.]*\});?$/;
+const EXPORTED_OBJECT = /^(module\.exports *=|export default|export const \w+ *=) *\{ *\n/;
+const EXPORTED_FUNCTION = /^(export default|module\.exports *=) *(async )?(function\b|\()/;
+const TYPE_ONLY = /^(export |declare |pub(\(\w+\))? )*(type|interface|struct|(const )?enum)\b/;
+const MEMBER = /^[\w$<>,.?[\] ]+([:=;]|$|\(.*\).*;$)/;
 const STATEMENT = /^(return|if|for|while|try|throw|raise|with|assert|await|del|print|pass)\b/;
+const SCRIPT_DECLARATION = /^\s*(class|module|def|function|sub) [\w:.?!]+(\([^)]*\))?/;
 
 /** Undefined for a file that is not source code. */
 export function publicSignatures(path: string, text: string): string | undefined {
   const outline = new Outline(path, text);
   if (!outline.language) return undefined;
-  if (outline.language === 'script') {
-    return outline.lines
-      .flatMap((line) => /^\s*(class|module|def|function|sub) [\w:.?!]+(\([^)]*\))?/.exec(line)?.[0] ?? [])
-      .join('\n');
-  }
-  return new Digest(outline).of().join('\n');
+  if (outline.language !== 'script') return new Digest(outline).of().join('\n');
+  return outline.lines.flatMap((line) => SCRIPT_DECLARATION.exec(line)?.[0] ?? []).join('\n');
 }
 
 class Digest {
@@ -29,7 +28,7 @@ class Digest {
   constructor(private readonly outline: Outline) {
     this.isPython = outline.language === 'python';
     const exports = outline.blocks().flatMap((block) => {
-      const code = outline.codeOf({ start: block.head, end: block.end }).trim();
+      const code = this.codeOf(block);
       if (!/^(export|module\.exports)/.test(code)) return [];
       return [block.kind === 'statement' ? code : ''];
     });
@@ -37,42 +36,36 @@ class Digest {
   }
 
   of(parent?: Block): string[] {
-    return this.outline.blocks(parent).flatMap((block) => this.ofBlock(block, parent));
+    return this.outline.blocks(parent).flatMap((block) => {
+      const code = this.codeOf(block);
+      // Tests inside a source file are the test writer's to extend.
+      if (block.kind === 'test' && this.outline.language === 'rust') return this.outline.textOf(block);
+      if ([IMPORT, REQUIRE, EXPORTED_NAMES].some((form) => form.test(code))) return this.whole(block);
+      const declaration = this.isPublic(block, code, parent) ? this.declaration(block, code, parent) : [];
+      const comments = this.outline.lines.slice(block.start - 1, block.head - 1).filter((line) => line.trim());
+      return declaration.length ? [...comments, ...declaration] : [];
+    });
   }
 
-  private ofBlock(block: Block, parent?: Block): string[] {
-    const { outline } = this;
-    const body = { start: block.head, end: block.end };
-    const code = outline.codeOf(body).trim();
-    // Tests inside a source file are the test writer's to extend.
-    if (block.kind === 'test' && outline.language === 'rust') return [outline.textOf(block)];
-    const upToLastCode = outline.textOf(body).slice(0, outline.codeOf(body).trimEnd().length);
-    if (IMPORT.test(code) || COMMON_JS.test(code))
-      return [upToLastCode + restOfString(outline.textOf(body), upToLastCode)];
-    if (!this.isPublic(block, code, parent)) return [];
-    const above = outline.lines.slice(block.start - 1, block.head - 1).filter((line) => line.trim());
-    if (TYPE_ONLY.test(code) && !/^(java|braces)$/.test(outline.language ?? '')) return [...above, upToLastCode];
-
-    const isObject = /^(module\.exports *=|export default|export const \w+ *=) *\{ *\n/.test(code);
-    if (block.kind === 'container' || isObject) {
-      const indent = /^\s*/.exec(outline.lines[block.head - 1] ?? '')?.[0] ?? '';
-      const members = this.of(block);
-      if (this.isPython) return [...above, this.signature(block, ''), ...this.docstring(block), ...members];
-      const head = isObject ? (outline.lines[block.head - 1] ?? '') : this.signature(block, ' {');
-      return [...above, head, ...members, `${indent}}`];
+  private declaration(block: Block, code: string, parent?: Block): string[] {
+    const { outline, isPython } = this;
+    const opening = outline.code[block.head - 1] ?? '';
+    const closer = `${/^\s*/.exec(opening)?.[0]}}`;
+    // In the languages left out here, a type can hold code.
+    if (/^(javascript|go|rust)$/.test(outline.language ?? '') && TYPE_ONLY.test(code)) return [this.whole(block)];
+    if (EXPORTED_OBJECT.test(code)) return [opening, ...this.of(block), closer];
+    if (block.kind === 'container') {
+      const head = isPython ? [this.signature(block, ''), ...this.docstring(block)] : [this.signature(block, ' {')];
+      return [...head, ...this.of(block), ...(isPython ? [] : [closer])];
     }
-    if (block.kind !== 'statement' || /^(export default|module\.exports *=) *(async )?(function\b|\()/.test(code)) {
-      return this.isPython
-        ? [...above, this.signature(block, ' ...'), ...this.docstring(block)]
-        : [...above, this.signature(block, ' { … }')];
+    if (block.kind !== 'statement' || EXPORTED_FUNCTION.test(code)) {
+      return isPython ? [this.signature(block, ' ...'), ...this.docstring(block)] : [this.signature(block, ' { … }')];
     }
-    if (
-      STATEMENT.test(code) ||
-      !(block.name || (parent && (FIELD.test(code) || /^[\w$<>,.?[\] ]+\(.*\).*;$/.test(code))))
-    )
-      return [];
-    const declared = /^[^=\n{"]*/.exec(outline.code[block.head - 1] ?? '')?.[0].trimEnd() ?? '';
-    return [...above, code.includes('=') ? `${declared} = …` : declared];
+    if (STATEMENT.test(code) || !(block.name || (parent && MEMBER.test(opening.trim())))) return [];
+    // After a colon comes a type in a class, but a value in an object.
+    const [, declared = '', value] =
+      (parent?.kind === 'statement' ? /^([^=:{"(]*)(.?)/ : /^([^={"]*)(.?)/).exec(opening) ?? [];
+    return [declared.trimEnd() + (value ? ' = …' : '')];
   }
 
   private isPublic({ name, kind }: Block, code: string, parent?: Block): boolean {
@@ -80,8 +73,8 @@ class Digest {
     if (/^(private |#)/.test(code) || /^_(?!_\w+__$)/.test(name ?? '')) return false;
     if (language === 'go') return /^[A-Z]/.test(name ?? '');
     if (language === 'rust') {
-      const inTrait = parent && /\btrait\b| for /.test(this.outline.code[parent.head - 1] ?? '');
-      return /^(pub|impl)\b/.test(code) || (!!inTrait && kind === 'function');
+      const inTrait = !!parent && /\btrait\b| for /.test(this.outline.code[parent.head - 1] ?? '');
+      return /^(pub|impl)\b/.test(code) || (inTrait && kind === 'function');
     }
     if (language !== 'javascript' || parent || !this.exported) return true;
     return /^(export|module\.exports)/.test(code) || this.exported.has(/^([\w$]+)\./.exec(code)?.[1] ?? name ?? '');
@@ -92,7 +85,7 @@ class Digest {
     const code = this.outline.codeOf({ start: head, end });
     const text = this.outline.textOf({ start: head, end });
     let depth = 0;
-    for (const { 0: token, index } of code.matchAll(/=>|(?<=\)\s*)=|[()[\]{}:;]/g)) {
+    for (const { 0: token, index } of code.matchAll(/=>|=(?<=\) ?=)|[()[\]{}:;]/g)) {
       if (depth === 0 && token === ';') return text.slice(0, index + 1);
       if (depth === 0 && (this.isPython ? token === ':' : /^(\{|=>?)$/.test(token))) {
         return text.slice(0, token === '{' ? index : index + token.length).trimEnd() + elision;
@@ -100,16 +93,20 @@ class Digest {
       if ('([{'.includes(token)) depth++;
       else if (')]}'.includes(token)) depth--;
     }
-    return /^[^(={]*/.exec(text)?.[0].split('\n')[0] ?? '';
+    return /^[^(={\n]*/.exec(text)?.[0] ?? '';
   }
 
-  private docstring(block: Block): string[] {
-    const body = this.outline.textOf({ start: block.headEnd + 1, end: block.end });
+  private docstring({ headEnd, end }: Block): string[] {
+    const body = this.outline.textOf({ start: headEnd + 1, end });
     return /^\s*r?("""|''')[^]*?\1/.exec(body)?.slice(0, 1) ?? [];
   }
-}
 
-/** A skeleton ends at the opening quote of a string that ends the statement. */
-function restOfString(text: string, upToQuote: string): string {
-  return /["']$/.test(upToQuote) ? (/^.*/.exec(text.slice(upToQuote.length))?.[0] ?? '') : '';
+  /** To its last line of code, without the comments that may follow. */
+  private whole(block: Block): string {
+    return this.outline.textOf({ start: block.head, end: block.head + this.codeOf(block).split('\n').length - 1 });
+  }
+
+  private codeOf({ head, end }: Block): string {
+    return this.outline.codeOf({ start: head, end }).trim();
+  }
 }

@@ -47,7 +47,7 @@ export function leadsOf(situation: Situation, listing: Listing, root: string): L
     ...(situation.changed ?? []).map((path) => ({ path, weight: 0.9, reason: 'Changed in this run' })),
     ...mentioned(situation.goal, '.', 1, 'Named in the goal'),
     ...mentioned(situation.ciLog, '.', 0.5, 'Named in the CI log'),
-    ...situation.pins.map(({ path, range }) => ({ path, line: range?.start, weight: 0.6, reason: 'Pinned' })),
+    ...situation.pins.filter((pin) => !pin.range).map(({ path }) => ({ path, weight: 0.6, reason: 'Pinned' })),
   ];
 }
 

@@ -20,7 +20,7 @@ export async function matchingFiles(reader: Reader, asked: string | undefined, c
   const listing = await reader.listing();
   // As in ripgrep, a glob without a folder matches in any.
   const anywhere = segments.length === 1 && !listing.has(glob) && (!base || !listing.under(base).length);
-  const matches = glob === '**' ? () => true : compileGlob(anywhere ? `**/${glob}` : glob);
+  const matches = glob === '**' ? () => true : await compileGlob(anywhere ? `**/${glob}` : glob);
   const found: string[] = [];
   for (const path of anywhere ? listing.paths : listing.has(base) ? [base] : listing.under(base)) {
     if (clock.isTired && !(await clock.rest())) break;
@@ -40,10 +40,10 @@ function normalize(asked: string, root: string): string {
 /** Installed dependencies are ignored files, so no listing has them. */
 async function walk(reader: Reader, start: Entry, base: string, rest: string[], clock: Clock): Promise<string[]> {
   if (!start.isFolder) return [base];
-  const matches = compileGlob(rest.join('/') || '**');
+  const matches = await compileGlob(rest.join('/') || '**');
   // Until a `**` or a brace, each segment must match the name at its own depth, which spares most of a large cache.
   const open = rest.findIndex((segment) => /\*\*|[{}]/.test(segment));
-  const steps = rest.slice(0, open === -1 ? undefined : open).map(compileGlob);
+  const steps = await Promise.all(rest.slice(0, open === -1 ? undefined : open).map(compileGlob));
   const found: string[] = [];
   const visited = new Set([start.path]);
   const queue = [{ folder: start.path, trail: [] as string[] }];

@@ -1,5 +1,4 @@
 // Patterns and globs from a model run on RE2, whose time is linear in the text, so that none can hang a run.
-import { RE2JS, RE2JSException } from 're2js';
 import { UserError } from '../../events/errors';
 import { LIMITS } from '../limits';
 
@@ -8,14 +7,15 @@ const GLOB_TOKEN = /\*\*\/|\*\*|\[[^\]/]+\]|[^]/gu;
 
 export type Test = (text: string) => boolean;
 
-export function compilePattern(pattern: string): Test {
+export function compilePattern(pattern: string): Promise<Test> {
   demandShort(pattern);
   return compile(pattern, 'The pattern is not valid RE2, which has no lookaround or backreferences');
 }
 
 /** Takes `*`, `**`, `?`, `[a-z]` and `{a,b}`. A glob that matches a folder matches all under it. */
-export function compileGlob(glob: string): Test {
+export async function compileGlob(glob: string): Promise<Test> {
   demandShort(glob);
+  const { RE2JS } = await import('re2js');
   let depth = 0;
   const source = glob.replace(GLOB_TOKEN, (token) => {
     if (token === '{') depth++;
@@ -34,7 +34,8 @@ function demandShort(pattern: string): void {
   }
 }
 
-function compile(source: string, complaint: string): Test {
+async function compile(source: string, complaint: string): Promise<Test> {
+  const { RE2JS, RE2JSException } = await import('re2js');
   try {
     const compiled = RE2JS.compile(source);
     if (compiled.programSize() > MOST_INSTRUCTIONS) throw new UserError('The pattern repeats too much. Simplify it.');

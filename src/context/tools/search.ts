@@ -19,7 +19,7 @@ export async function search(
   glob: string | undefined,
   signal: AbortSignal,
 ): Promise<string> {
-  const matches = compilePattern(pattern);
+  const matches = await compilePattern(pattern);
   const clock = new Clock(signal);
   const all = await matchingFiles(reader, glob, clock);
   const paths = [...all.filter((path) => !isForeignPath(path)), ...all.filter(isForeignPath)];

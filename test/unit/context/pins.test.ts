@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Briefer } from '../../../src/context/briefing';
+import { inspectPin } from '../../../src/context/pins';
+import { UserError } from '../../../src/events/errors';
+import { writeFiles } from '../../support/folders';
+import { assertHas, assertLacks, briefOn, readerOf } from './support';
+
+const files = {
+  'docs/prices.md': 'one\ntwo\nthree\nfour\n',
+  'docs/deep/tax.md': 'tax-marker\n',
+  'docs/.env': 'TOKEN=never-to-be-sent\n',
+  'docs/logo.png': Buffer.from([137, 0, 0]),
+  'docs-old/x.md': 'old-marker\n',
+  'huge.txt': 'a line of a long file\n'.repeat(20_000),
+};
+
+describe('pins', () => {
+  it('are measured: a file, a range of a huge file, a folder', async () => {
+    const reader = await readerOf(files);
+    const file = await inspectPin({ path: 'docs/prices.md' }, reader);
+    const range = await inspectPin({ path: 'huge.txt', range: { start: 1, end: 100 } }, reader);
+    const folder = await inspectPin({ path: 'docs' }, reader);
+    assert.ok(file.tokens > 0 && file.tokens < folder.tokens && range.tokens > 500 && range.tokens < 800);
+    assert.deepEqual([file.isFolder, range.isFolder, folder.isFolder], [false, false, true]);
+  });
+
+  it('are refused with the reason', async () => {
+    const many = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`many/${n}.txt`, 'x']));
+    const reader = await readerOf({ ...files, ...many }, { hidden: ['docs-old'] });
+    for (const [pin, reason] of [
+      [{ path: 'docs/.env' }, /may hold secrets/],
+      [{ path: 'docs/logo.png' }, /binary/],
+      [{ path: 'huge.txt' }, /too large.*range/],
+      [{ path: 'nope.md' }, /does not exist/],
+      [{ path: '../elsewhere.md' }, /outside the workspace/],
+      [{ path: 'docs-old/x.md' }, /excluded/],
+      [{ path: 'many' }, /more than 100 files/],
+      [{ path: 'docs', range: { start: 1, end: 2 } }, /folder/],
+      [{ path: 'docs/prices.md', range: { start: 9, end: 12 } }, /it has 4/],
+    ]) {
+      await assert.rejects(
+        inspectPin(pin, reader),
+        (error) => error instanceof UserError && reason.test(error.message),
+        pin.path,
+      );
+    }
+  });
+
+  it('send a range and no more, and of a folder what may be sent', async () => {
+    const range = await briefOn(files, { pins: [{ path: 'docs/prices.md', range: { start: 2, end: 3 } }] });
+    assertHas(range.text, 'lines="2-3 of 4">\ntwo\nthree\n</pinned>');
+    assertLacks(range.text, 'four');
+    const folder = await briefOn(files, { pins: [{ path: 'docs' }, { path: 'docs/prices.md' }] });
+    assert.deepEqual(folder.paths, ['docs/deep/tax.md', 'docs/prices.md']);
+    assertLacks(folder.text, 'never-to-be-sent', '.env', 'old-marker');
+  });
+
+  it('are sent again when they change, and noted once when they go bad', async () => {
+    const reader = await readerOf(files);
+    const briefer = new Briefer(reader);
+    const brief = () => briefer.brief({ failing: [], pins: [{ path: 'docs/prices.md' }] });
+    await brief();
+    assert.equal((await brief()).text, '');
+    writeFiles(reader.root, { 'docs/prices.md': 'one\nfive\n' });
+    assert.equal((await brief()).text, '<pinned path="docs/prices.md">\none\nfive\n</pinned>');
+    fs.rmSync(path.join(reader.root, 'docs/prices.md'));
+    const { text, items } = await brief();
+    assertHas(text, 'docs/prices.md does not exist');
+    assert.match(items[0].reason, /Pinned, but not sent/);
+    assert.equal((await brief()).text, '');
+  });
+});
