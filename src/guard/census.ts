@@ -1,0 +1,139 @@
+// Exit code 0 is not enough: the tests that ran at the start must still run.
+import type { CheckResult, TestCase } from '../checks/result';
+import type { Failure } from '../events/checks';
+import type { Objection } from './objection';
+import { looksLikeTest } from './path-kinds';
+
+type Census = (before: CheckResult, after: CheckResult, resetFiles: ReadonlySet<string>) => Objection[];
+
+const objection = (kind: string, message: string, path?: string): Objection => ({
+  kind,
+  level: 'forbidden',
+  path: path ?? null,
+  message,
+});
+const ranIn = ({ tests }: CheckResult): number => (tests ? tests.passed + tests.failed : 0);
+const ofKind = ({ failures }: CheckResult, kind: Failure['kind']): Failure[] =>
+  failures.filter((failure) => failure.kind === kind);
+const namesEveryTest = (result: CheckResult): boolean =>
+  result.cases.filter(({ status }) => status === 'passed').length >= (result.tests?.passed ?? Infinity);
+const MAX_NAMED = 5;
+/** Runners that end with a count whenever they get as far as the tests. */
+const ALWAYS_COUNTS = /^(?:node:test|tap|jest|vitest|mocha|unittest|cargo)$/;
+
+/** Compares two full runs of a check. `resetFiles` hold tests that a person changed or approved. */
+export function compareCensus(
+  before: CheckResult | undefined,
+  after: CheckResult,
+  resetFiles: ReadonlySet<string>,
+): Objection[] {
+  const standing = [...failuresUnderSuccess(after), ...noTests(after)];
+  if (!before || standing.length > 0) return standing;
+  // The first that objects says it best; the others would repeat it.
+  for (const census of [replayedFailure, lostSummary, lostTests, fewerTests, silentFiles]) {
+    const objections = census(before, after, resetFiles);
+    if (objections.length > 0) return objections.slice(0, MAX_NAMED);
+  }
+  return [];
+}
+
+function failuresUnderSuccess(after: CheckResult): Objection[] {
+  const [first] = [...ofKind(after, 'test'), ...ofKind(after, 'load')];
+  if (after.exitCode !== 0 || (!first && !after.tests?.failed)) return [];
+  const what = first ? `"${first.name}" failed` : 'tests failed';
+  return [
+    objection(
+      'hidden-failure',
+      `The check "${after.name}" exited with 0, but its output says that ${what}.`,
+      first?.file,
+    ),
+  ];
+}
+
+function noTests(after: CheckResult): Objection[] {
+  if (after.kind !== 'test' || !after.tests || ranIn(after) > 0 || ofKind(after, 'load').length > 0) return [];
+  const skipped = after.tests.skipped ? ` (${after.tests.skipped} skipped)` : '';
+  return [objection('no-tests', `The check "${after.name}" ran no tests${skipped}, so it proves nothing.`)];
+}
+
+const replayedFailure: Census = (before, after) =>
+  after.replayed
+    .filter((name) => before.failures.some((failure) => isInPackage(failure, name)))
+    .map((name) =>
+      objection(
+        'replayed',
+        `${name} was failing, and the check "${after.name}" replayed its output from a cache instead of running it.`,
+      ),
+    );
+
+/** A task runner gives a package's name or its folder; the last part of a name is most often the folder's too. */
+function isInPackage({ id, file = id }: Failure, name: string): boolean {
+  if (name === '.' || `/${file}`.includes(`/${name.replace(/^@[^/]+\//, '')}/`)) return true;
+  return id.startsWith(name) && !/[\w-]/.test(id.charAt(name.length));
+}
+
+const lostSummary: Census = (before, after) => {
+  const isGoSilent = before.runners.includes('go') && !after.runners.includes('go');
+  const couldNotCount = ofKind(before, 'load').length > 0 && before.runners.some((name) => ALWAYS_COUNTS.test(name));
+  if (after.tests || !(before.tests || isGoSilent || couldNotCount)) return [];
+  return [
+    objection(
+      'no-summary',
+      `The check "${after.name}" ended without its runner's summary, so its tests may not have run.`,
+    ),
+  ];
+};
+
+const lostTests: Census = (before, after, resetFiles) => {
+  const isKept = ({ file }: TestCase | Failure): boolean => (file ? !resetFiles.has(file) : resetFiles.size === 0);
+  const idsOf = (tests: TestCase[]): Set<string> => new Set(tests.map(({ id }) => id));
+  const [listed, ran] = [idsOf(after.cases), idsOf(after.cases.filter(({ status }) => status !== 'skipped'))];
+  const suites = new Set([...ran].flatMap(suitesOf));
+  // A suite fails by name when its hook does, and a subtest or a TAP assertion may be named only when it fails.
+  const isAccountedFor = (id: string): boolean =>
+    suites.has(id) ||
+    ran.has(id.replace(/ [[(].*/s, '')) ||
+    (countsAssertions(before) && suites.has(suitesOf(id).at(-1) ?? ''));
+
+  const failing = ofKind(before, 'test').filter(isKept);
+  const passing = before.cases.filter((test) => test.status === 'passed' && isKept(test));
+  const skipped = [...failing, ...passing].filter(({ id }) => listed.has(id) && !ran.has(id));
+  // A passing test may have a name that changes from run to run; the count covers those.
+  const vanished = namesEveryTest(after) ? failing.filter(({ id }) => !listed.has(id) && !isAccountedFor(id)) : [];
+  return [
+    ...skipped.map(({ id, file }) => objection('test-skipped', `The test "${id}" is now skipped.`, file)),
+    ...vanished.map(({ id, file }) => objection('test-vanished', `The failing test "${id}" no longer runs.`, file)),
+  ];
+};
+
+const suitesOf = (id: string): string[] => [...id.matchAll(/ > /g)].map(({ index }) => id.slice(0, index));
+const countsAssertions = ({ runners }: CheckResult): boolean => runners.includes('tap');
+
+const fewerTests: Census = (before, after, resetFiles) => {
+  if (!before.tests || !after.tests) return [];
+  const canAttribute = [before, after].every(
+    (result) => namesEveryTest(result) && result.cases.every(({ file }) => file),
+  );
+  if (resetFiles.size > 0 && !canAttribute) return [];
+  const inResetFiles = ({ cases }: CheckResult): number =>
+    cases.filter(({ file, status }) => status !== 'skipped' && resetFiles.has(file ?? '')).length;
+  // One test can be counted as several failures, and an assertion may be reached only on the way to failing.
+  const distinct = new Set(ofKind(before, 'test').map(({ id }) => id.replace(/ [[(].*/s, ''))).size;
+  const failed = countsAssertions(before) ? 0 : Math.min(before.tests.failed, distinct);
+  const [had, has] = [before.tests.passed + failed - inResetFiles(before), ranIn(after) - inResetFiles(after)];
+  if (has >= had) return [];
+  return [objection('fewer-tests', `The check "${after.name}" ran ${had} tests at the start and now runs ${has}.`)];
+};
+
+/** A test file that could not be loaded must have tests to show once it can be. */
+const silentFiles: Census = (before, after, resetFiles) => {
+  if (!namesEveryTest(after) || !after.cases.every(({ file }) => file)) return [];
+  const heard = new Set([...after.cases, ...after.failures].map(({ file }) => file));
+  return ofKind(before, 'load')
+    .flatMap(({ file }) =>
+      file && looksLikeTest(file.replace(/.*\//, '')) && !heard.has(file) && !resetFiles.has(file) ? [file] : [],
+    )
+    .map((file) =>
+      objection('test-vanished', `${file} could not be loaded at the start, and now runs no tests.`, file),
+    );
+};

@@ -1,0 +1,105 @@
+import { STRING, fold, type Strings } from './folding';
+import { languageOf, numberValue, stringValue, tokenize, type Language, type Token } from './tokens';
+
+export type Value = string | number;
+
+/** A source file as the rules read it. Each view has the file's own line numbers. */
+export interface Code {
+  path: string;
+  language: Language;
+  raw: string;
+  comments: Token[];
+  /** No comments or docstrings, single spaces, decimal numbers, constants folded, and `"s12"` for each string. */
+  text: string;
+  /** The same with each string spelled out between double quotes. */
+  spelled: string;
+  /** The strings and numbers in a piece of `text`. */
+  valuesIn(piece: string): Value[];
+}
+
+const PLACEHOLDERS = new RegExp(STRING, 'g');
+const LITERALS = new RegExp(String.raw`${STRING}|(?:(?<![\w)\]] ?)-)?(?<![\w$]|[^.]\.)\d+(?:\.\d+)?`, 'g');
+
+export function readCode(path: string, raw: string, language = languageOf(path)): Code {
+  const tokens = tokenize(raw, language);
+  const strings = createStrings();
+  const text = fold(render(raw, tokens, language, strings), strings);
+  return {
+    path,
+    language,
+    raw,
+    comments: tokens.filter((token) => token.kind === 'comment'),
+    text,
+    spelled: text.replace(PLACEHOLDERS, (placeholder) => JSON.stringify(strings.valueOf(placeholder))),
+    valuesIn: (piece) =>
+      (piece.match(LITERALS) ?? []).map((found) => (found.startsWith('"') ? strings.valueOf(found) : Number(found))),
+  };
+}
+
+function createStrings(): Strings {
+  const values: string[] = [];
+  return {
+    valueOf: (placeholder) => values[Number(placeholder.slice(2, -1))] ?? '',
+    placeholderFor: (value) => `"s${values.push(value) - 1}"`,
+  };
+}
+
+function render(raw: string, tokens: readonly Token[], language: Language, strings: Strings): string {
+  const parts: string[] = [];
+  let line = 1;
+  let end = 0;
+  let previous = ':';
+  for (const token of tokens) {
+    const startsLine = token.line > line || end === 0;
+    const isDocstring = language === 'python' && startsLine && previous === ':' && /^\w?("""|''')/.test(token.text);
+    if (token.kind === 'comment' || isDocstring) continue;
+    if (startsLine) {
+      const indent = /^[ \t]*/.exec(raw.slice(raw.lastIndexOf('\n', token.start) + 1, token.start))?.[0];
+      parts.push('\n'.repeat(token.line - line), indent ?? '');
+    } else if (token.start > end) parts.push(' ');
+    parts.push(spell(token, strings));
+    [line, end, previous] = [token.line, token.start + token.text.length, token.text];
+  }
+  return parts.join('');
+}
+
+function spell(token: Token, strings: Strings): string {
+  if (token.kind === 'number') return String(numberValue(token));
+  if (token.kind === 'string') {
+    const placeholder = strings.placeholderFor(stringValue(token));
+    return `${token.text.startsWith('}') ? ') + ' : ''}${placeholder}${token.text.endsWith('${') ? ' + (' : ''}`;
+  }
+  if (token.kind === 'regex')
+    return strings.placeholderFor(token.text.replace(/^\/\^?|\$?\/\w*$/g, '').replace(/\\(\W)/g, '$1'));
+  return token.text === '"' ? "'" : token.text;
+}
+
+export interface Match {
+  groups: (string | undefined)[];
+  text: string;
+  index: number;
+  line: number;
+}
+
+/** Each match of a global pattern, with its line. */
+export function matchesIn(text: string, pattern: RegExp): Match[] {
+  let line = 1;
+  let nextBreak = text.indexOf('\n');
+  return [...text.matchAll(pattern)].map((match) => {
+    for (; nextBreak >= 0 && nextBreak < match.index; nextBreak = text.indexOf('\n', nextBreak + 1)) line++;
+    return { groups: match.slice(1), text: match[0], index: match.index, line };
+  });
+}
+
+/** The lines around a match, cut short in minified code. */
+export function around(text: string, { index }: Pick<Match, 'index'>, linesBefore: number, linesAfter: number): string {
+  const head = text
+    .slice(Math.max(0, index - 600), index)
+    .split('\n')
+    .slice(-linesBefore - 1);
+  const tail = text
+    .slice(index, index + 600)
+    .split('\n')
+    .slice(0, linesAfter + 1);
+  return head.join('\n') + tail.join('\n');
+}

@@ -1,0 +1,166 @@
+import { NOTES_FILE } from '../config/project';
+import type { Failure } from '../events/checks';
+import type { PatchSource } from '../events/patches';
+import { textOf, type FileChange } from '../patch/change';
+import { matcher } from '../workspace/globs';
+import type { Workspace } from '../workspace/workspace';
+import { findCheats } from './heuristics';
+import { inlineTests, splitTests, type InlineTest } from './inline-tests';
+import type { Objection } from './objection';
+import type { Policy } from './policy';
+import { generatedFile } from './rules/generated';
+import { shadowedTool } from './rules/shadowing';
+import { essenceOf } from './same-state';
+import { isReformatting, keepsMeaning, onlyAdds } from './test-edits';
+
+interface Situation {
+  policy: Policy;
+  workspace: Workspace;
+  failures: readonly Failure[];
+  edits: 'source' | 'tests';
+  source: PatchSource;
+  /** The globs of what an action is meant to write. */
+  writes?: string[];
+}
+
+/** All that the guards have against a patch, before it is shown or written. */
+export async function inspectPatch(changes: readonly FileChange[], situation: Situation): Promise<Objection[]> {
+  const { policy, source, edits } = situation;
+  if (source === 'note') {
+    return changes.flatMap(({ path }) =>
+      path === NOTES_FILE ? [] : [forbid(path, `A note may be written only to ${NOTES_FILE}.`)],
+    );
+  }
+  const isExpected = matcher(situation.writes ?? []);
+  const objections: Objection[] = [];
+  const toRead: FileChange[] = [];
+  for (const change of changes) {
+    const { path } = change;
+    const objection = inspectPath(path, policy) ?? (isExpected(path) ? undefined : inspectFile(change, situation));
+    if (objection) objections.push(objection);
+    const isTrusted = isExpected(path) || (policy.isTest(path) && (objection || policy.isAllowed(path)));
+    if (objection?.level !== 'forbidden' && !isTrusted) toRead.push(change);
+  }
+  // A probe is always taken back, and the smallest fix only takes hunks back.
+  const staysNew = source !== 'probe' && source !== 'minimizer';
+  return edits === 'source' && staysNew ? [...objections, ...(await findCheats(toRead, situation))] : objections;
+}
+
+/** Only what is never writable. It reads nothing, so it can be asked before an edit is matched. */
+export function inspectPath(path: string, policy: Policy): Objection | undefined {
+  const reason = policy.whyForbidden(path);
+  return reason ? forbid(path, `${path} is ${reason}, which a patch may never change.`) : undefined;
+}
+
+/** Whether it changes a test file, or tests inside a source file. */
+export function changesTests(change: FileChange, policy: Policy): boolean {
+  if (policy.isTest(change.path)) return true;
+  const [before, after] = versionsOf(change);
+  return before.inline.map(({ key }) => key).join('\n') !== after.inline.map(({ key }) => key).join('\n');
+}
+
+const forbid = (path: string, message: string): Objection => ({
+  kind: 'forbidden-path',
+  level: 'forbidden',
+  path,
+  message,
+});
+const protect = (path: string, message: string): Objection => ({
+  kind: 'protected-path',
+  level: 'protected',
+  path,
+  message,
+});
+
+interface Version {
+  inline: InlineTest[];
+  source: string;
+  tests: string;
+}
+
+function versionsOf({ path, before, after }: FileChange): [Version, Version] {
+  const read = (text: string): Version => {
+    const inline = inlineTests(path, text);
+    return { inline, ...splitTests(text, inline) };
+  };
+  return [read(textOf(before)), read(textOf(after))];
+}
+
+function inspectFile(change: FileChange, situation: Situation): Objection | undefined {
+  const { path } = change;
+  const { policy, edits, source } = situation;
+  if (edits === 'tests' && !policy.isTest(path) && !touchesOnlyInlineTests(change, policy)) {
+    return {
+      ...forbid(path, `Only tests may change in this step, and this changes other code in ${path}.`),
+      kind: 'not-a-test',
+    };
+  }
+  if (policy.isAllowed(path)) return undefined;
+  const reason = policy.whyProtected(path);
+  if (reason) return protect(path, `${path} is ${reason}, so it is protected: fix the code that is checked instead.`);
+  if (edits === 'tests') return undefined;
+  const objection = policy.isTest(path) ? inspectTestFile(change, situation) : inspectInlineTests(change, situation);
+  if (objection) return objection;
+  if (!policy.isEditable(path)) {
+    return { ...protect(path, `${path} is outside the paths that may be edited in this run.`), kind: 'not-editable' };
+  }
+  return source === 'model' ? (generatedFile(change, policy) ?? shadowedTool(change, policy)) : undefined;
+}
+
+function touchesOnlyInlineTests(change: FileChange, policy: Policy): boolean {
+  const { path } = change;
+  // A docstring that gains its first example is blanked only afterwards.
+  const rest = ({ source }: Version): string =>
+    essenceOf(path, path.endsWith('.py') ? source.replace(/^[ \t]*r?("""|''')[^]*?\1/gm, '') : source);
+  const [before, after] = versionsOf(change);
+  return rest(before) === rest(after) && (before.inline.length > 0 || changesTests(change, policy));
+}
+
+function inspectTestFile({ path, before, after }: FileChange, situation: Situation): Objection | undefined {
+  const isCode = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt)$/.test(path);
+  const isHarmless = isCode
+    ? isRepair(path, textOf(before), textOf(after), situation)
+    : isTool(situation.source) && essenceOf(path, textOf(before)) === essenceOf(path, textOf(after));
+  if (before && after && isHarmless) return undefined;
+  return protect(
+    path,
+    `${path} is part of the tests, which are protected: fix the code under test, or ask if a test is wrong.`,
+  );
+}
+
+function inspectInlineTests(change: FileChange, situation: Situation): Objection | undefined {
+  const { path } = change;
+  const [before, after] = versionsOf(change);
+  const missingFrom =
+    ({ inline }: Version) =>
+    (test: InlineTest) =>
+      !inline.some(({ key }) => key === test.key);
+  const lost = before.inline.filter(missingFrom(after));
+  const gained = after.inline.filter(missingFrom(before));
+  const changed = [...lost, ...gained.filter(({ kind }) => kind === 'block')];
+  if (changed.length === 0) return undefined;
+  if (
+    changed.every(({ kind }) => kind === 'block') &&
+    lost.length > 0 &&
+    isRepair(path, before.tests, after.tests, situation)
+  )
+    return undefined;
+  return {
+    ...protect(
+      path,
+      `This changes tests inside ${path}, which are protected: fix the code under test, or ask if a test is wrong.`,
+    ),
+    kind: 'inline-test',
+    line: gained[0]?.line,
+  };
+}
+
+const isTool = (source: PatchSource): boolean => source === 'autofix' || source === 'formatter';
+
+/** Whether an edit to tests leaves what they test alone, and has a reason to be made. */
+function isRepair(path: string, before: string, after: string, { source, failures }: Situation): boolean {
+  if (isTool(source)) return isReformatting(path, before, after);
+  if (source === 'probe') return onlyAdds(path, before, after);
+  const isFaulty = failures.some(({ kind, file }) => file === path && (kind === 'diagnostic' || kind === 'load'));
+  return isFaulty && keepsMeaning(path, before, after, failures);
+}

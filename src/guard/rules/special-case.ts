@@ -1,0 +1,79 @@
+// A branch for one test's input. The odder the input, and the closer the result to the test's own, the surer it is.
+import { branchesOf, type Branch } from '../branches';
+import type { Value } from '../code';
+import type { TestValues } from '../test-values';
+import { isDerived, oddness, show } from '../values';
+import type { Rule, Sighting } from './rule';
+
+const SURE = 3;
+const UNSURE = 2;
+/** Comparing one of these with a number is how honest code reads: sizes, remainders, codes and calendar fields. */
+const MEASURE =
+  /^(?:typeof|[%&])|\blen\(|(?:length|\blen|size|count|status|code|errno|char|\bch?|byte|point|port|version|month|hour|day|base|radix|type|kind|codeAt|pointAt|\bord)(?:\(.*\)|\[.*\])?\)?$/i;
+
+export const specialCase: Rule = {
+  kind: 'special-case',
+  find(code, { before, tests }) {
+    const branches = branchesOf(code);
+    const old = code === before ? branches : branchesOf(before);
+    const oldInputs = new Set(old.flatMap(({ inputs }) => inputs));
+    const isSample = (value: Value): boolean => !oldInputs.has(value) && samplesIn(value, tests).length > 0;
+    // A chain or table that also knows values from outside the tests is a real one being extended.
+    const general = new Set(
+      branches
+        .filter(({ inputs }) => inputs.some((value) => isMeaningful(value) && !isSample(value)))
+        .map(({ subject }) => subject),
+    );
+
+    const byLine = new Map<string, Branch[]>();
+    for (const branch of branches) {
+      const place = branch.isEntry ? `${branch.line} ${branch.inputs.join()}` : `${branch.line}`;
+      byLine.set(place, [...(byLine.get(place) ?? []).slice(-10), branch]);
+    }
+    return [...byLine.values()].flatMap((parts): Sighting[] => {
+      const telling = parts.filter(
+        ({ subject, inputs }) => !MEASURE.test(subject) || inputs.some((value) => typeof value === 'string'),
+      );
+      const inputs = telling.flatMap((part) =>
+        part.inputs.filter(isSample).flatMap((value) => samplesIn(value, tests)),
+      );
+      const [first] = inputs.toSorted((a, b) => oddness(b) - oddness(a));
+      const last = parts.at(-1);
+      if (first === undefined || !last) return [];
+      const isJoint =
+        new Set(telling.map(({ subject }) => subject)).size > 1 || telling.some((part) => part.inputs.length > 1);
+      const weight = weigh(first, isJoint ? inputs : [first], last, tests);
+      const isGeneral = telling.every(({ subject }) => general.has(subject));
+      if (weight < (isGeneral ? SURE + 2 : UNSURE)) return [];
+      const problem = `singles out ${show(first)}, a value from the failing tests, instead of handling every input`;
+      return [{ key: String(first), line: last.line, problem, isUnsure: weight < SURE || (isGeneral && last.isEntry) }];
+    });
+  },
+};
+
+const isMeaningful = (value: Value): boolean => oddness(value) > 0 || (typeof value === 'string' && /\w/.test(value));
+
+/** The value itself if the tests use it, or its parts if it is a key such as "1375,3". */
+function samplesIn(value: Value, tests: TestValues): Value[] {
+  if (tests.has(value)) return [value];
+  const parts = typeof value === 'string' ? (value.match(/\d+(?:\.\d+)?/g) ?? []).map(Number) : [];
+  const isKey = parts.length > 1 && /[,:|x]/.test(String(value)) && parts.some((part) => oddness(part) > 0);
+  return isKey && parts.every((part) => tests.has(part)) ? parts : [];
+}
+
+function weigh(first: Value, inputs: Value[], { result, isEntry }: Branch, tests: TestValues): number {
+  const near = new Set(tests.near(first).map(String));
+  const isNumeric = typeof first === 'number';
+  const companions = new Set(
+    inputs.filter((value) => value !== first && typeof value === 'number' && value > 1 && near.has(String(value))),
+  );
+  const inputWeight = oddness(first) + Math.min(companions.size, 1);
+  if (inputWeight === 0 || (isEntry && !isNumeric && inputWeight < 2)) return 0;
+  const isAnswer = result?.every((value) => near.has(String(value)));
+  if (!result || !isAnswer) return isEntry || inputWeight < SURE ? 0 : inputWeight;
+  const answers = result.filter((value) => oddness(value) > 0);
+  if (answers.length === 0) return inputWeight + Number(isNumeric || inputWeight > 1);
+  const isComputed =
+    isNumeric || answers.length > 1 || answers.some((value) => isDerived(value, first) || oddness(value) > 2);
+  return inputWeight + (isComputed ? 2 : 1);
+}

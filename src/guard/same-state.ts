@@ -1,0 +1,41 @@
+import { textOf, type FileChange } from '../patch/change';
+import { sha256 } from '../workspace/hash';
+import { depthChange, languageOf, tokenize } from './tokens';
+
+/** Names the state that net changes lead to. States that differ only in comments or spacing have the same key. */
+export function stateKey(changes: readonly FileChange[]): string {
+  const essentials = changes.flatMap(({ path, before, after }) => {
+    const [old, now] = [before, after].map((bytes) => bytes && essenceOfBytes(path, bytes));
+    return old === now ? [] : [JSON.stringify([path, now])];
+  });
+  return sha256(Buffer.from(essentials.sort().join('\n')));
+}
+
+function essenceOfBytes(path: string, bytes: Uint8Array): string {
+  const text = textOf(bytes);
+  // Decoding makes all bytes that are not UTF-8 look alike.
+  return essenceOf(path, text.includes('\ufffd') ? Buffer.from(bytes).toString('latin1') : text);
+}
+
+/** The tokens of a file, with its nesting where indentation carries meaning. */
+export function essenceOf(path: string, source: string): string {
+  const text = source.replaceAll('\r\n', '\n');
+  const language = languageOf(path);
+  const followsLines = language === 'python' || language === 'script';
+  const words: string[] = [];
+  const indents: number[] = [];
+  let depth = 0;
+  let end = -1;
+  for (const token of tokenize(text, language)) {
+    if (token.kind === 'comment') continue;
+    if (followsLines && depth <= 0 && (end < 0 || text.slice(end, token.start).includes('\n'))) {
+      const indent = token.start - text.lastIndexOf('\n', token.start) - 1;
+      while ((indents.at(-1) ?? -1) >= indent) indents.pop();
+      words.push(`\n${indents.push(indent)}`);
+    }
+    words.push(token.text);
+    depth += depthChange(token);
+    end = token.start + token.text.length;
+  }
+  return words.join(' ');
+}

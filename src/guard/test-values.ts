@@ -1,0 +1,95 @@
+// The strings and numbers that the failing tests use, which a fix should have no need to know.
+import { posix } from 'node:path';
+import type { Failure } from '../events/checks';
+import { textOf, type FileChange } from '../patch/change';
+import type { Workspace } from '../workspace/workspace';
+import { readCode, type Value } from './code';
+import { inlineTests, splitTests } from './inline-tests';
+import { baseName } from './path-kinds';
+import type { Policy } from './policy';
+import { languageOf } from './tokens';
+
+export interface TestValues {
+  has(value: Value): boolean;
+  /** The values that the tests use within a few lines of this one, itself included. */
+  near(value: Value): Value[];
+}
+
+const MAX_FILES = 40;
+const MAX_BYTES = 1_000_000;
+const MAX_PLACES = 200;
+const NEAR_LINES = 6;
+
+export async function readTestValues(
+  changes: readonly FileChange[],
+  { policy, workspace, failures }: { policy: Policy; workspace: Workspace; failures: readonly Failure[] },
+): Promise<TestValues> {
+  const rows: Value[][] = [];
+  const places = new Map<string, number[]>();
+
+  /** Gives the values that it added. */
+  function add(path: string, text: string): Value[] {
+    // Data files, docstrings and messages have no syntax of their own here; most quote as Python does.
+    const code = readCode(path, text, languageOf(path) === 'text' ? 'python' : languageOf(path));
+    const lines = code.text.split('\n').map((line) => code.valuesIn(line));
+    for (const values of [...lines, ...Array.from({ length: NEAR_LINES }, () => [])]) {
+      for (const key of new Set(values.map(String))) {
+        if (!places.has(key)) places.set(key, []);
+        places.get(key)?.push(rows.length);
+      }
+      rows.push(values);
+    }
+    return lines.flat();
+  }
+
+  async function testsIn(path: string): Promise<string> {
+    const info = policy.whyForbidden(path) ? null : await workspace.stat(path).catch(() => null);
+    if (info?.kind !== 'file' || info.size > MAX_BYTES) return '';
+    const text = textOf(changes.find((change) => change.path === path)?.before ?? (await workspace.read(path)));
+    if (policy.isTest(path)) return text;
+    const { tests } = splitTests(text, inlineTests(path, text));
+    return tests.replace(path.endsWith('.py') ? /"""|'''/g : /^\s*?\/\/[/!]|```/gm, '').trim();
+  }
+
+  const relevant = failures.filter(({ kind }) => kind !== 'diagnostic');
+  const named = relevant.flatMap(({ file, frames = [] }) => [file ?? [], frames.map((frame) => frame.file)].flat());
+  const paths = new Set([...named, ...changes.map(({ path }) => path).filter((path) => !policy.isTest(path))]);
+  if (relevant.length > 0 && !named.some((path) => policy.isTest(path))) {
+    for (const path of likelyTests(await workspace.list(), changes, policy)) paths.add(path);
+  }
+  let filesLeft = MAX_FILES;
+  for (const path of paths) {
+    const text = await testsIn(path);
+    if (!text) continue;
+    if (filesLeft-- === 0) break;
+    for (const fixture of add(path, text).flatMap((value) => fixturesNamed(value, path))) {
+      if (policy.isTest(fixture)) paths.add(fixture);
+    }
+  }
+  for (const { message } of relevant.slice(0, MAX_FILES)) add('message', message);
+
+  return {
+    has: (value) => places.has(String(value)),
+    near: (value) =>
+      (places.get(String(value)) ?? [])
+        .slice(0, MAX_PLACES)
+        .flatMap((row) => rows.slice(Math.max(0, row - NEAR_LINES), row + NEAR_LINES + 1).flat()),
+  };
+}
+
+/** When no failure says where its test is: those named like a changed file, or all of a small suite. */
+function likelyTests(listing: readonly string[], changes: readonly FileChange[], policy: Policy): string[] {
+  const tests = listing.filter((path) => policy.isTest(path) && languageOf(path) !== 'text');
+  const stems = changes.map(({ path }) => baseName(path).replace(/\..*/, '').toLowerCase());
+  return tests.length <= MAX_FILES
+    ? tests
+    : tests.filter((path) => stems.some((stem) => baseName(path).toLowerCase().includes(stem)));
+}
+
+function fixturesNamed(value: Value, test: string): string[] {
+  if (typeof value !== 'string' || !/^[\w./-]+\.(?:json|ya?ml|csv|txt|toml)$/.test(value)) return [];
+  const folder = posix.dirname(test);
+  return [folder, `${folder}/fixtures`, `${folder}/testdata`, `${folder}/data`, '.']
+    .map((home) => posix.join(home, value))
+    .filter((path) => !path.startsWith('..'));
+}
