@@ -12,21 +12,21 @@ const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
 };
 
 /** Anthropic's Messages API. */
-export function connect({ model, endpoint, apiKey, idleMs }: Connection): Attempt {
-  const client = new Anthropic({
+export function connect({ model, endpoint, apiKey }: Connection): Attempt {
+  const options = {
     baseURL: endpoint,
     // Given no key at all, the SDK would look for one itself.
     apiKey: apiKey ?? 'none',
     defaultHeaders: { 'x-api-key': apiKey ?? null, authorization: null },
     maxRetries: 0,
-    timeout: idleMs * 2,
     streamIdleTimeout: null,
     logLevel: 'off',
-  });
+  } as const;
   const stale = new Set<string>();
 
   return async (request, io) => {
     const body = toAnthropicRequest(model, request, (data) => stale.has(JSON.stringify(data)));
+    const client = new Anthropic({ ...options, fetch: io.fetch });
     try {
       return await readStream(await client.messages.create(body, { signal: io.signal }), io);
     } catch (error) {
@@ -47,7 +47,6 @@ async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>
   let tokens: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
   let last: Anthropic.RawMessageDeltaEvent['delta'] | undefined;
   for await (const event of events) {
-    io.onActivity();
     if (event.type === 'content_block_start') parts.set(event.index, { block: event.content_block, json: '' });
     else if (event.type === 'content_block_delta') {
       const part = parts.get(event.index);

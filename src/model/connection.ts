@@ -16,8 +16,8 @@ export interface Connection {
 
 /** What one try reports as it goes. */
 export interface AttemptIo extends Pick<ModelIo, 'signal' | 'onDelta'> {
-  /** Something arrived, so the stream has not stalled. */
-  onActivity(): void;
+  /** Notes every byte that arrives, including the keep-alives that an SDK would swallow. */
+  fetch: typeof fetch;
   /** The try's totals so far. They are paid for even if it fails. */
   onTokens(tokens: Tokens): void;
 }

@@ -48,7 +48,7 @@ export class HttpModel implements Model {
       const completion = await this.attempt(request, {
         signal: AbortSignal.any([io.signal, stall.signal]),
         onDelta: (kind, text) => io.onDelta(kind, text),
-        onActivity: () => watchdog.refresh(),
+        fetch: watchedFetch(() => watchdog.refresh()),
         onTokens: (tokens) => (tries[index] = tokens),
       });
       if (completion.ending !== 'dropped') return completion;
@@ -72,6 +72,19 @@ export class HttpModel implements Model {
       costUsd: sum((tokens) => costOf(tokens, this.tariff.price)),
     };
   }
+}
+
+function watchedFetch(onActivity: () => void): typeof fetch {
+  return async (input, init) => {
+    const response = await fetch(input, init);
+    const watch = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, stream) {
+        onActivity();
+        stream.enqueue(chunk);
+      },
+    });
+    return response.ok ? new Response(response.body?.pipeThrough(watch), response) : response;
+  };
 }
 
 /** Text cut in the middle of an emoji holds half a surrogate pair, for which the APIs reject the whole request. */

@@ -8,9 +8,12 @@ import { tariffOf } from './prices';
 
 const ANTHROPIC = { endpoint: 'https://api.anthropic.com', model: 'claude-sonnet-5-6' };
 const OPENAI = { endpoint: 'https://api.openai.com/v1', model: 'gpt-6.1-sol' };
-const IDLE_MS = 3 * 60_000;
-/** A laptop can take minutes to read a long prompt, and says nothing meanwhile. */
-const SELF_HOSTED_IDLE_MS = 10 * 60_000;
+/** Anthropic's API sends keep-alives. */
+const IDLE_MS = 90_000;
+/** Other servers may be silent while they read or think. Node itself gives up after five minutes. */
+const PATIENT_IDLE_MS = 290_000;
+/** These take tools only through the Responses API, behind a gateway too. */
+const NEEDS_RESPONSES = /^gpt-(5\.[4-9]|[6-9])/;
 const LOCAL_HOST =
   /^(localhost|.+\.(localhost|local)|host\.docker\.internal|\[::1\]|0\.0\.0\.0|(127\.\d+|10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+)$/;
 
@@ -36,7 +39,7 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
     endpoint: endpointOf(settings),
     apiKey: key,
     keyVariable: variable,
-    idleMs: needsKey(settings) ? IDLE_MS : SELF_HOSTED_IDLE_MS,
+    idleMs: provider === 'anthropic' && needsKey(settings) ? IDLE_MS : PATIENT_IDLE_MS,
   };
   const { connect } = await loadProvider(settings);
   return new HttpModel(connect(connection), connection, tariffOf(connection.model, settings.prices, selfHosted));
@@ -77,5 +80,7 @@ function isOpenAiItself(settings: Settings): boolean {
 }
 
 function loadProvider(settings: Settings): Promise<{ connect: (connection: Connection) => Attempt }> {
-  return settings.provider === 'anthropic' ? import('./anthropic') : import('./openai-chat');
+  if (settings.provider === 'anthropic') return import('./anthropic');
+  const responses = isOpenAiItself(settings) || NEEDS_RESPONSES.test(modelName(settings));
+  return responses ? import('./openai-responses') : import('./openai-chat');
 }

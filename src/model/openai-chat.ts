@@ -12,7 +12,6 @@ const ENDINGS: Record<string, Completion['ending']> = { length: 'cut-off', conte
 
 /** The Chat Completions API, which every OpenAI-compatible server speaks. */
 export function connect(connection: Connection): Attempt {
-  const client = createClient(connection);
   return async ({ system, tools, messages }, io) => {
     const body: OpenAI.ChatCompletionCreateParamsStreaming = {
       model: connection.model,
@@ -26,7 +25,7 @@ export function connect(connection: Connection): Attempt {
         })),
       }),
     };
-    return readStream(await client.chat.completions.create(body, { signal: io.signal }), io);
+    return readStream(await createClient(connection, io).chat.completions.create(body, { signal: io.signal }), io);
   };
 }
 
@@ -59,7 +58,6 @@ async function readStream(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>, io:
   let thinkingField = '';
   let finish: string | undefined;
   for await (const { choices, usage } of chunks) {
-    io.onActivity();
     if (usage) io.onTokens(toTokens(usage.prompt_tokens, usage.completion_tokens, usage.prompt_tokens_details));
     finish = choices?.[0]?.finish_reason || finish;
     const delta: Delta = choices?.[0]?.delta ?? {};

@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
-import type { Connection, Tokens } from './connection';
+import type { AttemptIo, Connection, Tokens } from './connection';
 
-export function createClient({ endpoint, apiKey, idleMs }: Connection): OpenAI {
+export function createClient({ endpoint, apiKey }: Connection, io: AttemptIo): OpenAI {
   return new OpenAI({
     baseURL: endpoint,
     // The SDK reads from the environment whatever is left undefined here.
@@ -11,7 +11,7 @@ export function createClient({ endpoint, apiKey, idleMs }: Connection): OpenAI {
     project: null,
     defaultHeaders: { authorization: apiKey ? `Bearer ${apiKey}` : null },
     maxRetries: 0,
-    timeout: idleMs * 2,
+    fetch: io.fetch,
     logLevel: 'off',
   });
 }
