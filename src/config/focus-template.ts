@@ -105,18 +105,22 @@ export async function focusTemplate(command: string, folder: Folder, depth = 0):
     const rest = call && (await runner.narrow(call, folder));
     if (rest) return [...call.head, ...rest].filter(Boolean).join(' ');
   }
-  return narrowBuildTool(words);
+  return narrowBuildTool(words, folder);
 }
 
 /** These keep their packages or tasks, and filter by name. */
-function narrowBuildTool(words: string[]): string | undefined {
+async function narrowBuildTool(words: string[], folder: Folder): Promise<string | undefined> {
   const line = words.join(' ');
   const runs = (tool: RegExp, filter: RegExp): boolean => indexOfTool(words, tool) !== undefined && !filter.test(line);
   if (runs(/^go$/, / --?run\b/) && /\bgo test\b/.test(line)) return line.replace(/\bgo test\b/, `$& -run ${TESTS}`);
   if (runs(/^mvnw?$/, / -Dtest=/) && words.includes('test'))
     return `${line} -Dtest=${TESTS} -Dsurefire.failIfNoSpecifiedTests=false`;
-  if (runs(/^gradlew?$/, / --tests\b/) && / (\S*:)?test( |$)/.test(line))
-    return line.replace(/ (\S*:)?test(?= |$)/, `$& --tests ${TESTS}`);
+  if (runs(/^gradlew?$/, / --tests\b/) && / (\S*:)?test( |$)/.test(line)) {
+    // The filter fails each project in which it matches nothing.
+    const spansProjects =
+      words.includes('test') && /^\s*include\b/m.test(await folder.text('settings.gradle', 'settings.gradle.kts'));
+    return spansProjects ? undefined : line.replace(/ (\S*:)?test(?= |$)/, `$& --tests ${TESTS}`);
+  }
   const cargo = readToolCall(words, /^cargo$/, {
     takesValue: options(
       '-p --package -F --features --test --bin --target --manifest-path --exclude -j --jobs --profile',

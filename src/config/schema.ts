@@ -7,9 +7,11 @@ const optional = <T extends z.ZodMiniType>(description: string, schema: T): z.Zo
 export const text = z.string().check(z.regex(/\S/, 'must not be empty'));
 export const texts = z.array(text);
 const inside = text.check(
-  z.regex(/^(?!!?([\\/]|[A-Za-z]:[\\/]))(?!(.*[\\/])?\.\.([\\/]|$))/, 'must be a relative path, without ".."'),
+  z.regex(/^(?!([\\/]|[A-Za-z]:[\\/]))(?!(.*[\\/])?\.\.([\\/]|$))/, 'must be a relative path, without ".."'),
 );
-const globs = z.array(inside);
+const globs = z.array(
+  inside.check(z.regex(/^(?!!(?!\())/, 'cannot start with "!", since a glob only adds to its list')),
+);
 const positive = z.number().check(z.positive());
 // A timer longer than this would overflow and fire at once.
 const WEEK_IN_MINUTES = 7 * 24 * 60;

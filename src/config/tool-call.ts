@@ -16,13 +16,13 @@ export interface ToolCall {
 }
 
 const LAUNCHER =
-  /^(\w+=.*|env|cross-env|npx|--no-install|pnpm|yarn|bun|bunx|uv|poetry|pipenv|exec|run|--frozen|--locked|-m|-W\w+|(.*[\\/])?(python[\d.]*|py)(\.exe)?)$/;
+  /^(\w+=.*|env|cross-env|node|--experimental-.*|npx|--no-install|pnpm|yarn|bun|bunx|uv|poetry|pipenv|exec|run|--frozen|--locked|-m|-W\w+|(.*[\\/])?(python[\d.]*|py)(\.exe)?)$/;
 
 /** The index of the word that names `tool`, if only variables and launchers come before it. */
 export function indexOfTool(words: readonly string[], tool: RegExp): number | undefined {
   const plain = words.map((word) => word.replace(/['"]/g, ''));
   const index = plain.findIndex(
-    (word) => !/^\w+=/.test(word) && tool.test(word.replace(/^.*[\\/]|\.(exe|cmd|bat)$/g, '')),
+    (word) => !/^\w+=/.test(word) && tool.test(word.replace(/^.*[\\/]|\.(exe|cmd|bat|js)$/g, '')),
   );
   return index >= 0 && plain.slice(0, index).every((word) => LAUNCHER.test(word)) ? index : undefined;
 }

@@ -24,7 +24,10 @@ const THOROUGH: [RegExp, string[]][] = [
   [/(^| )nx (run-many|affected|run|test|lint)\b/, ['--skip-nx-cache']],
   [/(^| )lerna run /, ['--no-bail', '--skip-nx-cache']],
 ];
-const UNUSABLE = /no test specified|--watch(All)?(=true)?( |$)|\bvitest (watch|dev)\b|^yarn workspaces run |^\s*$/;
+/** npm's placeholder, and a runner that stops at the first failing package. */
+const UNUSABLE = /no test specified|^yarn workspaces run |^\s*$/;
+/** A check must end by itself, and change nothing. */
+const RESTLESS = / (--watch(All)?(=true)?|--fix|--write|--updateSnapshot|(?<=\bvitest )(watch|dev))(?= |$)/g;
 
 export const node: Ecosystem = {
   name: 'node',
@@ -37,8 +40,11 @@ export const node: Ecosystem = {
     const manager = await packageManagerOf(folder);
     const found: Candidate[] = [];
     for (const { name, kind, scripts } of SCRIPT_ROLES) {
-      const script = scripts.find((script) => !UNUSABLE.test(manifest.scripts.get(script) ?? ''));
-      if (script) found.push({ name, kind, command: thorough(manager, script, manifest.scripts.get(script) ?? '') });
+      const usable = scripts
+        .map((script) => ({ script, text: manifest.scripts.get(script) ?? '' }))
+        .filter(({ text }) => !UNUSABLE.test(text));
+      const best = usable.find(({ text }) => !text.match(RESTLESS)) ?? usable.find(({ text }) => splitCommands(text));
+      if (best) found.push({ name, kind, command: asCheck(manager, best.script, best.text) });
     }
     if (!found.some(({ kind }) => kind === 'typecheck') && (await folder.find('tsconfig.json')))
       found.push({ name: 'types', kind: 'typecheck', command: toolCommand(manager, 'tsc --noEmit'), optional: true });
@@ -46,11 +52,12 @@ export const node: Ecosystem = {
   },
 };
 
-/** The script as it is, unless it runs over many packages and would stop early or replay a cached result. */
-function thorough(manager: PackageManager, script: string, text: string): string {
+/** The script as it is, unless it would watch, rewrite files, stop at a failing package or replay a cached result. */
+function asCheck(manager: PackageManager, script: string, text: string): string {
   const command = scriptCommand(manager, script);
   const parts = splitCommands(text)?.map((words) => words.join(' ')) ?? [];
-  const better = parts.map((part) => {
+  const better = parts.map((original) => {
+    const part = original.replace(/(\bprettier\b.*) --write\b/, '$1 --check').replace(RESTLESS, '');
     if (/^pnpm .*(?<= )(-r|--recursive|--filter|-F)\b/.test(part))
       return part.includes('--no-bail') ? part : part.replace('pnpm', 'pnpm --no-bail');
     const missing = THOROUGH.find(([tool]) => tool.test(part))?.[1].filter((flag) => !part.includes(flag)) ?? [];

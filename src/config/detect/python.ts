@@ -19,24 +19,30 @@ export const python: Ecosystem = {
     const tests = await testArguments(folder, mentions);
     if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
 
-    // A tool that the project does not depend on is installed apart from it, as with pipx.
-    const tool = (name: string): string => {
+    const tool = async (name: string): Promise<string> => {
       const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(mentions);
-      return isDependency && !/^python3?$/.test(interpreter) ? `${interpreter} -m ${name}` : name;
+      const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
+      // Otherwise it is installed apart from the project, as with pipx.
+      return (isDependency || isBeside) && !/^python3?$/.test(interpreter) ? `${interpreter} -m ${name}` : name;
     };
     const ruff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
     if (ruff || /\bruff\b/.test(mentions)) {
-      found.push({ name: 'lint', kind: 'lint', command: `${tool('ruff')} check .`, optional: !ruff });
+      found.push({ name: 'lint', kind: 'lint', command: `${await tool('ruff')} check .`, optional: !ruff });
       const formats = /^\[(tool\.ruff\.)?format\]/m.test(
         `${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`,
       );
-      found.push({ name: 'format', kind: 'lint', command: `${tool('ruff')} format --check .`, optional: !formats });
+      found.push({
+        name: 'format',
+        kind: 'lint',
+        command: `${await tool('ruff')} format --check .`,
+        optional: !formats,
+      });
     }
     const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
     const mypy = /^\[(?:tool\.)?mypy\](.*(?:\n(?!\[).*)*)/m.exec(mypySettings);
     if (mypy || /\bmypy\b/.test(mentions)) {
       const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
-      found.push({ name: 'types', kind: 'typecheck', command: tool('mypy') + target, optional: !mypy });
+      found.push({ name: 'types', kind: 'typecheck', command: (await tool('mypy')) + target, optional: !mypy });
     }
     return found;
   },

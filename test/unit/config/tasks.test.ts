@@ -1,0 +1,147 @@
+import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
+import path from 'node:path';
+import { commands, configured, load, manifest } from './projects';
+
+const tasksFile = (tasks, more = {}) => ({
+  '.vscode/tasks.json': `// tasks\n${JSON.stringify({ version: '2.0.0', tasks, ...more })}`,
+});
+const shell = (label, command, more = {}) => ({ label, type: 'shell', command, ...more });
+
+async function resolve(label, files, options = {}) {
+  const { root, checks } = await load({ ...files, ...configured({ checks: [{ name: 'a', task: label }] }) }, options);
+  const [check] = checks;
+  const run = (env = {}) =>
+    execSync(check.command, {
+      cwd: path.join(root, check.cwd),
+      env: { ...process.env, ...env, ...check.env },
+      encoding: 'utf8',
+    });
+  return { ...check, root, run };
+}
+
+describe('a check that names a task', () => {
+  it('gets its folder, variables and platform, with paths that work on another machine', async () => {
+    const here = {
+      command: 'cat',
+      args: ['${workspaceFolder}/a b.txt', '*.txt'],
+      options: { env: { B: '${env:MINE}' } },
+    };
+    const task = shell('t', 'exit 1', {
+      options: { cwd: '${workspaceFolder}/api', env: { A: 'task' } },
+      linux: here,
+      osx: here,
+    });
+    const files = {
+      'a b.txt': 'one ',
+      'api/c.txt': 'two',
+      ...tasksFile([task], { options: { env: { A: 'file', C: 'file' } } }),
+    };
+    const check = await resolve('t', files, { env: { MINE: 'mine' } });
+    assert.deepEqual(
+      [check.command, check.cwd, check.env],
+      ["cat '../a b.txt' *.txt", 'api', { A: 'task', B: 'mine', C: 'file' }],
+    );
+    assert.equal(check.run(), 'one two');
+  });
+
+  it('gives a process its arguments as they are', async () => {
+    const task = {
+      label: 't',
+      type: 'process',
+      command: 'printf',
+      args: ['[%s]', '*', '', '$HOME;', { value: "it's", quoting: 'strong' }],
+    };
+    assert.equal((await resolve('t', tasksFile([task]))).run(), "[*][][$HOME;][it's]");
+  });
+
+  it("keeps a variable's value out of the command, and the model's key out of the check", async () => {
+    const task = shell('t', 'printf', {
+      args: ['[%s]', 'a ${env:TOKEN}'].map((value) => ({ value })),
+      options: { env: { K: '${env:ANTHROPIC_API_KEY}' } },
+    });
+    const env = { TOKEN: 'se cret', ANTHROPIC_API_KEY: 'key' };
+    const check = await resolve('t', tasksFile([task]), { env });
+    assert.doesNotMatch(check.command, /cret/);
+    assert.equal(check.run(env), '[a se cret]');
+    assert.deepEqual(check.env, { K: '' });
+  });
+
+  it('runs what it depends on first, once, each in its own folder and variables', async () => {
+    const tasks = [
+      shell('gen', 'echo gen $MODE $(basename "$PWD"); true', { options: { cwd: 'tools', env: { MODE: 'a b' } } }),
+      shell('build', 'echo build $MODE', { dependsOn: 'gen' }),
+      shell('unit', 'echo unit $MODE', { dependsOn: ['gen', 'build'], options: { env: { MODE: 'c' } } }),
+      { label: 'all', dependsOn: ['unit'] },
+    ];
+    assert.equal(
+      (await resolve('all', { 'tools/x': '', ...tasksFile(tasks) })).run(),
+      'gen a b tools\nbuild\nunit c\n',
+    );
+  });
+
+  it('fails when something that it depends on does', async () => {
+    const check = await resolve(
+      'b',
+      tasksFile([shell('a', 'exit 3'), shell('b', 'false || true', { dependsOn: 'a' })]),
+    );
+    assert.throws(check.run, { status: 3 });
+  });
+
+  it('runs in the shell that the task asks for', async () => {
+    const task = shell('t', "[[ a == a ]] && echo 'in bash'", { options: { shell: { executable: 'bash' } } });
+    assert.equal((await resolve('t', tasksFile([task]))).run(), 'in bash\n');
+  });
+
+  it("finds npm's tasks without tasks.json, and their focus", async () => {
+    const check = await resolve('npm: test:unit - packages/api', {
+      'pnpm-lock.yaml': '',
+      'packages/api/package.json': manifest({ 'test:unit': 'vitest run' }),
+    });
+    assert.deepEqual(
+      [check.command, check.cwd, check.focus],
+      ['pnpm run test:unit', 'packages/api', 'pnpm run test:unit {tests}'],
+    );
+  });
+
+  it('asks the editor for the rest', async () => {
+    const tasks = {
+      provided: async (label) =>
+        label === 'rust: test' ? { command: '${config:cargo} test', cwd: '${workspaceFolder}' } : undefined,
+      variable: (name) => ({ 'config:cargo': 'cargo' })[name],
+    };
+    const check = await resolve('rust: test', {}, { tasks });
+    assert.deepEqual([check.command, check.cwd], ['cargo test', '.']);
+  });
+
+  const problems = [
+    ['unti', [shell('unit', 'x')], /no task "unti".*Did you mean "unit"\?.*only in VS Code/],
+    ['npm: nope', [], /needs a script "nope" in package.json/],
+    ['t', [{ label: 't', type: 'cargo', command: 'test' }], /of type "cargo", and only VS Code/],
+    ['t', [shell('t', 'jest ${file}')], /uses \$\{file\}, which has no value here/],
+    ['t', [shell('t', 'x', { dependsOn: 't' })], /depends on itself/],
+    ['t', [shell('t', 'x', { isBackground: true })], /never ends/],
+    ['t', [shell('t', 'x', { options: { cwd: '..' } })], /outside the workspace/],
+    ['t', [shell('t', 'x', { args: 'a' })], /The task "t" in .vscode\/tasks.json: args must be a list/],
+  ];
+  for (const [label, tasks, message] of problems)
+    it(`says: ${message.source.replaceAll('\\', '')}`, () => assert.rejects(resolve(label, tasksFile(tasks)), message));
+});
+
+describe('the default test task', () => {
+  const files = { 'package.json': manifest({ test: 'jest', lint: 'eslint .' }) };
+  const group = { kind: 'test', isDefault: true };
+
+  it('replaces the detected tests', async () => {
+    const tasks = tasksFile([shell('other', 'x', { group: 'test' }), shell('mine', './check', { group })]);
+    assert.deepEqual(await commands({ ...files, ...tasks }), { test: './check', lint: 'npm run lint' });
+  });
+
+  it('gives way when it cannot be resolved', async () => {
+    for (const tasks of [
+      tasksFile([shell('mine', 'jest ${file}', { group })]),
+      { '.vscode/tasks.json': '{ "tasks": [' },
+    ])
+      assert.equal((await commands({ ...files, ...tasks })).test, 'npm test');
+  });
+});
