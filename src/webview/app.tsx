@@ -7,6 +7,7 @@ import { forgetOtherRuns, send } from './host';
 import { isSuccess } from './labels';
 import { RunView } from './run/run-view';
 import { type ShownRun, extendRun } from './run/shown-run';
+import { setClock } from './use-now';
 
 export function App(): VNode | null {
   const [setup, setSetup] = useState<PanelSetup>();
@@ -18,7 +19,8 @@ export function App(): VNode | null {
       if (data.type === 'show-run') {
         setRun(data.events.length || data.live ? extendRun(undefined, data.events, data.live) : undefined);
       }
-      if (data.type === 'events') {
+      if (data.type === 'events' && data.events.length) {
+        setClock(data.events.at(-1)!.at);
         if (data.events.some((event) => event.type === 'run-finished' && isSuccess(event.outcome))) clearDraft();
         setRun((shown) => extendRun(shown, data.events, shown?.live ?? true));
       }

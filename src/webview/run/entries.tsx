@@ -50,7 +50,7 @@ function Attempt(props: Surroundings & { entries: Entry[]; competing: boolean; a
   const title = (
     <span>
       <b>{competing ? `Attempt ${attempt}` : 'Rehearsal'}</b>{' '}
-      {failing !== undefined && <span class="muted">{failing} failing</span>}
+      {failing !== undefined && <span class="muted">· {failing} failing</span>}
     </span>
   );
   return (

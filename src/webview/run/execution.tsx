@@ -18,8 +18,8 @@ export const STATUS_MARKS: Record<CheckStatus, Mark> = {
 };
 
 const PURPOSE_NOTES: Partial<Record<CheckPurpose, string>> = {
-  rerun: 'again, to rule out a flake',
-  focus: 'failing tests only',
+  rerun: 'rerun',
+  focus: 'focused',
   trial: 'trial',
 };
 
@@ -29,14 +29,15 @@ export function Execution({ entry, runId, live }: Surroundings & { entry: Execut
   const { name, command, execution, purpose, status, report } = entry;
   const running = live && !status;
   const result = report ? describeCheck(report) : (status?.replaceAll('-', ' ') ?? (live ? '' : 'unfinished'));
-  const note = purpose ? PURPOSE_NOTES[purpose] : command;
+  const note = purpose && PURPOSE_NOTES[purpose];
   // A rerun or a trial repeats what is already on show.
   const failures = purpose === 'rerun' || purpose === 'trial' ? [] : (report?.failures ?? []);
   return (
     <Step {...(status ? STATUS_MARKS[status] : running ? BUSY : UNFINISHED)}>
       <div class="headline">
         <p title={command}>
-          <b>{name}</b> {result} {note && <small>{note}</small>}
+          <b>{name}</b> {note && <small>{note} </small>}
+          {result}
         </p>
         {report && <small>{formatDuration(report.durationMs)}</small>}
         {!running && (

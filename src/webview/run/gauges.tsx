@@ -13,8 +13,7 @@ export function Gauges({ run: { state, live } }: { run: ShownRun }): VNode | nul
   const now = useNow(live);
   const { budget, iterations, usage } = state;
   if (!budget) return null;
-  // The host's clock may be another machine's, and behind the events or ahead of this one.
-  const activeMs = live ? Math.max(state.activeMs, activeMsAt(state, now)) : state.activeMs;
+  const activeMs = live ? activeMsAt(state, now) : state.activeMs;
   const formatSpent = (usd: number): string => (state.costEstimated ? '~' : '') + formatCost(usd);
   return (
     <div class="gauges">

@@ -14,7 +14,7 @@ type Status = Mark & { label: string };
 
 const ACTIVITIES: Record<Activity, Status> = {
   starting: { ...BUSY, label: 'Starting' },
-  checking: { ...BUSY, label: 'Running checks' },
+  checking: { ...BUSY, label: 'Checking' },
   thinking: { ...BUSY, label: 'Thinking' },
   reviewing: { icon: 'eye', tone: 'accent', label: 'Your review' },
   asking: { icon: 'question', tone: 'accent', label: 'Your answer' },

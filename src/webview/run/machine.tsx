@@ -25,25 +25,25 @@ export function Machine({ machine, live }: { machine: MachineStatus; live: boole
     <div class="machine marked" role="group" aria-label={`VM ${name}`}>
       <Icon icon={exists ? 'vm-running' : 'vm-outline'} tone="muted" />
       <div>
-        <samp class="clipped" title={name}>
-          {name}
-        </samp>
-        <div class="inline">
-          <small>
-            {expired ? 'Expired' : STATE_LABELS[state]}
-            {exists && minutesLeft !== undefined && ` · ${minutesLeft} min left`}
-          </small>
+        <div class="headline">
+          <samp class="clipped" title={name}>
+            {name}
+          </samp>
           {exists && ours && state !== 'creating' && (
-            <>
+            <div class="inline">
               <Button look="link" does={{ type: 'extend-machine', name }}>
                 Extend
               </Button>
               <Button look="link" does={{ type: 'destroy-machine', name }}>
                 Destroy
               </Button>
-            </>
+            </div>
           )}
         </div>
+        <small>
+          {expired ? 'Expired' : STATE_LABELS[state]}
+          {exists && minutesLeft !== undefined && ` · ${minutesLeft} min left`}
+        </small>
         {live && step > 0 && <progress class="accent" aria-label="Boot" value={step} max={BOOT_STEPS.length + 1} />}
       </div>
     </div>

@@ -68,7 +68,7 @@ export function Report({ state, ending }: { state: RunState; ending: Ending }): 
       <Part title="Flaky tests" items={state.flakes}>
         {({ name, check }) => (
           <p>
-            {name} <small>{check}</small>
+            {name} <small>in {check}</small>
           </p>
         )}
       </Part>
@@ -79,7 +79,7 @@ export function Report({ state, ending }: { state: RunState; ending: Ending }): 
       {runId && (
         <div>
           <h4>Cost</h4>
-          <p>{describeCost(state)}</p>
+          <Cost {...state} />
         </div>
       )}
       {runId && (
@@ -156,9 +156,17 @@ function Uncovered({ uncovered }: Pick<Ending, 'uncovered'>): VNode {
   );
 }
 
-function describeCost({ usage, requests, costEstimated }: RunState): string {
-  if (requests === 0) return 'Nothing: no model was asked.';
+function Cost({ usage, requests, costEstimated }: RunState): VNode {
+  if (requests === 0) return <p>Nothing: no model was asked.</p>;
   const input = usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
-  const cost = formatCost(usage.costUsd) + (costEstimated ? ' (estimated)' : '');
-  return `${cost} for ${plural(requests, 'request')}: ${formatTokens(input)} tokens in, ${formatTokens(usage.outputTokens)} out`;
+  return (
+    <>
+      <p>
+        {formatCost(usage.costUsd)} {costEstimated && '(estimated) '}for {plural(requests, 'request')}
+      </p>
+      <small>
+        {formatTokens(input)} tokens in, {formatTokens(usage.outputTokens)} out
+      </small>
+    </>
+  );
 }
