@@ -33,7 +33,7 @@ function toItems({ role, blocks }: Message): Item[] {
   return blocks.slice(0, end).flatMap((block): Item[] => {
     switch (block.type) {
       case 'text':
-        return [{ role, content: block.text }];
+        return [{ type: 'message', role, content: block.text }];
       case 'tool-call':
         return [
           {

@@ -152,10 +152,10 @@ describe("OpenAI's own models", () => {
     assert.equal(requests[1].body.store, false);
     assert.deepEqual(requests[1].body.input.slice(1), [
       reasoning,
-      { role: 'assistant', content: 'Looking.' },
+      { type: 'message', role: 'assistant', content: 'Looking.' },
       call,
       { type: 'function_call_output', call_id: 'c1', output: 'const a = 1;' },
-      { role: 'user', content: 'Hurry.' },
+      { type: 'message', role: 'user', content: 'Hurry.' },
     ]);
   });
 
