@@ -26,7 +26,7 @@ export class Contents {
       await fs.writeFile(partial, bytes, { mode: PRIVATE_FILE, flush: true });
       await fs.rename(partial, file);
     } catch (error) {
-      await fs.rm(partial, { force: true });
+      await fs.unlink(partial).catch(() => {});
       throw storageError(this.folder, error);
     }
     return hash;

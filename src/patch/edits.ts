@@ -2,7 +2,7 @@ import { combine, textOf, type FileChange } from './change';
 import { lineAt } from './lines';
 import { locate } from './locate';
 import { findPlaceholder } from './placeholders';
-import { EditError, rewriteLines } from './rewrite';
+import { EditError, normalised, rewriteLines } from './rewrite';
 
 export { EditError };
 
@@ -55,7 +55,7 @@ function applyEdit(bytes: Uint8Array | null, edit: Edit): Uint8Array | null {
   if (!edit.old_text) {
     if (textOf(bytes))
       throw new EditError(`${path} already exists. To change it, quote the text to replace in old_text.`);
-    return bytes?.length ? rewriteLines(path, bytes, edit.new_text) : Buffer.from(edit.new_text);
+    return bytes?.length ? rewriteLines(path, bytes, normalised(edit.new_text)) : Buffer.from(edit.new_text);
   }
   if (!bytes) throw new EditError(`${path} does not exist. To create it, leave old_text empty.`);
   return replaceText(path, bytes, normalised(edit.old_text), normalised(edit.new_text));
@@ -89,8 +89,4 @@ function replaceText(path: string, bytes: Uint8Array, oldText: string, newText: 
   lines += text.slice(end, linesEnd);
   if (linesEnd > real.length) lines = lines.replace(/\n$/, '');
   return rewriteLines(path, bytes, lines, { from: lineAt(text, start), to: lineAt(text, linesEnd) });
-}
-
-function normalised(text: string): string {
-  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 }

@@ -11,7 +11,7 @@ import {
   withoutEnding,
   type Span,
 } from './lines';
-import { rewriteLines } from './rewrite';
+import { normalised, rewriteLines } from './rewrite';
 
 export function hunksOf(change: FileChange): Hunk[] {
   const { before, after, spans } = compare(change);
@@ -31,14 +31,14 @@ export function applyHunks(change: FileChange, indexes: readonly number[]): File
   const chosen = spans.filter((_, index) => wanted.has(index));
   if (chosen.length === spans.length) return change;
   if (!chosen.length) return { ...change, after: change.before };
-  const raw = replaceSpans(before, chosen, ({ newFrom, newTo }) => after.slice(newFrom, newTo));
+  const raw = replaceSpans(before, chosen, ({ newFrom, newTo }) => after.slice(newFrom, newTo)).join('');
   return { ...change, after: bytesOf(bom + raw) };
 }
 
 /** The change with its proposed text as a person edited it, in an editor that may have changed the line endings. */
 export function withEditedText(change: FileChange, text: string): FileChange {
   if (text === textOf(change.after)) return change;
-  return { ...change, after: rewriteLines(change.path, change.after ?? change.before, text.replace(/^\ufeff/, '')) };
+  return { ...change, after: rewriteLines(change.path, change.after ?? change.before, normalised(text)) };
 }
 
 /** A byte-order mark that both sides have belongs to no line, so that a new first line is a plain insertion. */

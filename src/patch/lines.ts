@@ -82,17 +82,15 @@ export function changedSpans(before: readonly string[], after: readonly string[]
   return spans;
 }
 
-/** Joins `lines` with each of the spans, which are in order, replaced. */
-export function replaceSpans<S extends Span>(
-  lines: readonly string[],
+/** `lines` with each of the spans, which are in order, replaced. */
+export function replaceSpans<Line, S extends Span>(
+  lines: readonly Line[],
   spans: readonly S[],
-  replacement: (span: S) => readonly string[],
-): string {
-  let result = '';
-  let at = 0;
-  for (const span of spans) {
-    result += lines.slice(at, span.oldFrom).join('') + replacement(span).join('');
-    at = span.oldTo;
-  }
-  return result + lines.slice(at).join('');
+  replacement: (span: S) => Line[],
+): Line[] {
+  const parts = spans.flatMap((span, index) => [
+    lines.slice(spans[index - 1]?.oldTo ?? 0, span.oldFrom),
+    replacement(span),
+  ]);
+  return [...parts.flat(), ...lines.slice(spans.at(-1)?.oldTo ?? 0)];
 }

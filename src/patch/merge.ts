@@ -22,7 +22,10 @@ export function mergeFavouringOurs(base: Bytes, ours: Bytes, theirs: Bytes): { b
   const others = replacements(lines, theirs).filter((other) => !mine.some((own) => isSame(own, other)));
   const fitting = others.filter((other) => !mine.some((own) => collide(own, other)));
   const all = [...mine, ...fitting].sort((a, b) => a.oldFrom - b.oldFrom || a.oldTo - b.oldTo);
-  return { bytes: bytesOf(replaceSpans(lines, all, (span) => span.lines)), isClean: fitting.length === others.length };
+  return {
+    bytes: bytesOf(replaceSpans(lines, all, (span) => span.lines).join('')),
+    isClean: fitting.length === others.length,
+  };
 }
 
 function replacements(base: readonly string[], side: Uint8Array): Replacement[] {

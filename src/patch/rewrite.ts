@@ -19,9 +19,14 @@ export class EditError extends UserError {}
 const WORD = /[\w\u0080-\uffff]+/g;
 const NOT_ASCII = /[\u0080-\uffff]/;
 
+/** Without a byte-order mark, and with `\n` for every line ending. */
+export function normalised(text: string): string {
+  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+}
+
 /**
  * Gives `bytes` with `text` in place of a range of lines (from 0, the end left out), or of them all. Lines that read the
- * same keep their bytes, and the others take the endings of the lines that they replace.
+ * same keep their bytes, and the others take the endings of the lines that they replace. `text` ends its lines in `\n`.
  */
 export function rewriteLines(
   path: string,
@@ -34,23 +39,27 @@ export function rewriteLines(
   const lines = splitLines(raw.slice(bom.length));
   const { from, to } = range ?? { from: 0, to: lines.length };
   const old = lines.slice(from, to);
-  const wanted = splitLines(text);
-  const readable = old.map((line) => decode(withoutEnding(line)));
+  const wanted = splitLines(text).map((line) => line.replace(/\n$/, ''));
   const utf8 = isUtf8(raw);
-  const endingNear = (line: number): string => endingOf(lines[line] ?? '') || endingOf(lines.at(-2) ?? '') || '\n';
+  const endingAt = (index: number): string =>
+    endingOf(lines[Math.max(0, from + index)] ?? '') ||
+    endingOf(lines.at(-2) ?? '') ||
+    endingOf(lines[0] ?? '') ||
+    '\n';
 
-  const spans = changedSpans(readable, wanted.map(withoutEnding));
-  const middle = replaceSpans(
-    old.map((line, index) => (endingOf(line) ? line : line + endingNear(from + index))),
-    spans,
-    ({ oldFrom, oldTo, newFrom, newTo }) => {
-      const added = wanted.slice(newFrom, newTo).map(withoutEnding);
-      const encoded = utf8 ? added.map(encode) : reuseWords(path, old.slice(oldFrom, oldTo), added);
-      return encoded.map((line, index) => line + endingNear(Math.max(0, from + Math.min(oldFrom + index, oldTo - 1))));
-    },
+  const kept = old.map((line, index) => ({ body: withoutEnding(line), ending: endingAt(index) }));
+  const spans = changedSpans(
+    kept.map(({ body }) => decode(body)),
+    wanted,
   );
-  const ended = text.endsWith('\n') ? middle : withoutEnding(middle);
-  return bytesOf(bom + lines.slice(0, from).join('') + ended + lines.slice(to).join(''));
+  const result = replaceSpans(kept, spans, ({ oldFrom, oldTo, newFrom, newTo }) => {
+    const added = wanted.slice(newFrom, newTo);
+    const bodies = utf8 ? added.map(encode) : reuseWords(path, old.slice(oldFrom, oldTo), added);
+    return bodies.map((body, index) => ({ body, ending: endingAt(Math.min(oldFrom + index, oldTo - 1)) }));
+  });
+  const unended = text.endsWith('\n') ? undefined : result.at(-1);
+  const middle = result.map((line) => line.body + (line === unended ? '' : line.ending));
+  return bytesOf(bom + [...lines.slice(0, from), ...middle, ...lines.slice(to)].join(''));
 }
 
 /** In an unknown encoding, the only non-ASCII words that can be written are those whose bytes are already there. */

@@ -94,7 +94,9 @@ function valueMask(values: readonly string[]): Mask {
   };
 }
 
-/** A short value inside a longer word or number is chance. */
+/** A short value inside a longer word or number is chance. The letter that ends a colour code or an escape is no word. */
 function standsAlone(text: string, start: number, length: number): boolean {
-  return length >= 12 || !/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(start + length));
+  if (length >= 12) return true;
+  const lead = text.slice(Math.max(0, start - 3), start).replace(/(?:\dm|\\[nrt]|%\w\w)$/, ' ');
+  return !/[a-z\d]/i.test(lead.slice(-1) + text.charAt(start + length));
 }

@@ -4,13 +4,14 @@ import { isSecretPath } from './secrets';
 export const SHORTEST_SECRET = 6;
 
 const ASSIGNMENT =
-  /(?:^|[\s{,:])["']?([\w.-]{1,100})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[][^\n]*))/g;
+  /(?:^|[\s{,:])["']?([\w.-]{1,100})["']?[ \t]*[=:][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[].*?(?=,\s*"|$)))/g;
 const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/@]+)@/g;
 const NETRC_PASSWORD = /\bpassword[ \t]+([^\s=:]\S*)/g;
 const SECRET_NAME =
-  /pass(?:word|wd|phrase)?(?![a-z])|pwd|secret|token|key(?![a-z])|credential|auth(?![a-z])|salt|private|dsn|webhook/i;
+  /pass(?:word|wd|phrase)|(?<!by|com)pass(?![a-z])|pwd|secret|token|key(?![a-z])|credential|auth(?![a-z])|salt|private|dsn|webhook/i;
 const SETTING_NAME =
   /(?:path|file|dir|name|user|host|region|type|provider|algorithm|header|prefix|ttl|timeout|expir\w*)$/i;
+const LABEL_NAME = /(?:model|bucket|queue|topic|version|image|service|project|module|_id)$/i;
 const STOCK_VALUE =
   /^(?:\$.*|<.*>|(.)\1+|123456\d{0,4}|password|secret|change[_-]?me|example|default|localhost|development|production|staging|testing|postgres(?:ql)?|mongodb|mariadb|rabbitmq|database|enabled|disabled|required|optional|undefined|string|bearer|public|private)$/i;
 const PLAIN_ADDRESS = /^(?:[a-z][\w+.-]*:\/\/|[.~]*\/[a-z_.]+(?:\/|$)|[a-z]:\\|[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?$)/;
@@ -32,7 +33,11 @@ export function secretValues(path: string, text: string): string[] {
       if (
         isNamedSecret ? !isPlainAddress(value) : looksRandom(value) || (isSecretPath(path) && isLongPhrase(name, value))
       ) {
-        values.push(value, ...value.split(/\\r\\n|\\n/).filter((part) => !part.startsWith('-----')));
+        values.push(
+          value,
+          value.replace(/\\(["\\])/g, '$1'),
+          ...value.split(/\\r\\n|\\n/).filter((part) => !part.startsWith('-----')),
+        );
       }
     }
     if (isSource || /^(?:#|-----|\[.*\]$)/.test(line)) continue;
@@ -64,6 +69,7 @@ function isLongPhrase(name: string, value: string): boolean {
     value.length >= 16 &&
     /^[^\s,@/]+$/.test(value) &&
     !SETTING_NAME.test(name) &&
+    !LABEL_NAME.test(name) &&
     !PLAIN_ADDRESS.test(value) &&
     !/^[a-z_.]+$/i.test(value)
   );

@@ -11,7 +11,8 @@ const SECRET_NAMES = [
 ];
 const SECRET = new RegExp(`(?:^|/)(?:${SECRET_NAMES.join('|')})$`, 'i');
 /** Templates, declarations, and source files that merely have such a name. */
-const NOT_SECRET = /[._-](?:example|sample|template|tpl|dist|defaults|schema)(?:\.\w+)?$|\.(?:[cm]?[jt]sx?|py|md)$/i;
+const NOT_SECRET =
+  /(?:^|\/)(?:example|sample|template)\.env$|[._-](?:example|sample|template|tpl|dist|defaults|schema)(?:\.\w+)?$|\.(?:[cm]?[jt]sx?|py|md)$/i;
 
 /** Whether a file is of a kind that holds credentials. Its content never reaches a model or leaves the machine. */
 export function isSecretPath(path: string): boolean {
