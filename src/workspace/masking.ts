@@ -8,7 +8,7 @@ import type { Workspace } from './workspace';
 export type Mask = (text: string) => string;
 
 const MASKED = '[masked]';
-const KEY_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'OPENAI_API_KEY'];
+const SECRET_VARIABLE = /(?:^|_)(?:(?:API|ADMIN|ACCESS|SECRET|PRIVATE)_KEY|TOKEN|SECRET|PASSWORD)$/i;
 const MOST_FILES = 500;
 const MOST_FILE_BYTES = 1024 * 1024;
 const MOST_TOTAL_BYTES = 2 * MOST_FILE_BYTES;
@@ -19,19 +19,21 @@ const TOKEN_SHAPES = [
   /(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}/,
   /xox[abeprs]-[\w-]{10,}|[rs]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d]{24,}/,
   /npm_[A-Za-z\d]{36}|pypi-AgE[\w-]{30,}|hf_[A-Za-z\d]{30,}|SG\.[\w-]{22}\.[\w-]{43}/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
+  /eyJ(?<!-eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
 ];
 const TOKEN = new RegExp(`\\b(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)([^\s/@${}<>%'"`]{1,200})(?=@)/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:[\w+/=\s\\:,]|-(?!-)){1,12000})/g;
 
-/** Hides the values in secret and excluded files, the model's key and well-known token shapes. Lines stay lines. */
+/** Hides the values in secret and excluded files, credentials in `env`, and well-known token shapes. */
 export async function createMask(
   workspace: Workspace,
   { exclude, env }: { exclude: readonly string[]; env: NodeJS.ProcessEnv },
 ): Promise<Mask> {
   const values = new Set(
-    KEY_VARIABLES.map((name) => env[name]?.trim() ?? '').filter((key) => key.length >= 8 && isWorthMasking(key)),
+    Object.entries(env)
+      .flatMap(([name, value = '']) => (SECRET_VARIABLE.test(name) ? value.trim() : []))
+      .filter((value) => value.length >= 8 && isWorthMasking(value)),
   );
   let room = MOST_TOTAL_BYTES;
   for (const file of (await findSecretFiles(workspace, exclude)).slice(0, MOST_FILES)) {

@@ -114,14 +114,24 @@ describe('the mask', () => {
   });
 
   it("hides the model's key, and well-known shapes that are in no file", async () => {
-    const mask = await maskFor({}, { env: { OPENAI_API_KEY: 'local-server-key' } });
+    const mask = await maskFor(
+      {},
+      { env: { OPENAI_API_KEY: 'local-server-key', DEPLOY_TOKEN: 'from-the-job', EDITOR: 'some-editor' } },
+    );
     const tokens = [
       `ghp_${'a1'.repeat(18)}`,
       `AKIA${'A1'.repeat(8)}`,
       `sk-ant-${'a1'.repeat(12)}`,
       `xoxb-${'12'.repeat(8)}`,
     ];
-    hides(mask, 'local-server-key', ...tokens, `eyJ${'a'.repeat(12)}.eyJ${'b'.repeat(12)}.${'c'.repeat(12)}`);
+    hides(
+      mask,
+      'local-server-key',
+      'from-the-job',
+      ...tokens,
+      `eyJ${'a'.repeat(12)}.eyJ${'b'.repeat(12)}.${'c'.repeat(12)}`,
+    );
+    assert.equal(mask('some-editor'), 'some-editor');
     assert.equal(mask('redis://:hunter22@cache:6379'), 'redis://:[masked]@cache:6379');
   });
 
