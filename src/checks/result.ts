@@ -18,4 +18,6 @@ export interface CheckResult extends CheckReport {
   runners: string[];
   /** Packages whose output was replayed from a task runner's cache, and so did not run. */
   replayed: string[];
+  /** Folders, other than its `cwd`, in which a workspace tool ran the check. */
+  packages?: string[];
 }

@@ -1,0 +1,108 @@
+import { createServer } from 'node:net';
+import { posix } from 'node:path';
+import type { Check } from '../config/project';
+import type { Failure } from '../events/checks';
+import { codeOf } from '../events/errors';
+import type { Workspace } from '../workspace/workspace';
+import { missingCommand, missingDependency } from './missing';
+import { Places } from './places';
+import type { CheckResult } from './result';
+
+/** A test that compared something has run, whatever its values say. */
+const COMPARISON =
+  /^\W*(?:[\w.]*Assertion\w*|assert\b|expect(?:ed)?\b|Error: expect)|^\s*(?:expected|actual|received):/im;
+const REFUSED =
+  /ECONNREFUSED|connection refused|Connection to \S+ refused|Can't (?:connect to|reach)|could not connect to server/i;
+const SERVICES: Record<string, string> = {
+  1433: 'SQL Server',
+  3306: 'MySQL',
+  5432: 'PostgreSQL',
+  5672: 'RabbitMQ',
+  6379: 'Redis',
+  9092: 'Kafka',
+  9200: 'Elasticsearch',
+  11211: 'memcached',
+  27017: 'MongoDB',
+};
+const SERVICE_PORT = new RegExp(`(?<=:|port |PGSQL\\.|:\`)(${Object.keys(SERVICES).join('|')})\\b`);
+const PORT_IN_USE =
+  /EADDRINUSE:? (?:address already in use )?(\S*):(\d+)|listen tcp6? (\S*):(\d+): bind: address already in use/;
+const KNOWN_COMPLAINTS: [RegExp, string][] = [
+  [/Cannot connect to the Docker daemon|Could not find a valid Docker environment/, 'Docker is not running. Start it'],
+  [
+    /browserType\.launch\w*: Executable doesn't exist/,
+    "Playwright's browser is not installed. Run `playwright install`",
+  ],
+  [
+    /JAVA_HOME (?:is not set|is set to an invalid|environment variable is not defined)/,
+    'No JDK was found. Set JAVA_HOME',
+  ],
+  [/rustup could not choose a version of \w+ to run/, 'No Rust toolchain is chosen. Run `rustup default stable`'],
+  [
+    /Could not (?:resolve dependencies for project|resolve all (?:files|dependencies) for configuration)/,
+    "The build's dependencies could not be fetched. Check the network and the repository settings",
+  ],
+];
+
+/** Why a check cannot pass on this machine whatever the code, and what to do. Undefined if any failure may be real. */
+export async function diagnoseEnvironment(
+  check: Check,
+  result: CheckResult,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  if (result.status === 'passed' || result.status === 'cancelled') return undefined;
+  const places = new Places(workspace, workspace.root, check);
+  let first: string | undefined;
+  for (const failure of result.failures) {
+    const cause =
+      result.status === 'could-not-start'
+        ? await missingCommand(result.excerpt, check.cwd, workspace)
+        : await causeOf(failure, result, places, workspace);
+    if (!cause) return undefined;
+    first ??= cause;
+  }
+  return first && `${first}, then run again.`;
+}
+
+async function causeOf(
+  failure: Failure,
+  result: CheckResult,
+  places: Places,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const { message } = failure;
+  if (COMPARISON.test(message)) return undefined;
+  const text = `${message}\n${failure.kind === 'output' ? result.excerpt : (failure.detail ?? '')}`;
+  const folder = failure.file ? posix.dirname(failure.file) : places.check.cwd;
+  return (
+    (await missingDependency(failure.kind === 'output' ? text : message, folder, places, workspace)) ??
+    (failure.kind === 'diagnostic' ? undefined : (serviceDown(text) ?? (await portTaken(text, places)))) ??
+    KNOWN_COMPLAINTS.find(([pattern]) => pattern.test(failure.kind === 'output' ? text : message))?.[1]
+  );
+}
+
+/** Any other port may be that of a server which the code under test failed to start. */
+function serviceDown(text: string): string | undefined {
+  const refusals = text.split('\n').filter((line) => REFUSED.test(line) && !/\b(?:throw|raise|new)\b/.test(line));
+  const port = SERVICE_PORT.exec(refusals.join('\n'))?.[1];
+  return port && `Nothing answers on port ${port}, where the tests expect ${SERVICES[port]}. Start it`;
+}
+
+/** Tests that collide with each other leave the port free afterwards, and that is the code's fault. */
+async function portTaken(text: string, places: Places): Promise<string | undefined> {
+  const match = PORT_IN_USE.exec(text);
+  if (!match) return undefined;
+  const host = (match[1] ?? match[3])?.replace(/[[\]]/g, '') || undefined;
+  const port = Number(match[2] ?? match[4]);
+  const isTaken = port < 2 ** 16 && (await places.once(`port ${host} ${port}`, () => cannotListen(host, port)));
+  return isTaken ? `Another program is using port ${port}, which the check needs. Stop it` : undefined;
+}
+
+function cannotListen(host: string | undefined, port: number): Promise<boolean> {
+  // A name from a check's output is never looked up.
+  if (host && host !== 'localhost' && !/^[\d.:]+$/.test(host)) return Promise.resolve(false);
+  return new Promise((resolve) => {
+    const server = createServer().once('error', (error) => resolve(codeOf(error) === 'EADDRINUSE'));
+    server.listen({ host, port }, () => server.close(() => resolve(false)));
+  });
+}

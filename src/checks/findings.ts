@@ -1,0 +1,147 @@
+import type { Failure, SourceLocation, TestCounts } from '../events/checks';
+import { Block } from './output/block';
+import { detached } from './output/text';
+import type { Places } from './places';
+import type { TestCase } from './result';
+
+const MOST_FAILURES = 10_000;
+const FAILURES_IN_FULL = 300;
+const MOST_CASES = 100_000;
+
+/** A test runner or a linter whose output can be read. */
+export interface Tool {
+  name: string;
+  /** Returns what is offered each line of one package's output. Other tools' lines are among them. */
+  read(found: Findings): LineReader;
+  /** A failure's message, where the reader set none. By default, its text up to the stack. */
+  message?(lines: string[]): string;
+  /** Finds the files of tests that the output names without one. */
+  place?(tests: SeenTest[], places: Places): Promise<void>;
+  /** What goes in place of `{tests}`; `files` are the failures' own, relative to the check's folder. */
+  focus?(failures: readonly Failure[], files: readonly (string | undefined)[]): string[] | undefined;
+}
+
+export interface LineReader {
+  line(text: string): void;
+  end?(): void;
+}
+
+/** The package that a workspace tool says a line came from. */
+export interface Origin {
+  name?: string;
+  folder?: string;
+}
+
+interface Seen {
+  tool: Tool;
+  origin: Origin;
+  /** As printed. */
+  at?: SourceLocation;
+  /** The folder that the tool says its paths start from. */
+  base?: string;
+  message?: string;
+  detail?: Block;
+}
+
+export interface SeenTest extends Seen {
+  name: string;
+  status: TestCase['status'];
+  /** Not a test, but a file, package or hook that kept tests from running. */
+  isLoad?: boolean;
+  /** Its suites' titles and its own, for finding it in the source. */
+  titles?: string[];
+  /** The package, class or build target that the runner puts it in. */
+  group?: string;
+  /** Set by `Tool.place`: its file in the workspace, and what its id starts with if not that file. */
+  file?: string;
+  owner?: string;
+}
+
+export interface SeenDiagnostic extends Seen {
+  at: SourceLocation;
+  message: string;
+  rule?: string;
+  /** From a compiler, so that in a test check it stands for tests that did not run. */
+  stopsBuild?: boolean;
+  /** In a form that ordinary output has too: believed only for a real file, when nothing else failed. */
+  isGuess?: boolean;
+}
+
+type Told<T> = Omit<T, 'tool' | 'origin'>;
+
+/** All that the readers of one execution found. */
+export class Harvest {
+  readonly tests: SeenTest[] = [];
+  readonly diagnostics: SeenDiagnostic[] = [];
+  readonly guesses: SeenDiagnostic[] = [];
+  readonly tools = new Set<Tool>();
+  counts: TestCounts | null = null;
+  failures = 0;
+  /** The build tool said that it had no need to run some of its tasks again. */
+  hasUpToDateTasks = false;
+
+  constructor(readonly command: string) {}
+
+  get unlisted(): number {
+    return Math.max(0, this.failures - MOST_FAILURES);
+  }
+}
+
+/** Where one reader puts what it finds. What is returned may be filled in as more lines come. */
+export class Findings {
+  constructor(
+    private readonly harvest: Harvest,
+    private readonly tool: Tool,
+    private readonly origin: Origin,
+  ) {}
+
+  get command(): string {
+    return this.harvest.command;
+  }
+
+  recognise(): void {
+    this.harvest.tools.add(this.tool);
+  }
+
+  sawUpToDateTasks(): void {
+    this.harvest.hasUpToDateTasks = true;
+  }
+
+  count({ passed, failed, skipped }: TestCounts): void {
+    this.recognise();
+    const sum = (this.harvest.counts ??= { passed: 0, failed: 0, skipped: 0 });
+    sum.passed += Math.max(0, passed);
+    sum.failed += Math.max(0, failed);
+    sum.skipped += Math.max(0, skipped);
+  }
+
+  /** A test by name and status alone. */
+  test(told: Told<SeenTest>): SeenTest {
+    const test = { ...told, name: detached(told.name), tool: this.tool, origin: this.origin };
+    if (this.harvest.tests.length < MOST_CASES) this.harvest.tests.push(test);
+    return test;
+  }
+
+  failure(told: Omit<Told<SeenTest>, 'status'>): SeenTest & { detail: Block } {
+    this.recognise();
+    const detail = told.detail ?? this.block();
+    const test = { ...told, detail, status: 'failed' as const, tool: this.tool, origin: this.origin };
+    if (++this.harvest.failures <= MOST_FAILURES) this.harvest.tests.push(test);
+    return test;
+  }
+
+  diagnostic(told: Told<SeenDiagnostic>): SeenDiagnostic {
+    const diagnostic = { ...told, tool: this.tool, origin: this.origin };
+    if (told.isGuess) {
+      if (this.harvest.guesses.length < MOST_FAILURES) this.harvest.guesses.push(diagnostic);
+    } else {
+      this.recognise();
+      if (++this.harvest.failures <= MOST_FAILURES) this.harvest.diagnostics.push(diagnostic);
+    }
+    return diagnostic;
+  }
+
+  block(): Block {
+    return new Block(this.harvest.failures < FAILURES_IN_FULL ? undefined : 600);
+  }
+}

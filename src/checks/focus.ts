@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import type { Check } from '../config/project';
+import { fillPlaceholder } from '../config/shell';
+import type { Failure } from '../events/checks';
+import type { CheckResult } from './result';
+import { TOOLS } from './tools';
+
+const MOST_TESTS = 50;
+/** Well under the 8191 characters that cmd takes. */
+const LONGEST_COMMAND = 6000;
+
+/** The command that runs only these failures' tests, or undefined if one of them might be left out. */
+export function focusCommand(
+  check: Check,
+  result: CheckResult,
+  failures: readonly Failure[],
+  shell: 'sh' | 'cmd',
+): string | undefined {
+  if (!check.focus || !failures.length) return undefined;
+  if (failures.some(({ kind }) => kind === 'output' || kind === 'diagnostic')) return undefined;
+  // A workspace tool would hand one package's files to every package.
+  if (result.packages?.length && !check.focusIsExplicit) return undefined;
+
+  const files = failures.map(({ file }) => file && posix.relative(posix.join('/', check.cwd), `/${file}`));
+  const runners = TOOLS.filter((tool) => tool.focus && result.runners.includes(tool.name));
+  const [tests, ...others] = runners.map((runner) => runner.focus?.(failures, files));
+  if (!tests || others.some((other) => String(other) !== String(tests))) return undefined;
+
+  const distinct = [...new Set(tests)];
+  if (distinct.length > MOST_TESTS || distinct.some((test) => /[\n\r]/.test(test))) return undefined;
+  const command = fillPlaceholder(check.focus, 'tests', distinct, shell);
+  return command.length <= LONGEST_COMMAND ? command : undefined;
+}

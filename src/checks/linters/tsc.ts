@@ -1,0 +1,23 @@
+import type { SeenDiagnostic, Tool } from '../findings';
+import { locationOf } from '../output/frames';
+
+const ERROR = /^(\S.*?)(?:\((\d+),(\d+)\):|:(\d+):(\d+) -) error (TS\d+): (.*)$/;
+const LONGEST_MESSAGE = 1500;
+
+export const tsc: Tool = {
+  name: 'tsc',
+  read(found) {
+    let open: SeenDiagnostic | undefined;
+    return {
+      line(text) {
+        if (open && text.startsWith('  ')) {
+          if (open.message.length < LONGEST_MESSAGE) open.message += `\n${text}`;
+          return;
+        }
+        const match = text.includes(' error TS') ? ERROR.exec(text) : null;
+        const at = match && locationOf(match[1] ?? '', match[2] ?? match[4], match[3] ?? match[5]);
+        open = at ? found.diagnostic({ at, rule: match[6], message: match[7] ?? '', stopsBuild: true }) : undefined;
+      },
+    };
+  },
+};

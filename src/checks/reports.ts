@@ -1,0 +1,114 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import picomatch from 'picomatch';
+import type { Backend } from '../backends/backend';
+import type { Check } from '../config/project';
+import { quote } from '../config/shell';
+import { textOf } from '../patch/change';
+import type { Mask } from '../workspace/masking';
+import { Findings, Harvest } from './findings';
+import { isUnder, type Places } from './places';
+import { gradle } from './runners/gradle';
+import { junit, parseReport } from './runners/junit';
+import { maven } from './runners/maven';
+
+const LISTING_TIMEOUT_MS = 60_000;
+/** Gradle counts nothing when it passes, nor does a quiet Maven, so their reports are read unasked. */
+const USUAL_REPORTS = {
+  'pom.xml': 'target/surefire-reports',
+  'build.gradle': 'build/test-results',
+  'build.gradle.kts': 'build/test-results',
+};
+const BUILD_FILES = [...Object.keys(USUAL_REPORTS), 'settings.gradle', 'settings.gradle.kts'];
+
+interface Site {
+  backend: Backend;
+  mask: Mask;
+  signal: AbortSignal;
+}
+
+export interface Reports {
+  /** The tests in the JUnit XML that the run wrote, if it says more than the output did. */
+  read(printed: Harvest, replayed: Set<string>): Promise<Harvest | undefined>;
+}
+
+/** Notes the reports that are there before a check runs, so that they are not taken for its own. */
+export async function watchReports(check: Check, site: Site, places: Places): Promise<Reports | undefined> {
+  const patterns = check.junit ? [posix.join(check.cwd, check.junit)] : await usualReports(check, places);
+  if (!patterns.length) return undefined;
+  const before = await stampReports(patterns, site);
+  const clean = (text: string): string => site.mask(stripVTControlCharacters(text));
+
+  return {
+    async read(printed, replayed) {
+      const harvest = new Harvest(printed.command);
+      // Gradle leaves the reports of a task whose inputs have not changed, and only a task that passed is left.
+      const trustsOld = printed.hasUpToDateTasks && !printed.diagnostics.length;
+      for (const [path, stamp] of await stampReports(patterns, site)) {
+        const isStale = before.get(path) === stamp;
+        if (isStale && !trustsOld) continue;
+        const report = await parseReport(textOf(await site.backend.read(path)), clean);
+        if (!report || (isStale && report.hasFailures)) continue;
+        const module = /^(.+?)\/(?:build|target)\//.exec(path)?.[1];
+        if (isStale) replayed.add(module ?? '.');
+        report.tell(new Findings(harvest, junit, { folder: module && posix.relative(`/${check.cwd}`, `/${module}`) }));
+      }
+      return saysMore(harvest, printed) ? harvest : undefined;
+    },
+  };
+}
+
+/** Otherwise the output wins, because a focused run may write no report and its ids must be the same. */
+function saysMore({ counts }: Harvest, printed: Harvest): boolean {
+  if (!counts) return false;
+  if (!printed.counts || printed.tools.has(maven) || printed.tools.has(gradle)) return true;
+  return counts.failed > 0 && printed.failures === 0;
+}
+
+async function usualReports(check: Check, places: Places): Promise<string[]> {
+  if (check.kind !== 'test') return [];
+  const present = await Promise.all(BUILD_FILES.map((file) => places.isOwnFile(posix.join(check.cwd, file))));
+  if (!present.includes(true)) return [];
+  const folders: string[] = [];
+  for (const [file, reports] of Object.entries(USUAL_REPORTS)) {
+    const builds = (await places.endingWith(file)).filter((path) => isUnder(path, check.cwd));
+    folders.push(...builds.map((path) => posix.join(posix.dirname(path), reports)));
+  }
+  return folders;
+}
+
+/** Each report that the files, folders or globs name, with a stamp that changes when it is written. */
+async function stampReports(patterns: string[], site: Site): Promise<Map<string, string>> {
+  const bases = patterns.map((pattern) => (pattern.includes('*') ? picomatch.scan(pattern).base || '.' : pattern));
+  const stamps = site.backend.ownCopy
+    ? await stampRemotely(bases, site)
+    : (await Promise.all(bases.map((base) => stampLocally(site.backend.root, base)))).flat();
+  const matchesGlob = picomatch(patterns, { dot: true });
+  const isNamed = (path: string): boolean =>
+    matchesGlob(path) ||
+    patterns.some((it) => path === it || (isUnder(path, it.replace(/\/$/, '')) && path.endsWith('.xml')));
+  return new Map(stamps.filter(([path]) => isNamed(path)).sort());
+}
+
+async function stampLocally(root: string, path: string): Promise<[string, string][]> {
+  const stats = await stat(join(root, path)).catch(() => undefined);
+  if (!stats?.isDirectory()) return stats ? [[path, `${stats.ino} ${stats.ctimeMs} ${stats.size}`]] : [];
+  const entries = await readdir(join(root, path), { withFileTypes: true });
+  const wanted = entries.filter((it) =>
+    it.isDirectory() ? !/^(node_modules|\.git)$/.test(it.name) : it.name.endsWith('.xml'),
+  );
+  return (await Promise.all(wanted.map(({ name }) => stampLocally(root, posix.join(path, name))))).flat();
+}
+
+async function stampRemotely(bases: string[], { backend, signal }: Site): Promise<[string, string][]> {
+  const starts = bases.map((base) => quote(`./${base}`, 'sh')).join(' ');
+  const line = `find ${starts} -name node_modules -prune -o -name .git -prune -o -type f -printf '%i-%C@-%s %p\\n' 2>/dev/null | cat`;
+  let listing = '';
+  const onOutput = (data: string): void => void (listing += data);
+  await backend.run({ line, cwd: '.', env: {}, timeoutMs: LISTING_TIMEOUT_MS }, { signal, onOutput });
+  return [...listing.matchAll(/^(\d\S+) (\.\/.+)$/gm)].map(([, stamp = '', path = '']) => [
+    posix.normalize(path),
+    stamp,
+  ]);
+}

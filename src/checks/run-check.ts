@@ -1,0 +1,146 @@
+import type { Backend, CommandResult, CommandTerminal } from '../backends/backend';
+import type { Check } from '../config/project';
+import type { Failure } from '../events/checks';
+import type { Mask } from '../workspace/masking';
+import type { Workspace } from '../workspace/workspace';
+import { innermostFirst, settleDiagnostics, settleTests } from './failures';
+import { Harvest } from './findings';
+import { Excerpt } from './output/excerpt';
+import { framesOf } from './output/frames';
+import { PlainOutput } from './output/plain-output';
+import { PackageOutputs } from './packages';
+import { Places } from './places';
+import { watchReports } from './reports';
+import type { CheckResult } from './result';
+import { TOOLS } from './tools';
+
+export interface Execution {
+  backend: Backend;
+  workspace: Workspace;
+  mask: Mask;
+  signal: AbortSignal;
+  timeoutMs: number;
+  /** Raw, for a terminal. */
+  onOutput(data: string): void;
+  /** Plain and masked. */
+  onLog(text: string): void;
+  /** What the command seems to be asking; null once it has gone on. */
+  onPrompt(prompt: string | null): void;
+  onTerminal?(terminal: CommandTerminal): void;
+}
+
+interface PlainCommand {
+  line: string;
+  cwd: string;
+  env: Record<string, string>;
+}
+
+const ENDINGS: Partial<Record<CommandResult['status'], string>> = {
+  'timed-out': 'The check timed out',
+  killed: 'The check was killed',
+  cancelled: 'The check was stopped',
+  'could-not-start': 'The check could not start',
+};
+
+/** Runs a check and reads its output. `line` replaces its command, for a focused run. */
+export async function runCheck(check: Check, execution: Execution, line = check.command): Promise<CheckResult> {
+  const { backend, workspace, mask } = execution;
+  const places = new Places(workspace, backend.root, { ...check, command: line });
+  const reports = await watchReports(check, execution, places);
+  const printed = new Harvest(line);
+  const outputs = new PackageOutputs(TOOLS, printed);
+
+  const started = performance.now();
+  const { result, excerpt } = await execute({ ...check, line }, execution, (text) => outputs.line(text));
+  const durationMs = Math.round(performance.now() - started);
+  outputs.end();
+
+  const harvest = (result.status !== 'cancelled' && (await reports?.read(printed, outputs.replayed))) || printed;
+  const { cases, failures } = await settleTests(harvest, places);
+  if (result.status !== 'passed') {
+    failures.push(...(await settleDiagnostics(printed.diagnostics, check.kind, places)));
+    if (!failures.length) failures.push(...(await settleDiagnostics(printed.guesses, check.kind, places)));
+    if (harvest.unlisted) {
+      failures.push({
+        id: 'unlisted',
+        kind: 'output',
+        name: check.name,
+        message: `${harvest.unlisted} more failures.`,
+      });
+    }
+    if (!failures.length || result.status !== 'failed')
+      failures.push(await outputFailure(check, result, excerpt, places));
+  }
+  const folders = new Set(await Promise.all(outputs.origins.map((origin) => places.folder(origin))));
+  return {
+    name: check.name,
+    kind: check.kind,
+    command: mask(line),
+    ...result,
+    durationMs,
+    tests: harvest.counts,
+    failures,
+    excerpt: excerpt.text(),
+    cases,
+    runners: [...new Set([...printed.tools, ...harvest.tools])].map((tool) => tool.name),
+    replayed: [...outputs.replayed],
+    packages: [...folders].filter((folder) => folder !== check.cwd),
+  };
+}
+
+/** Runs a command whose output is shown and logged, but not read for failures. */
+export async function runPlain(
+  command: PlainCommand,
+  execution: Execution,
+): Promise<CommandResult & { excerpt: string }> {
+  const { result, excerpt } = await execute(command, execution);
+  return { ...result, excerpt: excerpt.text() };
+}
+
+async function execute(
+  { line, cwd, env }: PlainCommand,
+  execution: Execution,
+  onLine?: (text: string) => void,
+): Promise<{ result: CommandResult; excerpt: Excerpt }> {
+  const excerpt = new Excerpt();
+  const output = new PlainOutput(execution.mask, {
+    onPrompt: (prompt) => execution.onPrompt(prompt),
+    onLines(lines) {
+      execution.onLog(`${lines.join('\n')}\n`);
+      for (const text of lines) {
+        excerpt.add(text);
+        onLine?.(text);
+      }
+    },
+  });
+  try {
+    const result = await execution.backend.run(
+      { line, cwd, env, timeoutMs: execution.timeoutMs },
+      {
+        signal: execution.signal,
+        onTerminal: (terminal) => execution.onTerminal?.(terminal),
+        onOutput(data) {
+          execution.onOutput(data);
+          output.write(data);
+        },
+      },
+    );
+    return { result, excerpt };
+  } finally {
+    output.end();
+  }
+}
+
+async function outputFailure(check: Check, result: CommandResult, excerpt: Excerpt, places: Places): Promise<Failure> {
+  const ending = excerpt.ending();
+  const how = ENDINGS[result.status];
+  const silence = `${how ?? `The check exited with code ${result.exitCode}`}, and printed nothing.`;
+  const frames = innermostFirst(await places.frames(excerpt.text().split('\n').flatMap(framesOf)));
+  return {
+    id: 'output',
+    kind: 'output',
+    name: check.name,
+    message: ending ? `${how ? `${how}. Its output ended:\n` : ''}${ending}` : silence,
+    ...(frames.length && { ...frames[0], frames }),
+  };
+}

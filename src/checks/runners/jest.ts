@@ -1,0 +1,82 @@
+import type { Findings, LineReader, Tool } from '../findings';
+import type { Block } from '../output/block';
+import { indentOf, leadingMessage, tally } from '../output/text';
+import { focusOnFiles } from './javascript';
+
+const FILE = /^ ?(?:PASS|FAIL) +(?:\S.*?  )??(?:[\w@/-]+ (?=\S*[/.]))?(\S.*?\.[cm]?[jt]sx?)(?: \(.*\))?$/;
+const RESULT = /^ +([✓√✕×○✎]) (?:(?<=[○✎] )(?:skipped|todo) )?(.*?)(?: \([\d.]+ m?s\))?$/;
+const FAILURE = /^ {2}● (.+)$/;
+const SUMMARY = /^Tests: +(.*\d+ total)$/;
+const LOAD_FAILURE = 'Test suite failed to run';
+
+export const jest: Tool = {
+  name: 'jest',
+  read,
+  focus: focusOnFiles(/[*?[\]{}()+^$|\\]/),
+  message(lines) {
+    // After a page of advice on syntax that Jest could not parse comes the error itself.
+    const details = lines.findIndex((line) => line.trim() === 'Details:');
+    const error = lines.findIndex((line, index) => index > details && /^\s*\w*Error: /.test(line));
+    return leadingMessage(details >= 0 && error >= 0 ? lines.slice(error) : lines);
+  },
+};
+
+function read(found: Findings): LineReader {
+  let file: string | undefined;
+  let suites: string[] = [];
+  let isListing = false;
+  let isRecap = false;
+  let open: Block | undefined;
+  /** One test can fail several times, as in its body and in a hook. */
+  const failures = new Map<string, Block>();
+
+  function list(text: string, at: { file: string }): void {
+    const depth = indentOf(text) / 2 - 1;
+    const [, mark, title] = RESULT.exec(text) ?? [];
+    suites = suites.slice(0, depth);
+    if (title === undefined) suites.push(text.trim());
+    else if (mark !== '✕' && mark !== '×') {
+      const status = mark === '✓' || mark === '√' ? 'passed' : 'skipped';
+      found.test({ name: [...suites, title].join(' > '), at, status });
+    }
+  }
+
+  function fail(title: string, at: { file: string }): Block | undefined {
+    if (isRecap || title === 'Console' || title.startsWith('Cannot log after')) return undefined;
+    const isLoad = title === LOAD_FAILURE;
+    const detail =
+      failures.get(title) ?? found.failure({ name: isLoad ? '' : title.replaceAll(' › ', ' > '), at, isLoad }).detail;
+    failures.set(title, detail);
+    return detail;
+  }
+
+  return {
+    line(text) {
+      let match: RegExpExecArray | null;
+      if (text && !text.startsWith('  ')) {
+        isListing = false;
+        open = undefined;
+        if ((match = FILE.exec(text))) {
+          [file, suites, isListing] = [match[1], [], true];
+          failures.clear();
+        } else if (text === 'Summary of all failing tests') isRecap = true;
+        else if ((match = SUMMARY.exec(text))) {
+          const summary = match[1] ?? '';
+          found.count({
+            passed: tally(summary, 'passed'),
+            failed: tally(summary, 'failed'),
+            skipped: tally(summary, 'skipped|todo'),
+          });
+          [file, isRecap] = [undefined, false];
+        } else if (text.startsWith('No tests found, exiting with code'))
+          found.count({ passed: 0, failed: 0, skipped: 0 });
+      } else if (!file) return;
+      else if ((match = FAILURE.exec(text))) [open, isListing] = [fail(match[1] ?? '', { file }), false];
+      else if (isListing && text && !isRecap) list(text, { file });
+      else {
+        isListing = false;
+        open?.add(text);
+      }
+    },
+  };
+}
