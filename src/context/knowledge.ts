@@ -5,10 +5,10 @@ import { languageOf } from './code/language';
 import { LIMITS } from './limits';
 import type { Listing } from './listing';
 import { foldersAbove, isForeignPath, isTestPath, looksGenerated, sharedDepth, subjectOf } from './paths';
-import type { Excerpt } from './ranking/select';
 import { wordsIn } from './ranking/words';
 import type { Reader, SourceFile } from './reader';
-import { linesOf, numbersIn, sizeOf, takeWithin } from './text';
+import { type Excerpt, allLines, linesWithin } from './section';
+import { sizeOf } from './text';
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const PATTERN_BYTES = 3_000;
@@ -80,6 +80,5 @@ export async function patternsFor(
 }
 
 function opening(file: SourceFile, reason: string, bytes: number): Excerpt {
-  const end = takeWithin(linesOf(file.text), bytes).length;
-  return { file, reason, lines: new Set(numbersIn({ start: 1, end })) };
+  return { file, reason, lines: linesWithin(file, allLines(file), bytes) };
 }

@@ -4,11 +4,14 @@ export const LIMITS = {
   briefingBytes: 51_000,
   /** What is left for code however much is pinned, and all that a later briefing may add. */
   leastCodeBytes: 16_000,
+  /** A file up to this size is not worth cutting. */
+  smallFileBytes: 3_000,
   failureBytes: 9_000,
   ciLogBytes: 5_000,
   rulesBytes: 16_000,
   pinBytes: 200_000,
   allPinsBytes: 400_000,
+  resentPinBytes: 8_000,
   pinnedFolderFiles: 100,
   fileBytes: 8_000_000,
   rankedFileBytes: 1_000_000,

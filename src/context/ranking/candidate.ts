@@ -1,4 +1,5 @@
 import { Outline } from '../code/outline';
+import { isTestPath } from '../paths';
 import type { SourceFile } from '../reader';
 import type { Lead } from './leads';
 import { type Piece, piecesOf } from './pieces';
@@ -12,24 +13,34 @@ export class Candidate {
   /** The names under which other files import it. */
   readonly aliases = new Set<string>();
   readonly recentLines = new Set<number>();
-  weight: number;
-  reason: string;
-  isGuess: boolean;
+  weight = 0;
+  reach = 0;
+  reason = '';
+  isGuess = true;
+  private isImport = true;
 
-  constructor(
-    readonly file: SourceFile,
-    lead: Lead,
-  ) {
+  constructor(readonly file: SourceFile) {
     this.outline = new Outline(file.path, file.text);
     this.pieces = piecesOf(this.outline);
-    this.weight = lead.weight;
-    this.reason = lead.reason;
-    this.isGuess = lead.isGuess ?? false;
   }
 
-  follow({ line, testName, weight, reason, isGuess }: Lead): void {
+  /** All but passing tests. In a test file where it is not known which fail, any may. */
+  get shownPieces(): Piece[] {
+    const failing = new Set(Array.from(this.anchors.keys(), (piece) => piece.test).filter(Boolean));
+    if (!failing.size && !this.isImport && isTestPath(this.file.path)) return this.pieces;
+    return this.pieces.filter((piece) => !piece.test || failing.has(piece.test));
+  }
+
+  /** Where the failure is, as nearly as is known. */
+  get failingPieces(): Piece[] {
+    return this.anchors.size ? [...this.anchors.keys()] : this.shownPieces.filter((piece) => piece.test);
+  }
+
+  follow({ line, testName, weight, reach = 1, reason, isGuess = false, isImport = false }: Lead): void {
     if (weight > this.weight) [this.weight, this.reason] = [weight, reason];
-    this.isGuess &&= isGuess ?? false;
+    this.reach = Math.max(this.reach, reach);
+    this.isGuess &&= isGuess;
+    this.isImport &&= isImport;
     const known = line !== undefined && !this.file.signaturesOnly;
     const atLine = known ? this.pieces.find((piece) => piece.start <= line && line <= piece.end) : undefined;
     const named = testName && !atLine?.test ? this.testNamed(testName) : undefined;

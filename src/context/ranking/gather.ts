@@ -3,12 +3,14 @@ import { posix } from 'node:path';
 import { languageOf } from '../code/language';
 import { type Import, Tree } from '../imports/import';
 import { importsOf } from '../imports/imports-of';
+import { quotedPaths } from '../imports/quoted-paths';
 import { LIMITS } from '../limits';
 import type { Listing } from '../listing';
 import { isForeignPath, isTestPath, looksGenerated, subjectOf } from '../paths';
 import type { Reader } from '../reader';
 import { Candidate } from './candidate';
 import type { Lead } from './leads';
+import type { Piece } from './pieces';
 import { identifiersIn } from './words';
 
 const LEAST_WEIGHT = 0.05;
@@ -52,37 +54,33 @@ export class Gathering {
 
   private async open(lead: Lead): Promise<Candidate | undefined> {
     const isFull = this.found.size >= LIMITS.rankedFiles || this.textRead > MOST_TEXT;
-    if (!this.tried.has(lead.path) && !isFull) this.tried.set(lead.path, await this.read(lead));
+    if (!this.tried.has(lead.path) && !isFull) this.tried.set(lead.path, await this.read(lead.path));
     const candidate = this.tried.get(lead.path);
     candidate?.follow(lead);
     return candidate;
   }
 
-  private async read(lead: Lead): Promise<Candidate | undefined> {
-    if (isForeignPath(lead.path)) return undefined;
-    const file = await this.reader.tryRead(lead.path, LIMITS.rankedFileBytes);
+  private async read(path: string): Promise<Candidate | undefined> {
+    if (isForeignPath(path)) return undefined;
+    const file = await this.reader.tryRead(path, LIMITS.rankedFileBytes);
     if (!file || posix.isAbsolute(file.path) || isForeignPath(file.path) || looksGenerated(file.text)) return undefined;
-    const candidate = this.found.get(file.path) ?? new Candidate(file, lead);
+    const candidate = this.found.get(file.path) ?? new Candidate(file);
     this.found.set(file.path, candidate);
     this.textRead += file.text.length;
     return candidate;
   }
 
-  private want({ anchors, outline, pieces, file }: Candidate): void {
-    const focus = anchors.size
-      ? [...anchors.keys()]
-      : isTestPath(file.path)
-        ? pieces.filter((piece) => piece.test)
-        : [];
-    const used = identifiersIn(focus.map((piece) => outline.codeOf(piece)).join('\n'));
+  private want(candidate: Candidate): void {
+    const { outline, pieces, file, failingPieces } = candidate;
+    const namesIn = (some: readonly Piece[]): Set<string> =>
+      identifiersIn(some.map((piece) => outline.codeOf(piece)).join('\n'));
+    const used = namesIn(failingPieces);
     const helpers = pieces.filter((piece) => !piece.test && piece.names.length === 1 && used.has(piece.names[0] ?? ''));
-    for (const name of [...used, ...identifiersIn(helpers.map((piece) => outline.codeOf(piece)).join('\n'))]) {
-      this.wanted.add(name).add(subjectOf(name));
-    }
+    for (const name of [...used, ...namesIn(helpers)]) this.wanted.add(name).add(subjectOf(name));
     if (isTestPath(file.path)) this.wanted.add(subjectOf(file.path));
   }
 
-  private async leadsFrom({ file, weight }: Candidate): Promise<(Lead & Import)[]> {
+  private async leadsFrom({ file, outline, weight, reach, shownPieces }: Candidate): Promise<(Lead & Import)[]> {
     const imports = await importsOf(file, this.tree);
     // An index file imports everything, so being among its imports says little.
     const unasked = 0.6 / Math.sqrt(Math.max(1, imports.length / 4));
@@ -91,13 +89,13 @@ export class Gathering {
       const isData = !languageOf(path) || path.endsWith('conftest.py');
       const share = (isAsked ? 0.9 : unasked) * (isData ? 0.4 : 1);
       const isNeighbour = path.endsWith('.go') && posix.dirname(path) === posix.dirname(file.path);
-      return {
-        path,
-        names,
-        weight: weight * share,
-        reason: `${isNeighbour ? 'In the package of' : 'Imported by'} ${file.path}`,
-      };
+      const reason = `${isNeighbour ? 'In the package of' : 'Imported by'} ${file.path}`;
+      return { path, names, weight: weight * reach * share, reason, isImport: true };
     });
-    return leads;
+    if (!isTestPath(file.path)) return leads;
+    const quoted = quotedPaths(file.path, shownPieces.map((piece) => outline.textOf(piece)).join('\n'), this.tree)
+      .filter(({ path }) => !imports.some((other) => other.path === path))
+      .map((found) => ({ ...found, weight: weight * reach * 0.5, reason: `Named in ${file.path}`, isImport: true }));
+    return [...leads, ...quoted];
   }
 }

@@ -20,11 +20,17 @@ export interface Lead {
   testName?: string;
   /** Sent only where its content bears on the failure or the goal. */
   isGuess?: boolean;
+  /** Reached through another file, so its own tests are not in question. */
+  isImport?: boolean;
+  /** From 0 to 1, and 1 if absent: how much what the file imports matters too. */
+  reach?: number;
 }
 
 const MOST_GROUPS = 30;
 const MOST_FRAMES = 8;
 const MOST_MENTIONS = 20;
+const TYPE_ERROR =
+  /\b(TS|E0)\d{3}|type|undefined|cannot|argument|attribute|propert|member|method|import|export|symbol/i;
 const MENTION = /([^\s"'`()<>[\]{},;:=|*]{1,300}\.[a-zA-Z]\w{0,6})\b(?:(?::|\(|", line )(\d+))?/g;
 
 export function leadsOf(situation: Situation, listing: Listing, root: string): Lead[] {
@@ -35,7 +41,10 @@ export function leadsOf(situation: Situation, listing: Listing, root: string): L
       ...causesOf(check).flatMap((failure, index) => {
         const weight = 1 / (1 + index / 15);
         const text = `${failure.message}\n${failure.detail ?? ''}`;
-        return [...leadsOfFailure(failure, weight), ...mentioned(text, check.cwd, weight * 0.7, 'Named in a failure')];
+        return [
+          ...leadsOfFailure(failure, weight),
+          ...mentioned(text, check.cwd, weight * 0.7, 'Named in a failure').filter(({ path }) => path !== failure.file),
+        ];
       }),
       ...mentioned(
         `${check.command}\n${unparsedOutput(check)}`,
@@ -97,16 +106,18 @@ function unparsedOutput({ failures, excerpt }: FailingCheck): string {
   return excerpt ?? failures.map((failure) => failure.detail ?? failure.message).join('\n');
 }
 
-function leadsOfFailure({ kind, name, message, file, line, frames = [] }: Failure, weight: number): Lead[] {
+function leadsOfFailure({ kind, name, message, rule, file, line, frames = [] }: Failure, weight: number): Lead[] {
   const title = clipLine(kind === 'diagnostic' ? (message.split('\n')[0] ?? '') : name, 80);
   const reason = { test: `Holds the failing test “${title}”`, diagnostic: `Has the problem “${title}”` }[
     kind as string
   ];
   const own = { line, weight, reason: reason ?? 'Could not be loaded', testName: kind === 'test' ? name : undefined };
+  // A linter's complaint is mended where it stands; a type error may come from what the file imports.
+  const reach = kind === 'diagnostic' ? (TYPE_ERROR.test(`${rule} ${message}`) ? 0.6 : 0) : 1;
   // The outermost frames lead back to the test, however deep the stack.
   const ends = frames.length > MOST_FRAMES ? [...frames.slice(0, MOST_FRAMES - 2), ...frames.slice(-2)] : frames;
   return [
-    ...(file ? [{ path: file, ...own }] : []),
+    ...(file ? [{ path: file, ...own, reach }] : []),
     ...ends.map((frame) => ({
       path: frame.file,
       line: frame.line,

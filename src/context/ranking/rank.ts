@@ -9,7 +9,6 @@ import { Gathering } from './gather';
 import { type Lead, leadsByPath, leadsOf, queryOf } from './leads';
 import { markRecentLines, uncommittedLeads } from './recent';
 import { type Scored, scorePieces } from './score';
-import { SMALL_FILE_BYTES } from './select';
 
 /** Scores the code that may bear on a situation. */
 export async function rank(situation: Situation, reader: Reader, listing: Listing): Promise<Scored[]> {
@@ -31,7 +30,7 @@ export async function rank(situation: Situation, reader: Reader, listing: Listin
   const { candidates } = gathering;
   await markRecentLines(
     reader.root,
-    candidates.filter(({ file }) => file.text.length > SMALL_FILE_BYTES),
+    candidates.filter(({ file }) => file.text.length > LIMITS.smallFileBytes),
   );
   return scorePieces(candidates, query);
 }

@@ -18,8 +18,9 @@ const CONSTRUCTOR = /^(constructor|__init__|__new__|__call__|new)$/;
 
 /** Passing tests are not among the results. */
 export function scorePieces(candidates: readonly Candidate[], query: string): Scored[] {
-  const nodes = candidates.flatMap((candidate) => eligible(candidate).map((piece) => ({ candidate, piece })));
-  const starts = nodes.filter(isFailing);
+  const nodes = candidates.flatMap((candidate) => candidate.shownPieces.map((piece) => ({ candidate, piece })));
+  const failing = new Set(candidates.flatMap((candidate) => candidate.failingPieces));
+  const starts = nodes.filter(({ piece }) => failing.has(piece));
   const failingText = starts
     .filter(({ piece }) => piece.test)
     .map(({ candidate, piece }) => candidate.outline.textOf(piece));
@@ -36,17 +37,6 @@ export function scorePieces(candidates: readonly Candidate[], query: string): Sc
     const inTests = isTestPath(candidate.file.path) && !isPreamble ? 0.5 : 1;
     return { ...node, score: (prior + evidence * Math.sqrt(candidate.weight)) * inTests };
   });
-}
-
-/** Where it is not known which of a file's tests fail, any may. */
-function eligible({ pieces, anchors, file }: Candidate): Piece[] {
-  const failing = new Set(Array.from(anchors.keys(), (piece) => piece.test).filter(Boolean));
-  if (!failing.size && isTestPath(file.path)) return pieces;
-  return pieces.filter((piece) => !piece.test || failing.has(piece.test));
-}
-
-function isFailing({ candidate, piece }: Node): boolean {
-  return candidate.anchors.has(piece) || (!!piece.test && !candidate.anchors.size && candidate.weight > 0.6);
 }
 
 /** Spreads from the failing code to whatever defines the names that it uses, and on from there, fading. */

@@ -1,17 +1,9 @@
+import { LIMITS } from '../limits';
+import type { Excerpt } from '../section';
 import { numbersIn, rangesOf, sizeOf } from '../text';
-import type { SourceFile } from '../reader';
 import type { Candidate } from './candidate';
 import type { Scored } from './score';
 
-/** Lines of one file that are worth sending, and why. */
-export interface Excerpt {
-  file: SourceFile;
-  reason: string;
-  lines: ReadonlySet<number>;
-}
-
-/** A file up to this size is not worth cutting. */
-export const SMALL_FILE_BYTES = 3_000;
 const LEAST_SCORE = 0.04;
 const FRAME_BYTES = 60;
 const BRIDGED_LINES = 3;
@@ -39,7 +31,7 @@ export function select(scored: readonly Scored[], bytes: number): Excerpt[] {
     if (!(shelf.isSmall && take(shelf, shelf.eligible))) take(shelf, lines);
   }
   for (const shelf of opened) if (shelf.lines.size > shelf.eligible.length * 0.6) take(shelf, shelf.eligible);
-  return Array.from(opened, ({ candidate: { file, reason }, lines }) => ({ file, reason, lines }));
+  return Array.from(opened, ({ candidate: { file, reason }, lines }) => ({ file, reason, lines: [...lines] }));
 }
 
 /** The lines chosen from one file so far. */
@@ -54,7 +46,7 @@ class Shelf {
   }
 
   get isSmall(): boolean {
-    return this.candidate.file.text.length <= SMALL_FILE_BYTES;
+    return this.candidate.file.text.length <= LIMITS.smallFileBytes;
   }
 
   weigh(lines: Iterable<number>): number {
