@@ -25,9 +25,8 @@ const FUNCTIONS = [
 const VALUE =
   /^(?:(?:export|const|let|var|static|final|pub|type|private|public) )*(?:[\w$]+\.)*([\w$]+)\s*(?::[^=]+)?=(?!=)/;
 const TEST_CALL =
-  /^(?:await |return )?(?:[\w$]+\.)?(?:it|test|specify|describe|suite|context|tape?|Run)(?:\.\w+)*\s*\(\s*["[]/;
-const TEST_DEFINITION =
-  /^(?:async )?def test|^class (?:Test|\w+Tests?\b|.*TestCase)|^func (?:\(.*\) )?(?:Test|Fuzz|Example)/;
+  /^(?:await |return )?(?:[\w$]+\.)?(?:it|test|specify|describe|suite|context|tape?|Run)(?:\.\w+)*\s*\(\s*(["[]|.*(=>|\bfunc))/;
+const TEST_DEFINITION = /^(?:async )?def test|^func (?:\(.*\) )?(?:Test|Fuzz|Example)/;
 const TEST_DECORATOR = /#\[(?:\w+::)?(?:rs)?test\b|#\[cfg\(test|@\w*Test\b/;
 
 export class Outline {

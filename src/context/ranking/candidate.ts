@@ -1,8 +1,12 @@
+import type { LineRange } from '../../events/messages';
 import { Outline } from '../code/outline';
 import { isTestPath } from '../paths';
 import type { SourceFile } from '../reader';
 import type { Lead } from './leads';
 import { type Piece, piecesOf } from './pieces';
+
+/** A test longer than this is mostly about other things than the line that fails. */
+const NEAR_LINES = 60;
 
 /** A file that may be sent, in pieces, with what is known to point at it. */
 export class Candidate {
@@ -28,12 +32,23 @@ export class Candidate {
   get shownPieces(): Piece[] {
     const failing = new Set(Array.from(this.anchors.keys(), (piece) => piece.test).filter(Boolean));
     if (!failing.size && !this.isImport && isTestPath(this.file.path)) return this.pieces;
-    return this.pieces.filter((piece) => !piece.test || failing.has(piece.test));
+    const anchors = [...this.anchors.keys()];
+    const holdsFailure = ({ start, end }: LineRange): boolean =>
+      anchors.some((at) => start <= at.start && at.start <= end);
+    // Another file's tests may inherit from a suite, and need its set-up.
+    return this.pieces.filter(({ test, suite }) =>
+      test ? failing.has(test) : !suite || this.isImport || holdsFailure(suite),
+    );
   }
 
   /** Where the failure is, as nearly as is known. */
   get failingPieces(): Piece[] {
-    return this.anchors.size ? [...this.anchors.keys()] : this.shownPieces.filter((piece) => piece.test);
+    const anchors = [...this.anchors.keys()];
+    const isNear = (piece: Piece): boolean =>
+      anchors.some((at) => at.test === piece.test && Math.abs(at.start - piece.start) < NEAR_LINES);
+    return this.shownPieces.filter(
+      (piece) => this.anchors.has(piece) || (piece.test && (!anchors.length || isNear(piece))),
+    );
   }
 
   follow({ line, testName, weight, reach = 1, reason, isGuess = false, isImport = false }: Lead): void {

@@ -11,6 +11,8 @@ export interface Piece extends LineRange {
   openers: LineRange[];
   /** The innermost test that it is part of. */
   test?: Block;
+  /** The innermost group of tests that it is part of, or opens. */
+  suite?: Block;
 }
 
 type Place = Omit<Piece, keyof LineRange>;
@@ -29,7 +31,11 @@ function piecesOfAll(outline: Outline, blocks: readonly Block[], place: Place): 
   const pieces: Piece[] = [];
   let run: Piece | undefined;
   for (const block of blocks) {
-    const isBrief = block.kind === 'statement' && block.end - block.head < 4 && block.end - block.start < MERGED_LINES;
+    const isBrief =
+      block.kind === 'statement' &&
+      block.end - block.head < 4 &&
+      !outline.blocks(block).some(isTest) &&
+      block.end - block.start < MERGED_LINES;
     // A run of imports or constants is one piece.
     if (isBrief && run && block.end - run.start < MERGED_LINES) {
       run.end = block.end;
@@ -47,23 +53,29 @@ function split(outline: Outline, block: Block, place: Place): Piece[] {
   const names = block.name && !isLocal ? [...place.names, block.name] : place.names;
   const here: Place = { ...place, names, test: block.kind === 'test' ? block : place.test };
   const isLong = block.end - block.start >= WHOLE_LINES;
-  const mayHoldMore = isLong || block.kind === 'container' || block.kind === 'test';
+  const mayHoldMore = isLong || block.kind !== 'function';
   const children = mayHoldMore && place.openers.length < DEEPEST ? outline.blocks(block) : [];
-  const isSuite = children.some((child) => child.kind === 'test');
-  const hasMembers = block.kind !== 'test' && children.some((child) => child.kind === 'function');
+  const isSuite = children.some(isTest);
+  const hasMembers = !here.test && !isLocal && children.some((child) => child.kind === 'function');
   if (!children.length || !(isLong || isSuite || hasMembers)) return sliced(block, here);
 
   const isOwner = isSuite || (hasMembers && block.kind !== 'function');
   const opener = { start: block.head, end: block.headEnd };
   const test = isSuite ? undefined : here.test;
+  const suite = isSuite ? block : place.suite;
   const inner: Place = {
     names: isOwner ? [] : names,
     owner: isOwner ? block.name : place.owner,
     openers: [...place.openers, opener],
     test,
+    suite,
   };
-  const heading = sliced({ start: block.start, end: block.headEnd }, { ...here, test });
+  const heading = sliced({ start: block.start, end: block.headEnd }, { ...here, test, suite });
   return [...heading, ...piecesOfAll(outline, children, inner)];
+}
+
+function isTest(block: Block): boolean {
+  return block.kind === 'test';
 }
 
 function sliced({ start, end }: LineRange, place: Place): Piece[] {

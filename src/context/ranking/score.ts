@@ -30,6 +30,7 @@ export function scorePieces(candidates: readonly Candidate[], query: string): Sc
     const { candidate, piece } = node;
     const anchor = candidate.anchors.get(piece);
     if (anchor) return { ...node, score: 4 * anchor ** 4 };
+    if (failing.has(piece) && candidate.anchors.size) return { ...node, score: candidate.weight };
     const isRecent = numbersIn(piece).some((line) => candidate.recentLines.has(line));
     const evidence = (called.get(node) ?? 0) + (worded[index] ?? 0) + (isRecent ? 0.6 : 0);
     const isPreamble = piece === candidate.pieces[0];
