@@ -1,9 +1,13 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { build, context } from 'esbuild';
 
 const watch = process.argv.includes('--watch');
 const common = { bundle: true, minify: !watch, sourcemap: watch, outdir: 'dist', logLevel: 'warning' };
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+const banner = { js: "import { createRequire as _cr } from 'node:module'; const require = _cr(import.meta.url);" };
+
+// The sandbox runtime looks for these beside its bundle. Without the last it runs `npm root -g` for every command.
+const SANDBOX_HELPERS = ['seccomp/x64', 'seccomp/arm64', 'java-proxy-agent/srt-proxy-agent.jar'];
 
 const bundles = [
   {
@@ -14,7 +18,15 @@ const bundles = [
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
     external: ['node-pty'],
-    banner: { js: "import { createRequire as _cr } from 'node:module'; const require = _cr(import.meta.url);" },
+    banner,
+  },
+  // `.mjs`, and whole in one file, because the editor starts it too, from a package without the chunks.
+  {
+    ...node,
+    entryPoints: { sandbox: 'src/backends/sandbox/child.ts' },
+    format: 'esm',
+    outExtension: { '.js': '.mjs' },
+    banner,
   },
   {
     ...node,
@@ -33,5 +45,9 @@ const bundles = [
 ];
 
 rmSync('dist', { recursive: true, force: true });
+for (const helper of SANDBOX_HELPERS) {
+  cpSync(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${helper}`, `dist/vendor/${helper}`, { recursive: true });
+}
+cpSync('node_modules/@anthropic-ai/sandbox-runtime/LICENSE', 'dist/vendor/LICENSE');
 if (watch) for (const bundle of bundles) await (await context(bundle)).watch();
 else await Promise.all(bundles.map((bundle) => build(bundle)));

@@ -1,5 +1,7 @@
+import type { Project } from '../config/project';
+import type { Settings } from '../config/settings';
 import type { CheckStatus } from '../events/checks';
-import type { BackendName } from '../events/events';
+import type { BackendName, Emit } from '../events/events';
 import type { Workspace } from '../workspace/workspace';
 
 export interface Command {
@@ -25,6 +27,8 @@ export interface CommandIo {
   onOutput(data: string): void;
   /** Called where the backend can take input. */
   onTerminal?(terminal: CommandTerminal): void;
+  /** The machine was lost and the command starts again, so the output so far no longer counts. */
+  onRestart?(): void;
 }
 
 export interface CommandResult {
@@ -51,4 +55,20 @@ export interface Backend {
   watch(): Promise<() => Promise<string[]>>;
   /** Never throws; what could not be cleaned up is reported as a notice. */
   dispose(): Promise<void>;
+}
+
+export interface BackendOptions {
+  workspace: Workspace;
+  project: Project;
+  settings: Settings;
+  env: NodeJS.ProcessEnv;
+  /** The absolute path of `dist`. */
+  installFolder: string;
+  emit: Emit;
+  /** How long the run may last, which a VM must outlive. */
+  minutes: number;
+  /** Runs a VM's setup through this backend's `run`, showing, logging and masking its output. */
+  runSetup(command: string, signal: AbortSignal): Promise<CommandResult & { excerpt: string }>;
+  /** Asked before a paid VM is created. */
+  consent?(): Promise<boolean>;
 }

@@ -41,7 +41,7 @@ export function localFiles(workspace: Workspace): Pick<Backend, 'read' | 'hash' 
   };
 }
 
-export function differingKeys(a: ReadonlyMap<string, string>, b: ReadonlyMap<string, string>): string[] {
+function differingKeys(a: ReadonlyMap<string, string>, b: ReadonlyMap<string, string>): string[] {
   return [...new Set([...a.keys(), ...b.keys()])].filter((key) => a.get(key) !== b.get(key)).sort();
 }
 

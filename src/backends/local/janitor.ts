@@ -5,13 +5,17 @@ import type { Job } from './processes';
 /** Each line of input lists the running jobs. The input ends when our process does, however it dies. */
 const SCRIPT = `
 while read -r line; do running=$line; done
-for job in $running; do
-  tag=\${job#*:}
-  kill -s KILL -- "-\${job%:*}"
-  if [ -d /proc/self ]
-  then kill -s KILL $(grep -l "$tag" /proc/[0-9]*/environ | cut -d/ -f3)
-  else kill -s KILL $(ps -xEww -o pid=,command= | awk -v tag="$tag" 'index($0, tag) { print $1 }')
-  fi
+[ -n "$running" ] || exit
+for signal in TERM KILL; do
+  for job in $running; do
+    tag=\${job#*:}
+    kill -s $signal -- "-\${job%:*}"
+    if [ -d /proc/self ]
+    then kill -s $signal $(grep -l "$tag" /proc/[0-9]*/environ | cut -d/ -f3)
+    else kill -s $signal $(ps -xEww -o pid=,command= | awk -v tag="$tag" 'index($0, tag) { print $1 }')
+    fi
+  done
+  [ $signal = KILL ] || sleep 1
 done`;
 
 const jobs = new Set<Job>();

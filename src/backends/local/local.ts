@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { LOCAL_SHELL } from '../../config/shell';
 import type { Workspace } from '../../workspace/workspace';
 import type { Backend } from '../backend';
 import { commandEnvironment } from '../environment';
 import { missingFolder } from '../exit-status';
 import { localFiles } from './files';
-import { LOCAL_SHELL, runInPty } from './pty';
+import { runInPty } from './pty';
 
 /** Commands run on this machine, in the user's own files and with the user's rights. */
 export function openLocal(workspace: Workspace, env: NodeJS.ProcessEnv): Backend {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type * as NodePty from 'node-pty';
+import { LOCAL_SHELL } from '../../config/shell';
 import { messageOf, UserError } from '../../events/errors';
 import type { CommandIo, CommandResult } from '../backend';
 import { couldNotStart, extendTail, resultOfExit } from '../exit-status';
@@ -19,7 +20,6 @@ export interface PtyCommand {
 type Interruption = 'cancelled' | 'timed-out';
 
 const IS_WINDOWS = process.platform === 'win32';
-export const LOCAL_SHELL = IS_WINDOWS ? 'cmd' : 'sh';
 /** Wide, because runners cut their messages to fit. */
 const WINDOW = { cols: 160, rows: 40 };
 const DRAIN_MS = 2000;

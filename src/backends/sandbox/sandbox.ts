@@ -1,0 +1,140 @@
+import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf, UserError } from '../../events/errors';
+import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
+import { commandEnvironment, withoutCredentials } from '../environment';
+import { missingFolder } from '../exit-status';
+import { isFolder, openLocal } from '../local/local';
+import { JOB_VARIABLE } from '../local/processes';
+import { runInPty } from '../local/pty';
+import type { SandboxRequest } from './request';
+import { expectPlaceholders, sandboxRules } from './rules';
+
+const LOOKS_SECRET =
+  /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY|AUTH_SOCK)(_|$)|_authToken/i;
+const KEPT_FOR_RUNTIME = /^(HOME|LANG|LD_LIBRARY_PATH|JAVA_TOOL_OPTIONS|(https?|no)_proxy)$/i;
+const TRIAL: Command = { line: 'true', cwd: '.', env: {}, timeoutMs: 120_000 };
+const WHAT_TO_INSTALL =
+  'It needs bubblewrap, socat and ripgrep (`sudo apt install bubblewrap socat ripgrep`), and a kernel that lets ' +
+  'them create user namespaces.';
+
+/** One command at a time: removing one's placeholders would lift the protection of another that is running. */
+let turn: Promise<unknown> = Promise.resolve();
+
+/** Commands run on this machine, in the user's own files, but can write nowhere else and cannot reach the network. */
+export function openSandbox(options: BackendOptions): Backend {
+  const { workspace, env, emit } = options;
+  if (process.platform !== 'linux' && process.platform !== 'darwin') {
+    throw new UserError('The sandbox needs Linux or macOS. On Windows, open the project in WSL 2 or use gibil.');
+  }
+  if (/[*?[\]]/.test(workspace.root)) {
+    throw new UserError(`The sandbox cannot protect a path with * ? [ or ] in it. Move or rename ${workspace.root}.`);
+  }
+  let privateFolder: Promise<string> | undefined;
+  let hasStarted = false;
+
+  function run(command: Command, io: CommandIo): Promise<CommandResult> {
+    const folder = (privateFolder ??= makePrivateFolder());
+    const result = turn.then(async () => runSandboxed(command, io, options, await folder));
+    turn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** A sandbox that cannot start must not look like a failing check. */
+  async function start(signal: AbortSignal): Promise<void> {
+    if (hasStarted) return;
+    let output = '';
+    const { status } = await run(TRIAL, { signal, onOutput: (data) => (output += data) });
+    hasStarted = status === 'passed';
+    if (!hasStarted && status !== 'cancelled') throw notStarted(stripVTControlCharacters(output).trim().slice(0, 400));
+  }
+
+  return {
+    ...openLocal(workspace, env),
+    name: 'sandbox',
+    sync: (_, signal) => start(signal),
+    async run(command, io) {
+      if (!isFolder(join(workspace.root, command.cwd))) return missingFolder(command.cwd, io);
+      await start(io.signal);
+      return run(command, io);
+    },
+    async dispose() {
+      try {
+        if (privateFolder) await rm(await privateFolder, { recursive: true, force: true, maxRetries: 2 });
+      } catch (error) {
+        emit({ type: 'notice', level: 'warning', text: `The sandbox's temporary folder remains: ${messageOf(error)}` });
+      }
+    },
+  };
+}
+
+async function makePrivateFolder(): Promise<string> {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'fug-')));
+  await mkdir(join(folder, 'tmp'));
+  return folder;
+}
+
+async function runSandboxed(
+  command: Command,
+  io: CommandIo,
+  options: BackendOptions,
+  privateFolder: string,
+): Promise<CommandResult> {
+  const { workspace, installFolder } = options;
+  const temporary = join(privateFolder, 'tmp');
+  const requestFile = join(privateFolder, 'request.json');
+  const inherited = Object.entries(withoutCredentials(options.env)).filter(
+    ([name]) => !LOOKS_SECRET.test(name) && name !== JOB_VARIABLE,
+  );
+  const request: SandboxRequest = {
+    config: sandboxRules(options, temporary),
+    line: command.line,
+    folder: join(workspace.root, command.cwd),
+    env: commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env }),
+    problemFile: join(privateFolder, 'problem'),
+  };
+  await writeFile(requestFile, JSON.stringify(request));
+  await writeFile(request.problemFile, '');
+  const removePlaceholders = expectPlaceholders(options);
+  const result = await runInPty(
+    {
+      run: [process.execPath, join(installFolder, 'sandbox.mjs'), requestFile],
+      folder: workspace.root,
+      env: { ...runtimeEnvironment(options), TMPDIR: privateFolder, CLAUDE_CODE_TMPDIR: temporary },
+      timeoutMs: command.timeoutMs,
+    },
+    io,
+  ).finally(removePlaceholders);
+  const problem = await readFile(request.problemFile, 'utf8');
+  if (problem && result.status !== 'cancelled' && result.status !== 'timed-out') throw notStarted(problem);
+  return result;
+}
+
+/** Tools that fail when they cannot write their cache. */
+function cachesIn(temporary: string): Record<string, string> {
+  return {
+    TMPDIR: temporary,
+    GOCACHE: join(temporary, 'go-build'),
+    UV_CACHE_DIR: join(temporary, 'uv'),
+    npm_config_cache: join(temporary, 'npm'),
+  };
+}
+
+/** The runtime runs outside the sandbox, so it must not find its programs where a command could have put them. */
+function runtimeEnvironment({ env, workspace }: BackendOptions): Record<string, string> {
+  const isTrusted = (folder: string): boolean => isAbsolute(folder) && !`${folder}/`.startsWith(`${workspace.root}/`);
+  const kept = Object.entries(env).filter(([name, value]) => KEPT_FOR_RUNTIME.test(name) && value);
+  return {
+    ...(Object.fromEntries(kept) as Record<string, string>),
+    PATH: (env.PATH ?? '').split(delimiter).filter(isTrusted).join(delimiter),
+    // In the editor our own executable is Electron.
+    ELECTRON_RUN_AS_NODE: '1',
+  };
+}
+
+function notStarted(cause: string): UserError {
+  const advice = process.platform === 'linux' ? WHAT_TO_INSTALL : 'It needs sandbox-exec, which comes with macOS.';
+  return new UserError(`The sandbox could not start (${cause}). ${advice} Or choose another backend.`);
+}

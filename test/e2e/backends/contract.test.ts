@@ -1,0 +1,187 @@
+// What every backend must do. With FIX_UNTIL_GREEN_LIVE_GIBIL=1 the gibil part uses the real gibil, on a paid VM.
+import assert from 'node:assert/strict';
+import { randomBytes, randomInt } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { sha256 } from '../../../src/workspace/hash';
+import { waitFor } from '../../support/cli';
+import { writeFiles } from '../../support/folders';
+import { STAND_IN_NEEDS, standInGibil } from '../../support/gibil';
+import { requires } from '../../support/requires';
+import { SANDBOX_NEEDS, disposeAll, open, whenPrinted } from './harness';
+
+const IS_LIVE = Boolean(process.env.FIX_UNTIL_GREEN_LIVE_GIBIL);
+const KEY = 'sk-ant-contract-0123456789';
+const BINARY = randomBytes(120_000);
+const ODD_NAME = `it's a "$name" *\u00e9\u{1f642}.bin`;
+const LONG_NAME = `${'deep/'.repeat(30)}${'n'.repeat(120)}.txt`;
+
+for (const name of ['local', 'sandbox', 'gibil']) {
+  describe(`the ${name} backend keeps the contract`, function () {
+    if (name === 'sandbox') requires(...SANDBOX_NEEDS);
+    if (name === 'gibil' && !IS_LIVE) requires(STAND_IN_NEEDS);
+    if (IS_LIVE) this.timeout(15 * 60_000);
+    let subject, run, backend;
+
+    before(async () => {
+      subject = await open(name, {
+        files: {
+          'a.txt': 'one\n',
+          'sub dir/b.txt': 'two\n',
+          '.gitignore': 'out/\n',
+          [ODD_NAME]: BINARY,
+          [LONG_NAME]: 'far',
+        },
+        env: {
+          ...(name === 'gibil' && !IS_LIVE ? standInGibil().env : {}),
+          ANTHROPIC_API_KEY: KEY,
+          COPY_OF_IT: `Bearer ${KEY}`,
+          GITHUB_TOKEN: 'forge-token',
+          ELECTRON_RUN_AS_NODE: '1',
+          NODE_TEST_CONTEXT: 'child',
+          PAGER: 'less',
+        },
+      });
+      ({ run, backend } = subject);
+      fs.writeFileSync(path.join(subject.root, 'tool.sh'), '#!/bin/sh\necho tool ran\n', { mode: 0o755 });
+      fs.symlinkSync('sub dir/b.txt', path.join(subject.root, 'link'));
+      await subject.sync();
+    });
+    after(disposeAll);
+
+    it('runs in the folder asked for, under the root that it names', async () => {
+      assert.deepEqual(await run('pwd; cat b.txt', { cwd: 'sub dir' }), {
+        status: 'passed',
+        exitCode: 0,
+        output: `${backend.root}/sub dir\ntwo\n`,
+      });
+    });
+
+    it('sees modes, links and long names as they are', async () => {
+      const { output } = await run(`./tool.sh; readlink link; cat ${LONG_NAME}`);
+      assert.equal(output, 'tool ran\nsub dir/b.txt\nfar');
+    });
+
+    for (const [line, status] of [
+      ['exit 3', 'failed'],
+      ['kill -KILL $$', 'killed'],
+      ['no-such-program --all', 'could-not-start'],
+      ['./a.txt', 'could-not-start'],
+      ['seq 1000; exit 127', 'failed'],
+    ]) {
+      it(`calls \`${line}\` ${status}`, async () => assert.equal((await run(line)).status, status));
+    }
+
+    it('cannot start in a folder that is missing', async () => {
+      const result = await run('true', { cwd: 'nowhere' });
+      assert.equal(result.status, 'could-not-start');
+      assert.match(result.output, /nowhere does not exist/);
+    });
+
+    it('loses none of a long output', async () => {
+      const expected = `${Array.from({ length: 30_000 }, (_, n) => `${n + 1}\u{1f642}\n`).join('')}last`;
+      const result = await run(`seq 30000 | sed 's/$/\u{1f642}/'; printf last >&2; exit 1`);
+      assert.equal(result.exitCode, 1);
+      assert.ok(result.output === expected, `got ${result.output.length} of ${expected.length} characters`);
+    });
+
+    it('runs unattended, in colour at the terminal but not in a pipe', async () => {
+      const { output } = await run(`echo "$CI $PAGER $GIT_PAGER"; node -p 1; node -p 2 | cat`);
+      assert.equal(output, 'true cat cat\n\x1b[33m1\x1b[39m\n2\n');
+    });
+
+    it("lets a command's own variables win", async () => {
+      const env = { CI: '', ODD: `a 'b' "$c"\n` };
+      assert.equal((await run('printf "[%s][%s]" "$CI" "$ODD"', { env })).output, `[][${env.ODD}]`);
+    });
+
+    it("keeps keys and the host's own variables out", async () => {
+      const { output } = await run('env');
+      assert.match(output, /^PATH=/m);
+      assert.doesNotMatch(output, /sk-ant|forge-token|ELECTRON_RUN_AS_NODE|NODE_TEST_CONTEXT/);
+    });
+
+    it('takes typed input and a new window size', async () => {
+      let terminal;
+      const { output } = await run('printf "Name? "; read name; echo "Hello $name"; stty size', {
+        onTerminal: (given) => (terminal = given),
+        onText: whenPrinted('Name?', () => (terminal.resize(91, 17), terminal.write('Ada\r'))),
+      });
+      assert.match(output, /Hello Ada\n17 91\n$/);
+      terminal.resize(80, 24);
+      terminal.write('too late\r');
+    });
+
+    describe('leaves no process behind', () => {
+      /** Children that ignore signals, leave the session or drop the environment. Each sleeps for a unique time. */
+      function family() {
+        const seconds = `900.${randomInt(1e8, 1e9)}`;
+        const stubborn = `sh -c 'trap "" TERM HUP INT; exec sleep ${seconds}'`;
+        const daemon = `node -e 'child_process.spawn("sleep", ["${seconds}"], { detached: true, stdio: "ignore" }).unref()'`;
+        const countLine = `ps -A -o args= | grep -c '^sleep ${seconds}'`;
+        // A sandboxed command sees only its own processes, so they are counted from outside.
+        const count = async () =>
+          Number((await (name === 'sandbox' ? await open('local') : subject).run(countLine)).output);
+        const allUp = `until [ "$(${countLine})" = 3 ]; do sleep 0.05; done`;
+        return { start: `${stubborn} & env -i PATH="$PATH" ${stubborn} & ${daemon}; ${allUp}; echo started`, count };
+      }
+
+      it('after Stop', async () => {
+        const { start, count } = family();
+        const stop = new AbortController();
+        const result = await run(`${start}; wait`, {
+          signal: stop.signal,
+          onText: whenPrinted('started', () => stop.abort()),
+        });
+        assert.equal(result.status, 'cancelled');
+        assert.equal(await count(), 0);
+      });
+
+      it('after a timeout', async () => {
+        const { start, count } = family();
+        assert.equal((await run(`${start}; wait`, { timeoutMs: 1000 })).status, 'timed-out');
+        assert.equal(await count(), 0);
+      });
+
+      it('after a normal exit', async () => {
+        const { start, count } = family();
+        assert.equal((await run(start)).status, 'passed');
+        await waitFor('the children to end', async () => (await count()) === 0);
+      });
+    });
+
+    it('starts nothing once stopped', async () => {
+      assert.equal((await run('touch started', { signal: AbortSignal.abort() })).status, 'cancelled');
+      assert.equal(await backend.read('started'), null);
+    });
+
+    it('reads and hashes files as commands left them', async () => {
+      await run('mkdir out; printf report >out/report; : >out/empty');
+      assert.equal(Buffer.from(await backend.read('out/report')).toString(), 'report');
+      assert.equal((await backend.read('out/empty')).length, 0);
+      assert.ok(BINARY.equals(await backend.read(ODD_NAME)));
+      assert.equal(await backend.read('out'), null);
+      await assert.rejects(backend.read('../outside'));
+      assert.deepEqual(
+        await backend.hash([ODD_NAME, 'missing', 'out', 'out/report']),
+        new Map([
+          [ODD_NAME, sha256(BINARY)],
+          ['out/report', sha256(Buffer.from('report'))],
+        ]),
+      );
+    });
+
+    it('sees edits, new files and deletions after a sync', async () => {
+      writeFiles(subject.root, { 'a.txt': 'ONE\n', 'new/c.txt': 'three\n' });
+      fs.rmSync(path.join(subject.root, 'tool.sh'));
+      await subject.sync();
+      assert.equal((await run('cat a.txt new/c.txt; test ! -e tool.sh && echo gone')).output, 'ONE\nthree\ngone\n');
+    });
+
+    it('lists what a command changed, but not ignored files', async () => {
+      const changes = await backend.watch();
+      await run('echo more >>a.txt; rm new/c.txt; touch made.txt; mkdir -p out; touch out/ignored');
+      assert.deepEqual(await changes(), ['a.txt', 'made.txt', 'new/c.txt']);
+    });
+  });
+}
