@@ -23,7 +23,11 @@ export function frameFile(file: SourceFile, ranges?: readonly LineRange[], tag =
   const lines = linesOf(file.text);
   return ranges
     .map(({ start, end }) =>
-      frame(tag, { ...about, lines: `${start}-${end} of ${lines.length}` }, lines.slice(start - 1, end).join('\n')),
+      frame(
+        tag,
+        { ...about, lines: `${start}-${end} of ${lines.length}` },
+        `${lines.slice(start - 1, end).join('\n')}\n`,
+      ),
     )
     .join('\n');
 }
