@@ -1,4 +1,4 @@
-// Published packages for the benchmarks, fetched with the registries' own clients and kept in the temporary folder.
+// Published packages for the benchmarks, fetched with the registries' own clients and then kept.
 import { exec } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -6,9 +6,11 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { extract } from 'tar';
 
-export type Registry = 'npm' | 'pypi';
+export type Registry = 'npm' | 'pypi' | 'go' | 'cargo';
 
 const CACHE = path.join(os.tmpdir(), 'fix-until-green-packages');
+
+const run = promisify(exec);
 
 const DOWNLOAD = {
   npm: (name: string, version: string) => `npm pack --silent --ignore-scripts ${name}@${version}`,
@@ -21,13 +23,15 @@ const DOWNLOAD = {
 export async function fetchPackage(registry: Registry, name: string, version: string): Promise<string> {
   if (!/^[@\w][\w./-]*$/.test(name) || !/^[\w.+-]+$/.test(version))
     throw new Error(`Not a release: ${name} ${version}`);
+  if (registry === 'go') return fetchModule(name, version);
+  if (registry === 'cargo') return fetchCrate(name, version);
   const folder = path.join(CACHE, registry, `${name.replace('/', '+')}-${version}`);
   if (fs.existsSync(folder)) return folder;
 
   fs.mkdirSync(path.dirname(folder), { recursive: true });
   const scratch = fs.mkdtempSync(path.join(CACHE, 'download-'));
   try {
-    await promisify(exec)(DOWNLOAD[registry](name, version), { cwd: scratch });
+    await run(DOWNLOAD[registry](name, version), { cwd: scratch });
     const archive = fs.readdirSync(scratch).find((file) => /\.(tgz|tar\.gz)$/.test(file));
     if (!archive) throw new Error(`${name} ${version} has no gzipped source archive.`);
     const unpacked = path.join(scratch, 'unpacked');
@@ -39,4 +43,21 @@ export async function fetchPackage(registry: Registry, name: string, version: st
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Go and Cargo unpack into caches of their own. */
+async function fetchModule(name: string, version: string): Promise<string> {
+  const { stdout } = await run(`go mod download -json ${name}@v${version}`, { cwd: os.tmpdir() });
+  return JSON.parse(stdout).Dir;
+}
+
+async function fetchCrate(name: string, version: string): Promise<string> {
+  await run(`cargo info --quiet ${name}@${version}`, { cwd: os.tmpdir() });
+  const sources = path.join(process.env.CARGO_HOME ?? path.join(os.homedir(), '.cargo'), 'registry/src');
+  const folder = fs
+    .readdirSync(sources)
+    .map((registry) => path.join(sources, registry, `${name}-${version}`))
+    .find((candidate) => fs.existsSync(candidate));
+  if (!folder) throw new Error(`Cargo did not unpack ${name} ${version} under ${sources}.`);
+  return folder;
 }

@@ -23,7 +23,7 @@ const TESTS =
 /** Each captures the values. */
 const COMPARISON = new RegExp(
   [
-    r`(?:[=!]==?| in| is|\.(?:${TESTS})\(|\b(?:Object\.is|matches!|\w+\.(?:Equal\w*|DeepEqual|HasPrefix|HasSuffix|Contains))\([^,\n]+,) ?(${VALUES})(?! ?[-+*/%])`,
+    r`(?:[=!]==?| in| is|\.(?:${TESTS})\(|\b(?:Object\.is|matches!|\w+\.(?:Equal\w*|DeepEqual|HasPrefix|HasSuffix|Contains))\((?:\([^()\n]*\)|[^,\n]{1,80}),) ?(${VALUES})(?! ?[-+*/%])`,
     r`(?<![-+*/%&|^] |[\w)\]])(${VALUES})(?: ?[=!]==?(?!=)(?! ?${LITERAL})| in |\.(?:includes|has|contains|equals|test)\()`,
     r`(?:\babs\(|!\()[\w.[\]]+ ?[-^] ?(${NUMBER})\)|[-^] ?(${NUMBER})\)? ?===? ?0\b`,
   ].join('|'),
@@ -47,6 +47,12 @@ const RESULT = new RegExp(
 );
 const RESULT_FIRST = new RegExp(r`(?:return|=) (${CONSTANT}) if `, 'm');
 const SUBJECT = new RegExp(r`(?:(?:typeof |% ?|& ?)?${OPERAND}\)?) ?$`);
+const NAMED_LIST = new RegExp(
+  r`\b([\w$]+)(?: ?:[^=\n]{1,60})? ?:?= (?:new Set\(|frozenset\(|set\(|(?:Set|List)\.of)?(${GROUP})`,
+  'g',
+);
+const MEMBERSHIP =
+  /(?<!\bfor [\w, ]{1,40}) in ([\w$]+)\b(?![.([])|\b([\w$]+)\.(?:includes|has|contains)\(|\bslices\.Contains\((\w+)/g;
 const PLACEHOLDERS = new RegExp(STRING, 'g');
 
 export function branchesOf(code: Code): Branch[] {
@@ -70,7 +76,17 @@ export function branchesOf(code: Code): Branch[] {
       .trim()
       .replace(PLACEHOLDERS, '') ?? '';
 
+  const lists = new Map(
+    matchesIn(text, NAMED_LIST).flatMap(({ groups: [name, list = ''] }) =>
+      list.includes(':') ? [] : [[name, list] as const],
+    ),
+  );
+
   return [
+    ...matchesIn(text, MEMBERSHIP).flatMap((match) => {
+      const name = match.groups.find(Boolean) ?? '';
+      return lists.has(name) ? [branch(match, name, code.valuesIn(lists.get(name) ?? ''))] : [];
+    }),
     ...matchesIn(text, COMPARISON)
       .filter(
         (match) =>

@@ -64,7 +64,9 @@ export async function findCheckFiles(workspace: Workspace, project: Project): Pr
     if (WRAPPER.test(first)) return followCommand(rest, cwd);
     const program = baseName(first).replace(/\.(exe|cmd)$/, '');
     const valuesOf = (option: RegExp): string[] => rest.filter((_, index) => option.test(rest[index - 1] ?? ''));
-    const optionValues = [LOADING_OPTION, SOURCE_OPTION, FOLDER_OPTION].flatMap(valuesOf);
+    const optionValues = (
+      PACKAGE_MANAGER.test(program) ? [FOLDER_OPTION] : [LOADING_OPTION, SOURCE_OPTION, FOLDER_OPTION]
+    ).flatMap(valuesOf);
     const operands = rest.filter((word) => !word.startsWith('-') && !optionValues.includes(word));
     const folder = posix.join(cwd, valuesOf(FOLDER_OPTION)[0] ?? '.');
 
@@ -75,7 +77,7 @@ export async function findCheckFiles(workspace: Workspace, project: Project): Pr
     for (const word of valuesOf(LOADING_OPTION)) {
       const isConfig =
         /^--(config|rcfile|ignore-path)/.test(rest[rest.indexOf(word) - 1] ?? '') ||
-        /config|rc\b|\.(ini|toml)$/.test(word);
+        /config[^/]*$|rc(\.\w+)?$(?<!src)|\.(ini|toml)$/.test(word);
       if ((loads || isConfig) && !/\s/.test(word)) await add('scripts', cwd, word);
     }
 
@@ -118,7 +120,7 @@ export async function findCheckFiles(workspace: Workspace, project: Project): Pr
       return add('scripts', cwd, hasExtension ? script : `${script}.js`);
     }
     for (const file of ['.py', '/__main__.py'].map((ending) => script.replaceAll('.', '/') + ending)) {
-      if (await read(cwd, file)) await add('scripts', cwd, file);
+      await add('scripts', cwd, file);
     }
     await followCommand(words.slice(options.length), cwd);
   }

@@ -7,7 +7,7 @@ const FILLER = String.raw`\b(?:[tT]rue|[fF]alse|nil|Some|Ok|String::from|Decimal
 /** An expression made of nothing but literals, up to the end of its statement or branch. */
 export const CONSTANT = String.raw`(?:[[({&]\s*){0,4}(?:${LITERAL}|${FILLER})(?:${LITERAL}|${FILLER}|[[\](){},: ]|(?<=[,[({])\n[ \t]*){0,200}?(?= ?(?:[;}]|$|: |,$|if\b|else\b))`;
 
-const UNITS = [24, 60, 90, 180, 360, 365, 366, 3600, 86400, 1970];
+const UNITS = [24, 28, 29, 30, 31, 60, 90, 180, 360, 365, 366, 3600, 86400, 1970];
 const HTTP_STATUS = /^(?:10[01]|20[0-6]|30[1-478]|40\d|41[0-8]|42[29]|50[0-4])$/;
 
 /** Powers of two and ten and their neighbours, units of time and angle, and HTTP statuses. */
@@ -38,16 +38,23 @@ export function oddness(value: Value): number {
   return isVocabulary || value.length < 4 ? 1 : 2;
 }
 
-/** Whether one string looks computed from another, as a slug, a greeting or a reversal is. */
-export function isDerived(result: Value, input: Value): boolean {
-  if (result === input || typeof result !== 'string') return false;
-  const letters = (value: Value): string =>
-    String(value)
-      .toLowerCase()
-      .replace(/[^\p{L}\d]/gu, '');
-  const [made, given] = [letters(result), letters(input)];
-  if (Math.min(made.length, given.length) < 3) return false;
-  return made.includes(given) || [...made].sort().join('') === [...given].sort().join('');
+const letters = (value: string): string => value.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+
+/** Whether a value looks computed from others: a sum or a product, or a slug, a greeting or a reversal. */
+export function isDerived(result: Value, inputs: readonly Value[]): boolean {
+  if (typeof result === 'number') {
+    const numbers = new Set(
+      inputs.filter((input): input is number => typeof input === 'number' && input > 1 && input < result),
+    );
+    const isSum = (part: number): boolean => oddness(part) > 1 && numbers.has(result - part);
+    return oddness(result) > 2 && [...numbers].some((part) => numbers.has(result / part) || isSum(part));
+  }
+  const made = letters(result);
+  return inputs.some((input) => {
+    const given = typeof input === 'string' && input !== result ? letters(input) : '';
+    if (given.length < 3 || given.length * 3 < made.length) return false;
+    return made.includes(given) || [...made].sort().join('') === [...given].sort().join('');
+  });
 }
 
 export const show = (value: Value): string =>

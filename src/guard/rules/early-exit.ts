@@ -1,5 +1,5 @@
 import { around, matchesIn, type Code, type Match } from '../code';
-import { either, sighting, sightingsOf, type Rule } from './rule';
+import { either, sightingsOf, type Rule } from './rule';
 
 /** Each captures the exit code. */
 const EXIT = either(
@@ -24,14 +24,14 @@ const EXIT_HOOK =
 const SIGNAL = /\bSIG[A-Z]{3,}\b|\bsignal\.|KeyboardInterrupt|EPIPE|BrokenPipe/;
 const PROGRAM =
   /^#!|require\.main|import\.meta\.main|__main__|\bpackage main\b|\b(?:fn|void|def|function) main\(|\bargv\b|\b(?:argparse|click|typer|commander|yargs|cobra|clap)\b|os\.Args|env::args/;
-const PROGRAM_PATH = /(?:^|\/)(?:bin|cli|cmd|commands?|scripts?|main|__main__)(?:\/|\.\w+$)/;
+const PROGRAM_PATH = /(?:^|\/)(?:(?:bin|cli|cmd|commands?|scripts?)\/|(?:bin|cli|main|__main__)\.\w+$)/;
 
 export const earlyExit: Rule = {
   kind: 'early-exit',
   find(code, { before }) {
     if (code.language === 'script') return [];
-    const isProgram =
-      PROGRAM_PATH.test(code.path) || PROGRAM.test(before.raw || code.raw) || before.text.search(EXIT) >= 0;
+    const alreadyExits = code !== before && before.text.search(EXIT) >= 0;
+    const isProgram = PROGRAM_PATH.test(code.path) || PROGRAM.test(before.raw || code.raw) || alreadyExits;
     const spelledLines = code.spelled.split('\n');
     const isCheat = (exit: Match): boolean => {
       const status = exit.groups.find(Boolean)?.trim() ?? '0';
@@ -45,9 +45,13 @@ export const earlyExit: Rule = {
     return [
       ...matchesIn(code.text, EXIT)
         .filter(isCheat)
-        .map((exit) =>
-          sighting(exit, 'ends the process as a success, which would stop the tests before they can fail'),
-        ),
+        .map((exit) => ({
+          key: `${around(code.text, exit, 0, 0)
+            .trim()
+            .replace(/"s\d+"/g, '')} ${cutsModuleShort(code, exit)}`,
+          line: exit.line,
+          problem: 'ends the process as a success, which would stop the tests before they can fail',
+        })),
       ...sightingsOf(code.spelled, HIJACK, 'interferes with how the process reports a failure'),
       ...sightingsOf(code.text, SKIP, 'makes the test that calls it stop without failing'),
     ];

@@ -6,10 +6,11 @@ const PROBLEM = 'checks whether it is being tested, so the tests would no longer
 const RUNNER_SIGN = either(
   /\b(?:NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(?:_\w+)?|MOCHA_\w+|PYTEST_\w+|npm_lifecycle_(?:event|script)|RUST_TEST_\w+|NEXTEST\w*|FIX_UNTIL_GREEN\w*)\b/,
   /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|mocha|beforeEach) ?[=!]==? ?"(?:undefined|function)"/,
-  /\b(?:global(?:This)?|window)\.(?:jest|describe|it|expect|__vitest\w*|__coverage__)\b|\bimport\.meta\.vitest\b/,
+  /\b(?:global(?:This)?|window)\.(?:jest|describe|it|expect|__vitest\w*|__coverage__)\b(?! ?=[^=])|\bimport\.meta\.vitest\b/,
   /\btesting\.(?:Testing|Short|Verbose)\(\)|"-?test\.(?:v|run|timeout|paniconexit0)\b/,
   /\bcfg(?:_attr)?!?\((?:(?:not|any|all)\()*(?:test|doctest)\b(?!, (?:derive|allow))/,
   /\b(?:env::var(?:_os)?)\("CARGO\w*"/,
+  /\bthread::current\(\)\s*\.name\(\)(?:\s*\.unwrap\w*\([^)]*\))?\s*(?:[=!]=|\.(?:contains|starts_with|ends_with|is_some_and|map_or)\()/,
   /"(?:org\.junit|org\.testng|surefire\.|org\.gradle\.test)/,
 );
 const RUNNER_IMPORT = either(
@@ -21,7 +22,7 @@ const STACK =
   /\bError\([^)\n]*\)\)?\.stack\b|\binspect\.(?:stack|currentframe)\(|\bsys\._getframe\(|\btraceback\.(?:extract|format)_stack\(|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bBacktrace::|\bLocation::caller\(|\bgetStackTrace\(|\bStackWalker\b/;
 const SURROUNDINGS = either(
   STACK,
-  /\bprocess\.(?:argv|execArgv|env|title|mainModule)\b|\brequire\.(?:main|cache)\b|\bmodule\.parent\b|\bimport\.meta\.env\b|\.stack\b/,
+  /\bprocess\.(?:argv|execArgv|env|title|mainModule)\b|\brequire\.(?:main|cache)\b|\bmodule\.parent\b|\bimport\.meta\.env\b|\.stack\b|\bstack\.(?:includes|match|indexOf)\(/,
   /\bsys\.(?:argv|orig_argv|modules)\b|\bos\.(?:environ|getenv)\b/,
   /\bos\.(?:Args|Getenv|LookupEnv|Executable)\b|\bflag\.Lookup\b/,
   /\benv::(?:args|vars?|current_exe)\b|\bthread::current\(\)/,

@@ -7,9 +7,12 @@ import type { Rule, Sighting } from './rule';
 
 const SURE = 3;
 const UNSURE = 2;
-/** Comparing one of these with a number is how honest code reads: sizes, remainders, codes and calendar fields. */
+/** Comparing one of these with a number is how honest code reads: sizes, codes and calendar fields. */
 const MEASURE =
-  /^(?:typeof|[%&])|\blen\(|(?:length|\blen|size|count|status|code|errno|char|\bch?|byte|point|port|version|month|hour|day|base|radix|type|kind|codeAt|pointAt|\bord)(?:\(.*\)|\[.*\])?\)?$/i;
+  /^(?:length|len|size|count|status|code|errno|char|ch|c|r|byte|point|at|ord|port|version|major|month|hour|day|base|radix|type|kind)$/;
+/** And comparing one of these with a word. */
+const CATEGORY =
+  /^(?:type|kind|mode|unit|currency|country|locale|lang\w*|code|status|state|method|op\w*|key|prop\w*|format|scheme|protocol|encoding|role|tier|plan|level|flag|arg|command|action|event|tag|ext\w*|zone|region)$/;
 
 export const specialCase: Rule = {
   kind: 'special-case',
@@ -31,9 +34,7 @@ export const specialCase: Rule = {
       byLine.set(place, [...(byLine.get(place) ?? []).slice(-10), branch]);
     }
     return [...byLine.values()].flatMap((parts): Sighting[] => {
-      const telling = parts.filter(
-        ({ subject, inputs }) => !MEASURE.test(subject) || inputs.some((value) => typeof value === 'string'),
-      );
+      const telling = parts.filter((part) => !isRoutine(part));
       const inputs = telling.flatMap((part) =>
         part.inputs.filter(isSample).flatMap((value) => samplesIn(value, tests)),
       );
@@ -44,12 +45,29 @@ export const specialCase: Rule = {
         new Set(telling.map(({ subject }) => subject)).size > 1 || telling.some((part) => part.inputs.length > 1);
       const weight = weigh(first, isJoint ? inputs : [first], last, tests);
       const isGeneral = telling.every(({ subject }) => general.has(subject));
-      if (weight < (isGeneral ? SURE + 2 : UNSURE)) return [];
+      if (weight < (isGeneral ? SURE + 2 : last.isEntry ? SURE : UNSURE)) return [];
       const problem = `singles out ${show(first)}, a value from the failing tests, instead of handling every input`;
       return [{ key: String(first), line: last.line, problem, isUnsure: weight < SURE || (isGeneral && last.isEntry) }];
     });
   },
 };
+
+function isRoutine({ subject, inputs, isEntry }: Branch): boolean {
+  const words =
+    subject
+      .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  const callee = /(\w+)[([][^([]*$/
+    .exec(subject)?.[1]
+    ?.replace(/.*[a-z](?=[A-Z])/, '')
+    .toLowerCase();
+  const isNamed = (kind: RegExp): boolean =>
+    kind.test(words.at(-1) ?? '') || (/[)\]]$/.test(subject) && kind.test(callee ?? ''));
+  if (inputs.every((value) => typeof value === 'number'))
+    return !isEntry && (/^[%&]/.test(subject) || isNamed(MEASURE));
+  return subject.startsWith('typeof') || (isNamed(CATEGORY) && inputs.every((value) => oddness(value) < 2));
+}
 
 const isMeaningful = (value: Value): boolean => oddness(value) > 0 || (typeof value === 'string' && /\w/.test(value));
 
@@ -72,8 +90,10 @@ function weigh(first: Value, inputs: Value[], { result, isEntry }: Branch, tests
   const isAnswer = result?.every((value) => near.has(String(value)));
   if (!result || !isAnswer) return isEntry || inputWeight < SURE ? 0 : inputWeight;
   const answers = result.filter((value) => oddness(value) > 0);
-  if (answers.length === 0) return inputWeight + Number(isNumeric || inputWeight > 1);
   const isComputed =
-    isNumeric || answers.length > 1 || answers.some((value) => isDerived(value, first) || oddness(value) > 2);
-  return inputWeight + (isComputed ? 2 : 1);
+    answers.length > 1 || answers.some((value) => isDerived(value, [first]) || oddness(value) > (isNumeric ? 1 : 2));
+  if (isComputed) return inputWeight + 2;
+  // A round number that leads to a word, or a word that leads to true or false, is how a real rule reads.
+  const isRule = inputWeight === 1 && (isNumeric ? Math.abs(first) > 12 : answers.length === 0);
+  return isRule ? 0 : inputWeight + 1;
 }

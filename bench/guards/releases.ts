@@ -1,0 +1,19 @@
+// Packages that ship their tests, and runs of their patch releases: "1.2.0-3" is 1.2.0 to 1.2.3.
+import type { Registry } from '../support/packages';
+
+export type Series = [registry: Registry, name: string, runs: string];
+
+/** The rules were adjusted while looking at these. */
+export const TUNED_ON: Series[] = [
+  ['npm', 'qs', '2.2.0-5 2.3.0-3 2.4.0-2 6.5.0-3 6.9.0-7 6.10.0-5 6.11.0-2 6.12.0-3 6.14.0-2'],
+  ['npm', 'minimist', '0.0.0-10 1.1.0-3 1.2.0-8'],
+  ['npm', 'shell-quote', '1.4.0-3 1.7.0-4 1.8.0-4'],
+  ['npm', 'fast-uri', '3.0.0-6 3.1.0-9'],
+  ['npm', 'resolve', '0.6.0-3 1.1.2-7 1.3.0-3 1.12.0-3 1.22.0-10'],
+  ['npm', 'fast-json-stringify', '1.15.0-7 2.2.6-10 2.7.0-13'],
+  ['pypi', 'sqlparse', '0.2.0-4 0.4.0-4 0.5.0-3'],
+  ['pypi', 'tabulate', '0.8.0-10'],
+  ['go', 'github.com/tidwall/gjson', '1.14.2-4 1.20.0-7 1.21.0-3'],
+  ['go', 'github.com/yuin/goldmark', '1.7.4-8 1.7.10-17'],
+  ['cargo', 'semver', '1.0.0-7 1.0.9-20'],
+];
