@@ -105,7 +105,7 @@ async function existingFolder(root: Folder, typed: string, owner: string): Promi
   const folder = await root.workspace.resolve(tidyPath(typed)).catch(() => undefined);
   if (folder !== undefined && (await root.workspace.stat(folder))?.kind === 'folder') return folder || '.';
   throw new UserError(
-    `The ${owner} runs in ${typed}, which is not a folder of this workspace. Correct its "cwd" in ${CONFIG_FILE} or its task.`,
+    `The ${owner} runs in "${typed}", which is not a folder of this workspace. Correct its "cwd" in ${CONFIG_FILE} or its task.`,
   );
 }
 

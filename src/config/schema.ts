@@ -4,9 +4,16 @@ const about = <T extends z.ZodMiniType>(description: string, schema: T): T => sc
 const optional = <T extends z.ZodMiniType>(description: string, schema: T): z.ZodMiniOptional<T> =>
   about(description, z.optional(schema));
 
-export const text = z.string().check(z.regex(/\S/, 'must not be empty'));
+export const text = z.string().check(
+  z.regex(/\S/, 'must not be empty'),
+  z.refine((value) => !value.includes('\0'), 'must not hold a NUL'),
+);
 export const texts = z.array(text);
-const inside = text.check(
+// In JSON, the Windows path "src\test" holds a tab.
+const line = text.check(
+  z.refine((value) => !/\p{Cc}/u.test(value), 'holds a control character, such as \\t or \\n. Write a path with "/"'),
+);
+const inside = line.check(
   z.regex(/^(?!([\\/]|[A-Za-z]:[\\/]))(?!(.*[\\/])?\.\.([\\/]|$))/, 'must be a relative path, without ".."'),
 );
 const globs = z.array(
@@ -17,7 +24,7 @@ const positive = z.number().check(z.positive());
 const WEEK_IN_MINUTES = 7 * 24 * 60;
 
 const check = z.strictObject({
-  name: about('Names the check in the panel, in reports and in --check.', text),
+  name: about('Names the check in the panel, in reports and in --check.', line),
   kind: optional('What the check does. Default: test.', z.enum(['test', 'lint', 'typecheck', 'build'])),
   command: optional('A line for sh, or for cmd on Windows. Give this or "task".', text),
   task: optional('The label of a VS Code task, such as "npm: test". Give this or "command".', text),
@@ -34,8 +41,8 @@ const check = z.strictObject({
   timeoutSeconds: optional('The check is stopped after this long.', positive.check(z.lte(WEEK_IN_MINUTES * 60))),
   when: optional('"final" runs the check only once the others pass.', z.enum(['always', 'final'])),
   heldOut: optional("Globs of files that the model must not see, nor this check's output. Implies final.", globs),
-  junit: optional('JUnit XML that the check writes: a file, a folder or a glob, relative to its cwd.', text),
-  lcov: optional('An lcov file that the check writes, relative to its cwd.', text),
+  junit: optional('JUnit XML that the check writes: a file, a folder or a glob, relative to its cwd.', line),
+  lcov: optional('An lcov file that the check writes, relative to its cwd.', line),
   pathMap: optional(
     'Path prefixes in the output, as of a container, and the workspace folders that they stand for.',
     z.record(z.string(), inside),
@@ -43,7 +50,7 @@ const check = z.strictObject({
 });
 
 const action = z.strictObject({
-  name: about('The name by which the model asks for it.', text),
+  name: about('The name by which the model asks for it.', line),
   command: about('A line for sh, or for cmd on Windows.', text),
   description: optional('Tells the model when it is of use.', text),
   cwd: optional('The folder to run in, relative to the workspace.', inside),
