@@ -18,7 +18,7 @@ export interface Tool {
   /** Finds the files of tests that the output names without one. */
   place?(tests: SeenTest[], places: Places): Promise<void>;
   /** What goes in place of `{tests}`; `files` are the failures' own, relative to the check's folder. */
-  focus?(failures: readonly Failure[], files: readonly (string | undefined)[]): string[] | undefined;
+  focus?(failures: readonly Failure[], files: readonly (string | undefined)[], template: string): string[] | undefined;
 }
 
 export interface LineReader {

@@ -16,18 +16,19 @@ export function focusCommand(
   failures: readonly Failure[],
   shell: 'sh' | 'cmd',
 ): string | undefined {
-  if (!check.focus || !failures.length) return undefined;
+  const template = check.focus;
+  if (!template || !failures.length) return undefined;
   if (failures.some(({ kind }) => kind === 'output' || kind === 'diagnostic')) return undefined;
   // A workspace tool would hand one package's files to every package.
   if (result.packages?.length && !check.focusIsExplicit) return undefined;
 
   const files = failures.map(({ file }) => file && posix.relative(posix.join('/', check.cwd), `/${file}`));
   const runners = TOOLS.filter((tool) => tool.focus && result.runners.includes(tool.name));
-  const [tests, ...others] = runners.map((runner) => runner.focus?.(failures, files));
+  const [tests, ...others] = runners.map((runner) => runner.focus?.(failures, files, template));
   if (!tests || others.some((other) => String(other) !== String(tests))) return undefined;
 
   const distinct = [...new Set(tests)];
   if (distinct.length > MOST_TESTS || distinct.some((test) => /[\n\r]/.test(test))) return undefined;
-  const command = fillPlaceholder(check.focus, 'tests', distinct, shell);
+  const command = fillPlaceholder(template, 'tests', distinct, shell);
   return command.length <= LONGEST_COMMAND ? command : undefined;
 }

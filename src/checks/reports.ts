@@ -30,7 +30,7 @@ interface Site {
 
 export interface Reports {
   /** The tests in the JUnit XML that the run wrote, if it says more than the output did. */
-  read(printed: Harvest, replayed: Set<string>): Promise<Harvest | undefined>;
+  read(printed: Harvest, hasPassed: boolean): Promise<Harvest | undefined>;
 }
 
 /** Notes the reports that are there before a check runs, so that they are not taken for its own. */
@@ -41,17 +41,16 @@ export async function watchReports(check: Check, site: Site, places: Places): Pr
   const clean = (text: string): string => site.mask(stripVTControlCharacters(text));
 
   return {
-    async read(printed, replayed) {
+    async read(printed, hasPassed) {
       const harvest = new Harvest(printed.command);
       // Gradle leaves the reports of a task whose inputs have not changed, and only a task that passed is left.
-      const trustsOld = printed.hasUpToDateTasks && !printed.diagnostics.length;
+      const trustsOld = printed.hasUpToDateTasks && (hasPassed || printed.tests.length > 0);
       for (const [path, stamp] of await stampReports(patterns, site)) {
         const isStale = before.get(path) === stamp;
-        if (isStale && !trustsOld) continue;
+        if (isStale && !(trustsOld && path.includes('build/test-results/test/'))) continue;
         const report = await parseReport(textOf(await site.backend.read(path)), clean);
         if (!report || (isStale && report.hasFailures)) continue;
         const module = /^(.+?)\/(?:build|target)\//.exec(path)?.[1];
-        if (isStale) replayed.add(module ?? '.');
         report.tell(new Findings(harvest, junit, { folder: module && posix.relative(`/${check.cwd}`, `/${module}`) }));
       }
       return saysMore(harvest, printed) ? harvest : undefined;
@@ -103,7 +102,10 @@ async function stampLocally(root: string, path: string): Promise<[string, string
 
 async function stampRemotely(bases: string[], { backend, signal }: Site): Promise<[string, string][]> {
   const starts = bases.map((base) => quote(`./${base}`, 'sh')).join(' ');
-  const line = `find ${starts} -name node_modules -prune -o -name .git -prune -o -type f -printf '%i-%C@-%s %p\\n' 2>/dev/null | cat`;
+  const names = ['*.xml', ...new Set(bases.map((base) => posix.basename(base)))]
+    .map((name) => `-name ${quote(name, 'sh')}`)
+    .join(' -o ');
+  const line = `find ${starts} -name node_modules -prune -o -name .git -prune -o -type f \\( ${names} \\) -printf '%i-%C@-%s %p\\n' 2>/dev/null | cat`;
   let listing = '';
   const onOutput = (data: string): void => void (listing += data);
   await backend.run({ line, cwd: '.', env: {}, timeoutMs: LISTING_TIMEOUT_MS }, { signal, onOutput });

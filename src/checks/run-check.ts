@@ -55,7 +55,8 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   const durationMs = Math.round(performance.now() - started);
   outputs.end();
 
-  const harvest = (result.status !== 'cancelled' && (await reports?.read(printed, outputs.replayed))) || printed;
+  const harvest =
+    (result.status !== 'cancelled' && (await reports?.read(printed, result.status === 'passed'))) || printed;
   const { cases, failures } = await settleTests(harvest, places);
   if (result.status !== 'passed') {
     failures.push(...(await settleDiagnostics(printed.diagnostics, check.kind, places)));

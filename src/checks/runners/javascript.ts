@@ -22,11 +22,11 @@ export function namesFile(name: string, command: string): boolean {
 }
 
 /** Test files as arguments. Most runners read them as patterns, so a name with `special` characters may match nothing. */
-export function focusOnFiles(special: RegExp) {
+export function focusOnFiles(special?: RegExp) {
   return (failures: readonly Failure[], files: readonly (string | undefined)[]): string[] | undefined => {
     const isOwnFile = ({ id, file }: Failure): boolean =>
       id === file || id.startsWith(`${file}::`) || isTestScript(file ?? '');
-    const usable = files.filter((file): file is string => !!file && SCRIPT.test(file) && !special.test(file));
+    const usable = files.filter((file): file is string => !!file && SCRIPT.test(file) && !special?.test(file));
     return usable.length === files.length && failures.every(isOwnFile) ? usable : undefined;
   };
 }

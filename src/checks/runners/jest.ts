@@ -12,7 +12,8 @@ const LOAD_FAILURE = 'Test suite failed to run';
 export const jest: Tool = {
   name: 'jest',
   read,
-  focus: focusOnFiles(/[*?[\]{}()+^$|\\]/),
+  focus: (failures, files, template) =>
+    focusOnFiles(template.includes('--runTestsByPath') ? undefined : /[*?[\]{}()+^$|\\]/)(failures, files),
   message(lines) {
     // After a page of advice on syntax that Jest could not parse comes the error itself.
     const details = lines.findIndex((line) => line.trim() === 'Details:');
@@ -75,6 +76,8 @@ function read(found: Findings): LineReader {
       else if (isListing && text && !isRecap) list(text, { file });
       else {
         isListing = false;
+        // A log from the next file is less indented than a failure's text.
+        if (text.startsWith('  console.')) open = undefined;
         open?.add(text);
       }
     },

@@ -69,7 +69,9 @@ export async function parseReport(xml: string, clean: (text: string) => string):
           continue;
         }
         const problem = element.failure?.[0] ?? element.error?.[0];
-        const lines = text(problem?.['#text']).split(/\r?\n/);
+        const lines = text(problem?.['#text'])
+          .split('\n')
+          .map((line) => line.trimEnd());
         const message = asMessage(text(problem?.message).split(/\r?\n/)) || leadingMessage(lines);
         const failure = isWholeFile ? { name: '', at: { file: name }, isLoad: true } : test;
         found.failure({ ...failure, message }).detail.addAll(lines);

@@ -78,6 +78,7 @@ class SpecReader implements LineReader {
       this.found.test({ ...test, status: mark === '✔' && !directive ? 'passed' : 'skipped' });
     } else if (isParent) {
       this.failed.set(key, titles);
+      this.open = { detail: this.found.block(), indent: margin.length };
     } else {
       const failure = this.found.failure(test);
       this.failed.set(key, failure);

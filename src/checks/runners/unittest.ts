@@ -14,7 +14,10 @@ const FIXTURE = /^(?:setUp|tearDown)(?:Class|Module)$/;
 export const unittest: Tool = {
   name: 'unittest',
   read,
-  message: pythonError,
+  message(lines) {
+    const subtests = lines.join('\n').split(/^(?=Subtest )/m);
+    return asMessage(subtests.map((text) => pythonError(text.split('\n'))));
+  },
   place,
   focus: (failures) => (failures.every(({ kind }) => kind === 'test') ? failures.map(({ name }) => name) : undefined),
 };
