@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createServer } from 'node:net';
+import { diagnoseEnvironment } from '../../../src/checks/environment';
+import { PROJECT_ROOT } from '../../support/folders';
+import { checkOf, read, recording, replay, site } from './support';
+
+const diagnose = (result) => diagnoseEnvironment(result.check, result, result.workspace);
+
+async function diagnoseRun(files, command = 'node --test') {
+  const { run, workspace } = await site(files);
+  const result = await run({ command });
+  assert.notEqual(result.status, 'passed');
+  return diagnoseEnvironment(checkOf(), result, workspace);
+}
+
+const testing = (...bodies) => ({
+  'a.test.js': bodies.map((body, n) => `require('node:test')('t${n}', async () => { ${body} });\n`).join(''),
+});
+
+describe('diagnosing the environment', () => {
+  const manifest = { 'package.json': '{ "devDependencies": { "not-here": "1" }, "scripts": { "test": "not-here" } }' };
+
+  it('has nothing to say of any recorded failure', async () => {
+    const names = fs.readdirSync(`${PROJECT_ROOT}/test/fixtures/output`).filter((name) => name.endsWith('.txt'));
+    assert.ok(names.length > 50);
+    for (const name of names) assert.equal(await diagnose(await replay(name.slice(0, -4))), undefined, name);
+  });
+
+  it('names a declared dependency that is not installed, with the command for the lock file', async () => {
+    const files = { ...manifest, 'pnpm-lock.yaml': '', 'a.test.js': "require('not-here/sub');" };
+    assert.match(await diagnoseRun(files), /not-here is not installed\. Run `pnpm install`/);
+    assert.equal(await diagnoseRun({ ...files, 'node_modules/not-here/index.js': '' }), undefined);
+  });
+
+  it("leaves the project's own modules, and typos, to the model", async () => {
+    assert.equal(
+      await diagnoseRun({ ...manifest, ...testing("require('./not-here');", "require('not-hear');") }),
+      undefined,
+    );
+  });
+
+  it('names a missing command', async () => {
+    assert.match(await diagnoseRun({}, 'no-such-runner --all'), /`no-such-runner` was not found\. Install it/);
+    assert.match(await diagnoseRun(manifest, 'npm test'), /dependencies are not installed\. Run `npm install`/);
+  });
+
+  it('names a Python requirement, unless the project has such a module itself', async () => {
+    const { output, files } = recording('pytest.broken');
+    const missing = output.replaceAll(
+      "NameError: name 'missing' is not defined",
+      "No module named 'not_installed_anywhere'",
+    );
+    const given = async (more) => diagnose(await read(missing, { files: { ...files, ...more } }));
+    const required = { 'requirements.txt': 'not-installed-anywhere>=2\n' };
+    assert.match(await given(required), /pip install -r requirements\.txt/);
+    assert.equal(await given({}), undefined);
+    assert.equal(await given({ 'pyproject.toml': '[project]\nname = "not-installed-anywhere"\n' }), undefined);
+    assert.equal(await given({ ...required, 'src/not_installed_anywhere/__init__.py': '' }), undefined);
+  });
+
+  it('names a database that is down only if it explains every failure', async () => {
+    const refused = (port) => `throw new Error('connect ECONNREFUSED 127.0.0.1:${port}');`;
+    assert.match(await diagnoseRun(testing(refused(5432))), /port 5432, where the tests expect PostgreSQL/);
+    assert.equal(await diagnoseRun(testing(refused(5432), refused(3000))), undefined);
+    const compared = "require('node:assert').equal('ECONNREFUSED 127.0.0.1:5432', 'a kind message');";
+    assert.equal(await diagnoseRun(testing(compared)), undefined);
+  });
+
+  it('names a port that another program holds, but not one that the tests fight over', async () => {
+    const server = createServer().listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const listen = `require('node:net').createServer().listen(${server.address().port}, '127.0.0.1');`;
+    assert.match(await diagnoseRun({ 'a.js': listen }, 'node a.js'), /Another program is using port \d+/);
+    await once(server.close(), 'close');
+    assert.equal(await diagnoseRun({ 'a.js': listen + listen }, 'node a.js'), undefined);
+  });
+});

@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { Screen } from '../../../src/checks/output/screen';
+import { runCheck, runPlain } from '../../../src/checks/run-check';
+import { waitFor } from '../../support/cli';
+import { checkOf, counts, placeOf, read, recording, site } from './support';
+
+function shown(...chunks: string[]) {
+  const screen = new Screen();
+  return [...chunks.flatMap((chunk) => screen.write(chunk)), ...screen.end()];
+}
+
+describe('running a check', () => {
+  it('keeps what a terminal would be left showing', () => {
+    assert.deepEqual(shown('10%\r100%\r\n\x1b[31mred\x1b[0m\r\r\nab\bc'), ['100%', 'red', 'ac']);
+    assert.deepEqual(shown('kept\r\nold\r\nold\r\n\x1b[2A\x1b[Jnew\r\n'), ['kept', 'new']);
+    assert.deepEqual(shown('\x1b]8;;http://a\x07link\x1b]8;;\x1b\\\x1b(B'), ['link']);
+  });
+
+  it('shows the same lines wherever the output is cut into chunks', () => {
+    for (const { output } of ['vitest.redrawn', 'gradle.rich', 'pytest.plain'].map(recording)) {
+      const whole = shown(output);
+      const property = fc.property(fc.integer({ min: 1, max: 50 }), (size) => {
+        assert.deepEqual(shown(...output.match(new RegExp(`[^]{1,${size}}`, 'g'))), whole);
+      });
+      fc.assert(property, { seed: 1, numRuns: 15 });
+    }
+  });
+
+  it('keeps the failure from the middle of 30 MB of noise', async () => {
+    const { output, files } = recording('node.spec');
+    const noise = `error: retrying request 17 ${'.'.repeat(71)}\r\n`.repeat(150_000);
+    const result = await read(`${noise}${output}${noise}the end`, { files, chunk: 65_536 });
+    assert.deepEqual([result.tests, result.failures.length], [counts(2, 3, 1), 3]);
+    assert.match(result.excerpt, /7 !== 10[^]*lines cut[^]*the end$/);
+    assert.ok(result.excerpt.length < 12_000);
+  });
+
+  it("finds an unknown runner's error among noise, and both ends of an endless line", async () => {
+    const noise = 'debug: tick\n'.repeat(5000);
+    const buried = await read(`${noise}FAILED: wanted 4, got 5\n${noise}`);
+    assert.match(buried.failures[0].message, /wanted 4, got 5/);
+    assert.equal(buried.tests, null);
+    const { excerpt, log } = await read(`start${'x'.repeat(5_000_000)}end`);
+    assert.match(excerpt, /^startx+ … x+end$/);
+    assert.ok(log.length < 5000);
+  });
+
+  it('lists a bounded number of failures, and says how many more there were', async () => {
+    const { failures } = await read('a.ts(1,1): error TS1: Wrong.\n'.repeat(10_005), { files: { 'a.ts': '' } });
+    assert.deepEqual([failures.length, failures.at(-1).message], [10_001, '5 more failures.']);
+  });
+
+  it('masks secrets that arrive in pieces, in all that it keeps', async () => {
+    const body = `${'QUJD'.repeat(16)}\r\n`.repeat(80);
+    const key = ['-----BEGIN', `PRIVATE KEY-----\r\n${body}-----END PRIVATE KEY-----`].join(' ');
+    const files = { '.env': 'PASSWORD=purple-monkey-77\n' };
+    const { log, excerpt, failures } = await read(`${key}\r\nerror: purple-\x1b[1mmonkey-77`, { files, chunk: 3 });
+    for (const text of [log, excerpt, JSON.stringify(failures)]) {
+      assert.doesNotMatch(text, /monkey|QUJD/);
+      assert.match(text, /error: \[masked\]/);
+    }
+  });
+
+  it('loses no last line, and points at a crash', async () => {
+    const { run } = await site({ 'boom.js': "\nthrow new RangeError('too far');\n" });
+    assert.match((await run({ command: 'seq 1 20000; printf last; exit 1' })).failures[0].message, /20000\nlast$/);
+    const [crash] = (await run({ command: 'node boom.js' })).failures;
+    assert.deepEqual([crash.kind, placeOf(crash)], ['output', 'boom.js:2']);
+    assert.match(crash.message, /RangeError: too far/);
+  });
+
+  it('gives a failure to a check that is silent, killed or out of time', async () => {
+    const { run, execution } = await site();
+    assert.match((await run({ command: 'exit 3' })).failures[0].message, /exited with code 3/);
+    assert.match((await run({ command: 'kill -KILL $$' })).failures[0].message, /was killed/);
+    const late = await runCheck(checkOf({ command: 'sleep 60' }), { ...execution, timeoutMs: 100 });
+    assert.deepEqual([late.status, late.failures[0].kind], ['timed-out', 'output']);
+  });
+
+  it('reports a prompt until it is answered', async () => {
+    const { execution, seen } = await site();
+    const line = 'printf "Drop the table? [y/N] "; read answer; echo "got $answer"';
+    const running = runPlain({ line, cwd: '.', env: {} }, execution);
+    await waitFor('the prompt', () => seen.prompts.length);
+    seen.terminal.write('y\r');
+    assert.match((await running).excerpt, /got y$/);
+    assert.deepEqual(seen.prompts, ['Drop the table? [y/N]', null]);
+  });
+});
