@@ -3,7 +3,7 @@ import type { Block } from '../output/block';
 import { indentOf, leadingMessage, tally } from '../output/text';
 import { focusOnFiles } from './javascript';
 
-const FILE = /^ ?(?:PASS|FAIL) +(?:\S.*?  )??(?:[\w@/-]+ (?=\S*[/.]))?(\S.*?\.[cm]?[jt]sx?)(?: \(.*\))?$/;
+const FILE = /^ ?(?:PASS|FAIL) +(?:\S.*? {2})??(?:[\w@/-]+ (?=\S*[/.]))?(\S.*?\.[cm]?[jt]sx?)(?: \(.*\))?$/;
 const RESULT = /^ +([✓√✕×○✎]) (?:(?<=[○✎] )(?:skipped|todo) )?(.*?)(?: \([\d.]+ m?s\))?$/;
 const FAILURE = /^ {2}● (.+)$/;
 const SUMMARY = /^Tests: +(.*\d+ total)$/;
