@@ -59,7 +59,7 @@ class RecoveringVm {
   private replacement?: Promise<void>;
   private synced: { workspace: Workspace; signal: AbortSignal };
   /** What ran last since the files were synced, and where. */
-  private last?: { command: Command; session: Session };
+  private last?: { command: Command; session: Session; repeated?: Promise<unknown> };
 
   constructor(options: BackendOptions, root: string) {
     let agreed: Promise<boolean> | undefined;
@@ -100,9 +100,10 @@ class RecoveringVm {
   /** Looks at what the last command left. On a new VM that command must first run again. */
   inspect<T>(look: (session: Session) => Promise<T>): Promise<T> {
     return this.recovering(async (session) => {
-      if (this.last && this.last.session !== session) {
-        this.last.session = session;
-        await this.runOn(session, this.last.command, { signal: this.synced.signal, onOutput: () => undefined });
+      const { last } = this;
+      if (last && last.session !== session) {
+        last.repeated ??= this.runOn(session, last.command, { signal: this.synced.signal, onOutput: () => undefined });
+        await last.repeated;
       }
       return look(session);
     });

@@ -4,7 +4,6 @@ import { randomBytes, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../../../src/workspace/hash';
-import { waitFor } from '../../support/cli';
 import { writeFiles } from '../../support/folders';
 import { STAND_IN_NEEDS, standInGibil } from '../../support/gibil';
 import { requires } from '../../support/requires';
@@ -116,14 +115,16 @@ for (const name of ['local', 'sandbox', 'gibil']) {
       /** Children that ignore signals, leave the session or drop the environment. Each sleeps for a unique time. */
       function family() {
         const seconds = `900.${randomInt(1e8, 1e9)}`;
-        const stubborn = `sh -c 'trap "" TERM HUP INT; exec sleep ${seconds}'`;
-        const daemon = `node -e 'child_process.spawn("sleep", ["${seconds}"], { detached: true, stdio: "ignore" }).unref()'`;
+        const ready = `out/ready-${seconds}`;
+        const stubborn = `sh -c 'trap "" TERM HUP INT; echo >>${ready}; exec sleep ${seconds}'`;
+        const detach = `node -e 'child_process.spawn("sh", process.argv.slice(2), { detached: true, stdio: "ignore" }).unref()' --`;
         const countLine = `ps -A -o args= | grep -c '^sleep ${seconds}'`;
         // A sandboxed command sees only its own processes, so they are counted from outside.
         const count = async () =>
           Number((await (name === 'sandbox' ? await open('local') : subject).run(countLine)).output);
-        const allUp = `until [ "$(${countLine})" = 3 ]; do sleep 0.05; done`;
-        return { start: `${stubborn} & env -i PATH="$PATH" ${stubborn} & ${daemon}; ${allUp}; echo started`, count };
+        const children = `${stubborn} & env -i PATH="$PATH" ${stubborn} & ${detach} ${stubborn}`;
+        const allUp = `until [ $(wc -l <${ready}) = 3 ]; do sleep 0.05; done`;
+        return { start: `mkdir -p out; : >${ready}; ${children}; ${allUp}; echo started`, count };
       }
 
       it('after Stop', async () => {
@@ -146,7 +147,7 @@ for (const name of ['local', 'sandbox', 'gibil']) {
       it('after a normal exit', async () => {
         const { start, count } = family();
         assert.equal((await run(start)).status, 'passed');
-        await waitFor('the children to end', async () => (await count()) === 0);
+        assert.equal(await count(), 0);
       });
     });
 
@@ -156,7 +157,7 @@ for (const name of ['local', 'sandbox', 'gibil']) {
     });
 
     it('reads and hashes files as commands left them', async () => {
-      await run('mkdir out; printf report >out/report; : >out/empty');
+      await run('mkdir -p out; printf report >out/report; : >out/empty');
       assert.equal(Buffer.from(await backend.read('out/report')).toString(), 'report');
       assert.equal((await backend.read('out/empty')).length, 0);
       assert.ok(BINARY.equals(await backend.read(ODD_NAME)));

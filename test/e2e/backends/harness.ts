@@ -3,6 +3,7 @@ import { openBackend } from '../../../src/backends/open';
 import { loadSettings } from '../../../src/config/user-settings';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { PROJECT_ROOT, makeFolder } from '../../support/folders';
+import { standInGibil } from '../../support/gibil';
 
 export const SANDBOX_NEEDS = process.platform === 'linux' ? ['bwrap --dev-bind / / true', 'socat -V', 'rg -V'] : [];
 export const NEVER = new AbortController().signal;
@@ -68,4 +69,15 @@ export function whenPrinted(word, action) {
     done = true;
     action();
   };
+}
+
+/** A gibil backend on a stand-in. Pass an earlier one's `cloud`, `root` and `env` for a later run of the same user. */
+export async function openVm({ standIn = {}, cloud = standInGibil(standIn), gibil = {}, env = {}, ...rest } = {}) {
+  const subject = await open('gibil', {
+    ...rest,
+    env: { ...cloud.env, ...env },
+    settings: { gibil, ...rest.settings },
+  });
+  const callsOf = (verb) => cloud.calls().filter((call) => call.verb === verb);
+  return { ...subject, cloud, callsOf, again: { cloud, root: subject.root, env: subject.env } };
 }

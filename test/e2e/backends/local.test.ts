@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { buildSync } from 'esbuild';
+import { waitFor } from '../../support/cli';
+import { PROJECT_ROOT, makeFolder, readText, writeFiles } from '../../support/folders';
+import { disposeAll, open, whenPrinted } from './harness';
+
+const isRunning = (pid) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout);
+
+/** A program that runs its argument on the local backend, in a folder that has node-pty or not. */
+function hostProgram({ withPty }) {
+  const folder = makeFolder();
+  const contents = `
+    import { openLocal } from './src/backends/local/local';
+    const io = { signal: new AbortController().signal, onOutput() {} };
+    const command = { line: process.argv[2], cwd: '.', env: {}, timeoutMs: 100000 };
+    await openLocal({ root: process.cwd() }, process.env).run(command, io).then(console.log, (e) => console.log(String(e)));`;
+  const options = { bundle: true, platform: 'node', format: 'esm', external: ['node-pty'] };
+  buildSync({ ...options, stdin: { contents, resolveDir: PROJECT_ROOT }, outfile: path.join(folder, 'host.mjs') });
+  if (withPty) fs.symlinkSync(path.join(PROJECT_ROOT, 'node_modules'), path.join(folder, 'node_modules'));
+  return folder;
+}
+
+describe('the local backend', () => {
+  afterEach(disposeAll);
+
+  it("finds a program on the user's PATH", async () => {
+    const bin = makeFolder();
+    fs.writeFileSync(path.join(bin, 'my-runner'), '#!/bin/sh\necho found\n', { mode: 0o755 });
+    const { run } = await open('local', { env: { PATH: `${bin}:${process.env.PATH}` } });
+    assert.equal((await run('my-runner')).output, 'found\n');
+  });
+
+  it('keeps the last line every time, even for a slow reader', async () => {
+    const { run } = await open('local');
+    const dawdle = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    for (let round = 0; round < 15; round++) {
+      assert.match((await run('seq 20000; echo END', { onText: dawdle })).output.slice(-20), /20000\nEND\n$/);
+    }
+  });
+
+  it('does not pass a command that kills its whole group', async () => {
+    const { run } = await open('local');
+    assert.equal((await run('kill -KILL 0')).status, 'killed');
+  });
+
+  it('passes a script that signals its own group on the way out', async () => {
+    const { run } = await open('local');
+    assert.equal((await run('trap : TERM; sleep 900 & kill 0; exit 0')).status, 'passed');
+  });
+
+  it('gives Ctrl+C to the command', async () => {
+    const { run } = await open('local');
+    let terminal;
+    const result = await run('trap "exit 9" INT; echo waiting; while :; do sleep 0.05; done', {
+      onTerminal: (given) => (terminal = given),
+      onText: whenPrinted('waiting', () => terminal.write('\x03')),
+    });
+    assert.equal(result.exitCode, 9);
+  });
+
+  it('lets a stopped command say its last words', async () => {
+    const { run } = await open('local');
+    const stop = new AbortController();
+    const result = await run('trap "echo tidied; exit" TERM; echo waiting; while :; do sleep 0.05; done', {
+      signal: stop.signal,
+      onText: whenPrinted('waiting', () => stop.abort()),
+    });
+    assert.equal(result.status, 'cancelled');
+    assert.match(result.output, /tidied/);
+  });
+
+  it('ends only its own command when two run at once', async () => {
+    const { run, root } = await open('local');
+    const slow = run('touch up; until [ -e go ]; do sleep 0.05; done');
+    await waitFor('the first command', () => fs.existsSync(path.join(root, 'up')));
+    await run('sleep 900 &');
+    writeFiles(root, { go: '' });
+    assert.equal((await slow).status, 'passed');
+  });
+
+  it('sees a rewrite that keeps the size and the modification time', async () => {
+    const { run, backend } = await open('local', { files: { 'a.txt': 'one' } });
+    const before = await backend.hash(['a.txt']);
+    await run('cp -p a.txt times; printf two >a.txt; touch -r times a.txt');
+    assert.notDeepEqual(await backend.hash(['a.txt']), before);
+  });
+
+  it('leaves nothing running when our own process is killed', async () => {
+    const cwd = hostProgram({ withPty: true });
+    writeFiles(cwd, {
+      pids: '',
+      'stubborn.sh': 'trap "" TERM HUP INT; echo $$ >>pids; exec sleep 900',
+      'daemon.cjs': `require('child_process').spawn('sh', ['stubborn.sh'], { detached: true, stdio: 'ignore' }).unref()`,
+    });
+    const host = spawn(process.execPath, ['host.mjs', 'node daemon.cjs; sh stubborn.sh'], { cwd, stdio: 'ignore' });
+    const pids = () => readText(cwd, 'pids').split('\n').filter(Boolean);
+    await waitFor('both children', () => pids().length === 2);
+    assert.ok(pids().every(isRunning));
+    host.kill('SIGKILL');
+    await waitFor('both children to end', () => !pids().some(isRunning));
+  });
+
+  it('says so when node-pty cannot load', () => {
+    const cwd = hostProgram({ withPty: false });
+    const { stdout } = spawnSync(process.execPath, ['host.mjs', 'true'], { cwd, encoding: 'utf8' });
+    assert.match(stdout, /^UserError: .*node-pty did not load.*Reinstall/);
+  });
+});
