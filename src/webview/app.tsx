@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { PanelSetup, ToPanel } from '../events/panel';
-import { clearDraft } from './home/draft';
+import { clearDraftOf } from './home/draft';
 import { Home } from './home/home';
 import { forgetOtherRuns, send } from './host';
 import { isSuccess } from './labels';
@@ -16,14 +16,7 @@ export function App(): VNode | null {
   useLayoutEffect(() => {
     window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
       if (data.type === 'setup') setSetup(data.setup);
-      if (data.type === 'show-run') {
-        setRun(data.events.length || data.live ? extendRun(undefined, data.events, data.live) : undefined);
-      }
-      if (data.type === 'events' && data.events.length) {
-        setClock(data.events.at(-1)!.at);
-        if (data.events.some((event) => event.type === 'run-finished' && isSuccess(event.outcome))) clearDraft();
-        setRun((shown) => extendRun(shown, data.events, shown?.live ?? true));
-      }
+      else setRun((shown) => runAfter(shown, data));
     });
     send({ type: 'ready' });
   }, []);
@@ -32,4 +25,17 @@ export function App(): VNode | null {
   if (!run) return <Home setup={setup} />;
   forgetOtherRuns(run.state.start?.runId);
   return <RunView key={run.state.start?.runId} run={run} setup={setup} />;
+}
+
+function runAfter(shown: ShownRun | undefined, message: Exclude<ToPanel, { type: 'setup' }>): ShownRun | undefined {
+  const latest = message.events.at(-1);
+  if (message.type === 'show-run') {
+    return latest || message.live ? extendRun(undefined, message.events, message.live) : undefined;
+  }
+  if (!latest) return shown;
+  setClock(latest.at);
+  const run = extendRun(shown, message.events, shown?.live ?? true);
+  const { start, ending } = run.state;
+  if (start && ending && !shown?.state.ending && isSuccess(ending.outcome)) clearDraftOf(start);
+  return run;
 }

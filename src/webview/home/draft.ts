@@ -1,6 +1,7 @@
 import type { WorkflowName } from '../../events/events';
 import type { StartChoices } from '../../events/panel';
-import { keep, useKept } from '../host';
+import type { RunStart } from '../../events/run-state';
+import { keep, recall, useKept } from '../host';
 
 /** The start form as it is typed. It is kept until a run succeeds, so that a failed one can be tried again. */
 export interface Draft {
@@ -32,8 +33,10 @@ export function useDraft(): [Draft, ChangeDraft] {
   return [draft, (change) => setDraft({ ...draft, ...change })];
 }
 
-export function clearDraft(): void {
-  keep('draft', undefined);
+/** A run that was started elsewhere, for something else, leaves the form alone. */
+export function clearDraftOf({ workflow, goal }: RunStart): void {
+  const draft = recall<Draft>('draft');
+  if (draft?.workflow === workflow && draft.goal.trim() === (goal ?? '')) keep('draft', undefined);
 }
 
 export function lacksGoal({ workflow, goal }: Draft): boolean {

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { WorkflowName } from '../../events/events';
 import type { PanelSetup } from '../../events/panel';
-import { Button, Icon, IconButton } from '../controls';
+import { Button, Icon } from '../controls';
 import { Checkbox, Select, TextBox } from '../fields';
 import { send } from '../host';
 import { BACKEND_LABELS, WORKFLOW_LABELS, describeBudget } from '../labels';
@@ -27,7 +27,7 @@ export function Home({ setup }: { setup: PanelSetup }): VNode {
         {setup.folders.length > 1 && (
           <Select
             label="Folder"
-            options={Object.fromEntries(setup.folders.map((folder) => [folder, folderName(folder, setup.folders)]))}
+            options={Object.fromEntries(setup.folders.map((folder) => [folder, folder]))}
             value={setup.folder ?? ''}
             onChange={(folder) => send({ type: 'choose-folder', folder })}
           />
@@ -81,20 +81,17 @@ function StartForm({ setup, draft, change }: { setup: PanelSetup; draft: Draft; 
 
 function Commands({ checks }: Pick<PanelSetup, 'checks'>): VNode {
   return (
-    <div class="commands">
-      <ul aria-label="Commands that will run">
-        {checks.map(({ name, command, cwd, final }) => (
-          <li class="marked" title={name}>
-            <Icon icon="terminal" tone="muted" />
-            <span>
-              <samp>{command}</samp> {cwd !== '.' && <small>in {cwd} </small>}
-              {final && <small>once the rest pass</small>}
-            </span>
-          </li>
-        ))}
-      </ul>
-      <IconButton icon="gear" label="Configure Checks" does={{ type: 'configure-checks' }} />
-    </div>
+    <ul class="commands" aria-label="Commands that will run">
+      {checks.map(({ name, command, cwd, final }) => (
+        <li class="marked" title={name}>
+          <Icon icon="terminal" tone="muted" />
+          <span>
+            <samp>{command}</samp> {cwd !== '.' && <small>in {cwd} </small>}
+            {final && <small>once the rest pass</small>}
+          </span>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -126,10 +123,4 @@ function Terms({ setup }: { setup: PanelSetup }): VNode {
       </li>
     </ul>
   );
-}
-
-/** A folder's own name, or its whole path where two share one. */
-function folderName(folder: string, folders: readonly string[]): string {
-  const nameOf = (path: string): string => path.split(/[\\/]/).at(-1) || path;
-  return folders.some((other) => other !== folder && nameOf(other) === nameOf(folder)) ? folder : nameOf(folder);
 }

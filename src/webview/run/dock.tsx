@@ -16,7 +16,7 @@ export function Dock({ run: { state, live }, setup }: { run: ShownRun; setup: Pa
     <>
       {pendingPatchId !== undefined && <Review key={pendingPatchId} id={`run/reason/${pendingPatchId}`} />}
       {pendingQuestion && <QuestionForm key={pendingQuestion.id} question={pendingQuestion} />}
-      <Steer key="steer" givesWay={pendingPatchId !== undefined || pendingQuestion !== undefined} />
+      <Steer key="steer" givesWay={pendingQuestion !== undefined} />
     </>
   );
 }
@@ -67,7 +67,7 @@ function Review({ id }: { id: string }): VNode {
   );
 }
 
-/** It gives way to a review or a question, but never while there are words in it. */
+/** It gives way to a question, but never while there are words in it. */
 function Steer({ givesWay }: { givesWay: boolean }): VNode | null {
   const [text, setText] = useKept('run/steer', '');
   if (givesWay && !text) return null;

@@ -17,12 +17,13 @@ export function Entries({ run: { timeline, state, live } }: { run: ShownRun }): 
   const around = { runId: state.start?.runId ?? '', live };
   const groups = groupByAttempt(timeline.entries.filter((entry) => !isSilent(entry)));
   const competing = timeline.entries.some(({ attempt = 0 }) => attempt > 1);
+  const lastOffer = timeline.entries.findLastIndex((entry) => entry.type === 'patch' && entry.attempt === undefined);
   return (
     <ol class="steps">
       {groups.map((entries) => {
         const first = entries[0]!;
         if (first.attempt === undefined) return <Remembered key={first.key} entry={first} {...around} />;
-        const active = live && state.activity !== 'reviewing';
+        const active = live && first.key > lastOffer;
         return <Attempt key={first.key} entries={entries} competing={competing} active={active} {...around} />;
       })}
     </ol>
@@ -55,7 +56,7 @@ function Attempt(props: Surroundings & { entries: Entry[]; competing: boolean; a
   );
   return (
     <Step {...(busy ? BUSY : { icon: 'beaker', tone: failing === 0 ? 'good' : 'muted' })}>
-      <Fold id={`run/attempt/${key}`} title={title} open={busy && !competing}>
+      <Fold id={`run/attempt/${key}`} title={title} open={active && !competing}>
         <ol class="steps">
           {entries.map((entry) => (
             <Remembered key={entry.key} entry={entry} {...around} />

@@ -26,31 +26,32 @@ describe('the panel before a run', () => {
     });
   });
 
-  it('needs a goal for a feature, and keeps it until a run succeeds', async () => {
+  it('needs a goal for a feature, and keeps it until that run succeeds', async () => {
     const { page, load, show, add } = await open();
     await page.getByLabel('Workflow').selectOption('feature');
     assert.ok(await page.getByRole('button', { name: 'Fix Until Green' }).isDisabled());
     await page.getByLabel('Goal').fill('Gift wrapping');
-    for (const [outcome, goal] of [
-      ['stalled', 'Gift wrapping'],
-      ['green', ''],
-    ]) {
-      await show([started()]);
+    async function goalAfter(start, outcome) {
+      await show([started(start)]);
       await add(finished(outcome));
       await load();
-      assert.equal(await page.getByLabel('Goal').inputValue(), goal);
+      return page.getByLabel('Goal').inputValue();
     }
+    const feature = { workflow: 'feature', goal: 'Gift wrapping' };
+    assert.equal(await goalAfter(feature, 'stalled'), 'Gift wrapping');
+    assert.equal(await goalAfter({ workflow: 'fix' }, 'green'), 'Gift wrapping');
+    assert.equal(await goalAfter(feature, 'green'), '');
   });
 
   it('offers the backend, rehearsal, the model and the folder', async () => {
-    const { page, click, lastIntent } = await open({ backend: 'gibil', folders: ['/code/cart', 'C:\\code\\api'] });
+    const { page, click, lastIntent } = await open({ backend: 'gibil', folders: ['cart', 'api'] });
     await click(/Options/);
     await page.getByLabel('Rehearse').click();
     assert.deepEqual(await lastIntent(), { type: 'set-rehearse', rehearse: true });
     await page.getByRole('combobox', { name: 'Run checks on' }).selectOption('sandbox');
     assert.deepEqual(await lastIntent(), { type: 'choose-backend', backend: 'sandbox' });
     await page.getByLabel('Folder').selectOption({ label: 'api' });
-    assert.deepEqual(await lastIntent(), { type: 'choose-folder', folder: 'C:\\code\\api' });
+    assert.deepEqual(await lastIntent(), { type: 'choose-folder', folder: 'api' });
     await click('claude-sonnet-5-5');
     assert.deepEqual(await lastIntent(), { type: 'choose-model' });
   });

@@ -3,8 +3,8 @@ const BUDGET = { iterations: 8, minutes: 30, costUsd: 2 };
 const CHECKS = [{ name: 'test', kind: 'test', command: 'npm test', cwd: '.', final: false }];
 
 export const SETUP = {
-  folders: ['/code/cart'],
-  folder: '/code/cart',
+  folders: ['cart'],
+  folder: 'cart',
   checks: CHECKS,
   pins: [],
   model: 'claude-sonnet-5-5',
