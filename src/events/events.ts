@@ -13,6 +13,7 @@ export type Outcome =
   | 'needs-human'
   | 'proposed'
   | 'not-reproduced'
+  | 'failing'
   | 'error'
   | 'cancelled';
 

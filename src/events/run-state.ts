@@ -35,6 +35,10 @@ export interface RunState {
   findings: Finding[];
   flakes: { check: string; name: string }[];
   unsure: string[];
+  /** What a person turned down, and why. */
+  rejections: string[];
+  /** Of the latest patch proposed. */
+  patchSummary?: string;
   machines: MachineStatus[];
   pendingPatchId?: string;
   pendingQuestion?: Question;
@@ -57,6 +61,7 @@ export const EMPTY_RUN: RunState = {
   findings: [],
   flakes: [],
   unsure: [],
+  rejections: [],
   machines: [],
 };
 
@@ -116,12 +121,19 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
     case 'patch-proposed':
       return {
         iterations: Math.max(state.iterations, event.iteration ?? 0),
+        patchSummary: event.summary,
         unsure: event.unsure ? [...state.unsure, event.unsure] : state.unsure,
       };
     case 'review-requested':
       return { activity: 'reviewing', pendingPatchId: event.patchId };
-    case 'patch-decided':
-      return event.patchId === state.pendingPatchId ? { activity: 'checking', pendingPatchId: undefined } : {};
+    case 'patch-decided': {
+      if (event.patchId !== state.pendingPatchId) return {};
+      const rejection =
+        event.reason && event.decision !== 'accepted'
+          ? [`The user turned down "${state.patchSummary}": ${event.reason}`]
+          : [];
+      return { activity: 'checking', pendingPatchId: undefined, rejections: [...state.rejections, ...rejection] };
+    }
     case 'question-asked':
       return { activity: 'asking', pendingQuestion: event.question };
     case 'question-answered':

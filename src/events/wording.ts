@@ -12,6 +12,7 @@ export const OUTCOME_LABELS: Record<Outcome, string> = {
   'needs-human': 'Needs you',
   proposed: 'Proposed',
   'not-reproduced': 'Not reproduced',
+  failing: 'Failing',
   error: 'Error',
   cancelled: 'Stopped',
 };

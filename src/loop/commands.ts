@@ -1,0 +1,108 @@
+import type { Backend, CommandResult } from '../backends/backend';
+import type { CheckResult } from '../checks/result';
+import { type Execution, runCheck, runPlain } from '../checks/run-check';
+import type { Check } from '../config/project';
+import type { CheckPurpose, CheckReport } from '../events/checks';
+import type { Emit } from '../events/events';
+import type { Workspace } from '../workspace/workspace';
+import type { Session } from './session';
+
+export interface PlainCommand {
+  name: string;
+  line: string;
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export type PlainResult = CommandResult & { excerpt: string };
+
+const DEFAULT_TIMEOUT_MS = 20 * 60_000;
+const SHORTEST_DERIVED_TIMEOUT_MS = 2 * 60_000;
+const TIMEOUT_FACTOR = 3;
+
+/** Runs checks and other commands on one backend, with their events and logs. */
+export class Commands {
+  constructor(
+    private readonly session: Pick<Session, 'store' | 'mask' | 'inbox' | 'signal' | 'nextId'>,
+    readonly backend: Backend,
+    private readonly emit: Emit,
+  ) {}
+
+  /** `usual` is an earlier full result, which gives the timeout and the progress shown. */
+  async check(
+    check: Check,
+    how: { workspace: Workspace; purpose: CheckPurpose; line?: string; usual?: CheckResult; signal?: AbortSignal },
+  ): Promise<CheckResult> {
+    const { workspace, purpose, line, usual, signal = this.session.signal } = how;
+    const execution = this.session.nextId();
+    const expectedMs = line ? undefined : usual?.durationMs;
+    this.emit({
+      type: 'check-started',
+      execution,
+      name: check.name,
+      command: line ?? check.command,
+      purpose,
+      expectedMs,
+    });
+    const timeoutMs = timeoutFor(check, usual);
+    const result = await this.execute(execution, { workspace, signal, timeoutMs }, (io) => runCheck(check, io, line));
+    this.emit({ type: 'check-finished', execution, purpose, report: reportOf(result) });
+    signal.throwIfAborted();
+    return result;
+  }
+
+  async plain(command: PlainCommand, workspace: Workspace, signal = this.session.signal): Promise<PlainResult> {
+    const execution = this.session.nextId();
+    this.emit({ type: 'command-started', execution, name: command.name, command: command.line });
+    const limits = { workspace, signal, timeoutMs: DEFAULT_TIMEOUT_MS };
+    const result = await this.execute(execution, limits, (io) => runPlain(command, io));
+    this.emit({ type: 'command-finished', execution, status: result.status, exitCode: result.exitCode });
+    signal.throwIfAborted();
+    return result;
+  }
+
+  private async execute<T>(
+    execution: number,
+    limits: Pick<Execution, 'workspace' | 'signal' | 'timeoutMs'>,
+    run: (io: Execution) => Promise<T>,
+  ): Promise<T> {
+    const { store, mask, inbox } = this.session;
+    const log = store.openLog(execution);
+    try {
+      return await run({
+        ...limits,
+        backend: this.backend,
+        mask,
+        onOutput: (data) => this.emit({ type: 'output', execution, data }),
+        onLog: (text) => log.write(text),
+        onPrompt: (prompt) => this.emit({ type: 'input-wanted', execution, prompt }),
+        onTerminal: (terminal) => inbox.attach(terminal),
+      });
+    } finally {
+      inbox.attach(undefined);
+      log.close();
+    }
+  }
+}
+
+function timeoutFor(check: Check, usual: CheckResult | undefined): number {
+  if (check.timeoutSeconds) return check.timeoutSeconds * 1000;
+  // A run that stopped at a compile error says nothing of how long the suite takes.
+  const ranThrough =
+    usual?.status === 'passed' || (usual?.status === 'failed' && usual.failures.every(({ kind }) => kind === 'test'));
+  return ranThrough ? Math.max(SHORTEST_DERIVED_TIMEOUT_MS, usual.durationMs * TIMEOUT_FACTOR) : DEFAULT_TIMEOUT_MS;
+}
+
+function reportOf({
+  name,
+  kind,
+  command,
+  status,
+  exitCode,
+  durationMs,
+  tests,
+  failures,
+  excerpt,
+}: CheckResult): CheckReport {
+  return { name, kind, command, status, exitCode, durationMs, tests, failures, excerpt };
+}

@@ -1,0 +1,74 @@
+import type { Checkpoint } from '../events/patches';
+import type { RunStore } from '../history/store';
+import { combine, type FileChange, sameBytes } from '../patch/change';
+import { mergeBytes } from '../patch/merge';
+import type { Workspace } from '../workspace/workspace';
+import { RunEnded } from './ending';
+
+type About = Pick<Checkpoint, 'summary' | 'kind' | 'iteration' | 'restoredTo'>;
+
+/** A moment to come back to. */
+export interface Mark {
+  steps: number;
+  checkpoint: number;
+}
+
+/** The changes that one attempt has made: with checkpoints on the user's files, without on an overlay. */
+export class Ledger {
+  private readonly steps: FileChange[][] = [];
+  private checkpoint = 0;
+  /** Of the latest patch. */
+  lastSummary = '';
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly store?: RunStore,
+  ) {}
+
+  get mark(): Mark {
+    return { steps: this.steps.length, checkpoint: this.checkpoint };
+  }
+
+  /** Every change, in the order made. */
+  get all(): FileChange[] {
+    return this.steps.flat();
+  }
+
+  net(since?: Mark): FileChange[] {
+    return combine(this.steps.slice(since?.steps).flat());
+  }
+
+  touched(path: string): boolean {
+    return this.all.some((change) => change.path === path);
+  }
+
+  /** False if someone else edited the file between two steps, so that its net change holds their work too. */
+  isAllOurs(path: string): boolean {
+    const changes = this.all.filter((change) => change.path === path);
+    return changes.slice(1).every((change, index) => sameBytes(changes[index]!.after, change.before));
+  }
+
+  async apply(changes: FileChange[], about: About, options?: { alreadyWritten: true }): Promise<void> {
+    if (this.store) this.checkpoint = (await this.store.checkpoint(changes, about, options)).number;
+    else await this.workspace.write(changes);
+    this.steps.push(changes);
+    if (about.kind === 'patch') this.lastSummary = about.summary;
+  }
+
+  /** Takes back all since the mark, keeping what the user has edited meanwhile. */
+  async undoTo(mark: Mark, summary: string): Promise<void> {
+    const undoing: FileChange[] = [];
+    for (const { path, before, after, mode } of this.steps.slice(mark.steps).flat().reverse()) {
+      const undone = undoing.findLast((change) => change.path === path);
+      const current = undone ? undone.after : await this.workspace.read(path);
+      const merged = mergeBytes(after, current, before);
+      if (merged === 'conflict') {
+        const next = `restore checkpoint ${mark.checkpoint} or take it out by hand`;
+        throw new RunEnded('suspect', `A patch had to be undone, but ${path} was edited in the same place; ${next}.`);
+      }
+      undoing.push({ path, before: current, after: merged.bytes, mode });
+    }
+    const changes = combine(undoing);
+    if (changes.length) await this.apply(changes, { summary, kind: 'undo', restoredTo: mark.checkpoint });
+  }
+}
