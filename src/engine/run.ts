@@ -3,30 +3,18 @@ import type { Project } from '../config/project';
 import type { Settings } from '../config/settings';
 import type { Budget, RunEvent } from '../events/events';
 import type { Pin } from '../events/messages';
-import type { StartChoices } from '../events/panel';
 import type { RunState } from '../events/run-state';
 import type { Approver } from '../loop/approver';
+import type { Choices } from '../loop/session';
 import type { Model } from '../model/model';
 
 /** What a person asks of one run. */
-export interface RunRequest extends StartChoices {
+export interface RunRequest extends Choices {
   root: string;
-  /** Fix only these checks' failures; the rest are a baseline. */
-  checks?: string[];
-  /** Fix only failures in these files or folders, at this `file:line`, or with this in their name. */
-  only?: string[];
   /** Wins over the repository's budget and the spending ceiling. */
   budget?: Partial<Budget>;
-  /** Treat flaky tests as failures to fix. */
-  fixFlaky?: boolean;
-  /** After a green run of several iterations, drop the hunks that it does not need without asking. */
-  minimize?: boolean;
-  candidates?: number;
-  dryRun?: boolean;
   branch?: string;
   commit?: 'each' | 'green';
-  /** Checks that pass at the start mean that the failure did not reproduce. */
-  expectFailure?: boolean;
 }
 
 /** What the editor and the terminal each provide. */

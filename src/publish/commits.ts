@@ -1,0 +1,125 @@
+import { buffer } from 'node:stream/consumers';
+import { messageOf, UserError } from '../events/errors';
+import type { Emit } from '../events/events';
+import { listOf } from '../events/wording';
+import type { FileChange } from '../patch/change';
+import { mergeBytes } from '../patch/merge';
+import { git, streamGit } from '../workspace/git';
+import { buildTree } from './git-index';
+import { repositoryPrefix } from './repository-patch';
+
+const SUBJECT_LENGTH = 72;
+
+/** Commits a run's own changes, and none of the user's: not their other files, nor their edits to the same ones. */
+export class Committer {
+  private committed = 0;
+
+  private constructor(
+    private readonly root: string,
+    /** The workspace's folder within the repository. */
+    private readonly prefix: string,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly branch?: string,
+  ) {}
+
+  /** Undefined if nothing was asked of git. Refuses now what would otherwise fail after the work is done. */
+  static async open(
+    root: string,
+    { branch, commit }: { branch?: string; commit?: string },
+    env: NodeJS.ProcessEnv,
+  ): Promise<Committer | undefined> {
+    if (!branch && !commit) return undefined;
+    const works = (...words: string[]): Promise<boolean> =>
+      git(root, words, { env }).then(
+        () => true,
+        () => false,
+      );
+    const refuseUnless = (holds: boolean, message: string): void => {
+      if (!holds) throw new UserError(message);
+    };
+    refuseUnless(
+      await works('rev-parse', '--verify', 'HEAD'),
+      'A branch or a commit needs a git repository with a first commit; make one, or run without them.',
+    );
+    if (commit)
+      refuseUnless(
+        await works('var', 'GIT_COMMITTER_IDENT'),
+        'git does not know who you are; set user.name and user.email.',
+      );
+    if (branch) {
+      refuseUnless(
+        await works('check-ref-format', '--branch', branch),
+        `"${branch}" is not a valid branch name; choose another.`,
+      );
+      refuseUnless(
+        !(await works('show-ref', '--verify', `refs/heads/${branch}`)),
+        `The branch "${branch}" exists already; choose a new name.`,
+      );
+    }
+    return new Committer(root, await repositoryPrefix(root), env, branch);
+  }
+
+  async switchBranch(): Promise<void> {
+    if (this.branch) await this.git(['switch', '--quiet', '--create', this.branch]);
+  }
+
+  /** `all` is every change of the run so far. A commit that cannot be made is a warning: the files hold the work. */
+  async commit(all: readonly FileChange[], summary: string, emit: Emit): Promise<void> {
+    const changes = all.slice(this.committed);
+    if (!changes.length) return;
+    try {
+      const head = await this.git(['rev-parse', 'HEAD']);
+      const tree = await buildTree(this.root, head, this.env, (env) => this.stage(changes, env));
+      this.committed = all.length;
+      if (tree === (await this.git(['rev-parse', `${head}^{tree}`]))) return;
+      const subject = summary.slice(0, SUBJECT_LENGTH).toWellFormed();
+      const signs = (await this.git(['config', '--type=bool', '--default=false', 'commit.gpgSign'])) === 'true';
+      const commit = await this.git(['commit-tree', tree, '-p', head, ...(signs ? ['-S'] : [])], {
+        input: `${subject}\n`,
+      });
+      await this.git(['update-ref', '-m', `commit: ${subject}`, 'HEAD', commit, head]);
+      emit({ type: 'committed', branch: await this.git(['rev-parse', '--abbrev-ref', 'HEAD']), commit, subject });
+      // Else the user's index would now look like a staged revert.
+      await this.stage(changes, this.env);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      emit({
+        type: 'notice',
+        level: 'warning',
+        text: `Committing did not work: ${messageOf(error)} The changes are in your files.`,
+      });
+    }
+  }
+
+  /** Replays the changes on what an index holds, which need not be what they were made on. */
+  private async stage(changes: readonly FileChange[], env: NodeJS.ProcessEnv): Promise<void> {
+    const entries: string[] = [];
+    const entangled: string[] = [];
+    for (const path of new Set(changes.map((change) => change.path))) {
+      const listed = await this.git(['--literal-pathspecs', 'ls-files', '--stage', '--', path], { env });
+      const [mode, blob] = listed ? listed.split(' ') : ['100644'];
+      let bytes: Uint8Array | null = blob
+        ? await streamGit(this.root, ['cat-file', '--filters', `--path=${this.prefix}${path}`, blob], buffer, { env })
+        : null;
+      for (const { before, after } of changes.filter((change) => change.path === path)) {
+        const merged = mergeBytes(before, bytes, after);
+        if (merged === 'conflict') entangled.push(path);
+        else bytes = merged.bytes;
+      }
+      const id = await this.git(['hash-object', '-w', '--stdin', `--path=${path}`], { input: bytes ?? '' });
+      entries.push(`${bytes ? mode : 0} ${id}\t${this.prefix}${path}\0`);
+    }
+    if (entangled.length)
+      throw new UserError(
+        `the fix cannot be told apart from your uncommitted work in ${listOf([...new Set(entangled)])}.`,
+      );
+    await this.git(['update-index', '-z', '--index-info'], { env, input: entries.join('') });
+  }
+
+  private async git(
+    words: string[],
+    options: { env?: NodeJS.ProcessEnv; input?: string | Uint8Array } = {},
+  ): Promise<string> {
+    return (await git(this.root, words, { env: this.env, ...options })).trim();
+  }
+}
