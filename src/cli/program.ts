@@ -1,0 +1,90 @@
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import type * as History from './history-commands';
+import { runCommand } from './run-command';
+import { addBackendOptions, addRepairOptions, addRunOptions, count, repeatable, type RunOptions } from './run-options';
+
+const ABOUT = `Runs your tests and lint, has a model propose patches that you approve change by change,
+and repeats until the checks really pass. Running it in a folder means trusting that
+folder's commands.`;
+
+const GETTING_STARTED = `
+To start:
+  export ANTHROPIC_API_KEY=...
+  fix-until-green run                     checks are detected, or read from .fix-until-green.json
+  fix-until-green run --only test/a.js    fix one file's tests, and leave other failures alone
+  fix-until-green restore last --to 0     take it all back, keeping your own edits
+
+Exit codes: 0 green or fixed, 1 not green, 2 an error, 130 stopped.`;
+
+const RESULT_FOLDER = 'fix-until-green-result';
+
+const history = (): Promise<typeof History> => import('./history-commands');
+
+/** The commands and their flags. `exit` gets the exit code of the one that ran. */
+export function createProgram(exit: (code: number) => void): Command {
+  const program = new Command('fix-until-green').description(ABOUT).version(version).exitOverride();
+  program.addHelpText('after', GETTING_STARTED).enablePositionalOptions();
+
+  function define(
+    parent: Command,
+    usage: string,
+    description: string,
+    run: (...given: never[]) => Promise<number>,
+  ): Command {
+    return parent
+      .command(usage)
+      .description(description)
+      .option('--cwd <dir>', 'the project folder', '.')
+      .option('--json', 'print one JSON object on stdout')
+      .action(async (...given: unknown[]) => exit(await run(...(given as never[]))));
+  }
+
+  addRunOptions(define(program, 'run', 'run the checks, and fix what fails', runCommand));
+
+  define(
+    program,
+    'restore <run>',
+    'put the files back to a checkpoint of a run (its id, or "last")',
+    async (run, options) => (await history()).restoreCommand(run, options),
+  )
+    .requiredOption('--to <n>', 'the checkpoint; 0 is the state before the run', count)
+    .option('--file <path...>', 'restore only these files')
+    .option('--force', 'overwrite your later edits where they overlap');
+  define(program, 'history', 'list past runs, with success rate, time and cost', async (options) =>
+    (await history()).historyCommand(options),
+  );
+  define(program, 'show <run>', 'replay a run, with every prompt, patch, command and approval', async (run, options) =>
+    (await history()).showCommand(run, options),
+  ).option('--report', 'print its report as Markdown instead');
+  define(program, 'delete <run>', 'delete a stored run and its checkpoints', async (run, options) =>
+    (await history()).deleteCommand(run, options),
+  );
+
+  const ci = define(
+    program,
+    'ci',
+    'repair a failed CI build unattended, and write a patch and a report',
+    async (options) => (await import('./ci-commands')).ciCommand(options),
+  )
+    .option('--out <dir>', 'where to write fix.patch, report.md and result.json', RESULT_FOLDER)
+    .option('--allow-forks', 'repair a build from a fork too');
+  addRepairOptions(ci);
+  define(ci, 'publish', 'in a separate job, open a draft request for a trusted green', async (options) =>
+    (await import('./ci-commands')).publishCommand(options),
+  )
+    .option('--from <dir>', 'the folder that "ci" wrote', RESULT_FOLDER)
+    .addOption(new Option('--forge <name>', 'where the repository is hosted').choices(['github', 'gitlab']))
+    .option('--repo <name>', 'owner/name, or a GitLab project id')
+    .option('--base <branch>', 'the branch that failed')
+    .option('--api-url <url>', "a self-hosted forge: GitHub's API address, or GitLab's own")
+    .option('--allow-forks', 'publish for a build from a fork too');
+
+  const mcp = program
+    .command('mcp')
+    .description('serve the checks, the census and the verdict to another agent, over stdio');
+  addBackendOptions(mcp.option('--cwd <dir>', 'the project folder', '.'))
+    .option('--allow <glob>', 'protected paths that the agent may change (repeatable)', repeatable)
+    .action(async (options: RunOptions) => (await import('./mcp-command')).mcpCommand(options));
+  return program;
+}

@@ -1,0 +1,141 @@
+import { readFile } from 'node:fs/promises';
+import { isAbsolute, relative, resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { SettingsLayer } from '../config/settings';
+import type { RunRequest } from '../engine/run';
+import { messageOf, UserError } from '../events/errors';
+import type { ApprovalMode, BackendName, ProviderName, WorkflowName } from '../events/events';
+
+export interface RunOptions {
+  cwd: string;
+  json?: boolean;
+  workflow?: WorkflowName;
+  goal?: string;
+  log?: string;
+  pin?: string[];
+  approve?: ApprovalMode;
+  maxIterations?: number;
+  maxMinutes?: number;
+  maxCost?: number;
+  model?: string;
+  provider?: ProviderName;
+  endpoint?: string;
+  review?: boolean;
+  check?: string[];
+  only?: string[];
+  pick?: boolean;
+  editable?: string[];
+  allow?: string[];
+  fixFlaky?: boolean;
+  refactor?: boolean;
+  minimize?: boolean;
+  backend?: BackendName;
+  rehearse?: boolean;
+  candidates?: number;
+  vm?: string;
+  keepVm?: boolean;
+  dryRun?: boolean;
+  branch?: string;
+  commit?: 'each' | 'green';
+}
+
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function amount(value: string): number {
+  if (!/^\d*\.?\d+$/.test(value)) throw new InvalidArgumentError('Give a number, 0 or more.');
+  return Number(value);
+}
+
+export function count(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number, 0 or more.');
+  return Number(value);
+}
+
+export function addBackendOptions(command: Command): Command {
+  return command
+    .optionsGroup('Where checks run:')
+    .addOption(
+      new Option('--backend <name>', 'this machine, a sandbox on it, or a gibil VM').choices([
+        'local',
+        'sandbox',
+        'gibil',
+      ]),
+    )
+    .option('--vm <name>', 'use this gibil VM of yours, and never destroy it')
+    .option('--keep-vm', 'leave the new VM running for the next run');
+}
+
+/** What `run` and `ci` both take. */
+export function addRepairOptions(command: Command): Command {
+  return addBackendOptions(command)
+    .option('--rehearse', 'on a VM, try patches there first and offer only one that passes')
+    .option('--candidates <n>', 'try n attempts on n VMs, and offer the smallest that passes', count)
+    .optionsGroup('What to fix:')
+    .option('--goal <text>', 'what you want, in your own words')
+    .option('--log <file>', 'the log of a failed CI job, for the model to read')
+    .option('--pin <path>', 'always send this file, folder or path:10-20 (repeatable)', repeatable)
+    .option('--check <name>', "fix only this check's failures; the rest may not grow (repeatable)", repeatable)
+    .option('--only <path|test>', 'fix only failures in this path or with this name (repeatable)', repeatable)
+    .option('--editable <glob>', 'let the model edit only these paths (repeatable)', repeatable)
+    .option('--minimize', 'after several patches, drop the changes that the checks do not need')
+    .optionsGroup('Budget and model:')
+    .option('--max-iterations <n>', 'most patches to propose (default: 8)', count)
+    .option('--max-minutes <n>', 'most minutes of work, not counting waits for you (default: 30)', amount)
+    .option('--max-cost <usd>', 'most to spend on the model (default: 2)', amount)
+    .option('--model <id>', 'the model to ask')
+    .addOption(new Option('--provider <name>', 'whose API to use').choices(['anthropic', 'openai']))
+    .option('--endpoint <url>', "the API's address, such as a local Ollama's")
+    .option('--review', 'have a second model read the final diff');
+}
+
+export function addRunOptions(command: Command): Command {
+  const workflows = ['fix', 'feature', 'update-tests', 'refactor', 'add-tests'];
+  return addRepairOptions(command)
+    .optionsGroup('What to fix:')
+    .option('--pick', 'choose among the failures after the first run')
+    .option('--fix-flaky', 'fix flaky tests too; a fix must pass five times in a row')
+    .addOption(
+      new Option('--workflow <name>', 'feature writes tests first, from --goal (default: fix)').choices(workflows),
+    )
+    .option('--refactor', 'in the feature workflow, tidy the code once it is green')
+    .optionsGroup('Approval and git:')
+    .addOption(
+      new Option('--approve <mode>', 'ask about each change, or apply what the guards pass (default: ask)').choices([
+        'ask',
+        'auto',
+      ]),
+    )
+    .option('--allow <glob>', 'let the model edit these protected paths, such as tests (repeatable)', repeatable)
+    .option('--dry-run', 'print a patch for git apply, and write nothing')
+    .option('--branch <name>', 'work on this new branch')
+    .addOption(new Option('--commit <when>', "commit the run's own changes").choices(['each', 'green']));
+}
+
+export function settingsFrom(options: RunOptions): SettingsLayer {
+  const { provider, model, endpoint, approve: approval, backend, rehearse, vm: server, keepVm: keep } = options;
+  return { provider, model, endpoint, approval, backend, rehearse, gibil: { server, keep } };
+}
+
+export async function requestFrom(options: RunOptions): Promise<RunRequest> {
+  const { goal, review, fixFlaky, refactor, minimize, candidates, dryRun, branch, commit } = options;
+  const root = resolve(options.cwd);
+  const inWorkspace = (paths?: string[]): string[] | undefined =>
+    paths?.map((path) => (isAbsolute(path) ? relative(root, path).replaceAll('\\', '/') : path.replace(/^\.\//, '')));
+  return {
+    ...{ root, goal, review, fixFlaky, refactor, minimize, candidates, dryRun, branch, commit },
+    workflow: options.workflow ?? 'fix',
+    checks: options.check,
+    only: inWorkspace(options.only),
+    editable: inWorkspace(options.editable),
+    allow: inWorkspace(options.allow),
+    pickFailures: options.pick,
+    budget: { iterations: options.maxIterations, minutes: options.maxMinutes, costUsd: options.maxCost },
+    ciLog: options.log === undefined ? undefined : await readLog(options.log),
+  };
+}
+
+function readLog(file: string): Promise<string> {
+  return readFile(file, 'utf8').catch((error: unknown) => {
+    throw new UserError(`The log cannot be read (${messageOf(error)}); give --log the path of a text file.`);
+  });
+}
