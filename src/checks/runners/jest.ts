@@ -1,9 +1,10 @@
-import type { Findings, LineReader, Tool } from '../findings';
+import type { Findings, LineReader, SeenTest, Tool } from '../findings';
 import type { Block } from '../output/block';
 import { indentOf, leadingMessage, tally } from '../output/text';
+import type { Places } from '../places';
 import { focusOnFiles } from './javascript';
 
-const FILE = /^ ?(?:PASS|FAIL) +(?:\S.*? {2})??(?:[\w@/-]+ (?=\S*[/.]))?(\S.*?\.[cm]?[jt]sx?)(?: \(.*\))?$/;
+const FILE = /^ ?(?:PASS|FAIL) +(\S.*?\.[cm]?[jt]sx?)(?: \(.*\))?$/;
 const RESULT = /^ +([✓√✕×○✎]) (?:(?<=[○✎] )(?:skipped|todo) )?(.*?)(?: \([\d.]+ m?s\))?$/;
 const FAILURE = /^ {2}● (.+)$/;
 const SUMMARY = /^Tests: +(.*\d+ total)$/;
@@ -12,6 +13,7 @@ const LOAD_FAILURE = 'Test suite failed to run';
 export const jest: Tool = {
   name: 'jest',
   read,
+  place,
   focus: (failures, files, template) =>
     focusOnFiles(template.includes('--runTestsByPath') ? undefined : /[*?[\]{}()+^$|\\]/)(failures, files),
   message(lines) {
@@ -82,4 +84,14 @@ function read(found: Findings): LineReader {
       }
     },
   };
+}
+
+/** A project's display name comes before the path with nothing but a space, which either may hold too. */
+async function place(tests: SeenTest[], places: Places): Promise<void> {
+  for (const test of tests) {
+    const words = test.at?.file.split(' ') ?? [];
+    for (let from = 0; from < words.length && !test.file; from++) {
+      test.file = await places.file(words.slice(from).join(' '), test.origin);
+    }
+  }
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { counts, failure, idsOf, placeOf, read, replay } from './support';
+import { counts, failure, idsOf, placeOf, read, recording, replay } from './support';
 
 const statusOf = (result, id) => result.cases.find((it) => it.id === id)?.status;
 
@@ -61,6 +61,13 @@ describe('test runners, from recordings of the real tools', () => {
     assert.match(failure(plain, 'test/other.test.js::lists prices').message, /Received: 1/);
     assert.deepEqual(verbose.failures, plain.failures);
     assert.equal(statusOf(verbose, 'test/good.test.js::is fine'), 'passed');
+  });
+
+  it("Jest: leaves a project's display name out of the path", async () => {
+    const { output, files } = recording('jest.all');
+    const labelled = await read(output.replaceAll('FAIL ', ' FAIL   unit tests  '), { files });
+    assert.match(labelled.log, /unit tests/);
+    assert.deepEqual(labelled.failures, (await replay('jest.all')).failures);
   });
 
   it('Vitest: reads failures that share an error, and unhandled ones', async () => {
