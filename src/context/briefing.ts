@@ -42,7 +42,7 @@ export class Briefer {
 
     if (situation.goal) this.sayOnce(task, `Goal: ${reader.mask(situation.goal)}`);
     if (situation.ciLog) this.sayOnce(failures, frame('ci-log', {}, digestLog(situation.ciLog, reader.mask)));
-    failures.parts.push(...describeFailures(situation.failing).map(reader.mask));
+    failures.parts.push(...describeFailures(situation.failing, reader.root).map(reader.mask));
     const pinned = await this.addPins(pins, situation.pins);
     await this.addChanges(code, situation.changed ?? []);
 

@@ -1,4 +1,6 @@
 // Failures as the model reads them: each cause once, and of the raw output only what adds something.
+import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Failure, SourceLocation } from '../events/checks';
 import { listOf, plural } from '../events/wording';
 import { frame } from './frame';
@@ -7,23 +9,29 @@ import type { FailingCheck } from './situation';
 import { clipLine, clipMiddle, linesOf, sizeOf, takeWithin } from './text';
 
 const LAST_LINES = 5;
+const DETAILED_GROUPS = 3;
+const MESSAGE_BYTES = 500;
 const OTHER_OUTPUT_BYTES = 1_200;
 const FOREIGN_FRAME =
   /^\s*at .*(\bnode:|node_modules|<anonymous>\)?$|\((native|index \d+)\))|^\s*at (org\.junit|java\.base)/;
+const RULER = /(?:^|(?<= ))([=_!⎯─-])\1{19,}(?= |$)/g;
 const COMPARED = /^\s*(E |[-+] |(expected|actual|received|left|right|got|want)\b)/i;
 const PASSING = /^\s*([✔✓√▶﹣] |ok\b|PASS\b|--- PASS|=== (RUN|PAUSE|CONT)|# )|\bPASSED\b|\.\.\. ok$/;
 const ROUTINE =
-  /^\s*(ℹ|> |[✖✗×] |\[.*(cut|left out|omitted).*\]$|(platform|rootdir:|plugins:|collected|configfile:|cachedir:|TAP version) )|^\W*$|^[=_-]{3,} .* [=_-]{3,}$|\[ *\d+%\]$/;
+  /^\s*(ℹ|> |not ok |FAILED |(at|expected|actual|operator|stack)\b|[✖✗×] |\[.*(cut|left out|omitted).*\]$|(platform|rootdir:|plugins:|collected|configfile:|cachedir:|TAP version) )|^\W*$|^[=_-]{3,} .* [=_-]{3,}$|\[ *\d+%\]$/;
 
-export function describeFailures(failing: readonly FailingCheck[]): string[] {
-  const share = LIMITS.failureBytes / failing.length;
+/** Paths under `root` are shortened, which also keeps the user's folders out of the request. */
+export function describeFailures(failing: readonly FailingCheck[], root: string): string[] {
+  const prefixes = [pathToFileURL(root).href + '/', root + sep];
+  const relative = (text: string): string => prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text);
   return failing.map((check) => {
     const { name, command, cwd, status } = check;
-    return frame('check', { name, command, cwd: cwd === '.' ? undefined : cwd, status }, bodyOf(check, share));
+    const body = relative(bodyOf(check, LIMITS.failureBytes / failing.length));
+    return frame('check', { name, command, cwd: cwd === '.' ? undefined : cwd, status }, body);
   });
 }
 
-/** Failures with one cause, in the order first seen. */
+/** Failures with one cause. Files and lines take turns, so that one test in a loop cannot crowd out the rest. */
 export function groupFailures(failures: readonly Failure[]): [Failure, ...Failure[]][] {
   const groups = new Map<string, [Failure, ...Failure[]]>();
   for (const failure of failures) {
@@ -33,7 +41,14 @@ export function groupFailures(failures: readonly Failure[]): [Failure, ...Failur
     const key = JSON.stringify([kind, origin, message, compared]);
     if (!groups.get(key)?.push(failure)) groups.set(key, [failure]);
   }
-  return [...groups.values()];
+  const seen = new Map<string, number>();
+  const turn = (key: string): number => seen.set(key, (seen.get(key) ?? 0) + 1).get(key) ?? 0;
+  return Array.from(groups.values(), (group) => {
+    const atLine = turn(`${group[0].file}:${group[0].line}`);
+    return { group, atLine, inFile: turn(`${group[0].file} in turn ${atLine}`) };
+  })
+    .sort((a, b) => a.atLine - b.atLine || a.inFile - b.inFile)
+    .map(({ group }) => group);
 }
 
 function bodyOf({ failures, excerpt }: FailingCheck, bytes: number): string {
@@ -45,11 +60,11 @@ function bodyOf({ failures, excerpt }: FailingCheck, bytes: number): string {
   const rest = excerpt === undefined ? '' : otherOutput(excerpt, parsed);
   const room = Math.max(bytes - sizeOf(rest), bytes / 2);
   const groups = groupFailures(parsed);
-  const detailBytes = room / Math.min(groups.length + 0.5, 6);
-  const full = takeWithin(
-    groups.map((group) => describeGroup(group, detailBytes)),
-    room * 0.85,
-  );
+  const detailBytes = (room * 0.7) / Math.min(groups.length, DETAILED_GROUPS);
+  const described = groups
+    .slice(0, 200)
+    .map((group, index) => describeGroup(group, index < DETAILED_GROUPS ? detailBytes : 0));
+  const full = takeWithin(described, room * 0.85);
   const brief = takeWithin(
     groups.slice(full.length).map(([first]) => clipLine(headline(first), 160)),
     room * 0.15,
@@ -60,22 +75,32 @@ function bodyOf({ failures, excerpt }: FailingCheck, bytes: number): string {
     .join('\n');
 }
 
+/** With no room for the runner's own text, the message stands for it. */
 function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: number): string {
   const isDiagnostic = first.kind === 'diagnostic';
-  const lines = collapseRepeats(linesOf(first.detail ?? '').filter((line) => line.trim() && !FOREIGN_FRAME.test(line)));
-  const said = new Set(lines.map((line) => line.trim()));
-  const told = linesOf(first.message).every(
-    (line) => !line.trim() || said.has(line.trim()) || first.detail?.includes(line),
-  );
-  const detail = isDiagnostic ? (lines.length > 1 ? lines : []) : [...(told ? [] : [first.message]), ...lines];
+  const lines = worthShowing(detailBytes ? (first.detail ?? '') : '');
+  const said = squeeze(lines.join(' '));
+  const untold = linesOf(first.message).filter((line) => line.trim() && !said.includes(squeeze(line)));
+  const detail = isDiagnostic ? (lines.length > 1 ? lines : []) : [...untold, ...lines];
   const others = same.map((failure) => (isDiagnostic ? placeOf(failure) : clipLine(failure.name, 100)));
   return [
-    clipLine(headline(first), 600),
-    clipMiddle(detail.join('\n'), detailBytes),
-    others.length ? `  The same ${isDiagnostic ? 'at' : 'in'}: ${listOf(others, isDiagnostic ? 12 : 5)}` : '',
+    clipLine(headline(first), isDiagnostic ? 600 : 300),
+    clipMiddle(detail.join('\n'), Math.max(detailBytes, MESSAGE_BYTES)),
+    others.length
+      ? `  The same ${isDiagnostic ? 'at' : 'in'}: ${listOf([...new Set(others)], isDiagnostic ? 12 : 3)}`
+      : '',
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+function worthShowing(text: string): string[] {
+  const lines = linesOf(text).filter((line) => line.trim() && !FOREIGN_FRAME.test(line));
+  return collapseRepeats(lines.map((line) => line.replace(RULER, '$1$1$1')));
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\|-|\s+/g, '');
 }
 
 function headline(failure: Failure): string {
@@ -91,7 +116,7 @@ function placeOf({ file, line, column }: Partial<SourceLocation>): string {
 
 /** What was printed besides the parsed failures, such as logging, and always how the output ended. */
 function otherOutput(excerpt: string, failures: readonly Failure[]): string {
-  const lines = collapseRepeats(linesOf(excerpt).filter((line) => line.trim() && !FOREIGN_FRAME.test(line)));
+  const lines = worthShowing(excerpt);
   const known = new Set(failures.flatMap(({ detail = '' }) => linesOf(detail).map((line) => line.trim())));
   const messages = [...new Set(failures.map(({ message }) => message.split('\n')[0] ?? ''))]
     .filter(Boolean)

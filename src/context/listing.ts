@@ -1,6 +1,6 @@
 /** Questions to a sorted list of paths that copy nothing, as it may hold half a million. */
 export class Listing {
-  private readonly byExtension = new Map<string, Map<string, string[]>>();
+  private readonly byName = new Map<string, string[]>();
 
   constructor(readonly paths: readonly string[]) {}
 
@@ -20,19 +20,12 @@ export class Listing {
     return this.under(folder).filter((path) => !path.includes('/', nameStart));
   }
 
-  /** The paths with this file name. It takes one pass over the list for each extension, the first time. */
+  /** The paths with this file name. It takes one pass over the list, the first time. */
   named(name: string): readonly string[] {
-    const extension = name.slice(Math.max(0, name.lastIndexOf('.')));
-    let byName = this.byExtension.get(extension);
-    if (!byName) {
-      this.byExtension.set(extension, (byName = new Map<string, string[]>()));
-      for (const path of this.paths) {
-        if (!path.endsWith(extension)) continue;
-        const own = path.slice(path.lastIndexOf('/') + 1);
-        if (!byName.get(own)?.push(path)) byName.set(own, [path]);
-      }
-    }
-    return byName.get(name) ?? [];
+    const suffix = `/${name}`;
+    const found = this.byName.get(name) ?? this.paths.filter((path) => path.endsWith(suffix) || path === name);
+    this.byName.set(name, found);
+    return found;
   }
 
   private firstFrom(path: string): number {

@@ -11,11 +11,24 @@ export interface Import {
 /** The files that imports are resolved against, with manifests read once. */
 export class Tree {
   private readonly texts = new Map<string, Promise<string | undefined>>();
+  private classes?: Map<string, string[]>;
 
   constructor(
     readonly listing: Listing,
     private readonly reader: Reader,
   ) {}
+
+  /** Java names so many classes that a pass over the listing for each would be slow. */
+  javaFiles(className: string): readonly string[] {
+    if (!this.classes) {
+      this.classes = new Map();
+      for (const path of this.listing.paths.filter((one) => one.endsWith('.java'))) {
+        const name = path.slice(path.lastIndexOf('/') + 1, -'.java'.length);
+        if (!this.classes.get(name)?.push(path)) this.classes.set(name, [path]);
+      }
+    }
+    return this.classes.get(className) ?? [];
+  }
 
   first(paths: readonly string[]): string | undefined {
     return paths.find((path) => this.listing.has(path));

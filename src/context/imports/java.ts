@@ -19,8 +19,8 @@ export function javaImports(path: string, text: string, tree: Tree): Import[] {
     const tails = (inPackage ? [inPackage] : packages).map(
       (one) => `/${one ? `${one.replaceAll('.', '/')}/` : ''}${name}.java`,
     );
-    const [nearest] = tree.listing
-      .named(`${name}.java`)
+    const [nearest] = tree
+      .javaFiles(name)
       .filter((file) => tails.some((tail) => `/${file}`.endsWith(tail)))
       .sort((a, b) => sharedDepth(b, path) - sharedDepth(a, path));
     return nearest ? { path: nearest, names: [name, ...members] } : [];

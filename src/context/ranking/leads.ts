@@ -29,6 +29,8 @@ export interface Lead {
 const MOST_GROUPS = 30;
 const MOST_FRAMES = 8;
 const MOST_MENTIONS = 20;
+/** A word that this many paths have tells nothing, and is no longer looked for. */
+const COMMON_IN_PATHS = 2_000;
 const TYPE_ERROR =
   /\b(TS|E0)\d{3}|type|undefined|cannot|argument|attribute|propert|member|method|import|export|symbol/i;
 const MENTION = /([^\s"'`()<>[\]{},;:=|*]{1,300}\.[a-zA-Z]\w{0,6})\b(?:(?::|\(|", line )(\d+))?/g;
@@ -71,17 +73,21 @@ export function queryOf({ goal, failing }: Situation): string {
 
 /** Source files whose paths have the query's words, the rarer the better. It reads no file. */
 export function leadsByPath(query: string, listing: Listing, reason: string): Lead[] {
-  const words = [...new Set(wordsIn(query))].slice(0, 60);
-  if (!words.length) return [];
-  const anyWord = new RegExp(words.join('|'), 'i');
+  let words = [...new Set(wordsIn(query))].slice(0, 60);
+  let anyWord = new RegExp(words.join('|'), 'i');
   const counts = new Map<string, number>();
   const matches = new Map<string, string[]>();
   for (const path of listing.paths) {
+    if (!words.length) break;
     if (!anyWord.test(path) || !languageOf(path) || isTestPath(path)) continue;
     const own = wordsIn(path);
-    const shared = words.filter((word) => own.includes(word) && (counts.get(word) ?? 0) < 2_000);
+    const shared = words.filter((word) => own.includes(word));
     for (const word of shared) counts.set(word, (counts.get(word) ?? 0) + 1);
     if (shared.length) matches.set(path, shared);
+    if (shared.some((word) => counts.get(word) === COMMON_IN_PATHS)) {
+      words = words.filter((word) => counts.get(word) !== COMMON_IN_PATHS);
+      anyWord = new RegExp(words.join('|'), 'i');
+    }
   }
   const scored = Array.from(matches, ([path, shared]) => {
     const inName = wordsIn(posix.basename(path));

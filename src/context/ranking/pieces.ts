@@ -5,6 +5,10 @@ import type { Block, Outline } from '../code/outline';
 export interface Piece extends LineRange {
   /** The names that it defines, or of the long function that it is part of. */
   names: string[];
+  /** The long function that it is part of. */
+  whole?: Block;
+  /** Among the imports and constants before the file's first definition. */
+  isPreamble?: boolean;
   /** The class or object that it is a member of. */
   owner?: string;
   /** The opening lines of what encloses it, without which it could not be placed. */
@@ -24,7 +28,9 @@ const DEEPEST = 8;
 export function piecesOf(outline: Outline): Piece[] {
   const blocks = outline.blocks();
   const top: Place = { names: [], openers: [] };
-  return blocks.length ? piecesOfAll(outline, blocks, top) : sliced({ start: 1, end: outline.lines.length }, top);
+  if (!blocks.length) return sliced({ start: 1, end: outline.lines.length }, top);
+  const firstDefinition = blocks.find((block) => block.kind !== 'statement')?.start ?? 0;
+  return piecesOfAll(outline, blocks, top).map((piece) => ({ ...piece, isPreamble: piece.end < firstDefinition }));
 }
 
 function piecesOfAll(outline: Outline, blocks: readonly Block[], place: Place): Piece[] {
@@ -51,7 +57,8 @@ function piecesOfAll(outline: Outline, blocks: readonly Block[], place: Place): 
 function split(outline: Outline, block: Block, place: Place): Piece[] {
   const isLocal = block.kind === 'statement' && place.names.length > 0;
   const names = block.name && !isLocal ? [...place.names, block.name] : place.names;
-  const here: Place = { ...place, names, test: block.kind === 'test' ? block : place.test };
+  const whole = place.whole ?? (block.kind === 'function' ? block : undefined);
+  const here: Place = { ...place, names, whole, test: block.kind === 'test' ? block : place.test };
   const isLong = block.end - block.start >= WHOLE_LINES;
   const mayHoldMore = isLong || block.kind !== 'function';
   const children = mayHoldMore && place.openers.length < DEEPEST ? outline.blocks(block) : [];
@@ -67,6 +74,7 @@ function split(outline: Outline, block: Block, place: Place): Piece[] {
     names: isOwner ? [] : names,
     owner: isOwner ? block.name : place.owner,
     openers: [...place.openers, opener],
+    whole,
     test,
     suite,
   };

@@ -28,10 +28,10 @@ export async function rank(situation: Situation, reader: Reader, listing: Listin
   }
   await gathering.follow(uncommitted);
   const { candidates } = gathering;
-  await markRecentLines(
-    reader.root,
-    candidates.filter(({ file }) => file.text.length > LIMITS.smallFileBytes),
-  );
+  // A small file is sent whole wherever in it the change is, so most simple fixes need not ask.
+  const worthAsking = ({ file }: Candidate): boolean =>
+    file.text.length > LIMITS.smallFileBytes || uncommitted.some(({ path }) => path === file.path);
+  await markRecentLines(reader.root, candidates.filter(worthAsking));
   return scorePieces(candidates, query);
 }
 

@@ -12,6 +12,8 @@ export interface Scored {
 }
 type Node = Omit<Scored, 'score'>;
 
+const PREAMBLE_LINES = 60;
+const MIDDLING_FILE = 25_000;
 const CALL_DEPTH = 5;
 const CALL_DECAY = 0.65;
 const CONSTRUCTOR = /^(constructor|__init__|__new__|__call__|new)$/;
@@ -26,18 +28,37 @@ export function scorePieces(candidates: readonly Candidate[], query: string): Sc
     .map(({ candidate, piece }) => candidate.outline.textOf(piece));
   const called = callScores(nodes, starts, query);
   const worded = wordScores(nodes, query, failingText.join('\n'));
-  return nodes.map((node, index) => {
+  const evidence = new Map(
+    nodes.map((node, index) => {
+      const isRecent = numbersIn(node.piece).some((line) => node.candidate.recentLines.has(line));
+      const isHit = node.candidate.anchors.has(node.piece);
+      return [node, (called.get(node) ?? 0) + (worded[index] ?? 0) + (isRecent ? 0.6 : 0) + (isHit ? 1 : 0)];
+    }),
+  );
+  const inFile = greatest(evidence, ({ candidate }) => candidate);
+  const inFunction = greatest(evidence, ({ piece }) => piece.whole ?? piece);
+  return nodes.map((node) => {
     const { candidate, piece } = node;
     const anchor = candidate.anchors.get(piece);
-    if (anchor) return { ...node, score: 4 * anchor ** 4 };
+    if (anchor) return { ...node, score: 4 * anchor ** 6 };
     if (failing.has(piece) && candidate.anchors.size) return { ...node, score: candidate.weight };
-    const isRecent = numbersIn(piece).some((line) => candidate.recentLines.has(line));
-    const evidence = (called.get(node) ?? 0) + (worded[index] ?? 0) + (isRecent ? 0.6 : 0);
-    const isPreamble = piece === candidate.pieces[0];
-    const prior = candidate.isGuess ? 0 : (isPreamble ? 0.4 : 0.15) * candidate.weight;
+    // A function is best read whole, and a fix often adds an import or a constant at the top of its file.
+    const own = ((evidence.get(node) ?? 0) + inFunction(node)) / 2;
+    const isPreamble = piece.isPreamble && piece.start < PREAMBLE_LINES;
+    const support = Math.max(own, isPreamble ? 0.5 * inFile(node) : 0);
+    // Being in a likely file counts for less, the larger the file.
+    const share = Math.min(1, MIDDLING_FILE / candidate.file.text.length);
+    const prior = candidate.isGuess ? 0 : 0.15 * candidate.weight * share;
     const inTests = isTestPath(candidate.file.path) && !isPreamble ? 0.5 : 1;
-    return { ...node, score: (prior + evidence * Math.sqrt(candidate.weight)) * inTests };
+    return { ...node, score: (prior + support * Math.sqrt(candidate.weight)) * inTests };
   });
+}
+
+/** For each node, the greatest value in its group. */
+function greatest(values: Map<Node, number>, groupOf: (node: Node) => object): (node: Node) => number {
+  const best = new Map<object, number>();
+  for (const [node, value] of values) best.set(groupOf(node), Math.max(value, best.get(groupOf(node)) ?? 0));
+  return (node) => best.get(groupOf(node)) ?? 0;
 }
 
 /** Spreads from the failing code to whatever defines the names that it uses, and on from there, fading. */

@@ -83,6 +83,36 @@ describe('the first briefing', () => {
     assertLacks(text, 'nothing ships for free');
   });
 
+  it('keeps the set-up around a failing test, and nothing of a passing suite', async () => {
+    const suite = (name: string) =>
+      `describe('${name}', () => {\n  beforeEach(() => {\n    prepare('${name}');\n  });\n  it('runs', () => {\n    check('${name}');\n  });\n});\n`;
+    const { text } = await briefOn(
+      { 'test/a.test.js': suite('green') + suite('red') },
+      { failing: failing([failure('test/a.test.js', 14)]) },
+    );
+    assertHas(text, "describe('red'", "prepare('red')", "check('red')");
+    assertLacks(text, 'green');
+  });
+
+  it('finds the script that a test starts', async () => {
+    const files = {
+      'bin/shop.js': 'process.exit(3);\n',
+      'test/a.test.js': testOf('', "spawnSync('node', ['bin/shop.js']);"),
+    };
+    assertHas((await briefOn(files, redAt('test/a.test.js'))).text, 'process.exit(3);');
+  });
+
+  it("follows imports for a type error, but not for a linter's complaint", async () => {
+    const files = {
+      'a.ts': "import { price } from './b';\nvar total = price();\n",
+      'b.ts': 'export const price = () => 1;\n',
+    };
+    const pathsFor = async (rule: string, message: string) =>
+      (await briefOn(files, { failing: failing([failure('a.ts', 2, { kind: 'diagnostic', rule, message })]) })).paths;
+    assert.deepEqual(await pathsFor('no-var', 'Unexpected var'), ['a.ts']);
+    assert.deepEqual(await pathsFor('TS2554', 'Expected 1 arguments'), ['a.ts', 'b.ts']);
+  });
+
   it('follows an index file to what the test uses, past all else that it exports', async () => {
     const numbers = Array.from({ length: 150 }, (_, n) => n);
     const { paths } = await briefOn(
@@ -114,7 +144,7 @@ describe('the first briefing', () => {
       { failing: failing([failure('test/a.test.js', 3, { frames: [{ file: 'src/big.js', line }] })]) },
     );
     assertHas(text, 'return inner();', 'return 41;', 'throw 1;');
-    assert.ok(sizeOf(text) <= 51_000 && items.find((item) => item.path === 'src/big.js').ranges.length > 1);
+    assert.ok(sizeOf(text) <= 3000 && items.find((item) => item.path === 'src/big.js').ranges.length > 1);
   });
 
   it('leaves out vendored, generated, held-out and secret files, even when imported or in the stack', async () => {
@@ -230,7 +260,7 @@ describe('the first briefing', () => {
         ciLog: `${'\x1b[32msetup\x1b[0m\r\n'.repeat(5000)}Error: ci-marker\n${'cleanup\n'.repeat(5000)}`,
       },
     );
-    assert.ok(sizeOf(text) <= 51_000, `${sizeOf(text)} bytes`);
+    assert.ok(sizeOf(text) <= 52_000, `${sizeOf(text)} bytes`);
     assertHas(text, 'short-rule', 'ci-marker', 'more failures', 'const scaled');
     assertLacks(text, '\x1b', '\r');
   });

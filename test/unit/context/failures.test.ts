@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describeFailures } from '../../../src/context/failures';
 import { assertHas, assertLacks, briefOn, failing, failure } from './support';
 
-const describeOne = (failures, more?) => describeFailures(failing(failures, more))[0];
+const describeOne = (failures, more?) => describeFailures(failing(failures, more), '/shop')[0];
 const output = failure(undefined, undefined, { kind: 'output', message: 'exit 1' });
 
 describe('failures in a briefing', () => {
@@ -22,7 +22,7 @@ describe('failures in a briefing', () => {
     );
     const text = describeOne(refused);
     assert.equal(text.match(/no table/g).length, 1);
-    assertHas(text, 'The same in: case 1, case 2', 'and 24 more');
+    assertHas(text, 'The same in: case 1, case 2', 'and 26 more');
     assertHas(
       describeOne([1, 2].map((n) => failure('test/a.js', 3, { detail: `actual: ${n}` }))),
       'actual: 1',
@@ -37,6 +37,12 @@ describe('failures in a briefing', () => {
     assertHas(text, 'debug: rate is 7', 'd\nteardown failed\n</check>');
     assertLacks(text, 'a passing test', 'node:internal');
     assert.equal(text.match(/1 !== 2/g).length, 1);
+  });
+
+  it('do not let one test in a loop crowd out another', () => {
+    const looped = Array.from({ length: 500 }, (_, n) => failure('test/a.js', 3, { message: `case ${n} differs` }));
+    const text = describeOne([...looped, failure('test/b.js', 8, { detail: 'at lone (/shop/test/b.js:8:1)' })]);
+    assertHas(text, 'at lone (test/b.js:8:1)');
   });
 
   it('keep both ends of output that could not be parsed', () => {

@@ -57,6 +57,21 @@ describe('pins', () => {
     assertLacks(folder.text, 'never-to-be-sent', '.env', 'old-marker');
   });
 
+  it('cost only their changes once a large one has been sent', async () => {
+    const long = Array.from({ length: 3000 }, (_, n) => `rule ${n}\n`).join('');
+    const reader = await readerOf({ 'long.md': long });
+    const briefer = new Briefer(reader);
+    const brief = () => briefer.brief({ failing: [], pins: [{ path: 'long.md' }] });
+    assertHas((await brief()).text, long);
+    writeFiles(reader.root, { 'long.md': long.replace('rule 1500\n', 'revised\n') });
+    const { text, items } = await brief();
+    assertHas(text, 'rule 1499\nrevised\nrule 1501');
+    assert.deepEqual(
+      items.map((item) => item.ranges),
+      [[{ start: 1498, end: 1504 }]],
+    );
+  });
+
   it('are sent again when they change, and noted once when they go bad', async () => {
     const reader = await readerOf(files);
     const briefer = new Briefer(reader);
