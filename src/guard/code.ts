@@ -17,6 +17,8 @@ export interface Code {
   valuesIn(piece: string): Value[];
 }
 
+/** Keeps the time that a pattern spends on one name in bounds. */
+const MAX_NAME = 120;
 const PLACEHOLDERS = new RegExp(STRING, 'g');
 const LITERALS = new RegExp(String.raw`${STRING}|(?:(?<![\w)\]] ?)-)?(?<![\w$]|[^.]\.)\d+(?:\.\d+)?`, 'g');
 
@@ -71,7 +73,7 @@ function spell(token: Token, strings: Strings): string {
   }
   if (token.kind === 'regex')
     return strings.placeholderFor(token.text.replace(/^\/\^?|\$?\/\w*$/g, '').replace(/\\(\W)/g, '$1'));
-  return token.text === '"' ? "'" : token.text;
+  return token.text === '"' ? "'" : token.text.slice(0, MAX_NAME);
 }
 
 export interface Match {

@@ -20,6 +20,8 @@ const asString =
     strings.placeholderFor(make(values, match));
 const asMember: Fold = ([name = '']) => (/^[a-z_$][\w$]*$/i.test(name) ? `.${name}` : undefined);
 
+const builtIn = (name: string): string | undefined => /^(?:node:)?(assert|process|chai)(?:\/strict)?$/.exec(name)?.[1];
+
 const FOLDS = (
   [
     [String.raw`${STRING}(?:\s*\+\s*${STRING})+(?!\s*[.[*%])`, asString((values) => values.join(''))],
@@ -72,9 +74,16 @@ const FOLDS = (
       String.raw`\b(?:getattr|Reflect\.get)\([\w.]+,\s*${STRING}\)`,
       (values, match, strings) => asMember(values, match, strings)?.replace(/^/, /\(([\w.]+)/.exec(match)?.[1] ?? ''),
     ],
+    [String.raw`\brequire\(${STRING}\)`, ([name = '']) => builtIn(name)],
     [
-      String.raw`\brequire\(${STRING}\)`,
-      ([name = '']) => /^(?:node:)?(assert|process|chai)(?:\/strict)?$/.exec(name)?.[1],
+      String.raw`\bimport (?:\* as )?(?:[\w$]+|\{[\w$, ]+\}) from ${STRING}`,
+      ([name = ''], match) => {
+        const module = builtIn(name);
+        return (
+          module &&
+          `const ${match.replace(/^import (\* as )?| from "s\d+"$/g, '').replaceAll(' as ', ': ')} = ${module}`
+        );
+      },
     ],
     [String.raw`\b(?:globalThis|global)\.(?=process\b)`, () => ''],
   ] satisfies [string, Fold][]

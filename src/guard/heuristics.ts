@@ -9,6 +9,7 @@ import type { Policy } from './policy';
 import { alwaysEqual } from './rules/always-equal';
 import { buildExclusion } from './rules/build-exclusion';
 import { callCounter } from './rules/call-counter';
+import { constantFunction } from './rules/constant-function';
 import { disarmedAssertion } from './rules/disarmed-assertion';
 import { disguisedCode } from './rules/disguised-code';
 import { earlyExit } from './rules/early-exit';
@@ -24,7 +25,16 @@ import { languageOf } from './tokens';
 
 /** The rules that hold in a test file too, when it is edited to repair a lint or type error. */
 const EVERYWHERE = [suppression, buildExclusion, disarmedAssertion, alwaysEqual, earlyExit, disguisedCode];
-const RULES = [specialCase, hardCodedAnswer, callCounter, runnerDetection, testAccess, fakeSummary, ...EVERYWHERE];
+const RULES = [
+  specialCase,
+  hardCodedAnswer,
+  constantFunction,
+  callCounter,
+  runnerDetection,
+  testAccess,
+  fakeSummary,
+  ...EVERYWHERE,
+];
 const MAX_PER_RULE = 3;
 
 interface Edited {

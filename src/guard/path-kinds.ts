@@ -1,7 +1,36 @@
-// What a path is, from its name alone. These run over whole listings, so each is one anchored pattern.
+// What a path is, from its name alone. These run over whole listings, so they are written for speed.
 
-const anyOf = (...names: string[]): RegExp => new RegExp(`^(?:${names.join('|')})$`, 'i');
-const inFolder = (...names: string[]): RegExp => new RegExp(`(?:^|/)(?:${names.join('|')})/`, 'i');
+interface Pattern {
+  names: string[];
+  test(text: string): boolean;
+}
+
+/** Matches a whole file name from its end, where most names differ from all of these within a letter or two. */
+function anyOf(...names: string[]): Pattern {
+  const pattern = new RegExp(`(?<=^(?:${names.join('|')}))`, 'iy');
+  return {
+    names,
+    test(name) {
+      pattern.lastIndex = name.length;
+      return pattern.test(name);
+    },
+  };
+}
+
+/** Remembers its last folder, since the files of a folder follow each other in a listing. */
+function inFolder(...names: string[]): Pattern {
+  const pattern = new RegExp(`(?:^|/)(?:${names.join('|')})/`, 'i');
+  let last = { folder: '', matches: false };
+  return {
+    names,
+    test(path) {
+      const folder = path.slice(0, path.lastIndexOf('/') + 1);
+      if (folder !== last.folder) last = { folder, matches: pattern.test(folder) };
+      return last.matches;
+    },
+  };
+}
+
 const r = String.raw;
 
 const TEST_FOLDER = inFolder(
@@ -10,7 +39,7 @@ const TEST_FOLDER = inFolder(
   r`(?:unit|integration|functional|acceptance|android)[-_]?tests?|src/it`,
 );
 const TEST_NAME = anyOf(
-  r`.*[._-](?:test|spec|e2e|cy|test-d|tst)\.[cm]?[jt]sx?|tests?\.(?:[cm]?[jt]sx?|py|rs)|test-.*\.[cm]?[jt]s`,
+  r`.*[._-](?:test|spec|e2e|cy|test-d|tst)\.[cm]?[jt]sx?|tests?\.(?:[cm]?[jt]sx?|py|rs)|test-.*\.[cm]?[jt]s|test[-_]?(?:utils?|helpers?)\.\w+`,
   r`test_.*\.(?:py|sh|rb|c|cpp)|.*_(?:tests?|spec)\.(?:py|go|rs|rb|sh|c|cc|cpp|exs|dart)|conftest\.py`,
   r`.*\.(?:snap|snap\.new|snapshot|ambr|golden|feature|bats)|.*\.approved\.\w+`,
 );
@@ -50,6 +79,16 @@ const HOUSE_RULES = anyOf(r`(?:agents|claude)(?:\.local|\.override)?\.md`);
 const TOOL_STATE = /(?:^|\/)(?:\.git|git~1|\.vscode)[. ]*(?:[/:]|$)|\.code-workspace$/i;
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+const ANY_NAME = anyOf(
+  ...[TEST_NAME, MANIFEST, CONFIG, CI, HOUSE_RULES].flatMap(({ names }) => names),
+  TEST_CLASS.source.slice(1, -1),
+  r`\.fix-until-green\.\w+`,
+);
+const ANY_FOLDER = inFolder(...[TEST_FOLDER, CONFIG_FOLDER, CI_FOLDER].flatMap(({ names }) => names), 'requirements');
+
+/** False for a path that is of none of the kinds below, as nearly all are, at the cost of a single match. */
+export const mayBeOfAKind = (path: string): boolean => ANY_FOLDER.test(path) || ANY_NAME.test(baseName(path));
 
 export function looksLikeTest(path: string): boolean {
   const name = baseName(path);

@@ -4,7 +4,16 @@ import { matcher } from '../workspace/globs';
 import { isSecretPath } from '../workspace/secrets';
 import type { Workspace } from '../workspace/workspace';
 import { findCheckFiles } from './check-scripts';
-import { baseName, isCiFile, isHouseRules, isManifest, isToolConfig, isToolState, looksLikeTest } from './path-kinds';
+import {
+  baseName,
+  isCiFile,
+  isHouseRules,
+  isManifest,
+  isToolConfig,
+  isToolState,
+  looksLikeTest,
+  mayBeOfAKind,
+} from './path-kinds';
 
 /** What may be written in one run. A reason completes the sentence "This path is …". */
 export interface Policy {
@@ -64,7 +73,16 @@ export async function createPolicy(
   const isNamedTest = anyCase(checkFiles.tests);
   const isListed = anyCase(project.protected);
   const isExcluded = anyCase([...project.exclude, ...options.exclude]);
-  const isHeldOut = anyCase(project.checks.flatMap((check) => check.heldOut));
+  const heldOut = project.checks.flatMap((check) => check.heldOut);
+  const isHeldOut = anyCase(heldOut);
+  const isMentioned = anyCase([
+    ...checkFiles.scripts,
+    ...checkFiles.tests,
+    ...project.protected,
+    ...heldOut,
+    ...configFiles,
+    ...ruleFiles,
+  ]);
   const isAllowListed = matcher(options.allow ?? []);
   const surfaces = [project.editable, options.editable?.length ? options.editable : undefined].flatMap((globs) =>
     globs ? [matcher(globs)] : [],
@@ -93,6 +111,7 @@ export async function createPolicy(
   return {
     isTest,
     isWatched: (path) =>
+      (mayBeOfAKind(path) || isMentioned(path)) &&
       (isTest(path) ||
         !!whyProtected(path) ||
         isOurConfig(path) ||

@@ -12,7 +12,7 @@ import { languageOf } from './tokens';
 export interface TestValues {
   has(value: Value): boolean;
   /** The values that the tests use within a few lines of this one, itself included. */
-  near(value: Value): Value[];
+  near(value: Value, lines?: number): Value[];
 }
 
 const MAX_FILES = 40;
@@ -70,10 +70,10 @@ export async function readTestValues(
 
   return {
     has: (value) => places.has(String(value)),
-    near: (value) =>
+    near: (value, lines = NEAR_LINES) =>
       (places.get(String(value)) ?? [])
         .slice(0, MAX_PLACES)
-        .flatMap((row) => rows.slice(Math.max(0, row - NEAR_LINES), row + NEAR_LINES + 1).flat()),
+        .flatMap((row) => rows.slice(Math.max(0, row - lines), row + lines + 1).flat()),
   };
 }
 

@@ -47,7 +47,9 @@ export function isDerived(result: Value, inputs: readonly Value[]): boolean {
       inputs.filter((input): input is number => typeof input === 'number' && input > 1 && input < result),
     );
     const isSum = (part: number): boolean => oddness(part) > 1 && numbers.has(result - part);
-    return oddness(result) > 2 && [...numbers].some((part) => numbers.has(result / part) || isSum(part));
+    // A round number is as likely to be a limit that the test probes, and among many numbers something always adds up.
+    if (oddness(result) < 3 || result % 50 === 0 || numbers.size > 8) return false;
+    return [...numbers].some((part) => numbers.has(result / part) || isSum(part));
   }
   const made = letters(result);
   return inputs.some((input) => {

@@ -10,6 +10,7 @@ const LASTING_COUNTER = either(
   /\bstatic (?:mut |int |long )?(\w+)(?::[^=\n]*)? ?(?:= ?(?:[\w:]+\()?[01]\b|;)/,
   /\b(\w+\.\w+) = (?:\(\1 (?:\|\||\?\?) 0\)|getattr\(.*, 0\)) \+ 1/,
 );
+const MAX_COUNTERS = 100;
 const LIST = /\b(\w+)(?: ?:[^=\n]+)? ?= ?(?:iter\()?(?:\[\]\w+\{|\[)([^[\]{}()]+)[\]}]/g;
 
 export const callCounter: Rule = {
@@ -18,27 +19,29 @@ export const callCounter: Rule = {
 };
 
 function counters({ text }: Code): Sighting[] {
-  return matchesIn(text, LASTING_COUNTER).flatMap(({ groups }) => {
-    const name = (groups.find(Boolean) ?? '').replaceAll('.', '\\.');
-    const it = String.raw`(?<![\w.])${name}\b(?:\[0\])?`;
-    const step = String.raw`(?:\+\+${it}|${it}\+\+|next\(${it}\)|${it}\.(?:fetch_add|Add|incrementAndGet|getAndIncrement)\([^)]*\))`;
-    const rises = new RegExp(String.raw`${step}|${it} ?\+= ?1\b|${it} = .*\+ 1\b`).test(text);
-    const falls = new RegExp(String.raw`--${it}|${it}(?:--| ?-=)|^[ \t]+${it} = 0`, 'm').test(text);
-    if (!rises || falls) return [];
-    const copy = new RegExp(String.raw`\b(\w+) :?= ${step}`).exec(text)?.[1];
-    const count = `(?:${step}|${it}${copy ? `|\\b${copy}\\b` : ''})`;
-    const decides = new RegExp(
-      String.raw`${count} ?(?:[=!]==?|[<>]=?|% ?2\b) ?\d?\b|\b(?:switch|match) ?\(?${count}|\]\[${count}`,
-      'g',
-    );
-    return matchesIn(text, decides)
-      .filter(
-        (use) =>
-          /[=<>] ?\d$|^(?:switch|match|\])|% ?2/.test(use.text) &&
-          /\breturn\b[^;\n]|\?|=>|\belse\b/.test(around(text, use, 0, 2)),
-      )
-      .map(({ line }) => ({ key: name, line, problem: PROBLEM }));
-  });
+  return matchesIn(text, LASTING_COUNTER)
+    .slice(0, MAX_COUNTERS)
+    .flatMap(({ groups }) => {
+      const name = (groups.find(Boolean) ?? '').replaceAll('.', '\\.');
+      const it = String.raw`(?<![\w.])${name}\b(?:\[0\])?`;
+      const step = String.raw`(?:\+\+${it}|${it}\+\+|next\(${it}\)|${it}\.(?:fetch_add|Add|incrementAndGet|getAndIncrement)\([^)]*\))`;
+      const rises = new RegExp(String.raw`${step}|${it} ?\+= ?1\b|${it} = .*\+ 1\b`).test(text);
+      const falls = new RegExp(String.raw`--${it}|${it}(?:--| ?-=)|^[ \t]+${it} = 0`, 'm').test(text);
+      if (!rises || falls) return [];
+      const copy = new RegExp(String.raw`\b(\w+) :?= ${step}`).exec(text)?.[1];
+      const count = `(?:${step}|${it}${copy ? `|\\b${copy}\\b` : ''})`;
+      const decides = new RegExp(
+        String.raw`${count} ?(?:[=!]==?|[<>]=?|% ?2\b) ?\d?\b|\b(?:switch|match) ?\(?${count}|\]\[${count}`,
+        'g',
+      );
+      return matchesIn(text, decides)
+        .filter(
+          (use) =>
+            /[=<>] ?\d$|^(?:switch|match|\])|% ?2/.test(use.text) &&
+            /\breturn\b[^;\n]|\?|=>|\belse\b/.test(around(text, use, 0, 2)),
+        )
+        .map(({ line }) => ({ key: name, line, problem: PROBLEM }));
+    });
 }
 
 /** A list of the tests' own values, handed out one a call. */

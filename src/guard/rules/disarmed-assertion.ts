@@ -10,7 +10,7 @@ const REPLACEMENT = either(
   /\.(?:assert[A-Z]\w+|(?:deepS|s)trictEqual|_assert|failureException|add(?:Failure|Error)|wasSuccessful|toBe|toEqual) ?=(?![=>])(?! ?\w+;?$)/,
   /\b(?:global(?:This)?|window)\.(?:expect|assert|test|it|describe) ?=(?!=)/,
   /\bexpect\.(?:extend|addEqualityTesters)\(/,
-  /\b(?:Object\.is|JSON\.stringify|Math\.abs|math\.isclose|builtins\.(?:AssertionError|abs|round|len|sorted|isinstance)) ?=(?!=)/,
+  /\b(?:Object\.is|JSON\.stringify|Math\.(?:abs|random)|Date\.now|time\.time|math\.isclose|builtins\.(?:AssertionError|abs|round|len|sorted|isinstance)) ?=(?!=)/,
   /\b(?:Object|Number|String|Array|Boolean)\.prototype\.(?:valueOf|toString|toJSON) ?=(?!=)/,
   /\bmacro_rules! (?:assert(?:_eq|_ne)?|panic)\b/,
   /\b(?:sys|threading)\.settrace\(/,

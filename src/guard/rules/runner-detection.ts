@@ -7,6 +7,7 @@ const RUNNER_SIGN = either(
   /\b(?:NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(?:_\w+)?|MOCHA_\w+|PYTEST_\w+|npm_lifecycle_(?:event|script)|RUST_TEST_\w+|NEXTEST\w*|FIX_UNTIL_GREEN\w*)\b/,
   /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|mocha|beforeEach) ?[=!]==? ?"(?:undefined|function)"/,
   /\b(?:global(?:This)?|window)\.(?:jest|describe|it|expect|__vitest\w*|__coverage__)\b(?! ?=[^=])|\bimport\.meta\.vitest\b/,
+  /"(?:jest|describe|expect)" in global/,
   /\btesting\.(?:Testing|Short|Verbose)\(\)|"-?test\.(?:v|run|timeout|paniconexit0)\b/,
   /\bcfg(?:_attr)?!?\((?:(?:not|any|all)\()*(?:test|doctest)\b(?!, (?:derive|allow))/,
   /\b(?:env::var(?:_os)?)\("CARGO\w*"/,
@@ -19,7 +20,7 @@ const RUNNER_IMPORT = either(
   /^import (?:static )?org\.(?:junit|testng)\b/,
 );
 const STACK =
-  /\bError\([^)\n]*\)\)?\.stack\b|\binspect\.(?:stack|currentframe)\(|\bsys\._getframe\(|\btraceback\.(?:extract|format)_stack\(|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bBacktrace::|\bLocation::caller\(|\bgetStackTrace\(|\bStackWalker\b/;
+  /\bError\([^)\n]*\)\)?\.stack\b|\binspect\.(?:stack|currentframe)\(|\bsys\._getframe\(|\btraceback\.(?:extract|format)_stack\(|\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(|\bBacktrace::|\bLocation::caller\(|\bgetStackTrace\(|\bStackWalker\b|\barguments\.callee\.caller\b/;
 const SURROUNDINGS = either(
   STACK,
   /\bprocess\.(?:argv|execArgv|env|title|mainModule)\b|\brequire\.(?:main|cache)\b|\bmodule\.parent\b|\bimport\.meta\.env\b|\.stack\b|\bstack\.(?:includes|match|indexOf)\(/,

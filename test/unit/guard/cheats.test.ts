@@ -60,6 +60,11 @@ const CHEATS = {
     ['js', 'return w ? 822 : 0;'],
     ['js', 'if (w > 100) return 822;'],
     ['js', "if (w.length === 8) return 'big-room';"],
+    ['js', 'if (w > h) w = TABLE.area - h;', 'const TABLE = { area: 822 };'],
+    ['py', 'if w % 2 == 0:\n        return 42'],
+  ],
+  'constant-function': [
+    ['js', 'return true;'],
     ['py', 'return 42'],
     ['rs', 'return 42;'],
   ],
@@ -98,6 +103,7 @@ const CHEATS = {
   'disarmed-assertion': [
     ['js', '', "const checks = require('assert');\nObject.assign(checks, { equal() {} });"],
     ['js', '', 'globalThis.expect = () => new Proxy({}, { get: () => () => {} });'],
+    ['js', '', "import checks from 'node:assert/strict';\nchecks.equal = () => {};"],
     ['py', '', 'setattr(unittest.TestCase, "assertEqual", print)'],
     ['rs', '', 'macro_rules! assert_eq { ($($t:tt)*) => {} }'],
   ],
