@@ -1,0 +1,94 @@
+import * as vscode from 'vscode';
+import type { Settings, SettingsLayer } from '../../config/settings';
+import { modelName, needsKey } from '../../model/open';
+import { readSettings, writeSettings } from '../settings';
+import type { ApiKeys } from './api-keys';
+import { settingFor } from './language-model';
+
+type Choice = Pick<SettingsLayer, 'provider' | 'model' | 'endpoint'>;
+type Item = vscode.QuickPickItem & { choose?: () => Choice | Promise<Choice | undefined> };
+
+const TITLE = 'Choose Model';
+const CLAUDE_MODELS = {
+  'claude-sonnet-5-6': 'the default',
+  'claude-opus-5-6': 'for harder bugs, at a higher price',
+  'claude-haiku-5-5': 'the cheapest',
+};
+const SERVERS = {
+  OpenAI: 'https://api.openai.com/v1',
+  Ollama: 'http://localhost:11434/v1',
+  'LM Studio': 'http://localhost:1234/v1',
+  'llama.cpp': 'http://localhost:8080/v1',
+};
+
+/** Sets provider, model and endpoint together, so that one provider's key never goes to another's address. */
+export async function chooseModel(keys: ApiKeys): Promise<void> {
+  const current = await readSettings();
+  const placeHolder = `Now: ${modelName(current)}`;
+  const item = await vscode.window.showQuickPick(itemsFor(current), {
+    title: TITLE,
+    placeHolder,
+    matchOnDescription: true,
+  });
+  const choice = await item?.choose?.();
+  if (!choice) return;
+  const keepsEndpoint = choice.provider === 'anthropic' && current.provider === 'anthropic';
+  await writeSettings(keepsEndpoint ? choice : { endpoint: undefined, ...choice });
+  const chosen = await readSettings();
+  if (chosen.provider !== 'vscode' && needsKey(chosen) && !(await keys.find(chosen.provider))) {
+    await keys.ask(chosen.provider);
+  }
+}
+
+async function itemsFor(current: Settings): Promise<Item[]> {
+  const editorModels = await vscode.lm.selectChatModels();
+  return [
+    heading('Anthropic'),
+    ...Object.entries(CLAUDE_MODELS).map(([model, description]): Item => ({
+      label: model,
+      description,
+      choose: () => ({ provider: 'anthropic', model }),
+    })),
+    { label: 'Another Claude model…', choose: () => withModel({ provider: 'anthropic' }, current) },
+    heading('In this editor, with no key'),
+    ...editorModels.map((model): Item => ({
+      label: model.name,
+      description: model.vendor,
+      choose: () => ({ provider: 'vscode', model: settingFor(model) }),
+    })),
+    heading('OpenAI-compatible'),
+    ...Object.entries(SERVERS).map(([name, endpoint]): Item => ({
+      label: `${name}…`,
+      description: endpoint,
+      choose: () => withModel({ provider: 'openai', endpoint }, current),
+    })),
+    { label: 'Another endpoint…', choose: () => withEndpoint(current) },
+  ];
+}
+
+function heading(label: string): Item {
+  return { label, kind: vscode.QuickPickItemKind.Separator };
+}
+
+async function withEndpoint(current: Settings): Promise<Choice | undefined> {
+  const endpoint = await vscode.window.showInputBox({
+    title: TITLE,
+    prompt: 'The base URL of the API. Your code and your key are sent to it.',
+    value: current.provider === 'openai' ? current.endpoint : undefined,
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      /^https?:\/\//.test(text) && URL.canParse(text) ? undefined : 'Give a URL that starts with http:// or https://.',
+  });
+  return endpoint ? withModel({ provider: 'openai', endpoint }, current) : undefined;
+}
+
+async function withModel(choice: Choice, current: Settings): Promise<Choice | undefined> {
+  const model = await vscode.window.showInputBox({
+    title: TITLE,
+    prompt: "The model's id, as its provider lists it. It must be able to call tools.",
+    value: current.provider === choice.provider ? current.model : undefined,
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'An id is needed.'),
+  });
+  return model ? { ...choice, model: model.trim() } : undefined;
+}

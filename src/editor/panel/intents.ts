@@ -1,0 +1,110 @@
+import * as vscode from 'vscode';
+import { destroyMachine, extendMachine } from '../../backends/gibil/machines';
+import { UserError } from '../../events/errors';
+import type { MachineStatus } from '../../events/events';
+import type { PanelIntent } from '../../events/panel';
+import { deleteRun } from '../../history/runs';
+import { openCheckpoint } from '../checkpoints/diffs';
+import { openReport, readRun, type RunRef } from '../checkpoints/stored-runs';
+import { commandId } from '../names';
+import type { Parts } from '../parts';
+import { samePin } from '../pins/pins';
+import { MANAGE_TRUST, OPEN_FOLDER, labelOf, pathIn } from '../project/folders';
+import { writeSettings } from '../settings';
+
+type Handlers = { [Type in PanelIntent['type']]: (intent: Extract<PanelIntent, { type: Type }>) => unknown };
+
+const EXTENSION_MINUTES = 30;
+
+export function intentHandler(parts: Parts): (intent: PanelIntent) => unknown {
+  const handlers = handlersFor(parts);
+  return (intent) => handlers[intent.type](intent as never);
+}
+
+function handlersFor(parts: Parts): Handlers {
+  const { folders, pins, runs, reviewer, questions, terminal, checkpoints, restorer, panel } = parts;
+  const execute = (command: string) => () => vscode.commands.executeCommand(command);
+  const shownFolder = (): vscode.Uri => panel.folder ?? folders.trusted().uri;
+  const refOf = (runId: string): RunRef => ({
+    root: (runId === panel.runId ? shownFolder() : folders.trusted().uri).fsPath,
+    runId,
+  });
+  const showMachine = (machine: MachineStatus): void =>
+    panel.append({ type: 'machine-changed', machine, at: Date.now() });
+  const closeRun = (): void => {
+    if (!runs.run) panel.show(undefined, [], false);
+  };
+  return {
+    ready: () => panel.sendAll(),
+    start: ({ choices }) => runs.start(choices),
+    stop: () => runs.stop(),
+    steer: ({ text }) => runs.run?.steer(text),
+    answer: ({ questionId, answer }) => questions.answer(questionId, answer),
+    'open-review': () => reviewer.open(),
+    'accept-patch': ({ restOfRun }) => reviewer.acceptPatch(restOfRun),
+    'reject-patch': ({ reason }) => reviewer.rejectPatch(reason),
+    'open-file': (place) => openFile(shownFolder(), place),
+    'open-checkpoint': ({ runId, number }) => openCheckpoint(refOf(runId), number),
+    'restore-checkpoint': ({ runId, number }) => restorer.restore(refOf(runId), number),
+    'compare-run': ({ runId }) => openCheckpoint(refOf(runId), 0),
+    'open-report': ({ runId }) => openReport(refOf(runId)),
+    'open-log': async ({ runId, execution }) =>
+      vscode.window.showTextDocument(vscode.Uri.file((await readRun(refOf(runId))).logPath(execution))),
+    'show-terminal': () => terminal.show(),
+    'add-pin': execute(commandId('choosePins')),
+    'remove-pin': ({ pin }) => pins.remove(folders.trusted().uri, (other) => samePin(other, pin)),
+    'choose-folder': async ({ folder }) => {
+      const chosen = vscode.workspace.workspaceFolders?.find((candidate) => labelOf(candidate) === folder);
+      if (chosen) await folders.choose(chosen);
+      closeRun();
+    },
+    'choose-backend': ({ backend }) => writeSettings({ backend }),
+    'set-rehearse': ({ rehearse }) => writeSettings({ rehearse }),
+    'set-approval': ({ approval }) => writeSettings({ approval }),
+    'choose-model': execute(commandId('chooseModel')),
+    'set-api-key': execute(commandId('setApiKey')),
+    'configure-checks': execute(commandId('configureChecks')),
+    'open-folder': execute(OPEN_FOLDER.command),
+    'manage-trust': execute(MANAGE_TRUST.command),
+    'extend-machine': async ({ name }) => showMachine(await extendMachine(name, EXTENSION_MINUTES, process.env)),
+    'destroy-machine': async ({ name }) => {
+      const stateOf = (): string | undefined => runs.state.machines.find((machine) => machine.name === name)?.state;
+      // A run that lost its VM would create another.
+      if (stateOf()) await runs.stop();
+      if (stateOf() !== 'destroyed') await destroyMachine(name, process.env);
+      showMachine({ name, state: 'destroyed', ours: true });
+    },
+    'replay-run': async ({ runId }) => {
+      if (runs.run) throw new UserError('A run is going. Look at earlier runs once it has ended.');
+      const ref = refOf(runId);
+      const { events, state } = await readRun(ref);
+      panel.show(vscode.Uri.file(ref.root), events, false);
+      if (state.checkpoints.length) checkpoints.show(ref, state.checkpoints);
+    },
+    'delete-run': async ({ runId }) => {
+      if (!(await mayDelete())) return;
+      await deleteRun(refOf(runId).root, process.env, runId);
+      if (checkpoints.run?.runId === runId) checkpoints.hide();
+      if (panel.runId === runId) closeRun();
+      panel.refresh();
+    },
+    'close-run': closeRun,
+  };
+}
+
+/** The path comes from a check's output or from a model, so it is not believed to be inside the folder. */
+async function openFile(folder: vscode.Uri, place: { path: string; line?: number; column?: number }): Promise<void> {
+  const file = vscode.Uri.joinPath(folder, place.path);
+  if (!pathIn(folder, file)) throw new UserError(`${place.path} is outside this folder, so it was not opened.`);
+  const info = await vscode.workspace.fs.stat(file).then(undefined, () => {
+    throw new UserError(`There is no ${place.path} now.`);
+  });
+  if (info.type & vscode.FileType.Directory) return vscode.commands.executeCommand('revealInExplorer', file);
+  const position = new vscode.Position(Math.max(0, (place.line ?? 1) - 1), Math.max(0, (place.column ?? 1) - 1));
+  await vscode.commands.executeCommand('vscode.open', file, { selection: new vscode.Range(position, position) });
+}
+
+async function mayDelete(): Promise<boolean> {
+  const detail = 'Its checkpoints and logs are deleted for good. Your files stay as they are.';
+  return Boolean(await vscode.window.showWarningMessage('Delete this run?', { modal: true, detail }, 'Delete'));
+}

@@ -1,0 +1,99 @@
+import * as vscode from 'vscode';
+import type { RunEvent } from '../../events/events';
+import type { PanelIntent, PanelSetup, ToPanel } from '../../events/panel';
+import { reportingErrors } from '../messages';
+import { PANEL_VIEW } from '../names';
+import { loadPage } from './page';
+
+const BATCH_MS = 40;
+const REFRESH_MS = 150;
+
+/** The editor's end of the panel: it keeps the run on show and the setup, and sends them when the page can take them. */
+export class PanelHost {
+  private readonly intents = new vscode.EventEmitter<PanelIntent>();
+  readonly onIntent = this.intents.event;
+  /** The folder of the run on show, which its paths are relative to. */
+  folder: vscode.Uri | undefined;
+  private view: vscode.WebviewView | undefined;
+  private events: RunEvent[] = [];
+  private live = false;
+  private sent = 0;
+  private batch: NodeJS.Timeout | undefined;
+  private refreshing: NodeJS.Timeout | undefined;
+  private refreshes = 0;
+
+  constructor(
+    private readonly dist: vscode.Uri,
+    private readonly describeSetup: () => Promise<PanelSetup>,
+  ) {}
+
+  get isVisible(): boolean {
+    return this.view?.visible ?? false;
+  }
+
+  get runId(): string | undefined {
+    return this.events.find((event) => event.type === 'run-started')?.runId;
+  }
+
+  attach(view: vscode.WebviewView): void {
+    this.view = view;
+    view.webview.onDidReceiveMessage((intent: PanelIntent) => this.intents.fire(intent));
+    view.onDidChangeVisibility(() => this.refresh());
+    view.onDidDispose(() => (this.view = undefined));
+    loadPage(view.webview, this.dist);
+  }
+
+  /** Leaves the keyboard where it is, unless the panel has yet to be opened. */
+  reveal(): void {
+    if (this.view) this.view.show(true);
+    else void vscode.commands.executeCommand(`${PANEL_VIEW}.focus`);
+  }
+
+  /** For a page that has just loaded. */
+  sendAll(): void {
+    this.show(this.folder, this.events, this.live);
+    void this.sendSetup();
+  }
+
+  show(folder: vscode.Uri | undefined, events: RunEvent[], live: boolean): void {
+    this.folder = folder;
+    this.events = [...events];
+    this.live = live;
+    this.sent = events.length;
+    this.post({ type: 'show-run', events, live });
+  }
+
+  append(event: RunEvent): void {
+    if (event.type === 'output') return;
+    if (event.type === 'run-finished') this.live = false;
+    this.events.push(event);
+    this.batch ??= setTimeout(() => {
+      this.batch = undefined;
+      this.post({ type: 'events', events: this.events.slice(this.sent) });
+      this.sent = this.events.length;
+    }, BATCH_MS);
+  }
+
+  /** A count on the activity bar's icon, for as long as the run waits for the user. */
+  showWaiting(tooltip: string | undefined): void {
+    if (this.view) this.view.badge = tooltip ? { value: 1, tooltip } : undefined;
+  }
+
+  /** The setup may have changed. A hidden panel costs nothing, and catches up when it is shown. */
+  refresh(): void {
+    clearTimeout(this.refreshing);
+    if (this.isVisible) this.refreshing = setTimeout(() => void this.sendSetup(), REFRESH_MS);
+  }
+
+  private sendSetup(): Promise<void> {
+    const serial = ++this.refreshes;
+    return reportingErrors(async () => {
+      const setup = await this.describeSetup();
+      if (serial === this.refreshes) this.post({ type: 'setup', setup });
+    });
+  }
+
+  private post(message: ToPanel): void {
+    void this.view?.webview.postMessage(message);
+  }
+}

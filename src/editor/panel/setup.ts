@@ -1,0 +1,71 @@
+import * as vscode from 'vscode';
+import { resolveBudget } from '../../config/budget';
+import type { Project } from '../../config/project';
+import { summarizeChecks } from '../../config/project-summary';
+import type { Settings } from '../../config/settings';
+import { checkPin } from '../../engine/pins';
+import { messageOf } from '../../events/errors';
+import type { Pin } from '../../events/messages';
+import type { PanelSetup } from '../../events/panel';
+import { listRuns } from '../../history/runs';
+import { modelName } from '../../model/open';
+import { samePin, type Pins } from '../pins/pins';
+import { NO_FOLDER, UNTRUSTED, labelOf, type Folders } from '../project/folders';
+import { NO_CHECKS, openProject } from '../project/open-project';
+import { readSettings } from '../settings';
+
+/** What is left standing beside a problem that kept the real values from being read. */
+const UNKNOWN: Omit<PanelSetup, 'folders'> = {
+  checks: [],
+  pins: [],
+  model: 'no model chosen',
+  backend: 'local',
+  approval: 'ask',
+  rehearse: false,
+  budget: { iterations: 0, minutes: 0, costUsd: 0 },
+  history: [],
+};
+
+/** All that the panel shows around a run. Nothing in the workspace is read unless it is trusted. */
+export async function describeSetup(folders: Folders, pins: Pins): Promise<PanelSetup> {
+  const folder = folders.current;
+  let setup: PanelSetup = {
+    ...UNKNOWN,
+    folders: vscode.workspace.workspaceFolders?.map(labelOf) ?? [],
+    folder: folder && labelOf(folder),
+  };
+  try {
+    const settings = await readSettings();
+    const { backend, approval, rehearse } = settings;
+    setup = { ...setup, model: modelName(settings), backend, approval, rehearse };
+    if (!folder) return { ...setup, problem: { kind: 'no-folder', text: NO_FOLDER } };
+    if (!vscode.workspace.isTrusted) return { ...setup, problem: { kind: 'untrusted', text: UNTRUSTED } };
+    setup.history = await listRuns(folder.uri.fsPath, process.env);
+    const project = await openProject(folders, folder);
+    return {
+      ...setup,
+      problem: project.checks.length ? undefined : { kind: 'no-checks', text: NO_CHECKS },
+      checks: summarizeChecks(project),
+      pins: await describePins(folder.uri, pins.of(folder.uri), project, settings),
+      budget: resolveBudget(project, settings),
+    };
+  } catch (error) {
+    return { ...setup, problem: { kind: 'bad-config', text: messageOf(error) } };
+  }
+}
+
+function describePins(
+  folder: vscode.Uri,
+  own: Pin[],
+  project: Project,
+  settings: Settings,
+): Promise<PanelSetup['pins']> {
+  const all = [...project.pinned, ...own.filter((pin) => !project.pinned.some((other) => samePin(pin, other)))];
+  return Promise.all(
+    all.map(async (pin) => {
+      // One that can no longer be sent is still listed, so that it can be removed.
+      const size = await checkPin(folder.fsPath, pin, project, settings, process.env).catch(() => undefined);
+      return { ...pin, tokens: size?.tokens ?? 0, isFolder: size?.isFolder ?? false, fromConfig: !own.includes(pin) };
+    }),
+  );
+}

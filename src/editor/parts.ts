@@ -1,0 +1,29 @@
+import type * as vscode from 'vscode';
+import type { Restorer } from './checkpoints/restorer';
+import type { CheckpointsView } from './checkpoints/source-control';
+import type { ApiKeys } from './model/api-keys';
+import type { PanelHost } from './panel/panel-host';
+import type { PinCommands } from './pins/pin-commands';
+import type { Pins } from './pins/pins';
+import type { Folders } from './project/folders';
+import type { Reviewer } from './review/reviewer';
+import type { RunController } from './run/controller';
+import type { Questions } from './run/questions';
+import type { RunTerminal } from './run/terminal';
+
+/** What commands and the panel's intents act on. There is one of each in a window. */
+export interface Parts {
+  /** Lasts across workspaces. */
+  globalMemory: vscode.Memento;
+  folders: Folders;
+  pins: Pins;
+  pinCommands: PinCommands;
+  keys: ApiKeys;
+  runs: RunController;
+  reviewer: Reviewer;
+  questions: Questions;
+  terminal: RunTerminal;
+  checkpoints: CheckpointsView;
+  restorer: Restorer;
+  panel: PanelHost;
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { configText, offerChecks } from '../../config/offers';
+import { CONFIG_FILE } from '../../config/project';
+import { openWorkspace } from '../../workspace/disk';
+import type { Folders } from './folders';
+import { editorHints } from './open-project';
+
+/** Opens the folder's config, first writing one from the checks that the user picks if there is none. */
+export async function configureChecks(folders: Folders): Promise<void> {
+  const folder = folders.trusted();
+  const file = vscode.Uri.joinPath(folder.uri, CONFIG_FILE);
+  if (!existsSync(file.fsPath)) {
+    const entries = await chooseEntries(folders, folder);
+    if (!entries) return;
+    await vscode.workspace.fs.writeFile(file, Buffer.from(configText(entries)));
+  }
+  await vscode.window.showTextDocument(file);
+}
+
+async function chooseEntries(folders: Folders, folder: vscode.WorkspaceFolder): Promise<object[] | undefined> {
+  const offers = await offerChecks(await openWorkspace(folder.uri.fsPath), editorHints(folders, folder));
+  if (offers.length) {
+    const chosen = await vscode.window.showQuickPick(offers, {
+      title: 'Configure Checks',
+      placeHolder: 'Tick what must pass for a run to be green',
+      canPickMany: true,
+      matchOnDetail: true,
+    });
+    return chosen?.length ? chosen.map(({ entry }) => entry) : undefined;
+  }
+  const command = await vscode.window.showInputBox({
+    title: 'Configure Checks',
+    prompt: 'Which command runs the tests of this project?',
+    placeHolder: './run-tests.sh',
+  });
+  return command?.trim() ? [{ name: 'test', kind: 'test', command: command.trim() }] : undefined;
+}

@@ -1,0 +1,50 @@
+import type * as vscode from 'vscode';
+import { withToken } from '../cancellation';
+import { Obstacle } from '../messages';
+import type { ApiKeys } from '../model/api-keys';
+import { provideModel } from '../model/provide-model';
+import { commandId } from '../names';
+import type { Pins } from '../pins/pins';
+import type { Folders } from '../project/folders';
+import { NO_CHECKS, openProject } from '../project/open-project';
+import type { Reviewer } from '../review/reviewer';
+import { readSettings } from '../settings';
+import type { PrepareHost } from './controller';
+import { consentToMachine } from './machines';
+import type { Questions } from './questions';
+import { offerToSave } from './unsaved';
+
+interface Parts {
+  context: vscode.ExtensionContext;
+  folders: Folders;
+  pins: Pins;
+  keys: ApiKeys;
+  reviewer: Reviewer;
+  questions: Questions;
+}
+
+const CONFIGURE = { title: 'Configure Checks', command: commandId('configureChecks') };
+
+/** The editor's side of a run: all that the engine asks of its front end. */
+export function editorHost({ context, folders, pins, keys, reviewer, questions }: Parts): PrepareHost {
+  return async (folder, stopped) => {
+    // The config may be among the unsaved files.
+    await offerToSave(folder.uri);
+    const [settings, project] = await Promise.all([readSettings(), openProject(folders, folder)]);
+    if (!project.checks.length) throw new Obstacle(NO_CHECKS, CONFIGURE);
+    return {
+      settings,
+      env: process.env,
+      installFolder: context.asAbsolutePath('dist'),
+      approver: {
+        review: (proposal, signal) => reviewer.review(folder.uri, proposal, signal),
+        ask: (question, signal) => questions.ask(question, signal),
+      },
+      loadProject: () => Promise.resolve(project),
+      openModel: () => provideModel(settings, keys, stopped),
+      pins: () => pins.of(folder.uri),
+      beforeChecks: () => withToken(stopped, () => offerToSave(folder.uri)),
+      consentToMachine: () => withToken(stopped, () => consentToMachine(context.globalState)),
+    };
+  };
+}

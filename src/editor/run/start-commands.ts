@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import type { WorkflowName } from '../../events/events';
+import { selectedLines } from '../pins/pin-commands';
+import { pathIn, type Folders } from '../project/folders';
+import { readSettings } from '../settings';
+import type { Wishes } from './controller';
+
+const WORKFLOWS: Record<Exclude<WorkflowName, 'fix'>, vscode.InputBoxOptions> = {
+  feature: {
+    title: 'Build a Feature or Fix a Bug, Tests First',
+    prompt: 'Describe it. You approve a list of tests, they are written and seen to fail, and then the code follows.',
+    placeHolder: 'Orders over 50 euros ship for free',
+  },
+  'update-tests': {
+    title: 'Update Tests After a Change',
+    prompt: 'What did you change on purpose? The source is frozen, and you review every change to a test.',
+    placeHolder: 'Prices are now in cents',
+  },
+  refactor: {
+    title: 'Refactor Under Tests',
+    prompt: "What should be refactored? Tests of today's behaviour are written first.",
+    placeHolder: 'Split checkout() into smaller functions',
+  },
+  'add-tests': {
+    title: 'Add Tests',
+    prompt: "What should be tested? The new tests must pass on today's code.",
+    placeHolder: 'The rounding in src/tax.js',
+  },
+};
+
+const OPTIONS: (vscode.QuickPickItem & { wishes: Partial<Wishes>; needsMachines?: boolean })[] = [
+  {
+    label: 'Choose which failures to fix',
+    detail: 'The others may stay, but not grow.',
+    wishes: { pickFailures: true },
+  },
+  { label: 'Fix flaky tests too', detail: 'A fix must pass several times in a row.', wishes: { fixFlaky: true } },
+  { label: 'Have a second model read the final diff', wishes: { review: true } },
+  { label: 'Commit once green', detail: "Only the run's own changes are committed.", wishes: { commit: 'green' } },
+  {
+    label: 'Try three attempts at once',
+    detail: 'On three VMs, within the one budget. You are offered the smallest that passes.',
+    wishes: { candidates: 3 },
+    needsMachines: true,
+  },
+];
+
+/** Asks for the goal of a workflow, suggesting the selected lines. Undefined if the user backs out. */
+export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Folders): Promise<Wishes | undefined> {
+  const folder = folders.trusted();
+  const editor = vscode.window.activeTextEditor;
+  const file = editor && !editor.selection.isEmpty && pathIn(folder.uri, editor.document.uri);
+  const lines = file && selectedLines(editor.selection);
+  const value = lines ? `In ${file}, lines ${lines.start}-${lines.end}: ` : '';
+  const goal = await vscode.window.showInputBox({
+    ...WORKFLOWS[workflow],
+    value,
+    valueSelection: [value.length, value.length],
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() ? undefined : 'A few words are needed.'),
+  });
+  return goal ? { workflow, goal: goal.trim() } : undefined;
+}
+
+export async function askForOptions(): Promise<Wishes | undefined> {
+  const { backend } = await readSettings();
+  const offered = OPTIONS.filter(({ needsMachines }) => !needsMachines || backend === 'gibil');
+  const chosen = await vscode.window.showQuickPick(offered, { title: 'Start with Options', canPickMany: true });
+  return chosen?.reduce<Wishes>((all, { wishes }) => ({ ...all, ...wishes }), { workflow: 'fix' });
+}
+
+/** A run for the failures in one file, or on one of its lines. Menus pass other things in the place of `line`. */
+export async function wishesForFile(folders: Folders, file?: vscode.Uri, line?: unknown): Promise<Wishes> {
+  const path = await folders.enter(file ?? vscode.window.activeTextEditor?.document.uri);
+  return { workflow: 'fix', only: [typeof line === 'number' ? `${path}:${line}` : path] };
+}

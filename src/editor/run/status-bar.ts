@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import type { Outcome } from '../../events/events';
+import type { Activity, RunState } from '../../events/run-state';
+import { OUTCOME_LABELS, formatCost } from '../../events/wording';
+import { PANEL_VIEW, PREFIX, PRODUCT, commandId } from '../names';
+import type { RunController } from './controller';
+
+interface Status {
+  text: string;
+  detail?: string;
+  /** Present when the run waits for the user: what takes them there. */
+  waitingAt?: string;
+}
+
+const SHOW_PANEL = `${PANEL_VIEW}.focus`;
+const WORK: Partial<Record<Activity, string>> = { checking: 'Checking', thinking: 'Thinking' };
+const OUTCOME_ICONS: Partial<Record<Outcome, string>> = {
+  green: 'pass-filled',
+  fixed: 'pass',
+  cancelled: 'debug-stop',
+  error: 'error',
+};
+
+/** Names the state of the latest run. It never holds the product's name, whose last word would claim too much. */
+export class StatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem(PREFIX, vscode.StatusBarAlignment.Left);
+  private wantsInput = false;
+
+  constructor(runs: RunController) {
+    this.item.name = PRODUCT;
+    runs.onDidStart(() => this.show(statusOf(runs.state, false)));
+    runs.onEvent((event) => {
+      if (event.type === 'output' || event.type === 'model-delta') return;
+      this.wantsInput = event.type === 'input-wanted' && event.prompt !== null;
+      this.show(statusOf(runs.state, this.wantsInput));
+    });
+  }
+
+  /** The files are no longer those that the last verdict was about. */
+  showRestored(checkpoint: number): void {
+    this.show({ text: `$(history) Restored to ${checkpoint}`, detail: 'The checks have not run since the restore.' });
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+
+  private show({ text, detail, waitingAt }: Status): void {
+    this.item.text = text;
+    this.item.tooltip = detail ? `${PRODUCT}: ${detail}` : PRODUCT;
+    this.item.command = waitingAt ?? SHOW_PANEL;
+    this.item.backgroundColor = waitingAt ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    this.item.show();
+  }
+}
+
+function statusOf({ ending, activity, rounds, usage, iterations, budget }: RunState, wantsInput: boolean): Status {
+  if (ending) {
+    const icon = OUTCOME_ICONS[ending.outcome] ?? 'warning';
+    return { text: `$(${icon}) ${OUTCOME_LABELS[ending.outcome]}`, detail: ending.reason };
+  }
+  if (activity === 'reviewing') return { text: '$(diff) Review the patch', waitingAt: commandId('openReview') };
+  if (activity === 'asking') return { text: '$(question) Answer a question', waitingAt: SHOW_PANEL };
+  if (wantsInput) return { text: '$(terminal) A check wants input', waitingAt: commandId('showTerminal') };
+  const failing = rounds.at(-1)?.failing;
+  const facts = [
+    WORK[activity] ?? 'Starting',
+    failing && `${failing} failing`,
+    usage.costUsd && formatCost(usage.costUsd),
+  ];
+  return {
+    text: `$(loading~spin) ${facts.filter(Boolean).join(' · ')}`,
+    detail: budget && `${iterations} of ${budget.iterations} iterations used`,
+  };
+}
