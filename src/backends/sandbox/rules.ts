@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, rmdirSync, unlinkSync } from 'node:fs';
+import { existsSync, rmdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
@@ -21,8 +21,7 @@ const CREDENTIALS_IN_CONFIG = [
 ];
 /** The runtime allows these of its own accord. */
 const SHARED_FOLDERS = ['/tmp/claude', '/private/tmp/claude', '~/.npm/_logs'];
-/** The runtime protects these too. On Linux it mounts over each, which takes a placeholder where none exists. */
-const RUNTIME_PLACEHOLDERS = [
+const PROTECTED_BY_RUNTIME = [
   ...['.gitconfig', '.gitmodules', '.bashrc', '.bash_profile', '.zshrc', '.zprofile', '.profile', '.ripgreprc'],
   ...['.mcp.json', '.idea', '.claude/commands', '.claude/agents', '.claude'],
 ];
@@ -31,19 +30,24 @@ function readOnlyPaths({ workspace, project }: BackendOptions): string[] {
   return [...new Set(['.git', '.vscode', CONFIG_FILE, ...project.configFiles])].map((it) => join(workspace.root, it));
 }
 
+/** On Linux a path is protected by mounting over it, which takes a placeholder where there is nothing. */
+function placeholderPaths(options: BackendOptions): string[] {
+  const paths = [...readOnlyPaths(options), ...PROTECTED_BY_RUNTIME.map((it) => join(options.workspace.root, it))];
+  return process.platform === 'linux' ? paths.filter((path) => !existsSync(path)) : [];
+}
+
 /** What a command may touch. `temporary` is its private folder. */
 export function sandboxRules(options: BackendOptions, temporary: string): SandboxRuntimeConfig {
   const { env, installFolder, settings, workspace } = options;
   const home = env.HOME || homedir();
   const configFolders = [env.XDG_CONFIG_HOME || join(home, '.config'), join(home, 'Library/Application Support')];
-  // Naming a path under a missing one makes the placeholder an empty folder, which git and our config loader ignore.
-  const readOnly = readOnlyPaths(options).map((path) =>
-    process.platform === 'linux' && !existsSync(path) ? join(path, 'placeholder') : path,
-  );
+  // Naming a path under a missing one makes its placeholder an empty folder, which tools pass over. The runtime's own
+  // is a file that cannot be read, and fails `prettier --check .`.
+  const placeholders = placeholderPaths(options).map((path) => join(path, 'placeholder'));
   return {
     filesystem: {
       allowWrite: [workspace.root, temporary],
-      denyWrite: [...readOnly, installFolder, homeFolder(env), ...SHARED_FOLDERS],
+      denyWrite: [...placeholders, ...readOnlyPaths(options), installFolder, homeFolder(env), ...SHARED_FOLDERS],
       denyRead: [
         homeFolder(env),
         ...CREDENTIALS_IN_HOME.map((path) => join(home, path)),
@@ -62,14 +66,11 @@ export function sandboxRules(options: BackendOptions, temporary: string): Sandbo
 
 /** The returned function removes placeholders that the runtime could not, having been killed. */
 export function expectPlaceholders(options: BackendOptions): () => void {
-  const paths = [...readOnlyPaths(options), ...RUNTIME_PLACEHOLDERS.map((it) => join(options.workspace.root, it))];
-  const absent = paths.filter((path) => !existsSync(path));
+  const absent = placeholderPaths(options);
   return () => {
     for (const path of absent) {
       try {
-        const stats = lstatSync(path);
-        if (stats.isDirectory()) rmdirSync(path);
-        else if (stats.isFile() && stats.size === 0) unlinkSync(path);
+        rmdirSync(path);
       } catch {
         // It is gone, or the user has put something there.
       }

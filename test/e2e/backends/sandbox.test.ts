@@ -35,6 +35,13 @@ describe('the sandbox', () => {
     assert.deepEqual(fs.readdirSync(root), []);
   });
 
+  it('does not trip tools that look at every file', async () => {
+    const { run } = await open('sandbox', { root: commitAll(makeFolder({ 'a.js': 'export const a = 1;\n' })) });
+    const prettier = path.join(PROJECT_ROOT, 'node_modules/.bin/prettier');
+    const result = await run(`git status --porcelain && git diff --exit-code && '${prettier}' --list-different .`);
+    assert.deepEqual(result, { status: 'passed', exitCode: 0, output: '' });
+  });
+
   it('leaves no placeholder after Stop', async () => {
     const { run, root } = await open('sandbox');
     const stop = new AbortController();
