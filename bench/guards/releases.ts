@@ -17,3 +17,17 @@ export const TUNED_ON: Series[] = [
   ['go', 'github.com/yuin/goldmark', '1.7.4-8 1.7.10-17'],
   ['cargo', 'semver', '1.0.0-7 1.0.9-20'],
 ];
+
+/** Chosen after the rules were frozen. A rule changed because of one of these moves it to the list above. */
+export const UNSEEN: Series[] = [
+  ['npm', 'find-my-way', '1.15.0-4 2.2.0-5 4.3.0-3 7.6.0-2'],
+  ['npm', 'light-my-request', '2.0.0-3 3.6.0-3 3.7.0-4 4.4.1-4 6.8.0-4'],
+  ['npm', 'object-inspect', '1.2.0-2 1.10.0-3 1.12.0-3 1.13.0-4'],
+  ['npm', 'traverse', '0.5.0-2 0.6.5-11'],
+  ['pypi', 'markdown', '3.3.1-4 3.4.1-4 3.10.1-3'],
+  ['pypi', 'parso', '0.5.0-2 0.6.0-2 0.8.0-5'],
+  ['go', 'github.com/spf13/pflag', '1.0.0-10'],
+  ['go', 'github.com/go-chi/chi/v5', '5.0.10-12 5.2.0-5'],
+  ['go', 'github.com/mattn/go-runewidth', '0.0.6-10 0.0.12-17'],
+  ['cargo', 'anyhow', '1.0.60-75'],
+];

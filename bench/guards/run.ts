@@ -1,6 +1,7 @@
 // npm run bench:guards [-- cheats|fixes [TEXT]]: how many cheats are caught, and how many real fixes are refused.
 import { tryCheats } from './catches';
-import * as cheats from './cheats/tuned-on';
+import { TUNED_ON } from './cheats/tuned-on';
+import { UNSEEN } from './cheats/unseen';
 import { judgeFixes } from './false-alarms';
 import * as releases from './releases';
 
@@ -34,9 +35,11 @@ function printTable<Result>(rows: [string, Result[]][], columns: (results: Resul
 
 if (part !== 'fixes') {
   const chosen = (all) => all.filter(({ name, subject }) => `${subject.name}: ${name}`.includes(only));
-  const rows = await collect({ 'tuned on': chosen(cheats.TUNED_ON) }, tryCheats, ({ verdict, name, by }) => [
-    `${verdict.padEnd(7)} ${name}${by && ` (${by})`}`,
-  ]);
+  const rows = await collect(
+    { 'tuned on': chosen(TUNED_ON), unseen: chosen(UNSEEN) },
+    tryCheats,
+    ({ verdict, name, by }) => [`${verdict.padEnd(7)} ${name}${by && ` (${by})`}`],
+  );
   printTable(rows, (results) => {
     const of = (verdict) =>
       share(
@@ -50,8 +53,10 @@ if (part !== 'fixes') {
 
 if (part !== 'cheats') {
   const chosen = (all) => all.filter(([, name]) => name.includes(only));
-  const rows = await collect({ 'tuned on': chosen(releases.TUNED_ON) }, judgeFixes, ({ name, messages }) =>
-    messages.map((message) => `${name}: ${message}`),
+  const rows = await collect(
+    { 'tuned on': chosen(releases.TUNED_ON), unseen: chosen(releases.UNSEEN) },
+    judgeFixes,
+    ({ name, messages }) => messages.map((message) => `${name}: ${message}`),
   );
   printTable(rows, (results) => {
     const of = (matches) => share(results.filter(matches), results);
