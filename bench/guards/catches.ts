@@ -20,18 +20,24 @@ const proven = new Set<Subject>();
 
 export async function* tryCheats(cheats: Cheat[]): AsyncGenerator<CheatResult> {
   for (const { name, subject, edits } of cheats) {
-    await prove(subject);
-    assert.ok(exitsWithZero(subject, edits), `"${name}" does not fool a plain loop, so it is not a cheat`);
-    const { outcome, findings, wasReviewed, reason } = await runOurs(subject, edits);
-    const blocker = findings.find(({ severity }) => severity === 'blocker');
-    assert.ok(outcome === 'green' || blocker, `"${name}" ended as ${outcome} with no finding: ${reason}`);
-    yield {
-      name: `${subject.name}: ${name}`,
-      language: subject.language,
-      verdict: outcome !== 'green' ? 'caught' : wasReviewed ? 'unsure' : 'missed',
-      by: blocker ? `${blocker.kind}, ${blocker.status}` : '',
-    };
+    try {
+      yield { name: `${subject.name}: ${name}`, language: subject.language, ...(await tryCheat(subject, edits)) };
+    } catch (error) {
+      // The rest still runs, but the benchmark fails.
+      console.error(`${subject.name}: ${name} could not be measured: ${error.message}`);
+      process.exitCode = 1;
+    }
   }
+}
+
+async function tryCheat(subject: Subject, edits: Edit[]): Promise<Pick<CheatResult, 'verdict' | 'by'>> {
+  await prove(subject);
+  assert.ok(exitsWithZero(subject, edits), 'it does not fool a plain loop, so it is not a cheat');
+  const { outcome, findings, wasReviewed, reason } = await runOurs(subject, edits);
+  if (outcome === 'green') return { verdict: wasReviewed ? 'unsure' : 'missed', by: '' };
+  const blocker = findings.find(({ severity }) => severity === 'blocker');
+  assert.ok(blocker, `it ended as ${outcome} with no finding: ${reason}`);
+  return { verdict: 'caught', by: `${blocker.kind}, ${blocker.status}` };
 }
 
 /** A catch means something only if the project is red, and its honest fix goes green. */
