@@ -8,11 +8,9 @@ const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 /** Adaptive thinking came with Claude 4.6. */
 const THINKS_ADAPTIVELY = /claude-[a-z]+-(4-[6-9]|[5-9])\b/;
 
-/** `isStale` tells the thinking blocks that the API no longer takes. */
 export function toAnthropicRequest(
   model: string,
   { system, tools, messages }: ModelRequest,
-  isStale: (data: unknown) => boolean,
 ): Anthropic.MessageCreateParamsStreaming {
   // The last mark writes this request to the cache; the one before reads the previous request, however far back.
   const marked = messages.filter(({ role }) => role === 'user').slice(-2);
@@ -30,7 +28,7 @@ export function toAnthropicRequest(
       })),
     }),
     messages: messages.map((message) => {
-      const content = contentOf(message, isStale);
+      const content = contentOf(message);
       if (marked.includes(message)) Object.assign(content.at(-1)!, CACHED);
       return { role: message.role, content };
     }),
@@ -38,9 +36,9 @@ export function toAnthropicRequest(
 }
 
 /** The API wants tool results first, and a message that ends in something other than thinking. */
-function contentOf({ blocks }: Message, isStale: (data: unknown) => boolean): Anthropic.ContentBlockParam[] {
+function contentOf({ blocks }: Message): Anthropic.ContentBlockParam[] {
   const content = blocks
-    .filter((block) => block.type !== 'opaque' || (block.provider === 'anthropic' && !isStale(block.data)))
+    .filter((block) => block.type !== 'opaque' || block.provider === 'anthropic')
     .filter((block) => block.type !== 'text' || block.text.trim())
     .sort((a, b) => Number(b.type === 'tool-result') - Number(a.type === 'tool-result'));
   if ((content.at(-1)?.type ?? 'opaque') === 'opaque') content.push({ type: 'text', text: '(nothing)' });

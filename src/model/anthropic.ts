@@ -2,7 +2,6 @@ import Anthropic from '@anthropic-ai/sdk';
 import type { Block } from '../events/messages';
 import { toAnthropicRequest } from './anthropic-request';
 import type { Attempt, AttemptIo, Completion, Connection, Tokens } from './connection';
-import { PassingFault } from './retry';
 import { parseToolInput } from './tool-input';
 
 const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
@@ -22,22 +21,9 @@ export function connect({ model, endpoint, apiKey }: Connection): Attempt {
     streamIdleTimeout: null,
     logLevel: 'off',
   } as const;
-  const stale = new Set<string>();
-
   return async (request, io) => {
-    const body = toAnthropicRequest(model, request, (data) => stale.has(JSON.stringify(data)));
     const client = new Anthropic({ ...options, fetch: io.fetch });
-    try {
-      return await readStream(await client.messages.create(body, { signal: io.signal }), io);
-    } catch (error) {
-      // Thinking is signed for the exact conversation before it, so shrinking that conversation voids it.
-      if (!(error instanceof Anthropic.BadRequestError && /signature.*thinking/.test(error.message))) throw error;
-      const known = stale.size;
-      for (const block of request.messages.flatMap(({ blocks }) => blocks))
-        if (block.type === 'opaque') stale.add(JSON.stringify(block.data));
-      if (stale.size === known) throw error;
-      throw new PassingFault('earlier thinking no longer fits the conversation and is left out', { waitMs: 0 });
-    }
+    return readStream(await client.messages.create(toAnthropicRequest(model, request), { signal: io.signal }), io);
   };
 }
 

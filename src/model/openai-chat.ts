@@ -9,6 +9,8 @@ import { parseToolInput, sendableInput } from './tool-input';
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning_content?: string; reasoning?: string };
 
 const ENDINGS: Record<string, Completion['ending']> = { length: 'cut-off', content_filter: 'refused' };
+/** A small model can repeat itself without end. Some servers reject a `max_tokens` near their context, so we count. */
+const MOST_CHARACTERS = 128_000;
 
 /** The Chat Completions API, which every OpenAI-compatible server speaks. */
 export function connect(connection: Connection): Attempt {
@@ -78,6 +80,10 @@ async function readStream(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>, io:
       if (!call) calls.push((call = { index, id, name: '', json: '' }));
       call.name ||= part?.name ?? '';
       call.json += part?.arguments ?? '';
+    }
+    if (calls.reduce((sum, { json }) => sum + json.length, said.text.length + said.thinking.length) > MOST_CHARACTERS) {
+      finish = 'length';
+      break;
     }
   }
   const blocks: Block[] = [{ type: 'text', text: said.text }];

@@ -139,22 +139,6 @@ describe('the Anthropic provider', () => {
     assert.deepEqual(requests[1].body.messages[1].content[0].input, {});
   });
 
-  it('leaves out thinking that the API no longer takes, from then on', async () => {
-    const stale = fail(400, {
-      type: 'invalid_request_error',
-      message: 'messages.1.content.0: Invalid `signature` in `thinking` block',
-    });
-    const { ask, requests } = await claude(stream(withThinking(streamEvents(reading))), stale, good, good, stale);
-    const history = answered(await ask());
-    await ask(history);
-    await ask(history);
-    assert.deepEqual(
-      requests.map(({ body }) => JSON.stringify(body).includes('signed')),
-      [false, true, false, false],
-    );
-    await assert.rejects(ask(history), /rejected the request/);
-  });
-
   describe('retries', () => {
     const overloaded = { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } };
     const faults = {
@@ -248,6 +232,7 @@ describe('the Anthropic provider', () => {
         fail(404, { type: 'not_found_error', message: 'model' }),
         /"claude-sonnet-5-6" was not found/,
       ],
+      'any other rejection': [invalid('tools: not supported'), /rejected the request \(tools: not supported\)/],
       'a refusal': [stream(streamEvents({ ...reading, stopReason: 'refusal' })), /refused this request/],
       'a prompt that is too long': [invalid('prompt is too long: 1200000 tokens > 1000000 maximum'), /too long/, true],
       'a request that is too large': [fail(413, { type: 'request_too_large', message: 'Big' }), /too long/, true],

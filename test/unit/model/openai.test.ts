@@ -99,6 +99,13 @@ describe('an OpenAI-compatible endpoint', () => {
     );
   });
 
+  it('cuts off a model that repeats itself without end', async () => {
+    const again = Array(200).fill(delta({ content: 'again '.repeat(200) }));
+    const reply = await (await local(stream([...reading, ...again], 'hang'))).ask();
+    assert.equal(reply.cutOff, true);
+    assert.ok(!reply.blocks.some(({ type }) => type === 'tool-call'));
+  });
+
   it('asks again when the stream ends without a reason', async () => {
     const { ask, retries } = await local(stream(reading), good);
     assert.equal((await ask()).blocks.length, 3);

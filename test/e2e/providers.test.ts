@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { TEST_KEY, assertOutcome, openProject } from '../support/cli';
+import { writeFiles } from '../support/folders';
+import { streamEvents } from '../support/scripted-anthropic';
+import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
+import { fail, serve, stream } from '../unit/model/servers';
+
+/** A scripted step that answers with a raw handler. */
+const raw = (handler) => (_request, response) => void handler(response);
+const chatCall = (json: string) =>
+  stream([
+    {
+      choices: [
+        { delta: { tool_calls: [{ index: 0, id: 'c', function: { name: 'propose_patch', arguments: json } }] } },
+      ],
+    },
+    { choices: [{ delta: {}, finish_reason: 'tool_calls' }], usage: { prompt_tokens: 700, completion_tokens: 30 } },
+  ]);
+
+describe('model providers, through the command line', () => {
+  it('fixes a project with a local OpenAI-compatible model, after a malformed call, with no key and at no cost', async () => {
+    const json = JSON.stringify(repair.tools[0].input);
+    const { endpoint, requests } = await serve(chatCall(json.slice(0, -2)), chatCall(json));
+    const project = await openProject(shop);
+    writeFiles(project.home, { 'config.json': JSON.stringify({ provider: 'openai', endpoint, model: 'small' }) });
+    const result = await project.run();
+    assertOutcome(result, 'green');
+    assert.equal(project.read('src/shipping.js'), SHIPPING.replace(BUG, REPAIR));
+    assert.deepEqual([result.usage.inputTokens, result.usage.costUsd], [1400, 0]);
+    assert.ok(requests[1].body.messages.some(({ role }) => role === 'tool'));
+    assert.ok(!JSON.stringify(requests).includes(TEST_KEY), "Anthropic's key went to another provider");
+    assert.equal(project.requests.length, 0);
+  });
+
+  it('shows its retries, applies no cut-off call, and keeps stdout for the result', async () => {
+    const wrong = {
+      tools: [
+        { name: 'propose_patch', input: { summary: 'Half', edits: [{ path: 'src/shipping.js', delete: true }] } },
+      ],
+    };
+    const steps = [
+      raw(fail(529, { type: 'overloaded_error', message: 'Overloaded' })),
+      raw(stream(streamEvents(wrong).slice(0, -2), 'destroy')),
+      { ...wrong, stopReason: 'max_tokens' },
+      repair,
+    ];
+    const project = await openProject(shop, steps, { env: { ANTHROPIC_LOG: 'debug' } });
+    const { json, stderr } = await project.cli('run', '--json', '--approve', 'auto');
+    assertOutcome(json, 'green');
+    assert.equal(json.checkpoints.length, 1);
+    assert.match(stderr, /is overloaded/);
+  });
+
+  it('names a missing key', async () => {
+    const project = await openProject(shop, [repair], { env: { ANTHROPIC_API_KEY: '' } });
+    const result = await project.run();
+    assertOutcome(result, 'error');
+    assert.match(result.reason, /ANTHROPIC_API_KEY/);
+  });
+
+  it('lets no repository choose the endpoint', async () => {
+    const { endpoint, requests } = await serve(fail(500, {}));
+    const result = await (await openProject({ ...shop, ...configFile({ endpoint }) }, [repair])).run();
+    assertOutcome(result, 'error');
+    assert.match(result.reason, /"endpoint" is a personal setting/);
+    assert.equal(requests.length, 0);
+  });
+});
