@@ -40,21 +40,21 @@ export class Briefer {
     const patterns = new Section(ledger, 'example');
     const sections = [task, rules, failures, pins, code, patterns];
 
-    if (situation.goal) this.sayOnce(task, `Goal: ${reader.mask(situation.goal)}`);
+    const hasNewGoal = !!situation.goal && this.sayOnce(task, `Goal: ${reader.mask(situation.goal)}`);
     if (situation.ciLog) this.sayOnce(failures, frame('ci-log', {}, digestLog(situation.ciLog, reader.mask)));
     failures.parts.push(...describeFailures(situation.failing, reader.root).map(reader.mask));
     const pinned = await this.addPins(pins, situation.pins);
     await this.addChanges(code, situation.changed ?? []);
 
-    const listing = await reader.listing();
-    const scored = (await rank(situation, reader, listing)).filter(({ candidate }) => !pinned.has(candidate.file.path));
+    const hasNewLeads = isFirst || hasNewGoal || situation.failing.length > 0;
+    const ranked = hasNewLeads ? await rank(situation, reader) : [];
+    const scored = ranked.filter(({ candidate }) => !pinned.has(candidate.file.path));
     // Rules and patterns depend on which code is sent, and then take some of its room.
     const likely = select(scored, LIMITS.briefingBytes).map(({ file }) => file.path);
-    const involved = [...likely, ...pinned, ...situation.failing.map(({ cwd }) => `${cwd}/_`)];
+    const involved = [...likely, ...ledger.paths, ...situation.failing.map(({ cwd }) => `${cwd}/_`)];
     for (const rule of await houseRules(involved, reader)) rules.addUnseen(rule);
     if (isFirst && situation.patterns) {
-      for (const pattern of await patternsFor(likely, situation.goal ?? '', reader, listing))
-        patterns.addUnseen(pattern);
+      for (const pattern of await patternsFor(likely, situation.goal ?? '', reader)) patterns.addUnseen(pattern);
     }
     if (isFirst && !likely.length) await this.addOverview(patterns);
     if (sections.slice(1).some(({ parts }) => parts.length) || likely.length) this.sayOnce(task, DATA_NOTICE);

@@ -3,7 +3,6 @@ import { posix } from 'node:path';
 import { NOTES_FILE } from '../config/project';
 import { languageOf } from './code/language';
 import { LIMITS } from './limits';
-import type { Listing } from './listing';
 import { foldersAbove, isForeignPath, isTestPath, looksGenerated, sharedDepth, subjectOf } from './paths';
 import { wordsIn } from './ranking/words';
 import type { Reader, SourceFile } from './reader';
@@ -44,12 +43,8 @@ export async function houseRules(paths: readonly string[], reader: Reader): Prom
 }
 
 /** A test and a source file near the code at hand, for new code to resemble. */
-export async function patternsFor(
-  sent: readonly string[],
-  goal: string,
-  reader: Reader,
-  listing: Listing,
-): Promise<Excerpt[]> {
+export async function patternsFor(sent: readonly string[], goal: string, reader: Reader): Promise<Excerpt[]> {
+  const listing = await reader.listing();
   const model = sent.find((path) => languageOf(path) && !isTestPath(path));
   const words = new Set(wordsIn(`${goal} ${model ?? ''}`));
   const likeness = (path: string): number =>

@@ -11,7 +11,8 @@ import { markRecentLines, uncommittedLeads } from './recent';
 import { type Scored, scorePieces } from './score';
 
 /** Scores the code that may bear on a situation. */
-export async function rank(situation: Situation, reader: Reader, listing: Listing): Promise<Scored[]> {
+export async function rank(situation: Situation, reader: Reader): Promise<Scored[]> {
+  const listing = await reader.listing();
   const query = queryOf(situation);
   const gathering = new Gathering(reader, listing);
   const [uncommitted] = await Promise.all([

@@ -303,7 +303,7 @@ describe('the first briefing', () => {
 
 describe('a later briefing', () => {
   it('has the failures and nothing that was sent before', async () => {
-    const briefer = new Briefer(await readerOf({ ...shop, 'AGENTS.md': 'a-rule\n' }));
+    const briefer = new Briefer(await readerOf({ ...shop, 'AGENTS.md': 'a-rule\n', 'src/goal.js': 'goal();\n' }));
     await briefer.brief({ ...red, goal: 'a-goal', pins: [] });
     const { text, items } = await briefer.brief({ ...red, goal: 'a-goal', pins: [] });
     assertHas(text, '2040 !== 2530');
