@@ -85,7 +85,9 @@ async function providedStep(root: Folder, variables: TaskVariables, source?: Tas
   const task = await source?.provided(variables.label);
   if (!task) return undefined;
   const cwd = await folderOf(task.cwd, root, variables);
-  const command = taskCommand({ type: 'shell', command: task.command }, path.join(variables.root, cwd), variables);
+  // The line arrives quoted, and sh looks up no variable between single quotes.
+  const line = task.command.replace(/'[^']*'/g, (word) => word.replace(/\$\{env:\w+\}/g, `'"$&"'`));
+  const command = taskCommand({ type: 'shell', command: line }, path.join(variables.root, cwd), variables);
   return { command, cwd, env: expandAll(task.env, variables) };
 }
 

@@ -114,6 +114,11 @@ describe('a check that names a task', () => {
     assert.deepEqual([check.command, check.cwd], ['cargo test', '.']);
   });
 
+  it("fills in a variable inside a provider's quoted argument", async () => {
+    const tasks = { provided: async () => ({ command: "echo 'mode=${env:MODE}!'" }), variable: () => undefined };
+    assert.equal((await resolve('t', {}, { tasks })).run({ MODE: 'a  b' }), 'mode=a  b!\n');
+  });
+
   const problems = [
     ['unti', [shell('unit', 'x')], /no task "unti".*Did you mean "unit"\?.*only in VS Code/],
     ['npm: nope', [], /needs a script "nope" in package.json/],
