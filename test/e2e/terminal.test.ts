@@ -1,0 +1,54 @@
+import assert from 'node:assert/strict';
+import { stripVTControlCharacters } from 'node:util';
+import pty from 'node-pty';
+import { CLI, openProject, waitFor } from '../support/cli';
+import { propose, replace } from '../support/scripted-anthropic';
+import { BUG, REPAIR, SHIPPING, repair, shop } from '../support/shop';
+
+const FILE = 'src/shipping.js';
+
+function inTerminal(project, ...words: string[]) {
+  const env = { ...project.env, NO_COLOR: '', TERM: 'xterm-256color' };
+  const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
+  const terminal = pty.spawn(process.execPath, [CLI, ...words], { cwd: project.root, env: defined, cols: 200 });
+  const screen = { raw: '', read: 0, exitCode: undefined };
+  terminal.onData((data) => (screen.raw += data));
+  terminal.onExit(({ exitCode }) => (screen.exitCode = exitCode));
+  return {
+    screen,
+    async answer(prompt: string, keys: string) {
+      await waitFor(`"${prompt}" in\n${screen.raw}`, () =>
+        stripVTControlCharacters(screen.raw.slice(screen.read)).includes(prompt),
+      );
+      screen.read = screen.raw.length;
+      terminal.write(keys);
+    },
+    exited: async () => (await waitFor('the exit', () => screen.exitCode !== undefined), screen.exitCode),
+  };
+}
+
+describe('in a terminal', () => {
+  it('asks about each hunk in colour, and tells the model what was applied and why not the rest', async () => {
+    const both = propose('Two changes', replace(FILE, 'RATE = 120;', 'RATE = 121;'), replace(FILE, BUG, REPAIR));
+    const project = await openProject(shop, [{ ...both, text: 'Look: \x1b]0;owned\x07here' }, { text: 'Done.' }]);
+    const terminal = inTerminal(project, 'run');
+    await terminal.answer('(1/2) Apply this change?', 'y\r');
+    assert.equal(project.read(FILE), SHIPPING);
+    await terminal.answer('(2/2) Apply this change?', 'n\r');
+    await terminal.answer('Why?', 'No fee this year\r');
+    assert.equal(await terminal.exited(), 1);
+
+    assert.equal(project.read(FILE), SHIPPING.replace('120', '121'));
+    assert.match(project.requests[1].latest, /No fee this year[^]*\+const RATE = 121;/);
+    assert.ok(!project.requests[1].latest.includes(`+  ${REPAIR}`));
+    assert.ok(terminal.screen.raw.includes('\x1b[32m+const RATE = 121;'), 'the diff has no colour');
+    assert.ok(!terminal.screen.raw.includes('\x1b]0;owned'), "the model's text drove the terminal");
+  });
+
+  it('writes nothing on Ctrl+C at the prompt', async () => {
+    const project = await openProject(shop, [repair]);
+    const terminal = inTerminal(project, 'run');
+    await terminal.answer('Apply this change?', '\x03');
+    assert.deepEqual([await terminal.exited(), project.read(FILE)], [130, SHIPPING]);
+  });
+});
