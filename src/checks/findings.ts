@@ -8,17 +8,23 @@ const MOST_FAILURES = 10_000;
 const FAILURES_IN_FULL = 300;
 const MOST_CASES = 100_000;
 
-/** A test runner or a linter whose output can be read. */
-export interface Tool {
+/** What turns the tests that were found into failures, and failures into a focused run. */
+export interface Source {
   name: string;
-  /** Returns what is offered each line of one package's output. Other tools' lines are among them. */
-  read(found: Findings): LineReader;
   /** A failure's message, where the reader set none. By default, its text up to the stack. */
   message?(lines: string[]): string;
   /** Finds the files of tests that the output names without one. */
   place?(tests: SeenTest[], places: Places): Promise<void>;
   /** What goes in place of `{tests}`; `files` are the failures' own, relative to the check's folder. */
   focus?(failures: readonly Failure[], files: readonly (string | undefined)[], template: string): string[] | undefined;
+}
+
+/** A test runner or a linter whose output can be read. */
+export interface Tool extends Source {
+  /** Its reader starts a little before the first line that matches. Most output is noise, and wakes none. */
+  wakesOn: RegExp;
+  /** Returns what is given each line of one package's output. Other tools' lines are among them. */
+  read(found: Findings): LineReader;
 }
 
 export interface LineReader {
@@ -33,7 +39,7 @@ export interface Origin {
 }
 
 interface Seen {
-  tool: Tool;
+  tool: Source;
   origin: Origin;
   /** As printed. */
   at?: SourceLocation;
@@ -52,7 +58,7 @@ export interface SeenTest extends Seen {
   titles?: string[];
   /** The package, class or build target that the runner puts it in. */
   group?: string;
-  /** Set by `Tool.place`: its file in the workspace, and what its id starts with if not that file. */
+  /** Set by `Source.place`: its file in the workspace, and what its id starts with if not that file. */
   file?: string;
   owner?: string;
 }
@@ -74,7 +80,7 @@ export class Harvest {
   readonly tests: SeenTest[] = [];
   readonly diagnostics: SeenDiagnostic[] = [];
   readonly guesses: SeenDiagnostic[] = [];
-  readonly tools = new Set<Tool>();
+  readonly tools = new Set<Source>();
   counts: TestCounts | null = null;
   failures = 0;
   /** The build tool said that it had no need to run some of its tasks again. */
@@ -91,7 +97,7 @@ export class Harvest {
 export class Findings {
   constructor(
     private readonly harvest: Harvest,
-    private readonly tool: Tool,
+    private readonly tool: Source,
     private readonly origin: Origin,
   ) {}
 

@@ -1,4 +1,5 @@
-import { Findings, type Harvest, type LineReader, type Origin, type Tool } from './findings';
+import type { Harvest, Origin, Tool } from './findings';
+import { Readers } from './readers';
 
 const MOST_PREFIXES = 2000;
 const SCRIPT = /^> ((?:@[^\s@]+\/)?[^\s@]+)@\S* [\w:.-]+(?: (\S.*))?$/;
@@ -12,8 +13,8 @@ const YARN = /^(\[(\S+)\]): Process started$/;
 export class PackageOutputs {
   readonly origins: Origin[] = [];
   readonly replayed = new Set<string>();
-  private readonly prefixed = new Map<string, LineReader[]>();
-  private plain: LineReader[];
+  private readonly prefixed = new Map<string, Readers>();
+  private plain: Readers;
   private previous = '';
 
   constructor(
@@ -26,17 +27,13 @@ export class PackageOutputs {
   line(text: string): void {
     const end = this.prefixed.size ? `${text} `.indexOf(': ') : -1;
     const readers = end > 0 ? this.prefixed.get(text.slice(0, end)) : undefined;
-    if (readers) {
-      const rest = text.slice(end + 2);
-      for (const reader of readers) reader.line(rest);
-    } else if (!this.isHeading(text)) {
-      for (const reader of this.plain) reader.line(text);
-    }
+    if (readers) readers.line(text.slice(end + 2));
+    else if (!this.isHeading(text)) this.plain.line(text);
     this.previous = text;
   }
 
   end(): void {
-    for (const readers of [this.plain, ...this.prefixed.values()]) close(readers);
+    for (const readers of [this.plain, ...this.prefixed.values()]) readers.end();
   }
 
   private isHeading(text: string): boolean {
@@ -66,7 +63,7 @@ export class PackageOutputs {
   }
 
   private startSection(origin: Origin): void {
-    close(this.plain);
+    this.plain.end();
     this.plain = this.open(origin);
   }
 
@@ -74,12 +71,8 @@ export class PackageOutputs {
     if (!this.prefixed.has(prefix) && this.prefixed.size < MOST_PREFIXES) this.prefixed.set(prefix, this.open(origin));
   }
 
-  private open(origin: Origin): LineReader[] {
+  private open(origin: Origin): Readers {
     if (this.origins.length < MOST_PREFIXES) this.origins.push(origin);
-    return this.tools.map((tool) => tool.read(new Findings(this.harvest, tool, origin)));
+    return new Readers(this.tools, this.harvest, origin);
   }
-}
-
-function close(readers: readonly LineReader[]): void {
-  for (const reader of readers) reader.end?.();
 }

@@ -2,6 +2,7 @@ import type { Tool } from './findings';
 import { eslint } from './linters/eslint';
 import { fileLineColumn } from './linters/file-line-column';
 import { formatters } from './linters/formatters';
+import { goCompiler } from './linters/go-compiler';
 import { javac } from './linters/javac';
 import { mypy } from './linters/mypy';
 import { ruff } from './linters/ruff';
@@ -19,8 +20,8 @@ import { tap } from './runners/tap';
 import { unittest } from './runners/unittest';
 import { vitest } from './runners/vitest';
 
-/** Every line of a check's output is offered to all of these. */
+/** Any check's output may hold that of any of these. */
 export const TOOLS: readonly Tool[] = [
   ...[nodeTest, tap, jest, vitest, mocha, pytest, unittest, go, cargo, maven, gradle],
-  ...[eslint, tsc, ruff, mypy, rustc, javac, formatters, fileLineColumn],
+  ...[eslint, tsc, ruff, mypy, rustc, goCompiler, javac, formatters, fileLineColumn],
 ];

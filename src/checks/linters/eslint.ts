@@ -7,6 +7,7 @@ const MOST_WARNINGS = 10_000;
 
 export const eslint: Tool = {
   name: 'eslint',
+  wakesOn: /^ +\d+:\d+ |--max-warnings/,
   read(found) {
     let file = '';
     // Warnings fail a check only past a limit. With a limit of none, they are known to even while there are errors.

@@ -9,6 +9,7 @@ const RULE = /^(.*?) +(?:\[([\w@/=.-]+)\]|\(([a-z][\w-]+)\))$/;
 
 export const fileLineColumn: Tool = {
   name: 'file:line:col',
+  wakesOn: /\.\w+:\d/,
   read: (found) => ({
     line(text) {
       if (!/\.\w+:\d/.test(text)) return;

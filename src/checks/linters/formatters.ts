@@ -11,6 +11,7 @@ const BARE_FILE = /^[^\s>$[][^:]*\.\w{1,6}$/;
 
 export const formatters: Tool = {
   name: 'formatter',
+  wakesOn: /^(?:\[(?:warn|error)\] |[Ww]ould reformat|Diff in |[>$] )|\.\w{1,6}$/,
   read(found) {
     let listsFiles = LISTS_FILES.test(found.command);
     let previous: string | undefined;

@@ -11,6 +11,7 @@ const PARTICULARS = /^ +((?:symbol|required|found|reason): .+)$/;
 
 export const javac: Tool = {
   name: 'javac',
+  wakesOn: /\.(?:java|kts?):/,
   read(found) {
     let open: SeenDiagnostic | undefined;
     /** Maven prints each error twice. */

@@ -5,6 +5,7 @@ const ERROR = /^(\S.*?\.pyi?):(\d+)(?::(\d+))?(?::\d+:\d+)?: error: (.+?)(?: {2}
 
 export const mypy: Tool = {
   name: 'mypy',
+  wakesOn: /: error: /,
   read: (found) => ({
     line(text) {
       if (!text.includes(': error: ')) return;

@@ -9,6 +9,7 @@ const ARROW = /^ +--> (.+\.(?:pyi?|ipynb)):(?:cell \d+:)?(\d+):(\d+)$/;
 
 export const ruff: Tool = {
   name: 'ruff',
+  wakesOn: /\.(?:pyi?|ipynb):/,
   read(found) {
     let previous = '';
     return {

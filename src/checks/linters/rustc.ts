@@ -9,6 +9,7 @@ const LABEL = /^ +\|[ |]*\^+ (?!help:)(.+)$/;
 
 export const rustc: Tool = {
   name: 'rustc',
+  wakesOn: /^(?:error[[:]|failures:$)/,
   read(found) {
     let heading: RegExpExecArray | null = null;
     let open: SeenDiagnostic | undefined;

@@ -6,6 +6,7 @@ const LONGEST_MESSAGE = 1500;
 
 export const tsc: Tool = {
   name: 'tsc',
+  wakesOn: / error TS/,
   read(found) {
     let open: SeenDiagnostic | undefined;
     return {

@@ -14,6 +14,7 @@ const DOCTEST = /^(.+\.(?:rs|md)) - (.*?) ?\(line (\d+)\)$/;
 
 export const cargo: Tool = {
   name: 'cargo',
+  wakesOn: /^(?: +Running |running \d|error: (?:doc)?test failed)/,
   read,
   place,
   message(lines) {

@@ -1,20 +1,20 @@
-// go test, and the compiler's and vet's errors. Without -v, Go names only the tests that fail and counts nothing.
+// Without -v, Go names only the tests that fail and counts nothing.
 import { posix } from 'node:path';
 import type { Findings, LineReader, SeenTest, Tool } from '../findings';
+import { COMPILE_ERROR } from '../linters/go-compiler';
 import type { Block } from '../output/block';
-import { locationOf } from '../output/frames';
 import { Recent, leadingMessage } from '../output/text';
 import type { Places } from '../places';
 
 const EVENT = /^=== (RUN|CONT|NAME|PAUSE) +(\S*)/;
 const RESULT = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
-const COMPILE_ERROR = /^(?:vet: )?(\S.*?\.go):(\d+):(\d+): (.+)$/;
 const STATUSES = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 const MOST_RUNNING = 2000;
 
 export const go: Tool = {
   name: 'go',
+  wakesOn: /^(?:=== |(?:ok {2}|FAIL|\? {3})\t)|--- [PFS]|\.go:\d/,
   read: (found) => new GoReader(found),
   place,
   message: (lines) => leadingMessage(lines.map((line) => line.replace(/^(\s*)\S+\.go:\d+: ?/, '$1'))),
@@ -42,11 +42,8 @@ class GoReader implements LineReader {
     else if (text.endsWith('s)') && (match = RESULT.exec(text)))
       this.result(match[1] as keyof typeof STATUSES, match[2] ?? '');
     else if ((match = PACKAGE.exec(text))) this.package(match[2] ?? '', match[1] === 'FAIL', match[3] ?? '');
-    else if (!this.open && text.includes('.go:') && (match = COMPILE_ERROR.exec(text))) {
-      const at = locationOf(match[1] ?? '', match[2], match[3]);
-      this.found.diagnostic({ at, message: match[4] ?? '', stopsBuild: true });
-      this.hasCompileErrors = true;
-    } else if (text === 'FAIL' || text === 'PASS') this.open = undefined;
+    else if (text.includes('.go:') && COMPILE_ERROR.test(text)) this.hasCompileErrors = true;
+    else if (text === 'FAIL' || text === 'PASS') this.open = undefined;
     else {
       this.open?.add(text);
       this.loose.add(text);

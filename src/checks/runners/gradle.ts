@@ -8,6 +8,7 @@ const TASKS = /^\d+ actionable tasks?: (.*)$/;
 
 export const gradle: Tool = {
   name: 'gradle',
+  wakesOn: /^\d+ actionable| (?:PASSED|FAILED|SKIPPED)$/,
   read,
   place: placeByClass,
   focus(failures) {

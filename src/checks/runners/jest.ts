@@ -12,6 +12,7 @@ const LOAD_FAILURE = 'Test suite failed to run';
 
 export const jest: Tool = {
   name: 'jest',
+  wakesOn: /^(?: ?(?:PASS|FAIL) |Tests: |No tests found)/,
   read,
   place,
   focus: (failures, files, template) =>

@@ -1,13 +1,13 @@
 // JUnit XML, and the naming of tests by class that Maven and Gradle share with it.
 import type { Failure, TestCounts } from '../../events/checks';
-import type { Findings, SeenTest, Tool } from '../findings';
+import type { Findings, SeenTest, Source } from '../findings';
 import { asMessage, leadingMessage } from '../output/text';
 import type { Places } from '../places';
 
 const SOURCE_EXTENSIONS = ['java', 'kt', 'py', 'scala', 'groovy'];
 const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error', 'skipped']);
 
-export const junit: Tool = { name: 'junit', read: () => ({ line() {} }), place: placeByClass };
+export const junit: Source = { name: 'junit', place: placeByClass };
 
 interface Element {
   name?: string;

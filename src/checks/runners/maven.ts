@@ -11,6 +11,7 @@ const FAILURE = new RegExp(String.raw`${LEVEL}(?!Tests run)(\S.*?)(?: --)? +Time
 
 export const maven: Tool = {
   name: 'maven',
+  wakesOn: /Tests run: |Time elapsed: |No tests to run/,
   read,
   place: placeByClass,
   focus(failures) {

@@ -11,6 +11,7 @@ const HOOK = /^"(?:before|after) (?:all|each)" hook/;
 
 export const mocha: Tool = {
   name: 'mocha',
+  wakesOn: /^ +(?:[✔✓√-] |\d+\) |\d+ passing|Exception during)/,
   read: (found) => new MochaReader(found),
   place: placeByTitles,
   focus: focusOnFiles(GLOB_CHARACTERS),

@@ -12,6 +12,7 @@ const RECAP_PLACE = /^test at (.+):(\d+):(\d+)$/;
 
 export const nodeTest: Tool = {
   name: 'node:test',
+  wakesOn: /^[▶✔✖﹣⚠ℹ] /,
   read: (found) => new SpecReader(found),
   place: placeByTitles,
   focus: focusOnFiles(GLOB_CHARACTERS),

@@ -18,6 +18,7 @@ const LONGEST_MESSAGE_LINES = 25;
 
 export const pytest: Tool = {
   name: 'pytest',
+  wakesOn: /^(?:=+ |FAILED |ERROR |no tests ran|\d+ \w+.* in \d|\w+ while loading conftest)|\.py::/,
   read: (found) => new PytestReader(found),
   message: pythonError,
   place,

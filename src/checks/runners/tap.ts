@@ -13,6 +13,7 @@ const SUMMARY = /^# (?:(?:tests|suites|pass|fail|cancelled|skip|skipped|todo|dur
 
 export const tap: Tool = {
   name: 'tap',
+  wakesOn: /^ *(?:not )?ok [\d-]|^1\.\.\d|TAP version /,
   read: (found) => new TapReader(found),
   place: placeByTitles,
   focus: focusOnFiles(GLOB_CHARACTERS),

@@ -13,6 +13,7 @@ const FIXTURE = /^(?:setUp|tearDown)(?:Class|Module)$/;
 
 export const unittest: Tool = {
   name: 'unittest',
+  wakesOn: /^(?:={6}|Ran \d|\w+ \([\w.]+\))/,
   read,
   message(lines) {
     const subtests = lines.join('\n').split(/^(?=Subtest )/m);

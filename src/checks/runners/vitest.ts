@@ -12,7 +12,12 @@ const FAILURE = new RegExp(String.raw`^ FAIL  ${PROJECT}${FILE}(?: > (.+)| \[ .*
 const SUMMARY = /^ +Tests {2}(no tests|\d.* \(\d+\))$/;
 const RULE = /^⎯+(?: (.+) ⎯+|.*)$/;
 
-export const vitest: Tool = { name: 'vitest', read, focus: focusOnFiles(/:/) };
+export const vitest: Tool = {
+  name: 'vitest',
+  wakesOn: /^(?: (?:RUN|DEV|[✓❯↓×□]|Test Files) |⎯|No test files)/,
+  read,
+  focus: focusOnFiles(/:/),
+};
 
 function read(found: Findings): LineReader {
   let base: string | undefined;

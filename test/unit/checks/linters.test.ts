@@ -40,6 +40,10 @@ describe('linters, from recordings of the real tools', () => {
     });
   }
 
+  it('does not take go vet for a test runner, whose silence would be suspect', async () => {
+    assert.deepEqual((await replay('go.vet')).runners, ['go compiler']);
+  });
+
   const files = { 'src/a.c': '' };
 
   it('names a diagnostic by file, rule and message, and lists each repeat', async () => {
