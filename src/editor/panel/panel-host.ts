@@ -76,7 +76,8 @@ export class PanelHost {
 
   /** A count on the activity bar's icon, for as long as the run waits for the user. */
   showWaiting(tooltip: string | undefined): void {
-    if (this.view) this.view.badge = tooltip ? { value: 1, tooltip } : undefined;
+    // An undefined badge leaves the last one showing.
+    if (this.view) this.view.badge = { value: tooltip ? 1 : 0, tooltip: tooltip ?? '' };
   }
 
   /** The setup may have changed. A hidden panel costs nothing, and catches up when it is shown. */

@@ -1,5 +1,5 @@
 import type { Finding, Hunk } from '../../events/patches';
-import { textOf, type FileChange } from '../../patch/change';
+import { sameBytes, textOf, type FileChange } from '../../patch/change';
 import { applyHunks, hunksOf, withEditedText } from '../../patch/hunks';
 
 export interface OpenHunk extends Hunk {
@@ -34,6 +34,10 @@ export class FileReview {
   /** What has been accepted so far, as a change to the file on disk. */
   get accepted(): FileChange {
     return { ...this.proposed, after: this.sides.before };
+  }
+
+  get isRejected(): boolean {
+    return sameBytes(this.remaining().after, this.proposed.before);
   }
 
   get hasWarnings(): boolean {

@@ -84,9 +84,7 @@ export class PendingReview {
 
   /** Accepts all that is still open. */
   async acceptPatch(restOfRun?: boolean): Promise<void> {
-    const paths = this.files
-      .filter(({ review }) => review.openHunks().length)
-      .map(({ review }) => review.proposed.path);
+    const paths = this.files.filter(({ review }) => !review.isRejected).map(({ review }) => review.proposed.path);
     if (!(await saveBeforeWriting(this.folder, paths, WHY_SAVE))) return;
     for (const { review } of this.files) review.decideFile('accept');
     await this.submit(restOfRun);

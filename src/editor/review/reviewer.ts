@@ -68,7 +68,7 @@ export class Reviewer implements vscode.Disposable {
   }
 
   async rejectHunkWithReason(thread?: vscode.CommentThread): Promise<void> {
-    const reason = await askForReason('Reject Change');
+    const reason = await this.askForReason('Reject Change');
     if (reason !== undefined) await this.decideHunk('reject', thread, reason);
   }
 
@@ -85,7 +85,7 @@ export class Reviewer implements vscode.Disposable {
 
   /** Asks for a reason unless it is given one. A menu passes the editor's address instead. */
   async rejectPatch(given?: unknown): Promise<void> {
-    const reason = typeof given === 'string' || !this.pending ? String(given) : await askForReason('Reject Patch');
+    const reason = typeof given === 'string' ? given : await this.askForReason('Reject Patch');
     if (reason !== undefined) await this.act((pending) => pending.rejectPatch(reason));
   }
 
@@ -95,11 +95,23 @@ export class Reviewer implements vscode.Disposable {
 
   /** A command that waited its turn until its patch was decided must not act on the next patch. */
   private async act(work: (pending: PendingReview) => unknown): Promise<void> {
-    const { pending } = this;
-    if (!pending) throw new UserError('No patch is waiting for review.');
+    const pending = this.waiting();
     const done = this.queue.then(() => pending === this.pending && work(pending));
     this.queue = done.catch(() => {});
     await done;
+  }
+
+  /** Undefined if the user backs out, or if the patch is decided meanwhile. */
+  private async askForReason(title: string): Promise<string | undefined> {
+    const pending = this.waiting();
+    const prompt = 'Tell the model why, or what to do instead. You can leave it empty.';
+    const reason = await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true });
+    return pending === this.pending ? reason : undefined;
+  }
+
+  private waiting(): PendingReview {
+    if (!this.pending) throw new UserError('No patch is waiting for review.');
+    return this.pending;
   }
 
   private publish(): void {
@@ -107,12 +119,4 @@ export class Reviewer implements vscode.Disposable {
     setContext('inReview', this.pending !== undefined && isReviewTab(activeTab()));
     setContext('severalFiles', (this.pending?.files.length ?? 0) > 1);
   }
-}
-
-function askForReason(title: string): Thenable<string | undefined> {
-  return vscode.window.showInputBox({
-    title,
-    prompt: 'Tell the model why, or what to do instead. You can leave it empty.',
-    ignoreFocusOut: true,
-  });
 }

@@ -37,14 +37,15 @@ export class HunkThreads implements vscode.Disposable {
     }
     for (const thread of threads.splice(hunks.length)) thread.dispose();
     hunks.forEach((hunk, index) => {
-      const { first, last } = linesOf(hunk);
-      const range = new vscode.Range(first - 1, 0, last - 1, 0);
+      // A range of several lines would be tinted, hiding the colours of the diff.
+      const line = linesOf(hunk).last - 1;
+      const range = new vscode.Range(line, 0, line, 0);
       const thread = (threads[index] ??= this.create(file.right, range));
       thread.range = range;
       thread.label = titleOf(file, hunk, index, hunks.length);
       thread.comments = hunk.warnings.length
         ? hunk.warnings.map(({ message }) => this.warning(message))
-        : [this.comment(this.summary, HINT)];
+        : [this.comment(this.summary, index ? '' : HINT)];
     });
   }
 

@@ -65,7 +65,7 @@ export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Fold
 export async function askForOptions(): Promise<Wishes | undefined> {
   const { backend } = await readSettings();
   const offered = OPTIONS.filter(({ needsMachines }) => !needsMachines || backend === 'gibil');
-  const chosen = await vscode.window.showQuickPick(offered, { title: 'Start with Options', canPickMany: true });
+  const chosen = await vscode.window.showQuickPick(offered, { title: 'Run with Options', canPickMany: true });
   return chosen?.reduce<Wishes>((all, { wishes }) => ({ ...all, ...wishes }), { workflow: 'fix' });
 }
 

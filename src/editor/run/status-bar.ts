@@ -69,7 +69,7 @@ function statusOf({ ending, activity, rounds, usage, iterations, budget }: RunSt
     usage.costUsd && formatCost(usage.costUsd),
   ];
   return {
-    text: `$(loading~spin) ${facts.filter(Boolean).join(' · ')}`,
+    text: `$(sync~spin) ${facts.filter(Boolean).join(' · ')}`,
     detail: budget && `${iterations} of ${budget.iterations} iterations used`,
   };
 }
