@@ -54,7 +54,7 @@ export function requiresBrowser() {
 }
 
 export const launchBrowser = () =>
-  chromium.launch({ executablePath: chromiumPath(), args: ['--disable-background-networking'] });
+  chromium.launch({ executablePath: chromiumPath(), args: ['--disable-background-networking', '--disable-lcd-text'] });
 
 /**
  * Opens a folder or a .code-workspace file in a new profile, with the packaged extension installed.

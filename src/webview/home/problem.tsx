@@ -9,7 +9,7 @@ const NEXT_STEPS: Record<ProblemProps['kind'], { label: string; intent: PanelInt
   'no-folder': { label: 'Open Folder', intent: { type: 'open-folder' } },
   untrusted: { label: 'Manage Workspace Trust', intent: { type: 'manage-trust' } },
   'no-checks': { label: 'Configure Checks', intent: { type: 'configure-checks' } },
-  'bad-config': { label: 'Open Configuration', intent: { type: 'open-file', path: '.fix-until-green.json' } },
+  'bad-config': { label: 'Open Configuration', intent: { type: 'configure-checks' } },
 };
 
 export function Problem({ kind, text }: ProblemProps): VNode {

@@ -23,6 +23,9 @@ const PURPOSE_NOTES: Partial<Record<CheckPurpose, string>> = {
   trial: 'trial',
 };
 
+/** It would push the values out of sight, and says only what a failed test already implies. */
+const ASSERTION_PREFIX = /^AssertionError(?: \[\w+\])?: /;
+
 type ExecutionEntry = EntryOf<'execution'>;
 
 export function Execution({ entry, runId, live }: Surroundings & { entry: ExecutionEntry }): VNode {
@@ -36,7 +39,7 @@ export function Execution({ entry, runId, live }: Surroundings & { entry: Execut
     <Step {...(status ? STATUS_MARKS[status] : running ? BUSY : UNFINISHED)}>
       <div class="headline">
         <p title={command}>
-          <b>{name}</b> {note && <small>{note} </small>}
+          <b>{name}</b> {note && <small>({note}) </small>}
           {result}
         </p>
         {report && <small>{formatDuration(report.durationMs)}</small>}
@@ -89,7 +92,7 @@ function FailureRow({ failure, id }: { failure: Failure; id: string }): VNode {
       <Fold id={id} title={<span class="clamped">{diagnostic ? message : name}</span>}>
         <pre tabIndex={0}>{detail ?? message}</pre>
       </Fold>
-      {!diagnostic && <samp class="gist clamped muted">{message}</samp>}
+      {!diagnostic && <samp class="gist clamped muted">{message.replace(ASSERTION_PREFIX, '')}</samp>}
       <p class="small">
         {file && <FileLink path={file} line={line} column={column} />} {rule && <span class="muted">{rule}</span>}
       </p>

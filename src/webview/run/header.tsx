@@ -34,8 +34,8 @@ export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VN
     <header>
       <div class="status">
         <Icon {...mark} />
-        <h2 class="clipped" ref={heading} tabIndex={-1}>
-          <span role="status">{label}</span>
+        <h2 class="clipped" ref={heading} tabIndex={-1} aria-live="polite">
+          {label}
         </h2>
         {run.live ? (
           <>

@@ -86,7 +86,7 @@ describe('the panel before a run', () => {
     'no-folder': 'open-folder',
     untrusted: 'manage-trust',
     'no-checks': 'configure-checks',
-    'bad-config': 'open-file',
+    'bad-config': 'configure-checks',
   })) {
     it(`offers only the next step for ${kind}`, async () => {
       const { page, lastIntent, text } = await open({ problem: { kind, text: 'The cause.' } });

@@ -161,9 +161,9 @@ describe('the panel during a run', () => {
   });
 
   it('shows a run that was cut short as unfinished, with nothing to accept', async () => {
-    const { page, show, text } = await open();
+    const { page, show } = await open();
     await show([...RED, checked(2, 'rerun', [])[0], { type: 'model-requested' }, ...REVIEW], false);
-    assert.equal(await text('h2'), 'Unfinished');
+    assert.equal(await page.getByRole('heading', { name: 'Unfinished' }).count(), 1);
     assert.equal(
       await page
         .locator('.codicon-loading')
