@@ -61,13 +61,13 @@ async function membersOf(job: Job, known: ReadonlySet<number>): Promise<Set<numb
 }
 
 function rowsFromProc({ leader, tag }: Job): ProcessRow[] {
-  const ownStart = Number(statOf('self')[19]);
+  const earliest = Number(statOf(String(leader))[19] ?? statOf('self')[19]);
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
       const stat = statOf(pid);
       const [state, parent, , session] = stat;
-      if (!parent || state === 'Z' || Number(stat[19]) < ownStart) return [];
+      if (!parent || state === 'Z' || Number(stat[19]) < earliest) return [];
       const inJob = Number(session) === leader || readProc(pid, 'environ').includes(tag);
       return [{ pid: Number(pid), parent: Number(parent), inJob }];
     });
@@ -81,7 +81,7 @@ function statOf(pid: string): string[] {
 
 function readProc(pid: string, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
     return '';
   }
