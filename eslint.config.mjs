@@ -23,7 +23,6 @@ const ROOMS = [
   'events',
 ];
 const BROWSER_SAFE = ['webview', 'events'];
-const WITHOUT_NODE = [...BROWSER_SAFE, 'patch'];
 
 function importRules(room) {
   const above = ROOMS.slice(0, ROOMS.indexOf(room));
@@ -35,7 +34,8 @@ function importRules(room) {
     },
   ];
   if (room !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only editor/ and extension.ts import vscode.' });
-  if (WITHOUT_NODE.includes(room)) patterns.push({ regex: '^node:', message: `${room}/ imports nothing from Node.` });
+  if (BROWSER_SAFE.includes(room)) patterns.push({ regex: '^node:', message: `${room}/ imports nothing from Node.` });
+  if (room === 'patch') patterns.push({ regex: '^node:(fs|child_process)', message: 'patch/ is pure.' });
   return { files: [`src/${room}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 

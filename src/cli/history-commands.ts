@@ -6,7 +6,7 @@ import { deleteRun, listRuns, openRun } from '../history/runs';
 import { renderReport } from '../publish/report';
 import { resultOf } from '../publish/result';
 import { openWorkspace } from '../workspace/disk';
-import { printJson, stdout } from './output';
+import { printJson, stderr, stdout } from './output';
 import { Progress } from './progress';
 
 interface Options {
@@ -21,7 +21,7 @@ export async function restoreCommand(
   const workspace = await openWorkspace(options.cwd);
   const { to, force } = options;
   const paths = options.file && (await Promise.all(options.file.map((file) => workspace.resolve(file))));
-  const { runId, checkpoint, conflicts } = await restoreRun(workspace, process.env, {
+  const { runId, checkpoint, conflicts, notices } = await restoreRun(workspace, process.env, {
     runId: runIdOrLast,
     to,
     force,
@@ -35,6 +35,7 @@ export async function restoreCommand(
   if (blocked)
     reason = `Nothing was written, because your later edits overlap in ${listOf(conflicts)}; --force overwrites them, in a checkpoint that can be undone.`;
 
+  for (const notice of notices) stderr.line(notice, 'yellow');
   const outcome = blocked ? 'conflict' : 'restored';
   if (options.json)
     printJson({ version: 1, outcome, reason, runId, checkpoint: checkpoint?.number ?? null, changedFiles, conflicts });

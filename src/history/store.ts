@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isDurable, type Emit, type RunEvent } from '../events/events';
 import type { Checkpoint } from '../events/patches';
 import type { RunState } from '../events/run-state';
-import { sameBytes, type FileChange } from '../patch/change';
+import type { FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 import { checkWritable } from '../workspace/writable';
 import { PRIVATE_FILE, storageError } from './home';
@@ -11,7 +11,6 @@ import { logPathIn, openLog, type Log } from './log';
 import { preserveFiles } from './preserved';
 import { Recorder, type CheckpointAbout } from './recorder';
 import { claimWorkspace, type Claim } from './recovery';
-import { rewind, stepsByPath } from './rewind';
 import { nextRunId, prune, removeRun } from './shelf';
 import { revertTemporary } from './temporary';
 
@@ -98,18 +97,6 @@ export class RunStore {
   /** For files that a command is about to rewrite: keeps each `before` until the returned function is called. */
   preserve(changes: readonly FileChange[]): Promise<() => void> {
     return preserveFiles(this.recorder, changes);
-  }
-
-  /** From checkpoint 0 to the last. Edits that the user made between checkpoints are on both sides, where they can be. */
-  async netChanges(): Promise<FileChange[]> {
-    const { contents } = this.recorder;
-    const changes: FileChange[] = [];
-    for (const [path, steps] of stepsByPath(this.state.checkpoints)) {
-      const after = await contents.getOrNull(steps.at(-1)?.after ?? null);
-      const { bytes: before } = await rewind(contents, steps, 0, after);
-      if (!sameBytes(before, after)) changes.push({ path, before, after, mode: steps[0]?.mode });
-    }
-    return changes;
   }
 
   /** Releases the lock. A run that never started is not kept. */

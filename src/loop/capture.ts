@@ -1,5 +1,6 @@
 import { listOf } from '../events/wording';
 import { combine, type FileChange, reversed } from '../patch/change';
+import { removeEmptyFolders } from '../workspace/atomic-write';
 import type { Workspace } from '../workspace/workspace';
 import type { Attempt } from './attempt';
 import type { PlainCommand, PlainResult } from './commands';
@@ -25,7 +26,7 @@ export async function capture(
   const existing = new Set(await workspace.list({ fresh: true }));
   const earlier = backend.ownCopy ? undefined : await snapshot(workspace, [...likely, ...existing], SNAPSHOT_LIMITS);
   const atRisk = likely.flatMap((path) =>
-    earlier?.has(path) ? [{ path, before: earlier.get(path)!, after: null }] : [],
+    earlier?.has(path) ? [{ path, before: earlier.get(path)!.bytes, after: null }] : [],
   );
   const release = await session.store.preserve(atRisk);
   const savesBefore = session.inbox.saves.length;
@@ -39,8 +40,8 @@ export async function capture(
       if (usersOwn.has(path) || (await workspace.resolve(path).catch(() => undefined)) !== path) continue;
       if (earlier && existing.has(path) && !earlier.has(path)) unkept.push(path);
       else {
-        const before = earlier ? (earlier.get(path) ?? null) : await workspace.read(path);
-        found.push({ path, before, after: await backend.read(path) });
+        const before = earlier ? (earlier.get(path)?.bytes ?? null) : await workspace.read(path);
+        found.push({ path, before, after: await backend.read(path), mode: earlier?.get(path)?.mode });
       }
     }
     if (unkept.length) {
@@ -48,7 +49,7 @@ export async function capture(
       attempt.emit({ type: 'notice', level: 'warning', text });
     }
     const changes = combine(found);
-    if (earlier && changes.length) await workspace.write(changes.map(reversed));
+    if (earlier && changes.length) await putBack(workspace, changes, existing);
     release();
     return changes;
   }
@@ -58,4 +59,18 @@ export async function capture(
     throw error;
   });
   return { ...result, changes: await takeBack() };
+}
+
+/** Also removes the folders that the command made: those that are empty now, and held no file before. */
+async function putBack(workspace: Workspace, changes: FileChange[], existing: Set<string>): Promise<void> {
+  await workspace.write(changes.map(reversed));
+  const oldFolders = new Set([...existing].flatMap(foldersAbove));
+  for (const { path, before } of changes) {
+    const outermost = before ? undefined : foldersAbove(path).find((folder) => !oldFolders.has(folder));
+    if (outermost) await removeEmptyFolders(workspace.root, path, outermost);
+  }
+}
+
+function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -6,7 +6,7 @@ import type { Attempt } from './attempt';
 import type { Census } from './census';
 import { RunEnded } from './ending';
 import { Referee } from './referee';
-import { snapshot } from './snapshot';
+import { type Snapshot, snapshot } from './snapshot';
 import { countOf, shownToModel, type Standing } from './standing';
 import { verdict } from './verdict';
 
@@ -16,7 +16,7 @@ interface Start {
   census: Census;
   standing: Standing;
   stamps: Map<string, string | undefined>;
-  contents: Map<string, Uint8Array>;
+  contents: Snapshot;
 }
 
 /** Gives the loop's verdict on work that another agent does: the same census and guards, with no model of ours. */
@@ -89,7 +89,7 @@ export class Judge {
 
 async function stampsOf(workspace: Workspace, paths: readonly string[]): Promise<Map<string, string | undefined>> {
   const stamps = new Map<string, string | undefined>();
-  for (const path of paths) stamps.set(path, (await workspace.stat(path).catch(() => null))?.stamp);
+  for (const path of paths) stamps.set(path, (await workspace.stat(path))?.stamp);
   return stamps;
 }
 
@@ -104,7 +104,7 @@ async function changesSince({ stamps, contents }: Start, { workspace, session }:
         { kind: 'not-compared', level: session.policy.isWatched(path) ? 'protected' : 'unsure', path, message },
         'open',
       );
-    } else changes.push({ path, before: contents.get(path) ?? null, after: await workspace.read(path) });
+    } else changes.push({ path, before: contents.get(path)?.bytes ?? null, after: await workspace.read(path) });
   }
   return combine(changes);
 }

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../events/patches';
 import type { RunStore } from '../history/store';
-import { combine, type FileChange, sameBytes } from '../patch/change';
-import { mergeBytes } from '../patch/merge';
+import { combine, type FileChange } from '../patch/change';
+import { mergeBytes, mergeFavouringOurs } from '../patch/merge';
 import type { Workspace } from '../workspace/workspace';
 import { RunEnded } from './ending';
 
@@ -34,18 +34,19 @@ export class Ledger {
     return this.steps.flat();
   }
 
+  /** What the steps since the mark changed. An edit that the user made between two of them is on both sides. */
   net(since?: Mark): FileChange[] {
-    return combine(this.steps.slice(since?.steps).flat());
+    const byPath = new Map<string, FileChange>();
+    for (const step of this.steps.slice(since?.steps).flat()) {
+      const earlier = byPath.get(step.path);
+      const before = earlier ? mergeFavouringOurs(earlier.after, earlier.before, step.before).bytes : step.before;
+      byPath.set(step.path, { ...(earlier ?? step), before, after: step.after });
+    }
+    return combine([...byPath.values()]);
   }
 
   touched(path: string): boolean {
     return this.all.some((change) => change.path === path);
-  }
-
-  /** False if someone else edited the file between two steps, so that its net change holds their work too. */
-  isAllOurs(path: string): boolean {
-    const changes = this.all.filter((change) => change.path === path);
-    return changes.slice(1).every((change, index) => sameBytes(changes[index]!.after, change.before));
   }
 
   async apply(changes: FileChange[], about: About, options?: { alreadyWritten: true }): Promise<void> {

@@ -59,12 +59,11 @@ export async function minimize(referee: Referee, phase: Phase): Promise<void> {
   referee.announce();
 }
 
-/** The hunks of the files that nobody but this run has changed. */
+/** The hunks of the files that are still as the run left them. */
 async function droppablePieces({ attempt }: Referee, mayDrop: (path: string) => boolean): Promise<Piece[]> {
   const pieces: Piece[] = [];
   for (const change of attempt.ledger.net()) {
-    const untouched =
-      attempt.ledger.isAllOurs(change.path) && sameBytes(await attempt.workspace.read(change.path), change.after);
+    const untouched = sameBytes(await attempt.workspace.read(change.path), change.after);
     if (untouched && mayDrop(change.path)) pieces.push(...hunksOf(change).map((_, index) => ({ change, index })));
   }
   return pieces;

@@ -66,7 +66,8 @@ export class Watchman {
       (path) => policy.isWatched(path) && !saved.has(path) && !watch.excused.has(path) && !policy.isAllowed(path),
     );
     if (!runsNewCode) for (const path of rewritten) watch.excused.add(path);
-    else if (rewritten.length) await this.blame(rewritten, (path) => (before.has(path) ? copies?.get(path) : null));
+    else if (rewritten.length)
+      await this.blame(rewritten, (path) => (before.has(path) ? copies?.get(path)?.bytes : null));
     return result;
   }
 

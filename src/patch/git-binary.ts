@@ -1,4 +1,3 @@
-/* eslint-disable no-restricted-imports -- git's format needs SHA-1 and zlib, and both are pure functions. */
 import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import type { FileChange } from './change';

@@ -167,6 +167,15 @@ describe('the loop', () => {
     assert.match(project.read(FILE), /spare/);
   });
 
+  it('neither claims nor drops what the user typed between two patches', async () => {
+    const typeThenRepair = () => (project.write({ [FILE]: `// mine\n${project.read(FILE)}` }), repair);
+    const project = await openProject(shop, [dead('spare'), typeThenRepair]);
+    assertOutcome(await project.run('--minimize'), 'green');
+    assert.equal(project.read(FILE), `// mine\n${REPAIRED}`);
+    const { events } = (await project.cli('show', 'last', '--json')).json;
+    assert.doesNotMatch(events.at(-1).diff[0].text, /\+\/\/ mine/);
+  });
+
   it('proposes one note after a rejection, writes it only on approval, and sends it next time', async () => {
     const note = useTool('propose_note', { note: 'Rates are set by finance.' });
     const project = await openProject(shop, [tryRate(120, 130), repair, note, repair, repair]);

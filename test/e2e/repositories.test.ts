@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { assertOutcome, openProject } from '../support/cli';
 import { accept, attend, reject } from '../support/engine';
 import { git } from '../support/folders';
@@ -117,6 +118,17 @@ describe("the project's own tools", () => {
     const result = await attend(project, { reviews: [look], answers: [[/What now/, stop]] });
     assertOutcome(result, 'cancelled');
     assert.deepEqual([result.proposals[0].source, project.read(FILE)], ['autofix', REPAIRED]);
+  });
+
+  it('leaves no trace of a rejected fix that made a folder and deleted a script', async () => {
+    const fix = 'mkdir -p src/new/deep && echo 1 > src/new/deep/a.js && rm src/run.sh';
+    const files = { ...fixable, 'src/run.sh': 'exit\n', ...configFile({ checks: [{ ...LINT, fix }] }) };
+    const project = await openProject(files, [{ text: 'No idea.' }]);
+    fs.chmodSync(`${project.root}/src/run.sh`, 0o755);
+    const result = await attend(project, { reviews: [reject()] });
+    assert.equal(result.proposals[0].changes.length, 2);
+    assert.deepEqual(fs.readdirSync(`${project.root}/src`).sort(), ['run.sh', 'shipping.js']);
+    assert.equal(fs.statSync(`${project.root}/src/run.sh`).mode & 0o777, 0o755);
   });
 
   it("joins the formatter's changes to the patch's checkpoint", async () => {

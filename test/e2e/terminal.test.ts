@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { stripVTControlCharacters } from 'node:util';
-import pty from 'node-pty';
+import { spawn } from 'node-pty';
 import { CLI, openProject, waitFor } from '../support/cli';
 import { propose, replace } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, repair, shop } from '../support/shop';
@@ -10,7 +10,7 @@ const FILE = 'src/shipping.js';
 function inTerminal(project, ...words: string[]) {
   const env = { ...project.env, NO_COLOR: '', TERM: 'xterm-256color' };
   const defined = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
-  const terminal = pty.spawn(process.execPath, [CLI, ...words], { cwd: project.root, env: defined, cols: 200 });
+  const terminal = spawn(process.execPath, [CLI, ...words], { cwd: project.root, env: defined, cols: 200 });
   const screen = { raw: '', read: 0, exitCode: undefined };
   terminal.onData((data) => (screen.raw += data));
   terminal.onExit(({ exitCode }) => (screen.exitCode = exitCode));

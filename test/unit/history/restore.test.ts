@@ -36,7 +36,6 @@ describe('a restore', () => {
     await store.checkpoint(await project.changes({ a: 'one\n2\n3\n4\n' }), PATCH);
     project.write({ a: 'one\nduring\n3\n4\n' });
     await store.checkpoint(await project.changes({ a: 'one\nduring\nthree\n4\n' }), PATCH);
-    assert.equal(raw((await store.netChanges())[0].before), '1\nduring\n3\n4\n');
     await store.close();
     project.write({ a: 'one\nduring\nthree\nafter\n', mine: 'mine' });
 

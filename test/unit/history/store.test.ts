@@ -88,7 +88,7 @@ describe('the store of a run', () => {
     await assert.rejects(failing, /stopped/);
     assert.equal(project.read('a'), 'mine\n1\n2\n');
     assert.match(project.events.at(-1).text, /temporary edit were changed in a/);
-    assert.deepEqual(await store.netChanges(), []);
+    assert.deepEqual(store.state.checkpoints, []);
     await store.close();
   });
 
