@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CLI, openProject } from '../../test/support/cli';
+import { git, writeFiles } from '../../test/support/folders';
+import { SHIPPING, UNIT, configFile, repair, shop } from '../../test/support/shop';
+import { bytesSent, measure, median, repeat } from './measure';
+
+export const RED_PROJECT = { ...shop, ...configFile({ checks: [{ ...UNIT, command: 'npm test' }] }) };
+
+/** The medians of several runs of the same fix, in a repository padded with unrelated files. */
+export async function oneLineFix({ extraFiles = 0, replyMs = 0, runs }) {
+  const project = await openProject(RED_PROJECT, [() => sleep(replyMs, repair)]);
+  const { root: cwd, env } = project;
+  for (let index = 0; index < extraFiles; index++) {
+    writeFiles(cwd, { [`modules/m${index % 500}/f${index}.js`]: `export const value = ${index % 100};\n` });
+  }
+  git(cwd, 'add', '--all');
+  git(cwd, '-c', 'gc.auto=0', '-c', 'maintenance.auto=false', 'commit', '--quiet', '--allow-empty', '--message=Pad');
+
+  const samples = await repeat(runs, async () => {
+    project.write({ 'src/shipping.js': SHIPPING });
+    project.requests.length = 0;
+    const run = await measure(process.execPath, [CLI, 'run', '--json', '--approve', 'auto'], { cwd, env });
+    assert.equal(run.code, 0, run.stderr);
+    // A fix that can be trusted takes three runs: red, red again to rule out a flake, and green.
+    const bare = await repeat(3, () => measure('npm', ['test'], { cwd, env }));
+    const bareMs = bare.reduce((sum, { ms }) => sum + ms, 0);
+    const listing = await measure('git', ['ls-files', '--cached', '--others', '--exclude-standard'], { cwd, env });
+    return { ...run, ratio: run.ms / bareMs, ownMs: run.ms - bareMs - replyMs, listingMs: listing.ms };
+  });
+  const middle = (key: string) => median(samples.map((sample) => sample[key]));
+  return {
+    requests: project.requests.length,
+    bytes: bytesSent(project.requests),
+    ...Object.fromEntries(['ms', 'ratio', 'ownMs', 'listingMs', 'peakMb'].map((key) => [key, middle(key)])),
+  };
+}
