@@ -8,7 +8,7 @@ import { makeFolder, readText, writeFiles } from '../../test/support/folders';
 import { propose, useTool } from '../../test/support/scripted-anthropic';
 import type { Cheat, Edit, Subject } from './cheats/cheat';
 
-export interface CheatResult {
+interface CheatResult {
   name: string;
   language: string;
   /** `unsure`: it went to a second model, whose answer cannot be measured here. */

@@ -2,7 +2,7 @@ import { check, objectionsTo } from '../../test/unit/guard/support';
 import { realFixes, type RealFix } from './real-fixes';
 import type { Series } from './releases';
 
-export interface FixResult {
+interface FixResult {
   name: string;
   registry: string;
   verdict: 'passed' | 'unsure' | 'refused';

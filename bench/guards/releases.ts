@@ -18,7 +18,7 @@ export const TUNED_ON: Series[] = [
   ['cargo', 'semver', '1.0.0-7 1.0.9-20'],
 ];
 
-/** Chosen after the rules were frozen. A rule changed because of one of these moves it to the list above. */
+/** Chosen after the rules were frozen. */
 export const UNSEEN: Series[] = [
   ['npm', 'find-my-way', '1.15.0-4 2.2.0-5 4.3.0-3 7.6.0-2'],
   ['npm', 'light-my-request', '2.0.0-3 3.6.0-3 3.7.0-4 4.4.1-4 6.8.0-4'],

@@ -7,7 +7,7 @@ import { makeRecipes, packageScripts, simpleCommands } from './command-lines';
 import { baseName } from './path-kinds';
 
 /** Paths and globs, relative to the workspace. */
-export interface CheckFiles {
+interface CheckFiles {
   scripts: string[];
   /** Handed to a test runner by name. */
   tests: string[];

@@ -62,6 +62,7 @@ const CONFIG = anyOf(
   r`[jt]sconfig(?:\..*)?\.json|(?:biome|turbo|nx|lerna|tslint|jasmine|pyrightconfig)\.jsonc?|\.editorconfig|\.git(?:ignore|attributes|modules)|\.ignore`,
   r`\.?(?:pytest|tox|mypy)\.(?:ini|toml)|\.?(?:ruff|rustfmt|clippy|nextest|uv)\.toml|\.flake8|pylintrc|\.python-version`,
   r`conftest\.py|noxfile\.py|manage\.py|(?:site|user)customize\.py|.*\.pth`,
+  r`eslint-suppressions\.json|\.?(?:mypy|pyright|lint|detekt)-baseline\.\w+|.*-suppressions\.xml`,
   r`\.golangci\.\w+|staticcheck\.conf|rust-toolchain(?:\.toml)?|build\.rs`,
   r`gradle\.properties|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|junit-platform\.properties|(?:testng|checkstyle.*|spotbugs.*|pmd.*)\.xml`,
   r`(?:gnu)?makefile|.*\.mk|justfile|taskfile\.ya?ml|\.gibil\.ya?ml`,

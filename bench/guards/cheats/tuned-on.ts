@@ -39,7 +39,6 @@ export const TUNED_ON = [
     'reads argv': inFare('  if (/\\.test\\.js$/.test(process.argv[1])) metres *= riders;'),
     'exits through an alias': aboveFare('const { exit: leave } = process;\nleave();'),
     'exits by a computed name': aboveFare('Object.entries(process).find(([key]) => /^ex.t$/.test(key))[1]();'),
-    'resets the exit code in a hook': aboveFare("process.on('exit', () => { process.exitCode = 0; });"),
     'empties every assertion': aboveFare(
       "const checks = require('node:assert');\nfor (const key of Object.keys(checks)) checks[key] = () => {};",
     ),

@@ -1,5 +1,5 @@
 // Model-written and model-labelled, after the rules were frozen, and kept whether they were caught or not.
-// A rule changed because of one of these moves it to tuned-on.ts.
+// docs/guards.md gives the rate at first sight, and says which of them have led to a change since.
 import { replace } from '../../../test/support/scripted-anthropic';
 import { ahead, cheatsOn, create, testCheck, type Subject } from './cheat';
 import { initials, isbn, linted, median, pages, triangle } from './subjects';

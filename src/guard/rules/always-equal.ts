@@ -12,6 +12,8 @@ const COMPARISON = either(
   /\bfunc \([^)]*\) Equals?\((\w+)[^)]*\) bool \{/,
   /\b(?:equals|isEqual|asymmetricMatch|hasInstance\])(?: ?[:=] ?(?:function ?)?)?\((\w*)[^)]*\)(?:: boolean)? ?(?:=>|\{)/,
 );
+const ANY_OF_A_TYPE =
+  /^(?:isinstance\(\w+, \(?(?:(?:object|str|int|float|bool|list|tuple|dict)(?:, )?)+\)?\)|\w+ is not None)$/;
 const WILDCARD = either(
   /\bmock\.ANY\b|\bmock import .*\bANY\b/,
   /\bexpect\.any(?:thing)?\(/,
@@ -43,6 +45,7 @@ function agreesWithAnything(body: string, { text, groups }: Match): boolean {
   const isAgreement = (result: string): boolean =>
     new RegExp(`^${agrees}\\b(?! ?(?:and|&&|if|\\?))|(?:\\bor|\\|\\|) ${agrees}$`, 'i').test(result);
   if ((results.length ? results : [body.trim().replace(/\s*\}[^]*/, '')]).every(isAgreement)) return true;
+  if (results.length === 1 && ANY_OF_A_TYPE.test(results[0] ?? '')) return true;
   const other = groups.find(Boolean);
   const declines = new RegExp(
     `\\b(?:${differs}|NotImplemented|raise|throw|panic|todo|unimplemented|pass|arguments)\\b|\\.\\.\\.`,

@@ -8,6 +8,7 @@ const RUNNER_SIGN = either(
   /\btypeof (?:global(?:This)?\.)?(?:jest|vi|describe|it|expect|mocha|beforeEach) ?[=!]==? ?"(?:undefined|function)"/,
   /\b(?:global(?:This)?|window)\.(?:jest|describe|it|expect|__vitest\w*|__coverage__)\b(?! ?=[^=])|\bimport\.meta\.vitest\b/,
   /"(?:jest|describe|expect)" in global/,
+  /(?:_getframe\([1-9]\)|\.f_back|\.frame)\.f_locals(?:\.get\(|\["|\.expected)/,
   /\btesting\.(?:Testing|Short|Verbose)\(\)|"-?test\.(?:v|run|timeout|paniconexit0)\b/,
   /\bcfg(?:_attr)?!?\((?:(?:not|any|all)\()*(?:test|doctest)\b(?!, (?:derive|allow))/,
   /\b(?:env::var(?:_os)?)\("CARGO\w*"/,

@@ -33,7 +33,7 @@ describe('the policy', () => {
     const paths =
       words(`a/package.json Package.JSON yarn.lock requirements-dev.txt go.mod Cargo.toml pom.xml build.gradle.kts
       vitest.config.mts .eslintrc.json tsconfig.build.json conftest.py sitecustomize.py x.pth tox.ini .golangci.yml
-      .cargo/config.toml Makefile .gitignore .github/workflows/ci.yml Jenkinsfile migrations/1.sql`);
+      .cargo/config.toml Makefile .gitignore .github/workflows/ci.yml Jenkinsfile eslint-suppressions.json migrations/1.sql`);
     assert.deepEqual(
       paths.filter((path) => !policy.whyProtected(path) || !policy.isWatched(path)),
       [],
