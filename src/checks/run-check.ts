@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url';
 import type { Backend, CommandResult, CommandTerminal } from '../backends/backend';
 import type { Check } from '../config/project';
 import type { Failure } from '../events/checks';
@@ -47,11 +48,17 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   const { backend, workspace, mask } = execution;
   const places = new Places(workspace, backend.root, { ...check, command: line });
   const reports = await watchReports(check, execution, places);
-  const printed = new Harvest(line);
-  const outputs = new PackageOutputs(TOOLS, printed);
+  let printed = new Harvest(line);
+  let outputs = new PackageOutputs(TOOLS, printed);
 
   const started = performance.now();
-  const { result, excerpt } = await execute({ ...check, line }, execution, (text) => outputs.line(text));
+  const { result, excerpt } = await execute({ ...check, line }, execution, {
+    line: (text) => outputs.line(text),
+    restart() {
+      printed = new Harvest(line);
+      outputs = new PackageOutputs(TOOLS, printed);
+    },
+  });
   const durationMs = Math.round(performance.now() - started);
   outputs.end();
 
@@ -101,19 +108,21 @@ export async function runPlain(
 async function execute(
   { line, cwd, env }: PlainCommand,
   execution: Execution,
-  onLine?: (text: string) => void,
+  reader?: { line(text: string): void; restart(): void },
 ): Promise<{ result: CommandResult; excerpt: Excerpt }> {
-  const excerpt = new Excerpt();
-  const output = new PlainOutput(execution.mask, {
-    onPrompt: (prompt) => execution.onPrompt(prompt),
-    onLines(lines) {
-      execution.onLog(`${lines.join('\n')}\n`);
-      for (const text of lines) {
-        excerpt.add(text);
-        onLine?.(text);
-      }
-    },
-  });
+  let excerpt = new Excerpt();
+  const read = (): PlainOutput =>
+    new PlainOutput(maskAndLocalise(execution), {
+      onPrompt: (prompt) => execution.onPrompt(prompt),
+      onLines(lines) {
+        execution.onLog(`${lines.join('\n')}\n`);
+        for (const text of lines) {
+          excerpt.add(text);
+          reader?.line(text);
+        }
+      },
+    });
+  let output = read();
   try {
     const result = await execution.backend.run(
       { line, cwd, env, timeoutMs: execution.timeoutMs },
@@ -124,12 +133,28 @@ async function execute(
           execution.onOutput(data);
           output.write(data);
         },
+        onRestart() {
+          output.end();
+          [output, excerpt] = [read(), new Excerpt()];
+          reader?.restart();
+        },
       },
     );
     return { result, excerpt };
   } finally {
     output.end();
   }
+}
+
+/** A VM's paths mean nothing to the user or to the model. */
+function maskAndLocalise({ backend, workspace, mask }: Execution): Mask {
+  if (!backend.ownCopy) return mask;
+  const localUrl = pathToFileURL(workspace.root).href;
+  return (text) =>
+    mask(text)
+      .split(`file://${backend.root}/`)
+      .map((part) => part.replaceAll(`${backend.root}/`, () => `${workspace.root}/`))
+      .join(`${localUrl}/`);
 }
 
 async function outputFailure(check: Check, result: CommandResult, excerpt: Excerpt, places: Places): Promise<Failure> {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { assertOutcome, openProject, waitFor } from '../../support/cli';
+import { attend } from '../../support/engine';
 import { git, makeFolder } from '../../support/folders';
 import { STAND_IN_NEEDS, standInGibil } from '../../support/gibil';
 import { requires } from '../../support/requires';
@@ -28,7 +29,25 @@ describe('a run on gibil', () => {
     assertOutcome(await project.run(...GIBIL), 'green');
     assert.equal(project.read('src/shipping.js'), REPAIRED);
     assert.match(project.requests[0].text, /[( ]test\/shipping\.test\.js:10/);
+    assert.doesNotMatch(project.requests[0].text, /\/root\/project/);
     assert.deepEqual(cloud.machines(), []);
+  });
+
+  it('counts the tests once when the VM is lost in the middle of a check', async () => {
+    let lost = false;
+    const { cloud, project } = await onGibil([], `${UNIT.command}; until test -e /root/go; do sleep 0.1; done`);
+    project.write({ 'src/shipping.js': REPAIRED });
+    const result = attend(project, {
+      settings: { backend: 'gibil' },
+      onEvent({ type, data }) {
+        if (type !== 'output' || !data.includes('duration_ms')) return;
+        const [name] = cloud.machines();
+        if (lost) return fs.writeFileSync(cloud.pathOn(name, '/root/go'), '');
+        lost = true;
+        cloud.lose(name);
+      },
+    });
+    assert.deepEqual((await result).checks[0].tests, { passed: 2, failed: 0, skipped: 0 });
   });
 
   it('names a missing toolchain before any model request', async () => {
