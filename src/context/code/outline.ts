@@ -1,6 +1,6 @@
 // The shape of a source file, read from its indentation: rough, but the same for every language, broken code too.
 import type { LineRange } from '../../events/messages';
-import { linesOf } from '../text';
+import { linesOf, rangesOf } from '../text';
 import { IN_STRING, type Language, languageOf, skeletonOf } from './language';
 
 /** A statement or definition, with the comments and decorators above it and the blank lines below. */
@@ -47,6 +47,14 @@ export class Outline {
 
   codeOf({ start, end }: LineRange): string {
     return this.code.slice(start - 1, end).join('\n');
+  }
+
+  /** The middles of long comments and docstrings: their opening lines say the most, and their last one closes them. */
+  longComments(): LineRange[] {
+    const isWordless = (line: string): boolean => !line.replace(IN_STRING, '').trim();
+    return rangesOf(this.lines.flatMap((_, index) => (isWordless(this.code[index] ?? '') ? index + 1 : [])))
+      .map(({ start, end }) => ({ start: start + 3, end: end - 1 }))
+      .filter(({ start, end }) => end - start >= 3);
   }
 
   /** The blocks at the top of the file, or directly inside another. They follow each other without gaps. */

@@ -5,18 +5,23 @@ import type { Candidate } from './candidate';
 import type { Scored } from './score';
 
 const LEAST_SCORE = 0.04;
+/** When room is short, long comments give way to code. */
+const PROSE_WORTH = 0.25;
 const FRAME_BYTES = 60;
 const BRIDGED_LINES = 3;
 
 /** The best pieces that fit in `bytes`, by file, the likeliest file first. */
 export function select(scored: readonly Scored[], bytes: number): Excerpt[] {
   const shelves = new Map<Candidate, Shelf>();
-  const offers = scored.map(({ candidate, piece, score }) => {
+  const offers = scored.flatMap(({ candidate, piece, score }) => {
     const shelf = shelves.get(candidate) ?? new Shelf(candidate);
     shelves.set(candidate, shelf);
     shelf.eligible.push(...numbersIn(piece));
     const lines = [...piece.openers, piece].flatMap(numbersIn);
-    return { shelf, lines, score, worth: score / (shelf.weigh(lines) + 400) ** 0.25 };
+    const code = piece.test || candidate.anchors.has(piece) ? lines : lines.filter((line) => !shelf.prose.has(line));
+    const worth = score / (shelf.weigh(code) + 400) ** 0.2;
+    const bare = { shelf, lines: code, score, worth };
+    return code.length === lines.length ? bare : [bare, { shelf, lines, score, worth: worth * PROSE_WORTH }];
   });
   let left = bytes;
   const opened = new Set<Shelf>();
@@ -38,11 +43,13 @@ export function select(scored: readonly Scored[], bytes: number): Excerpt[] {
 class Shelf {
   lines = new Set<number>();
   readonly eligible: number[] = [];
+  readonly prose: ReadonlySet<number>;
   private readonly sizes: number[];
   private cost = 0;
 
   constructor(readonly candidate: Candidate) {
     this.sizes = candidate.outline.lines.map(sizeOf);
+    this.prose = new Set(candidate.outline.longComments().flatMap(numbersIn));
   }
 
   get isSmall(): boolean {

@@ -1,0 +1,110 @@
+// tsx bench/eval/select.ts [PACKAGE…]: rewrites regressions.json, or these packages' part of it, by the rule in
+// docs/context.md. It runs only the packages' tests, never the ranking.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { makeFolder } from '../../test/support/folders';
+import type { Registry } from '../support/packages';
+import { type Regression, type ReleasePair, Releases, run } from './releases';
+
+/** Well-known packages that publish their tests. */
+const PACKAGES: Record<Registry, string> = {
+  npm: 'qs object-inspect minimist traverse shell-quote find-my-way fast-uri fast-json-stringify',
+  pypi: 'click sqlparse cachetools',
+};
+/** The ranking was tuned on these. All the others are held out. */
+const TUNED_ON = ['qs', 'minimist', 'shell-quote', 'fast-uri', 'click'];
+const PAIRS_TRIED = 10;
+const KEPT_PER_PACKAGE = 3;
+const MOST_CHANGED_LINES = 200;
+const TEST_SECONDS = 30;
+const LIST = path.join(import.meta.dirname, 'regressions.json');
+
+const named = process.argv.slice(2);
+const isWanted = (name: string) => !named.length || named.includes(name);
+const chosen: Regression[] = JSON.parse(fs.readFileSync(LIST, 'utf8')).filter(({ name }) => !isWanted(name));
+for (const registry of ['npm', 'pypi'] as const) {
+  for (const name of PACKAGES[registry].split(' ')) {
+    if (!isWanted(name)) continue;
+    let kept = 0;
+    for (const pair of newestPairs(registry, name)) {
+      const verdict = await examine(pair).catch((error) => `could not be set up: ${error.message.split('\n')[0]}`);
+      console.log(`${name} ${pair.from} → ${pair.to}: ${typeof verdict === 'string' ? verdict : 'kept'}`);
+      if (typeof verdict === 'string') continue;
+      chosen.push({ ...pair, heldOut: !TUNED_ON.includes(name), ...verdict });
+      fs.writeFileSync(LIST, `${JSON.stringify(chosen, null, 2)}\n`);
+      if (++kept === KEPT_PER_PACKAGE) break;
+    }
+  }
+}
+
+/** Each release with the one before it, where only the last number of the version differs. */
+function newestPairs(registry: Registry, name: string): ReleasePair[] {
+  const listed: string[] =
+    registry === 'npm'
+      ? JSON.parse(run('.', 'npm', 'view', name, 'versions', '--json'))
+      : /Available versions: (.*)/.exec(run('.', 'python3', '-m', 'pip', 'index', 'versions', name))[1].split(', ');
+  const versions = listed
+    .filter((version) => /^\d+\.\d+(\.\d+)?$/.test(version))
+    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  const series = (version = '') => version.split('.', 2).join('.');
+  return versions
+    .map((to, index) => ({ registry, name, from: versions[index + 1], to }))
+    .filter(({ from, to }) => series(from) === series(to))
+    .slice(0, PAIRS_TRIED);
+}
+
+/** Gives the reason if the pair is no regression by the rule. */
+async function examine(pair: ReleasePair) {
+  const releases = await Releases.fetch(pair);
+  const { hunks, changedTests } = releases;
+  if (!hunks.length || !changedTests.length) return 'does not change both source and tests';
+  if (releases.addsOrRemovesSource) return 'adds or removes a source file';
+  if (hunks.reduce((sum, { count, added }) => sum + count + added.length, 0) > MOST_CHANGED_LINES)
+    return 'changes too much';
+
+  const folder = makeFolder();
+  const checkFor = releases.layOut(folder);
+  let timeout = TEST_SECONDS * 1000;
+  const runTests = (tests: string[], applied: number[], pytestOptions = '-x') => {
+    releases.writeSource(folder, applied);
+    const { command, env } = checkFor(tests);
+    const [program, ...words] = command.split(' ');
+    const fullEnv = { ...process.env, ...env, PYTEST_ADDOPTS: pytestOptions };
+    return spawnSync(program, words, { cwd: folder, env: fullEnv, timeout, stdio: 'ignore' }).status;
+  };
+  const all = hunks.map((_, index) => index);
+  const tests = changedTests.filter((test) => runTests([test], []) && runTests([test], all) === 0);
+  const started = Date.now();
+  if (!tests.length || runTests(tests, all) !== 0) return 'has no test file that the new source turns green';
+  // Without a hunk that they need, some tests hang.
+  timeout = Math.min(timeout, 3 * (Date.now() - started) + 2000);
+  if (pair.registry === 'npm') {
+    return { tests, needed: withoutNeedless(all, (some) => tests.every((test) => runTests([test], some) === 0)) };
+  }
+
+  // pytest can run just the tests that failed, from a record that each run overwrites.
+  const record = path.join(folder, '.pytest_cache/v/cache/lastfailed');
+  runTests(tests, [], '--tb=no --cache-clear');
+  if (!fs.existsSync(record)) return 'has failing tests that take too long';
+  const failed = fs.readFileSync(record);
+  const passes = (some: number[]) => {
+    fs.writeFileSync(record, failed);
+    return runTests(tests, some, '-x --last-failed --tb=no') === 0;
+  };
+  return { tests, needed: withoutNeedless(all, passes) };
+}
+
+/** Drops ever smaller runs of hunks for as long as the tests still pass. */
+function withoutNeedless(all: number[], passes: (applied: number[]) => boolean) {
+  let kept = all;
+  for (let size = all.length; size > 1;) {
+    size = Math.ceil(size / 2);
+    for (let at = 0; at < kept.length;) {
+      const fewer = kept.toSpliced(at, size);
+      if (fewer.length && passes(fewer)) kept = fewer;
+      else at += size;
+    }
+  }
+  return kept;
+}
