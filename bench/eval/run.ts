@@ -106,7 +106,9 @@ async function measureFirstRequests() {
 async function layOut(regression: Regression) {
   const releases = await Releases.fetch(regression);
   const root = makeFolder();
-  const check = { name: 'test', kind: 'test', ...releases.layOut(root)(regression.tests) };
+  // Some bugs are hangs.
+  const timeoutSeconds = regression.registry === 'npm' ? 30 : 120;
+  const check = { name: 'test', kind: 'test', timeoutSeconds, ...releases.layOut(root)(regression.tests) };
   writeFiles(root, { '.fix-until-green.json': JSON.stringify({ checks: [check] }) });
   return { root: commitAll(root), releases };
 }
