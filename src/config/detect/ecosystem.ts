@@ -12,6 +12,7 @@ export interface Candidate {
 }
 
 export interface Hints {
+  env?: NodeJS.ProcessEnv;
   /** The interpreter that the editor's Python extension has selected. */
   pythonInterpreter?: string;
 }

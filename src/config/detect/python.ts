@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { isInstalledDependency } from '../../workspace/dependencies';
 import type { Folder } from '../folder';
 import { LOCAL_SHELL, quote } from '../shell';
@@ -19,34 +21,42 @@ export const python: Ecosystem = {
     const tests = await testArguments(folder, mentions);
     if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
 
-    const tool = async (name: string): Promise<string> => {
-      const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(mentions);
+    // What tox.ini lists is installed only in tox's own environments.
+    const dependencies = await folder.text('pyproject.toml', 'setup.cfg', ...REQUIREMENTS);
+    const toolNamed = async (name: string): Promise<{ run: string; isAbsent: boolean }> => {
+      const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
       const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
-      // Otherwise it is installed apart from the project, as with pipx.
-      return (isDependency || isBeside) && !/^python3?$/.test(interpreter) ? `${interpreter} -m ${name}` : name;
+      if ((isDependency || isBeside) && !/^python3?$/.test(interpreter))
+        return { run: `${interpreter} -m ${name}`, isAbsent: false };
+      // It is installed apart from the project, as with pipx, or only where pre-commit or tox can run it.
+      return { run: name, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
     };
-    const ruff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
-    if (ruff || /\bruff\b/.test(mentions)) {
-      found.push({ name: 'lint', kind: 'lint', command: `${await tool('ruff')} check .`, optional: !ruff });
+    const usesRuff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
+    if (usesRuff || /\bruff\b/.test(mentions)) {
+      const { run, isAbsent } = await toolNamed('ruff');
       const formats = /^\[(tool\.ruff\.)?format\]/m.test(
         `${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`,
       );
-      found.push({
-        name: 'format',
-        kind: 'lint',
-        command: `${await tool('ruff')} format --check .`,
-        optional: !formats,
-      });
+      found.push(
+        { name: 'lint', kind: 'lint', command: `${run} check .`, optional: !usesRuff || isAbsent },
+        { name: 'format', kind: 'lint', command: `${run} format --check .`, optional: !formats || isAbsent },
+      );
     }
     const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
     const mypy = /^\[(?:tool\.)?mypy\](.*(?:\n(?!\[).*)*)/m.exec(mypySettings);
     if (mypy || /\bmypy\b/.test(mentions)) {
+      const { run, isAbsent } = await toolNamed('mypy');
       const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
-      found.push({ name: 'types', kind: 'typecheck', command: (await tool('mypy')) + target, optional: !mypy });
+      found.push({ name: 'types', kind: 'typecheck', command: run + target, optional: !mypy || isAbsent });
     }
     return found;
   },
 };
+
+function isOnPath(name: string, env: NodeJS.ProcessEnv): boolean {
+  const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter(Boolean);
+  return folders.some((folder) => ['', '.exe', '.cmd'].some((ending) => existsSync(path.join(folder, name + ending))));
+}
 
 async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {
   const usesPytest =

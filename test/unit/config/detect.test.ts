@@ -52,10 +52,15 @@ describe('detection', () => {
         ...PYTEST,
         '.venv/pyvenv.cfg': '',
         '.venv/bin/mypy': '',
+        '.venv/bin/ruff': '',
         'uv.lock': '',
         'pyproject.toml': '[tool.ruff]\r\n[tool.mypy]\r\nfiles = "src"\r\n',
       },
-      { test: '.venv/bin/python -m pytest', lint: 'ruff check .', types: '.venv/bin/python -m mypy' },
+      {
+        test: '.venv/bin/python -m pytest',
+        lint: '.venv/bin/python -m ruff check .',
+        types: '.venv/bin/python -m mypy',
+      },
     ],
     uv: [
       {
@@ -193,5 +198,22 @@ describe('the checks on offer', () => {
       offers.map(({ label }) => label),
     );
     assert.equal(checks[0].cwd, 'packages/p1');
+  });
+
+  it('runs a configured Python linter only if it is installed or a dependency, and offers it otherwise', async () => {
+    const root = makeFolder({
+      ...PYTEST,
+      '.venv/pyvenv.cfg': '',
+      'pyproject.toml': '[tool.ruff]\n[tool.mypy]\n',
+      'tox.ini': '[testenv:types]\ndeps =\n    mypy==1.11\n',
+    });
+    const workspace = await openWorkspace(root);
+    const env = { PATH: makeFolder() };
+    const linters = async () => (await loadProject(workspace, { env })).checks.slice(1).map(({ command }) => command);
+    assert.deepEqual(await linters(), []);
+    assert.equal((await offerChecks(workspace, { env })).find(({ label }) => label === 'lint').picked, false);
+    writeFiles(env.PATH, { ruff: '' });
+    writeFiles(root, { 'requirements-dev.txt': 'mypy\n' });
+    assert.deepEqual(await linters(), ['ruff check .', '.venv/bin/python -m mypy .']);
   });
 });
