@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import { TEST_KEY, waitFor } from '../support/cli';
+import { openEditor, requiresEditor } from '../support/editor';
+import { makeFolder, readText, writeFiles } from '../support/folders';
+import { propose, replace, scriptAnthropic, useTool } from '../support/scripted-anthropic';
+import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, repair, shop } from '../support/shop';
+
+describe('the panel in a real editor', function () {
+  this.timeout(300_000);
+  requiresEditor();
+  let root, model, editor, panel, replies;
+
+  const button = (name) => panel.getByRole('button', { name, exact: typeof name === 'string' });
+  const status = (text: string) => panel.getByRole('heading', { level: 2, name: text, exact: true }).waitFor();
+  const timeline = () => panel.getByRole('region', { name: 'Timeline' });
+
+  async function start(...steps) {
+    replies = steps;
+    model.requests.length = 0;
+    await button('Fix Until Green').click();
+  }
+
+  async function accept(summary: string) {
+    await timeline().getByText(summary, { exact: true }).waitFor();
+    await button('Accept').click();
+  }
+
+  async function hideAndShow() {
+    await editor.page.locator('.part.activitybar').getByRole('tab', { name: 'Explorer' }).click();
+    await editor.page.locator('.explorer-folders-view').waitFor();
+    panel = await editor.panel();
+  }
+
+  before(async () => {
+    root = makeFolder(shop);
+    model = await scriptAnthropic([() => replies.shift() ?? { text: 'The script has run out.' }]);
+    editor = await openEditor({ folder: root, env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: TEST_KEY } });
+    panel = await editor.panel();
+  });
+
+  afterEach(async () => {
+    if (await button('Stop').count()) await button('Stop').click();
+    await button('Close this run').or(panel.getByLabel('Goal')).waitFor();
+    if (await button('Close this run').count()) await button('Close this run').click();
+    await panel.getByLabel('Goal').waitFor();
+    writeFiles(root, shop);
+  });
+
+  after(async () => {
+    await editor?.close();
+    model?.close();
+  });
+
+  it('shows HTML in test output and model text as text', async () => {
+    const html = (mark: string) => `<img src=x onerror=alert(1)><i class=injected>${mark}</i>`;
+    const failing = SHIPPING_TEST.replace('base fee', html('name')).replace('2530', `2530, '${html('message')}'`);
+    writeFiles(root, { 'test/shipping.test.js': failing });
+    await start({
+      ...propose(html('summary'), replace('src/shipping.js', BUG, REPAIR)),
+      text: `**Found it.** ${html('reply')} ![pixel](${model.url}/pixel.png) [run](command:workbench.action.reloadWindow)`,
+    });
+    await status('Your review');
+
+    const text = await timeline().innerText();
+    for (const mark of ['name', 'message', 'reply', 'summary']) assert.ok(text.includes(html(mark)), text);
+    assert.equal(await panel.locator('.markdown strong').innerText(), 'Found it.');
+    assert.equal(await panel.locator('img, a, .injected').count(), 0);
+  });
+
+  it('takes steering and an answer, and keeps its state when hidden', async () => {
+    const { promise: steered, resolve } = deferred();
+    await panel.getByLabel('Goal').fill('Parcels are too cheap');
+    await hideAndShow();
+    await start(
+      steered.then(() => useTool('ask_human', { question: 'Is the fee per parcel?' })),
+      repair,
+    );
+
+    await status('Thinking');
+    await panel.getByLabel('Steer the model').fill('Leave the rate alone');
+    await panel.getByLabel('Steer the model').press('Enter');
+    await timeline().getByText('Leave the rate alone').waitFor();
+    resolve();
+
+    await panel.getByLabel('Your answer').fill('Yes, once for each');
+    await button(/^Sent \d+ file/).click();
+    await hideAndShow();
+    assert.equal(await panel.getByLabel('Your answer').inputValue(), 'Yes, once for each');
+    assert.equal(await button(/^Sent \d+ file/).getAttribute('aria-expanded'), 'true');
+    await button('Reply').click();
+
+    await accept('Add the base fee');
+    await status('Green');
+    assert.match(model.requests[0].text, /Parcels are too cheap/);
+    assert.match(model.requests[1].latest, /Yes, once for each[^]*Leave the rate alone/);
+    assert.equal(readText(root, 'src/shipping.js'), SHIPPING.replace(BUG, REPAIR));
+  });
+
+  it('replays a past run, and deletes it', async () => {
+    await panel.getByLabel('Goal').fill('Worth replaying');
+    await start({ ...repair, text: 'The base fee is missing.' });
+    await accept('Add the base fee');
+    await status('Green');
+    const live = await timeline().innerText();
+    assert.match(live, /The base fee is missing[^]*exit 1 → 0/);
+
+    await button('Back').click();
+    const row = panel.getByRole('listitem').filter({ hasText: 'Worth replaying' });
+    await row.getByRole('button', { name: /Worth replaying Green/ }).click();
+    await status('Green');
+    assert.equal(await timeline().innerText(), live);
+
+    await button('Back').click();
+    await row.hover();
+    await row.getByRole('button', { name: 'Delete' }).click();
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
+    await row.waitFor({ state: 'detached' });
+    assert.ok(readText(root, 'src/shipping.js').includes(REPAIR));
+  });
+
+  it('builds a feature tests first, from a list that the user edits', async () => {
+    writeFiles(root, { 'src/shipping.js': SHIPPING.replace(BUG, REPAIR) });
+    const newTest = `test('a heavy parcel is capped', () => {\n  assert.strictEqual(shipping(900), 9900);\n});\n\n`;
+    const anchor = "test('nothing ships";
+    await panel.getByLabel('Workflow').selectOption('feature');
+    await panel.getByLabel('Goal').fill('Cap shipping at 99.00');
+    await start(
+      useTool('propose_tests', { tests: ['a heavy parcel is capped', 'an unwanted test'] }),
+      propose('Test the cap', replace('test/shipping.test.js', anchor, newTest + anchor)),
+      propose(
+        'Cap the price',
+        replace('src/shipping.js', REPAIR, 'return Math.min(99 * 100, BASE_FEE + weight * RATE);'),
+      ),
+    );
+
+    const list = panel.getByLabel('Your answer');
+    assert.equal(await list.inputValue(), 'a heavy parcel is capped\nan unwanted test');
+    await list.fill('a heavy parcel is capped, at any weight');
+    await button('Continue').click();
+    await accept('Test the cap');
+    await waitFor('the builder’s request', () => model.requests[2]);
+    await accept('Cap the price');
+    await status('Green');
+
+    assert.match(model.requests[1].text, /at any weight/);
+    assert.doesNotMatch(model.requests[1].text, /an unwanted test/);
+    assert.match(await timeline().innerText(), /Red: [^]*1 failed, 2 passed[^]*Green: [^]*3 passed/i);
+    assert.match(readText(root, 'src/shipping.js'), /Math\.min/);
+  });
+});
+
+function deferred() {
+  let resolve;
+  const promise = new Promise((settle) => (resolve = settle));
+  return { promise, resolve };
+}
