@@ -23,6 +23,7 @@ export const OUTCOME_MARKS: Record<Outcome, Mark> = {
   'needs-human': { icon: 'question', tone: 'warning' },
   proposed: { icon: 'diff', tone: 'accent' },
   'not-reproduced': { icon: 'search-stop', tone: 'warning' },
+  failing: { icon: 'error', tone: 'bad' },
   error: { icon: 'error', tone: 'bad' },
   cancelled: { icon: 'stop-circle', tone: 'muted' },
 };
@@ -41,7 +42,7 @@ export const BACKEND_LABELS: Record<BackendName, string> = {
   gibil: 'gibil VM',
 };
 
-export function isSuccess(outcome: Outcome | null): boolean {
+export function isSuccess(outcome: Outcome): boolean {
   return outcome === 'green' || outcome === 'fixed';
 }
 

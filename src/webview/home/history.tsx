@@ -1,19 +1,19 @@
 import type { VNode } from 'preact';
 import type { RunListing } from '../../events/panel';
+import { summarizeRuns } from '../../events/run-summary';
 import { OUTCOME_LABELS, formatCost, formatDuration } from '../../events/wording';
 import { Fold, Icon, IconButton, List } from '../controls';
 import { send } from '../host';
-import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS, isSuccess } from '../labels';
+import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS } from '../labels';
 
 export function History({ runs }: { runs: readonly RunListing[] }): VNode {
-  const finished = runs.filter((run) => run.outcome !== null).length;
-  const successes = runs.filter((run) => isSuccess(run.outcome)).length;
+  const { attempted, succeeded, successRate } = summarizeRuns(runs);
   const title = (
     <>
       <b>Past runs</b>{' '}
-      {finished > 0 && (
+      {successRate !== null && (
         <small class="clipped">
-          {successes} of {finished} succeeded ({Math.round((100 * successes) / finished)}%)
+          {succeeded} of {attempted} succeeded ({Math.round(100 * successRate)}%)
         </small>
       )}
     </>

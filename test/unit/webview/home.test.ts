@@ -75,6 +75,7 @@ describe('the panel before a run', () => {
       workflow: 'fix',
       goal: null,
       outcome,
+      iterations: 1,
       activeMs: 1,
       costUsd: 0,
     });
