@@ -1,0 +1,113 @@
+// Makes the images in docs/images by clicking through the packaged extension, with scripted model replies.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { TEST_KEY } from '../test/support/cli';
+import { openEditor } from '../test/support/editor';
+import { PROJECT_ROOT, commitAll } from '../test/support/folders';
+import { scriptAnthropic } from '../test/support/scripted-anthropic';
+import { BUGS, copyExample, repairOf } from './example';
+
+const IMAGES = path.join(PROJECT_ROOT, 'docs/images');
+const SIDE_BAR_PX = 350;
+const TERMINAL_PX = 200;
+const SETTINGS = {
+  'breadcrumbs.enabled': false,
+  'diffEditor.renderSideBySide': false,
+  'editor.fontSize': 13,
+  'editor.minimap.enabled': false,
+  'terminal.integrated.fontSize': 12,
+  'window.commandCenter': false,
+  'window.title': '${rootName}',
+  'workbench.layoutControl.enabled': false,
+};
+
+fs.mkdirSync(IMAGES, { recursive: true });
+
+await inEditor('Dark Modern', [repairOf(BUGS)], async ({ page, command, start, shoot }) => {
+  await start();
+  await page.locator('.review-widget:visible').nth(1).waitFor();
+  await command('Terminal: Scroll to Top');
+  await shoot('review-dark.png');
+});
+
+const oneByOne = BUGS.map((bug) => repairOf([bug]));
+
+await inEditor('Light Modern', oneByOne, async ({ start, acceptAll, click, shoot }) => {
+  await start();
+  await acceptAll();
+  await click('Compare with the start');
+  await shoot('green-light.png');
+});
+
+await inEditor('Dark Modern', oneByOne, async ({ page, start, acceptAll, shoot }) => {
+  await start();
+  await acceptAll();
+  await page.locator('.part.activitybar').getByRole('tab', { name: 'Source Control' }).click();
+  await page.locator('.scm-view .monaco-list-row', { hasText: BUGS[1].summary }).hover();
+  await shoot('checkpoints-dark.png');
+});
+
+async function inEditor(theme: string, replies, scene) {
+  const model = await scriptAnthropic(replies);
+  const folder = commitAll(copyExample());
+  const editor = await openEditor({
+    folder,
+    env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: TEST_KEY },
+    settings: { ...SETTINGS, 'workbench.colorTheme': theme },
+    window: { viewport: { width: 1280, height: 900 } },
+  });
+  try {
+    const { page } = editor;
+    const panel = await editor.panel();
+    const click = (name: string) => panel.getByRole('button', { name, exact: true }).click();
+    await widenSideBar(page);
+    await scene({
+      page,
+      click,
+      command: editor.command,
+      async start() {
+        await click('Fix Until Green');
+        await page.locator('.xterm-rows').waitFor();
+        await lowerTerminal(page);
+      },
+      async acceptAll() {
+        for (const { summary } of BUGS) {
+          await panel.getByText(summary, { exact: true }).waitFor();
+          await click('Accept');
+        }
+        await click('Keep all');
+        await panel.getByRole('region', { name: 'Report' }).waitFor();
+      },
+      async shoot(name: string) {
+        // Highlighting and the terminal are painted a little after all else.
+        await page.waitForTimeout(4000);
+        const shown = await page.locator('.xterm-rows, .part.sidebar').allInnerTexts();
+        assert.ok(!shown.join().includes(path.dirname(folder)), `${name} would show a path of this machine`);
+        await editor.screenshot(path.join(IMAGES, name));
+        console.log(`Wrote docs/images/${name}`);
+      },
+    });
+  } finally {
+    await editor.close();
+    model.close();
+  }
+}
+
+async function widenSideBar(page) {
+  const { x, width, height } = await page.locator('.part.sidebar').boundingBox();
+  await drag(page, [x + width, height / 2], [x + SIDE_BAR_PX, height / 2]);
+}
+
+async function lowerTerminal(page) {
+  const { x, y, width, height } = await page.locator('.part.panel').boundingBox();
+  await drag(page, [x + width / 2, y], [x + width / 2, y + height - TERMINAL_PX]);
+}
+
+async function drag({ mouse }, from: number[], to: number[]) {
+  await mouse.move(...from);
+  await mouse.down();
+  await mouse.move(...to, { steps: 5 });
+  await mouse.up();
+  await mouse.move(0, 0);
+}
