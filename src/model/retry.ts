@@ -5,7 +5,7 @@ import type { ModelIo } from './model';
 
 const MOST_TRIES = 8;
 const FIRST_WAIT_MS = 500;
-const LONGEST_OWN_WAIT_MS = 16_000;
+const LONGEST_OWN_WAIT_MS = 8000;
 const LONGEST_ASKED_WAIT_MS = 120_000;
 
 /** A fault that may be gone at the next try. Its message is a clause, such as "the API is overloaded". */
