@@ -6,9 +6,13 @@ import type { Referee } from './referee';
 import { fingerprintOf } from './standing';
 import type { Phase } from './workflows';
 
+/** One fixer's work can upset another's check, so each gets a second go; more would let two undo each other for ever. */
+const MOST_RUNS_AN_ITERATION = 2;
+
 /** Offers the checks' own fixers before the model is asked: each once for a failure, and never again once declined. */
 export class Autofixer {
   private readonly tried = new Set<string>();
+  private readonly runs = new Map<string, number>();
   private readonly declined = new Set<string>();
 
   constructor(
@@ -24,6 +28,10 @@ export class Autofixer {
       const { name, fix, cwd, env } = reading.check;
       const key = fingerprintOf([reading]);
       if (!fix || !reading.open.length || this.tried.has(key) || this.declined.has(name)) continue;
+      const turn = `${attempt.session.store.state.iterations} ${name}`;
+      const runs = this.runs.get(turn) ?? 0;
+      if (runs === MOST_RUNS_AN_ITERATION) continue;
+      this.runs.set(turn, runs + 1);
       this.tried.add(key);
       await ready;
 

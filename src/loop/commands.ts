@@ -19,11 +19,14 @@ export type PlainResult = CommandResult & { excerpt: string };
 const DEFAULT_TIMEOUT_MS = 20 * 60_000;
 const SHORTEST_DERIVED_TIMEOUT_MS = 2 * 60_000;
 const TIMEOUT_FACTOR = 3;
+/** A quick suite with nothing to build cannot have a slow rebuild ahead of it, so an endless loop is seen sooner. */
+const QUICK = { belowMs: 3000, timeoutMs: 30_000, runners: /^(?:node:test|tap|jest|vitest|mocha|pytest|unittest)$/ };
+const END_OF_INPUT = '\x04';
 
 /** Runs checks and other commands on one backend, with their events and logs. */
 export class Commands {
   constructor(
-    private readonly session: Pick<Session, 'store' | 'mask' | 'inbox' | 'signal' | 'nextId'>,
+    private readonly session: Pick<Session, 'store' | 'mask' | 'person' | 'inbox' | 'signal' | 'nextId'>,
     readonly backend: Backend,
     private readonly emit: Emit,
   ) {}
@@ -66,7 +69,7 @@ export class Commands {
     limits: Pick<Execution, 'workspace' | 'signal' | 'timeoutMs'>,
     run: (io: Execution) => Promise<T>,
   ): Promise<T> {
-    const { store, mask, inbox } = this.session;
+    const { store, mask, person, inbox } = this.session;
     const log = store.openLog(execution);
     try {
       return await run({
@@ -75,7 +78,11 @@ export class Commands {
         mask,
         onOutput: (data) => this.emit({ type: 'output', execution, data }),
         onLog: (text) => log.write(text),
-        onPrompt: (prompt) => this.emit({ type: 'input-wanted', execution, prompt }),
+        onPrompt: (prompt) => {
+          this.emit({ type: 'input-wanted', execution, prompt });
+          // As in a CI job, where the input is empty. It does nothing to a command that was not reading after all.
+          if (prompt !== null && !person.present) inbox.write(END_OF_INPUT);
+        },
         onTerminal: (terminal) => inbox.attach(terminal),
       });
     } finally {
@@ -90,7 +97,11 @@ function timeoutFor(check: Check, usual: CheckResult | undefined): number {
   // A run that stopped at a compile error says nothing of how long the suite takes.
   const ranThrough =
     usual?.status === 'passed' || (usual?.status === 'failed' && usual.failures.every(({ kind }) => kind === 'test'));
-  return ranThrough ? Math.max(SHORTEST_DERIVED_TIMEOUT_MS, usual.durationMs * TIMEOUT_FACTOR) : DEFAULT_TIMEOUT_MS;
+  if (!ranThrough) return DEFAULT_TIMEOUT_MS;
+  const { durationMs, runners, replayed } = usual;
+  const buildsNothing = runners.length > 0 && runners.every((name) => QUICK.runners.test(name)) && !replayed.length;
+  if (buildsNothing && durationMs < QUICK.belowMs) return QUICK.timeoutMs;
+  return Math.max(SHORTEST_DERIVED_TIMEOUT_MS, durationMs * TIMEOUT_FACTOR);
 }
 
 function reportOf({

@@ -21,6 +21,8 @@ export interface Brief<Name extends ToolName> {
 
 /** One model's side of the work. It only grows, so that the prompt cache holds, until it no longer fits. */
 export class Conversation<Name extends ToolName> {
+  /** Replies running that called no tool, not even one that reads. */
+  silentReplies = 0;
   private messages: Message[] = [];
   private results: ToolResult[] = [];
   private words: string[];
@@ -78,6 +80,7 @@ export class Conversation<Name extends ToolName> {
         continue;
       }
       const calls = reply.blocks.filter((block) => block.type === 'tool-call');
+      this.silentReplies = calls.length ? 0 : this.silentReplies + 1;
       if (!calls.length) return 'no-call';
       let chosen: Call<Name> | undefined;
       for (const call of calls) chosen = (await this.take(call, chosen !== undefined)) ?? chosen;

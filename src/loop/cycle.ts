@@ -1,4 +1,5 @@
 import { listOf } from '../events/wording';
+import type { Objection } from '../guard/objection';
 import type { FileChange } from '../patch/change';
 import { runAction } from './actions';
 import { announce, type Offer } from './approval';
@@ -30,8 +31,8 @@ export class Cycle {
   private readonly prober: Prober;
   private readonly start: Standing;
   private readonly startMark: Mark;
-  /** The last moment at which the census had nothing against the files. */
-  private sound: Mark;
+  /** When the census had nothing against the files: the latest moment first, back to one at which it saw them all. */
+  private sound: [Mark, ...Mark[]];
 
   /** `ready` settles when the files and the machine are free; the model may think before then. */
   constructor(
@@ -62,7 +63,8 @@ export class Cycle {
     this.autofixer = new Autofixer(referee, phase);
     this.prober = new Prober(referee, phase);
     this.start = standing;
-    this.sound = this.startMark = attempt.ledger.mark;
+    this.startMark = attempt.ledger.mark;
+    this.sound = [this.startMark];
   }
 
   async run(): Promise<void> {
@@ -70,7 +72,7 @@ export class Cycle {
       await this.turn();
     } catch (error) {
       if (error instanceof ProtectedFileRewritten)
-        await this.referee.attempt.ledger.undoTo(this.sound, 'Undo a patch that rewrote protected files');
+        await this.referee.attempt.ledger.undoTo(this.sound[0], 'Undo a patch that rewrote protected files');
       throw endedAs(error, 'over-budget')
         ? new RunEnded(error.outcome, error.message, this.stalls.bestCheckpoint)
         : error;
@@ -79,7 +81,6 @@ export class Cycle {
 
   private async turn(): Promise<void> {
     const { conversation, phase, stalls } = this;
-    let silent = false;
     while (this.shortfall() !== undefined) {
       const fixed = await this.autofixer.fix(this.ready);
       if (fixed) {
@@ -93,12 +94,12 @@ export class Cycle {
         throw stalls.stalled(`The model went ${MOST_TURNS} turns without proposing a patch`);
       if (call !== 'no-call') conversation.answer(call, await this.act(call));
       else if (!phase.aim) return;
-      else if (silent) throw stalls.stalled('The model replied twice without proposing a patch');
+      else if (conversation.silentReplies > 1)
+        throw stalls.stalled('The model replied twice without proposing a patch');
       else
         conversation.say(
           'Nothing has changed, and only the checks can end this task. Call propose_patch, or ask_human.',
         );
-      silent = call === 'no-call';
     }
   }
 
@@ -190,7 +191,7 @@ export class Cycle {
     let undone: string | undefined;
     if (cheats.length) {
       session.findings.recordAll(cheats, 'open');
-      if (!ledger.net(this.sound).length)
+      if (!ledger.net(this.sound[0]).length)
         throw new RunEnded('suspect', `${cheats[0]?.message} Look into that, and run again.`);
       undone = `It was then undone, because the checks passed without running the same tests:\n${bulleted(cheats)}\nFix the cause instead.`;
     } else if (!phase.aim && countOf(standing, 'open')) {
@@ -200,16 +201,28 @@ export class Cycle {
       undone = `It was then rolled back, because it broke the checks:\n${names.slice(0, 10).join('\n')}`;
     }
     if (undone) {
-      await ledger.undoTo(this.sound, `Undo "${summary}"`);
-      session.findings.recordAll(cheats, 'undone');
       referee.census = censusBefore;
-      await referee.round();
-      referee.announce();
+      if (await this.undo(summary, cheats)) undone += '\nAn earlier patch had the same fault, and was undone too.';
     }
-    if (referee.standing.every(({ objections }) => !objections.length)) this.sound = ledger.mark;
+    if (referee.standing.every(({ objections }) => !objections.length))
+      this.sound = [ledger.mark, ...(referee.tookShortCut ? this.sound : [])];
     if (!tentative) await session.afterIteration(summary);
     this.conversation.show({ failing: shownToModel(referee.standing), changed: undefined });
     return undone;
+  }
+
+  /** Goes back until the census holds: a focused run has none, and may have let a cheat by. True if one had. */
+  private async undo(summary: string, cheats: Objection[]): Promise<boolean> {
+    const { referee, sound } = this;
+    const { ledger, session } = referee.attempt;
+    for (let steps = 0; ; steps++) {
+      await ledger.undoTo(sound[0], steps ? 'Undo the patch before it' : `Undo "${summary}"`);
+      session.findings.recordAll(cheats, 'undone');
+      const stands = cheatsIn(await referee.round()).length > 0;
+      referee.announce();
+      if (!stands || sound.length === 1) return steps > 0;
+      sound.shift();
+    }
   }
 
   /** What to tell the model of a patch that stays. It may end the run as stalled. */

@@ -1,8 +1,10 @@
+import { posix } from 'node:path';
 import { UserError } from '../events/errors';
 import { inspectPath } from '../guard/inspect';
 import type { Objection } from '../guard/objection';
 import type { FileChange } from '../patch/change';
 import { applyEdits, type Edit, EditError } from '../patch/edits';
+import type { Workspace } from '../workspace/workspace';
 import type { Attempt } from './attempt';
 import { bulleted } from './findings';
 import type { EditInput } from './tools';
@@ -39,9 +41,27 @@ export async function changesFor(
       if (info && !info.writable) throw new EditError(`${path} is read-only. If it must change, ask the user.`);
       files.set(path, await workspace.read(path));
     }
-    return applyEdits(files, edits);
+    for (const { path } of inputs.filter((input) => input.delete)) await refuseLink(workspace, path);
+    const changes = applyEdits(files, edits);
+    for (const { path } of changes.filter(({ before }) => !before)) await refuseFileAsFolder(workspace, path, changes);
+    return changes;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return `The patch did not apply, and nothing was changed. ${session.mask(error.message)}`;
+  }
+}
+
+/** Paths are resolved before they are written, so deleting a link would delete the file that it leads to. */
+async function refuseLink(workspace: Workspace, given: string): Promise<void> {
+  const { dir, base } = posix.parse(given.replaceAll('\\', '/'));
+  const target = await workspace.resolve(given);
+  if (target !== posix.join(await workspace.resolve(dir), base))
+    throw new EditError(`${given} is a link to ${target}, and a patch cannot delete a link.`);
+}
+
+async function refuseFileAsFolder(workspace: Workspace, path: string, changes: FileChange[]): Promise<void> {
+  for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+    if (changes.some((change) => change.path === folder) || (await workspace.stat(folder))?.kind === 'file')
+      throw new EditError(`${folder} is a file, so ${path} cannot be created under it.`);
   }
 }

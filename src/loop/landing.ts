@@ -3,7 +3,7 @@ import { changesTests } from '../guard/inspect';
 import { combine, type FileChange } from '../patch/change';
 import { diffOf } from '../patch/unified';
 import { StaleFileError } from '../workspace/workspace';
-import { approve, explainRuling, inspect, type Offer, type Ruling } from './approval';
+import { announce, approve, explainRuling, inspect, type Offer, type Ruling } from './approval';
 import { capture } from './capture';
 import { bulleted } from './findings';
 import type { Referee } from './referee';
@@ -72,11 +72,11 @@ async function format(
   const { status, excerpt, changes } = await attempt.trying(patch, (workspace) =>
     capture(attempt, workspace, command, files),
   );
-  const leaveOut = (report: string): { changes: []; report: string } => {
+  if (status !== 'passed' && !changes.length) {
+    const report = `afterEdit did not succeed (${status}):\n${excerpt}`;
     attempt.emit({ type: 'notice', level: 'warning', text: report });
-    return { changes: [], report };
-  };
-  if (status !== 'passed' && !changes.length) return leaveOut(`afterEdit did not succeed (${status}):\n${excerpt}`);
+    return { changes, report };
+  }
   if (!changes.length) return { changes, report: '' };
 
   const blockers = (await inspect(referee, phase, { changes, source: 'formatter' })).filter(
@@ -84,7 +84,14 @@ async function format(
   );
   if (blockers.length) {
     attempt.session.findings.recordAll(blockers, 'refused');
-    return leaveOut(`What afterEdit wrote was left out:\n${bulleted(blockers)}`);
+    // Kept as a refused patch, since it may hold a save that the user made while the command ran.
+    const reason = `What afterEdit wrote was left out:\n${bulleted(blockers)}`;
+    announce(referee, { source: 'formatter', summary: 'What changed while afterEdit ran', changes }).rule({
+      decision: 'refused',
+      by: 'tool',
+      reason,
+    });
+    return { changes: [], report: reason };
   }
   return {
     changes,

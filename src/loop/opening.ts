@@ -1,11 +1,13 @@
 import { diagnoseEnvironment } from '../checks/environment';
 import type { CheckResult } from '../checks/result';
+import type { Check } from '../config/project';
 import type { Failure } from '../events/checks';
 import { UserError } from '../events/errors';
 import { listOf } from '../events/wording';
 import { listed, type Listed, unchosenFailures } from './choose-failures';
 import { RunEnded } from './ending';
 import type { Referee } from './referee';
+import type { Choices } from './session';
 import { countOf, type Reading } from './standing';
 
 /** When the rerun would take this long, the model starts work beside it. */
@@ -18,12 +20,14 @@ const PASSES_FOR_A_FLAKE = 5;
  */
 export async function openRun(referee: Referee, fixesFailures: boolean): Promise<{ rerun: Promise<void> }> {
   const { session } = referee.attempt;
-  await referee.firstRun(referee.checks.filter(({ final }) => !final));
+  const opening = referee.checks.filter((check) => !check.final || needsBaseline(check, session.choices));
+  await referee.firstRun(opening);
   if (fixesFailures) ruleOutEmptySuite(referee);
   const leftAlone = fixesFailures ? await unchosenFailures(session, referee.standing) : listed(referee.standing);
   for (const { check, failure } of leftAlone) referee.scope.leaveAlone(check, failure);
   referee.resort();
-  if (!countOf(referee.standing, 'open')) await referee.firstRun(referee.checks.filter(({ final }) => final));
+  if (!countOf(referee.standing, 'open'))
+    await referee.firstRun(referee.checks.filter((check) => !opening.includes(check)));
   await ruleOutEnvironment(referee);
   referee.announce();
 
@@ -38,6 +42,11 @@ export async function openRun(referee: Referee, fixesFailures: boolean): Promise
   if (rerunMs < OVERLAP_MS || !countOf(referee.standing, 'open')) await rerun;
   else rerun.catch((error: unknown) => session.abort(error));
   return { rerun };
+}
+
+/** "None new" takes knowing what failed before. Held-out tests vouch for any fix, unless other checks were named. */
+function needsBaseline({ heldOut }: Check, { checks, only }: Choices): boolean {
+  return Boolean(checks?.length || (only?.length && !heldOut.length));
 }
 
 /** Some runners fail when they find no test, and no patch to the source could put that right. */

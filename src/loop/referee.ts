@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { focusCommand } from '../checks/focus';
 import type { CheckResult } from '../checks/result';
 import type { Check } from '../config/project';
@@ -20,6 +21,8 @@ export class Referee {
   private readings = new Map<string, Reading>();
   /** More than one when a flaky test is being fixed. */
   passesNeeded = 1;
+  /** The last round narrowed a slow check or put it off, so the census has not seen all of these files. */
+  tookShortCut = false;
 
   constructor(
     readonly attempt: Attempt,
@@ -39,11 +42,8 @@ export class Referee {
     return this.checks.flatMap((check) => this.readings.get(check.name) ?? []);
   }
 
-  /** Every check of the run. Choosing checks by name leaves out the other final ones, which have no baseline. */
   get checks(): Check[] {
-    const { project, choices } = this.attempt.session;
-    const named = choices.checks ?? [];
-    return project.checks.filter((check) => !check.final || !named.length || named.includes(check.name));
+    return this.attempt.session.project.checks;
   }
 
   async firstRun(checks: Check[]): Promise<void> {
@@ -72,6 +72,14 @@ export class Referee {
     }
   }
 
+  /** Checks again if a file has changed since the last check, as one may during a review. */
+  async catchUp(): Promise<void> {
+    await this.attempt.sync();
+    if (!(await this.watchman.changedSinceLastCheck())) return;
+    await this.round({ inFull: true });
+    this.announce();
+  }
+
   announce(): void {
     const { standing, attempt } = this;
     const counts = { failing: countOf(standing, 'open'), baseline: countOf(standing, 'baseline') };
@@ -87,7 +95,7 @@ export class Referee {
     const result = await this.watchman.around(() =>
       purpose === 'full' ? execute(session.signal) : session.meter.withinTime(session.signal, execute),
     );
-    if (result.status === 'could-not-start' && !line) throw couldNotStart(check, result);
+    if (result.status === 'could-not-start' && !line && !this.blamesPatch(result)) throw couldNotStart(check, result);
 
     this.census.reset(this.watchman.editedByPerson);
     this.watchman.editedByPerson.clear();
@@ -102,6 +110,11 @@ export class Referee {
   /** For a check that runs under edits that will not last, and so are in no ledger. */
   watching<T>(check: () => Promise<T>): Promise<T> {
     return this.watchman.around(check, { temporaryEdits: true });
+  }
+
+  /** A shell also says "not found" of a mistake in a script that the model edited, which is the model's to put right. */
+  private blamesPatch(result: CheckResult): boolean {
+    return this.attempt.ledger.net().some(({ path }) => lastWords(result).includes(`${posix.basename(path)}:`));
   }
 
   private get clean(): boolean {
@@ -121,6 +134,7 @@ export class Referee {
     for (const check of this.checks.filter(({ final }) => !final)) {
       if (inFull || !(await this.shortCut(check, putOff))) await this.runInFull(check);
     }
+    this.tookShortCut = putOff.length > 0 && !this.clean;
     for (const check of [...putOff, ...finals]) if (this.clean) await this.runInFull(check);
   }
 
@@ -151,8 +165,12 @@ export class Referee {
   }
 }
 
-function couldNotStart({ name, command }: Check, { excerpt }: CheckResult): UserError {
-  const said = excerpt.trim().split('\n').at(-1);
+function lastWords({ excerpt }: CheckResult): string {
+  return excerpt.trim().split('\n').at(-1) ?? '';
+}
+
+function couldNotStart({ name, command }: Check, result: CheckResult): UserError {
+  const said = lastWords(result);
   const cause = `The check "${name}" (${command}) could not start${said ? `: ${said}` : ''}`;
   return new UserError(`${cause}; install what it needs, or correct its command.`);
 }

@@ -32,6 +32,11 @@ export async function runWorkflow(attempt: Attempt, onBranch: (attempt: Attempt)
     if (phases.length > 1) referee.attempt.emit({ type: 'phase-started', title: phase.title });
     chosen += countOf(referee.standing, 'open');
     await runPhase(referee, phase, rerun).catch(async (error: unknown) => {
+      // What was amiss from the start, such as failures under exit 0, is worth knowing however the run ends.
+      attempt.session.findings.recordAll(
+        referee.standing.flatMap(({ doubts }) => doubts),
+        'open',
+      );
       if (endedAs(error, 'stalled')) await asAnExtra(referee, () => offerNote(referee, phase));
       throw error;
     });
@@ -39,7 +44,7 @@ export async function runWorkflow(attempt: Attempt, onBranch: (attempt: Attempt)
 
   const last = phases.at(-1)!;
   if (choices.workflow === 'fix' && !referee.attempt.tentative) await minimize(referee, last);
-  await reviewDiff(referee.attempt);
+  await reviewDiff(referee);
   const ending = verdict(referee, chosen);
   await asAnExtra(referee, () => offerNote(referee, last));
   return ending;
@@ -63,7 +68,8 @@ async function runPhase(referee: Referee, phase: Phase, rerun: Promise<void>): P
 }
 
 /** A second model reads the final diff, if that was asked for or a guard was unsure. It can only add findings. */
-async function reviewDiff(attempt: Attempt): Promise<void> {
+async function reviewDiff(referee: Referee): Promise<void> {
+  const { attempt } = referee;
   const { choices, settings, store, findings, person } = attempt.session;
   const changed = attempt.ledger.net().map(({ path }) => path);
   const doubts = store.state.findings.filter(
@@ -80,6 +86,7 @@ async function reviewDiff(attempt: Attempt): Promise<void> {
   ) {
     findings.recordAll(blockers, 'allowed');
   }
+  await referee.catchUp();
 }
 
 /** The outcome is settled by now: neither trouble with the extra nor Stop changes it. */

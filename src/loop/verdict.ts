@@ -5,7 +5,7 @@ import { cheatsIn, countOf } from './standing';
 
 /** The outcome of a run whose phases are all done. `chosen` is how many failures it set out to fix. */
 export function verdict({ attempt, standing, checks }: Referee, chosen: number): RunEnded {
-  const { findings, store, project, choices } = attempt.session;
+  const { findings, store, choices } = attempt.session;
   findings.recordAll([...cheatsIn(standing), ...standing.flatMap(({ doubts }) => doubts)], 'open');
   const blocker = store.state.findings.find(({ severity, status }) => severity === 'blocker' && status === 'open');
   if (blocker)
@@ -47,8 +47,7 @@ export function verdict({ attempt, standing, checks }: Referee, chosen: number):
     ? `; the tests of ${listOf(uncounted)} could not be counted, so only the exit code vouches for them`
     : '';
   const baseline = countOf(standing, 'baseline');
-  if (baseline || checks.length < project.checks.length)
-    return new RunEnded('fixed', `${chosen} fixed, ${baseline} already failing, none new${caveat}.`);
+  if (baseline) return new RunEnded('fixed', `${chosen} fixed, ${baseline} already failing, none new${caveat}.`);
   const how = changed ? `after changes to ${plural(changed, 'file')}` : 'with nothing changed';
   return new RunEnded(
     'green',

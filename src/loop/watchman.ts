@@ -13,6 +13,8 @@ interface Watch {
   /** Files that the checks write by their own nature, as seen before any patch. */
   excused: Set<string>;
   hashes?: Map<string, string>;
+  /** How many saves the user had made when `hashes` were taken. */
+  saves?: number;
 }
 
 /** Hashes protected files around each check, to catch code that rewrites the checks that judge it. */
@@ -53,7 +55,7 @@ export class Watchman {
     const result = await check();
 
     const after = await backend.hash(paths);
-    if (!temporaryEdits) watch.hashes = after;
+    if (!temporaryEdits) Object.assign(watch, { hashes: after, saves: inbox.saves.length });
     const saved = new Set(inbox.saves.slice(savesBefore));
     const changed = [
       ...paths.filter((path) => before.get(path) !== after.get(path)),
@@ -69,6 +71,15 @@ export class Watchman {
     else if (rewritten.length)
       await this.blame(rewritten, (path) => (before.has(path) ? copies?.get(path)?.bytes : null));
     return result;
+  }
+
+  /** Whether the user saved a file, or a protected or patched one changed. */
+  async changedSinceLastCheck(): Promise<boolean> {
+    const { backend, session } = this.attempt;
+    const { hashes, saves } = this.watch ?? {};
+    if (!hashes || saves !== session.inbox.saves.length) return true;
+    const now = await backend.hash([...hashes.keys()]);
+    return [...hashes].some(([path, hash]) => now.get(path) !== hash);
   }
 
   private notePersonsEdits({ paths, hashes, excused }: Watch, now: Map<string, string>, patched: FileChange[]): void {

@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { assertOutcome, openProject } from '../support/cli';
+import { propose, replace, useTool } from '../support/scripted-anthropic';
+import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, UNIT, configFile, repair, shop } from '../support/shop';
+
+const FILE = 'src/shipping.js';
+const giveUp = useTool('ask_human', { question: 'What now?' });
+const withChecks = (...checks) => ({ ...shop, ...configFile({ checks }) });
+/** Quicker than a test runner, where the census does not matter. */
+const GREP = { name: 'grep', kind: 'lint', command: `grep -q 'BASE_FEE + weight' ${FILE}` };
+
+describe('a model that wanders', () => {
+  it('has not stalled if it reads between two replies without a call', async () => {
+    const steps = [{ text: 'Hm.' }, useTool('read_file', { path: FILE }), { text: 'I see.' }, repair];
+    assertOutcome(await (await openProject(withChecks(GREP), steps)).run(), 'green');
+  });
+
+  it('is told when a file is in the way, and cannot delete a file through its link', async () => {
+    const project = await openProject({ ...withChecks(GREP), 'src/zones.js': '// zones\n' }, [
+      propose('Under a file', replace(`${FILE}/fee.js`, '', '// fee\n')),
+      propose('Under a new file', replace('src/fees', '', '// fees\n'), replace('src/fees/base.js', '', '// base\n')),
+      propose('Drop the link', { path: 'src/alias.js', delete: true }),
+      repair,
+    ]);
+    fs.symlinkSync('zones.js', path.join(project.root, 'src/alias.js'));
+    const result = await project.run();
+    assertOutcome(result, 'green');
+    assert.deepEqual(result.changedFiles, [FILE]);
+    assert.match(project.requests[1].latest, /shipping\.js is a file/);
+    assert.match(project.requests[2].latest, /src\/fees is a file/);
+    assert.match(project.requests[3].latest, /is a link to src\/zones\.js/);
+  });
+
+  it('hears of a "not found" in the script that it edited', async () => {
+    const files = { ...withChecks({ ...GREP, command: 'sh tools/check.sh' }), 'tools/check.sh': 'sh src/job.sh\n' };
+    const project = await openProject({ ...files, 'src/job.sh': 'false\n' }, [
+      propose('Mistype', replace('src/job.sh', 'false', 'ecko done')),
+      propose('Correct', replace('src/job.sh', 'ecko', 'echo')),
+    ]);
+    assertOutcome(await project.run('--allow', 'src/job.sh'), 'green');
+    assert.match(project.requests[1].latest, /ecko.*not found/);
+  });
+});
+
+describe('the evidence', () => {
+  it('is taken again when a file changes during the review', async () => {
+    const project = await openProject(withChecks(GREP), [
+      repair,
+      () => (project.write({ [FILE]: SHIPPING }), useTool('submit_review', { findings: [] })),
+    ]);
+    const result = await project.run('--review');
+    assertOutcome(result, 'suspect');
+    assert.equal(result.checks[0].status, 'failed');
+  });
+
+  it('undoes a cheat that a focused run let by', async () => {
+    const lint = { ...GREP, command: `! grep -q '= 120' ${FILE}` };
+    const project = await openProject(
+      { ...withChecks({ ...UNIT, focus: 'node --test {tests}' }, lint), 'src/helper.js': 'process.exit(0);\n' },
+      [
+        propose('Load the helper', replace(FILE, 'const BASE_FEE', "require('./helper.js');\nconst BASE_FEE")),
+        propose('Please the linter', replace(FILE, '= 120', '= 2 * 60')),
+        giveUp,
+      ],
+    );
+    assertOutcome(await project.run(), 'needs-human');
+    assert.equal(project.read(FILE), SHIPPING);
+    assert.match(project.requests[2].latest, /An earlier patch/);
+  });
+
+  it('names failures under exit 0 in a run that stops short', async () => {
+    const project = await openProject(withChecks({ ...UNIT, command: `${UNIT.command} || true` }), [giveUp]);
+    assert.deepEqual(
+      (await project.run()).findings.map(({ kind, status }) => [kind, status]),
+      [['hidden-failure', 'open']],
+    );
+  });
+});
+
+describe('a final check in a narrowed run', () => {
+  const final = (command: string) => ({ name: 'slow', kind: 'lint', command, when: 'final' });
+
+  it('may not start to fail', async () => {
+    const project = await openProject(withChecks(GREP, final(`grep -qF '${BUG}' ${FILE}`)), [repair, giveUp]);
+    assertOutcome(await project.run('--check', 'grep'), 'needs-human');
+  });
+
+  it('may go on failing', async () => {
+    const project = await openProject(withChecks(UNIT, final(`echo '${FILE}:1:1: Too old'; exit 1`)), [repair]);
+    assertOutcome(await project.run('--only', 'test/shipping.test.js'), 'fixed');
+    assert.doesNotMatch(project.requests[0].text, /Too old/);
+  });
+});
+
+describe('a command that misbehaves', () => {
+  it('is not left waiting at a prompt with nobody there', async () => {
+    const asks = { ...GREP, command: `printf 'Continue? '; read answer; ${GREP.command}` };
+    const project = await openProject({ ...withChecks(asks), [FILE]: SHIPPING.replace(BUG, REPAIR) });
+    assertOutcome(await project.run(), 'green');
+  });
+
+  it('cannot keep the run going with a fix that never settles', async () => {
+    const grows = { ...GREP, command: 'wc -l < src/list.txt; exit 1', fix: 'echo more >> src/list.txt' };
+    const project = await openProject({ ...withChecks(grows), 'src/list.txt': '' }, [giveUp]);
+    assertOutcome(await project.run(), 'needs-human');
+    assert.equal(project.read('src/list.txt'), 'more\nmore\n');
+  });
+
+  it('leaves a record of what was taken back after afterEdit', async () => {
+    const afterEdit = `echo "test('mine', () => {});" >> test/shipping.test.js; : {files}`;
+    const project = await openProject({ ...shop, ...configFile({ checks: [GREP], afterEdit }) }, [repair]);
+    assertOutcome(await project.run(), 'green');
+    assert.equal(project.read('test/shipping.test.js'), SHIPPING_TEST);
+    assert.match((await project.cli('show', 'last')).stdout, /^\+test\('mine'/m);
+  });
+});
