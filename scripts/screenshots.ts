@@ -1,4 +1,5 @@
 // Makes the images in docs/images by clicking through the packaged extension, with scripted model replies.
+// Arguments name the images to make; without any, it makes them all.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -24,31 +25,32 @@ const SETTINGS = {
 
 fs.mkdirSync(IMAGES, { recursive: true });
 
-await inEditor('Dark Modern', [repairOf(BUGS)], async ({ page, command, start, shoot }) => {
+await shoot('review-dark.png', [repairOf(BUGS)], async ({ page, command, start }) => {
   await start();
   await page.locator('.review-widget:visible').nth(1).waitFor();
   await command('Terminal: Scroll to Top');
-  await shoot('review-dark.png');
 });
 
 const oneByOne = BUGS.map((bug) => repairOf([bug]));
 
-await inEditor('Light Modern', oneByOne, async ({ start, acceptAll, click, shoot }) => {
+await shoot('green-light.png', oneByOne, async ({ start, acceptAll, click }) => {
   await start();
   await acceptAll();
   await click('Compare with the start');
-  await shoot('green-light.png');
 });
 
-await inEditor('Dark Modern', oneByOne, async ({ page, start, acceptAll, shoot }) => {
+await shoot('checkpoints-dark.png', oneByOne, async ({ page, start, acceptAll, click }) => {
   await start();
   await acceptAll();
+  await click('Checkpoint 2');
+  await page.locator('.monaco-diff-editor').waitFor();
   await page.locator('.part.activitybar').getByRole('tab', { name: 'Source Control' }).click();
-  await page.locator('.scm-view .monaco-list-row', { hasText: BUGS[1].summary }).hover();
-  await shoot('checkpoints-dark.png');
+  await page.locator('.scm-view .monaco-list-row', { hasText: 'Before the run' }).hover();
 });
 
-async function inEditor(theme: string, replies, scene) {
+async function shoot(name: string, replies, scene) {
+  if (process.argv.length > 2 && !process.argv.includes(name)) return;
+  const theme = name.includes('light') ? 'Light Modern' : 'Dark Modern';
   const model = await scriptAnthropic(replies);
   const folder = commitAll(copyExample());
   const editor = await openEditor({
@@ -79,15 +81,13 @@ async function inEditor(theme: string, replies, scene) {
         await click('Keep all');
         await panel.getByRole('region', { name: 'Report' }).waitFor();
       },
-      async shoot(name: string) {
-        // Highlighting and the terminal are painted a little after all else.
-        await page.waitForTimeout(4000);
-        const shown = await page.locator('.xterm-rows, .part.sidebar').allInnerTexts();
-        assert.ok(!shown.join().includes(path.dirname(folder)), `${name} would show a path of this machine`);
-        await editor.screenshot(path.join(IMAGES, name));
-        console.log(`Wrote docs/images/${name}`);
-      },
     });
+    // Highlighting and the terminal are painted a little after all else.
+    await page.waitForTimeout(4000);
+    const shown = await page.locator('.xterm-rows, .part.sidebar').allInnerTexts();
+    assert.ok(!shown.join().includes(path.dirname(folder)), `${name} would show a path of this machine`);
+    await editor.screenshot(path.join(IMAGES, name));
+    console.log(`Wrote docs/images/${name}`);
   } finally {
     await editor.close();
     model.close();
