@@ -1,4 +1,4 @@
-import type { CheckPurpose, CheckReport } from '../events/checks';
+import type { CheckPurpose, CheckReport, Failure } from '../events/checks';
 import type { RunEvent } from '../events/events';
 import type { Message } from '../events/messages';
 import type { RunState } from '../events/run-state';
@@ -6,6 +6,7 @@ import { describeCheck, formatCost, formatDuration, listOf, OUTCOME_LABELS, plur
 import type { Screen } from './output';
 
 const FAILURES_SHOWN = 8;
+const MESSAGE_LENGTH = 200;
 const PURPOSES: Partial<Record<CheckPurpose, string>> = {
   rerun: 'again, to rule out a flake',
   focus: 'only the failing tests',
@@ -47,11 +48,11 @@ export class Progress {
           ? undefined
           : screen.line(`The command seems to be waiting for input: ${event.prompt}`, 'yellow');
       case 'check-finished':
-        return this.showCheck(event.report, tag, event.purpose !== 'rerun');
+        return this.showCheck(event.report, tag, event.purpose === 'rerun');
       case 'command-finished':
         return event.status === 'passed' ? undefined : screen.line(`${tag}✗ ${event.status}`, 'red');
       case 'conversation-started':
-        screen.line(`${tag}Asking ${event.model} (${event.role})`, 'magenta');
+        screen.line(`${tag}Asking ${event.model}${event.role === 'builder' ? '' : `, as ${event.role}`}`, 'magenta');
         return options.replay ? screen.line(event.system, 'dim') : undefined;
       case 'context-sent':
         return screen.line(
@@ -126,18 +127,14 @@ export class Progress {
     if (checkpoints.length) screen.line(`  To go back: fix-until-green restore ${start.runId} --to ${back}`, 'dim');
   }
 
-  private showCheck(report: CheckReport, tag: string, withFailures: boolean): void {
+  /** A rerun may end while the model is at work, far below the line that announced it. */
+  private showCheck(report: CheckReport, tag: string, isRerun: boolean): void {
     const passed = report.status === 'passed' && !report.failures.length;
-    const line = `${tag}${passed ? '✓' : '✗'} ${report.name}: ${describeCheck(report)} (${formatDuration(report.durationMs)})`;
+    const name = isRerun ? `${report.name}, again` : report.name;
+    const line = `${tag}${passed ? '✓' : '✗'} ${name}: ${describeCheck(report)} (${formatDuration(report.durationMs)})`;
     this.screen.line(line, passed ? 'green' : 'red');
-    if (!withFailures) return;
-    for (const { file, line: at, kind, name, message } of report.failures.slice(0, FAILURES_SHOWN)) {
-      const where = file ? `${file}${at ? `:${at}` : ''}  ` : '';
-      const said = message.replace(/\s+/g, ' ');
-      this.screen.line(
-        `  ${where}${kind === 'output' ? said.slice(-200) : `${kind === 'test' ? `${name}: ` : ''}${said.slice(0, 200)}`}`,
-      );
-    }
+    if (isRerun) return;
+    for (const failure of report.failures.slice(0, FAILURES_SHOWN)) this.screen.line(`  ${inOneLine(failure)}`);
     if (report.failures.length > FAILURES_SHOWN)
       this.screen.line(`  and ${report.failures.length - FAILURES_SHOWN} more`);
   }
@@ -149,4 +146,17 @@ export class Progress {
       if (text) this.screen.line(text, role === 'user' ? 'dim' : undefined);
     }
   }
+}
+
+/** Of unread output it gives the end, where the cause usually is. */
+function inOneLine({ file, line, kind, name, message }: Failure): string {
+  const [first = '', ...rest] = message.trim().split(/\s*\n\s*/);
+  // Out of their columns, pointers say nothing; nor does a diff of values that the first line gives.
+  const adds = (text: string): boolean =>
+    !/^\??[\s^~+-]*$/.test(text) && !(/^[-+] /.test(text) && first.includes(text.slice(2)));
+  const said = [first, ...rest.filter(adds)].join(' ').replace(/\s+/g, ' ');
+  const part =
+    kind === 'output' ? `…${said.slice(-MESSAGE_LENGTH).replace(/^\S* /, '')}` : `${said.slice(0, MESSAGE_LENGTH)}…`;
+  const where = file ? `${file}${line ? `:${line}` : ''}  ` : '';
+  return `${where}${kind === 'test' ? `${name}: ` : ''}${said.length > MESSAGE_LENGTH ? part : said}`;
 }
