@@ -14,8 +14,12 @@ import { expectPlaceholders, sandboxRules } from './rules';
 
 const LOOKS_SECRET =
   /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY|AUTH_SOCK)(_|$)|_authToken/i;
-const KEPT_FOR_RUNTIME = /^(HOME|LANG|LD_LIBRARY_PATH|JAVA_TOOL_OPTIONS|(https?|no)_proxy)$/i;
+const KEPT_FOR_RUNTIME = /^(HOME|LANG|LD_LIBRARY_PATH|(https?|no)_proxy)$/i;
 const TRIAL: Command = { line: 'true', cwd: '.', env: {}, timeoutMs: 120_000 };
+const WRITE_DENIED = /read-only file system/i;
+const ABOUT_DENIED_WRITE =
+  'A command failed after trying to write where the sandbox forbids it. If the tools of the project need to write ' +
+  'there, no patch will help: stop the run and choose another backend.';
 const WHAT_TO_INSTALL =
   'It needs bubblewrap, socat and ripgrep (`sudo apt install bubblewrap socat ripgrep`), and a kernel that lets ' +
   'them create user namespaces.';
@@ -34,6 +38,7 @@ export function openSandbox(options: BackendOptions): Backend {
   }
   let privateFolder: Promise<string> | undefined;
   let hasStarted = false;
+  let hasWarned = false;
 
   function run(command: Command, io: CommandIo): Promise<CommandResult> {
     const folder = (privateFolder ??= makePrivateFolder());
@@ -58,7 +63,18 @@ export function openSandbox(options: BackendOptions): Backend {
     async run(command, io) {
       if (!isFolder(join(workspace.root, command.cwd))) return missingFolder(command.cwd, io);
       await start(io.signal);
-      return run(command, io);
+      let [recent, wasDenied] = ['', false];
+      const onOutput = (data: string): void => {
+        recent = recent.slice(-40) + data;
+        wasDenied ||= WRITE_DENIED.test(recent);
+        io.onOutput(data);
+      };
+      const result = await run(command, { ...io, onOutput });
+      if (wasDenied && result.status === 'failed' && !hasWarned) {
+        hasWarned = true;
+        emit({ type: 'notice', level: 'warning', text: ABOUT_DENIED_WRITE });
+      }
+      return result;
     },
     async dispose() {
       try {
@@ -102,7 +118,13 @@ async function runSandboxed(
     {
       run: [process.execPath, join(installFolder, 'sandbox.mjs'), requestFile],
       folder: workspace.root,
-      env: { ...runtimeEnvironment(options), TMPDIR: privateFolder, CLAUDE_CODE_TMPDIR: temporary },
+      env: {
+        ...runtimeEnvironment(options),
+        TMPDIR: privateFolder,
+        CLAUDE_CODE_TMPDIR: temporary,
+        // The JVM ignores TMPDIR. The runtime hands this variable on, with its own options added.
+        JAVA_TOOL_OPTIONS: `${options.env.JAVA_TOOL_OPTIONS ?? ''} -Djava.io.tmpdir="${temporary}"`.trim(),
+      },
       timeoutMs: command.timeoutMs,
     },
     io,

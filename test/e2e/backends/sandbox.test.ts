@@ -29,6 +29,28 @@ describe('the sandbox', () => {
     assert.ok(!fs.existsSync(output.trim()));
   });
 
+  it('says once that it is why a command could not write', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const { run, notices } = await open('sandbox');
+    const write = `touch ${makeFolder()}/cache`;
+    await run('false');
+    await run(`${write}; true`);
+    assert.equal(notices(), '');
+    await run(write);
+    await run(write);
+    assert.equal(notices().match(/the sandbox forbids/g).length, 1);
+  });
+
+  describe('with Java', () => {
+    requires('javac -version');
+
+    it('gives the JVM, which ignores TMPDIR, a temporary folder', async () => {
+      const main = 'System.out.println("made " + java.io.File.createTempFile("made", null).exists());';
+      const files = { 'A.java': `class A { public static void main(String[] all) throws Exception { ${main} } }` };
+      assert.match((await (await open('sandbox', { files })).run('java A.java')).output, /made true/);
+    });
+  });
+
   it('does not let a command create our config, .git or .vscode', async () => {
     const { run, root } = await open('sandbox');
     await run('echo {} >.fix-until-green.json; mkdir -p .git/hooks .vscode; echo {} >.vscode/tasks.json');
