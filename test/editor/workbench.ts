@@ -1,0 +1,120 @@
+// What a person does and sees in the editor, around a scripted model that each test feeds anew.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { TEST_KEY, waitFor } from '../support/cli';
+import { openEditor } from '../support/editor';
+import { readText, writeFiles } from '../support/folders';
+import { scriptAnthropic } from '../support/scripted-anthropic';
+
+export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control';
+/** As on the desktop: in a browser, the editor saves by itself. */
+const SETTINGS = {
+  'files.autoSave': 'off',
+  'editor.quickSuggestions': { other: 'off' },
+  'git.enabled': false,
+  'remote.autoForwardPorts': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.hover.delay': 600_000,
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
+};
+
+/** `root` is the folder that `read` and `write` work in, and the one opened unless there is a `workspaceFile`. */
+export async function openWorkbench(root: string, { env = {}, settings = {}, ...options } = {}) {
+  let replies = [];
+  const model = await scriptAnthropic([() => replies.shift() ?? { text: 'The script has run out.' }]);
+  const editor = await openEditor({
+    folder: root,
+    env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: TEST_KEY, ...env },
+    settings: { ...SETTINGS, ...settings },
+    ...options,
+  });
+  const { page } = editor;
+  const statusItem = page.locator('.statusbar-item[id$=fixUntilGreen]');
+  const quickInput = page.locator('.quick-input-widget');
+  const bench = {
+    ...editor,
+    requests: model.requests,
+    read: (file: string) => readText(root, file),
+    write: (files) => writeFiles(root, files),
+    remove: (file: string) => fs.rmSync(path.join(root, file)),
+    exists: (file: string) => fs.existsSync(path.join(root, file)),
+    statusItem,
+    threads: page.locator('.review-widget:visible'),
+    terminal: page.locator('.xterm-rows:visible'),
+
+    script(...steps) {
+      replies = steps;
+      model.requests.length = 0;
+    },
+    run: (title: string) => editor.command(`Fix Until Green: ${title}`),
+    async start(...steps) {
+      bench.script(...steps);
+      await bench.run('Start');
+    },
+    status: (text: string) => statusItem.getByText(text).waitFor(),
+    request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1]),
+    tab: (name: string) => page.locator('.tabs-container').getByRole('tab', { name }),
+    notification: (text: string) => page.locator('.notification-toast', { hasText: text }),
+    clickInTitle: (name: string) => page.locator('.editor-actions').getByRole('button', { name }).click(),
+    answerDialog: (name: string) =>
+      page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true }).click(),
+
+    /** Types into the input box whose title or prompt holds `about`. */
+    async answerBox(about: string, text: string) {
+      await quickInput.getByText(about).first().waitFor();
+      await quickInput.locator('.quick-input-box input').fill(text);
+      await page.keyboard.press('Enter');
+      await quickInput.getByText(about).first().waitFor({ state: 'hidden' });
+    },
+    pick: (label: string) => quickInput.locator('.monaco-list-row', { hasText: label }).first().click(),
+
+    async chooseInMenu(name: string) {
+      const item = page.getByRole('menuitem', { name });
+      // A menu ignores clicks for a moment after it opens, but not keys.
+      await item.hover();
+      await page.keyboard.press('Enter');
+    },
+
+    async openFile(file: string) {
+      await editor.command('Go to File...');
+      await quickInput.locator('.quick-input-box input').fill(path.join(root, file));
+      // Not the row of a diff of it, which the list has from the editor's history.
+      await quickInput
+        .locator('.monaco-list-row', { hasText: path.basename(file), hasNotText: '(' })
+        .first()
+        .click();
+      await page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
+    },
+
+    async showView(name: string) {
+      const tab = page.locator('.part.activitybar').getByRole('tab', { name });
+      if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+    },
+
+    /** Leaves no run, editor or notification for the next test, and puts `files` back. */
+    async reset(files, test) {
+      if (test.state === 'failed') {
+        const picture = path.join(os.tmpdir(), `fug-${test.title.replace(/\W+/g, '-').slice(0, 40)}.png`);
+        await editor.screenshot(picture);
+        console.log(`      The editor looked like this: ${picture}`);
+        await page.keyboard.press('Escape');
+      }
+      if (await statusItem.getByText(/Starting|Checking|Thinking|Review|Answer|input/).count()) {
+        await bench.run('Stop');
+        await bench.status('Stopped');
+      }
+      await waitFor('the review to close', async () => !(await bench.tab('Proposed').count()));
+      if (await page.locator('.tabs-container .tab').count()) await editor.command('View: Close All Editors');
+      if (await bench.notification('').count()) await editor.command('Notifications: Clear All Notifications');
+      writeFiles(root, files);
+    },
+
+    async close() {
+      await editor.close();
+      model.close();
+    },
+  };
+  return bench;
+}
