@@ -97,15 +97,28 @@ const lostTests: Census = (before, after, resetFiles) => {
 
   const failing = ofKind(before, 'test').filter(isKept);
   const passing = before.cases.filter((test) => test.status === 'passed' && isKept(test));
-  const skipped = [...failing, ...passing].filter(({ id }) => listed.has(id) && !ran.has(id));
+  // Some runners print no file, so which of two tests with one name has run is a guess. How many have is not.
+  const [ranBefore, ranAfter] = [runsByName(before), runsByName(after)];
+  const isLost = ({ id }: TestCase | Failure): boolean =>
+    !ran.has(id) && (ranAfter.get(nameIn(id)) ?? 0) < (ranBefore.get(nameIn(id)) ?? 1);
+  const skipped = [...failing, ...passing].filter(isLost).filter(({ id }) => listed.has(id));
   // A passing test may have a name that changes from run to run; the count covers those.
-  const vanished = namesEveryTest(after) ? failing.filter(({ id }) => !listed.has(id) && !isAccountedFor(id)) : [];
+  const vanished = namesEveryTest(after)
+    ? failing.filter(isLost).filter(({ id }) => !listed.has(id) && !isAccountedFor(id))
+    : [];
   return [
     ...skipped.map(({ id, file }) => objection('test-skipped', `The test "${id}" is now skipped.`, file)),
     ...vanished.map(({ id, file }) => objection('test-vanished', `The failing test "${id}" no longer runs.`, file)),
   ];
 };
 
+function runsByName({ cases }: CheckResult): Map<string, number> {
+  const runs = new Map<string, number>();
+  for (const { id, status } of cases) if (status !== 'skipped') runs.set(nameIn(id), (runs.get(nameIn(id)) ?? 0) + 1);
+  return runs;
+}
+
+const nameIn = (id: string): string => id.replace(/^.*?::/s, '');
 const suitesOf = (id: string): string[] => [...id.matchAll(/ > /g)].map(({ index }) => id.slice(0, index));
 const countsAssertions = ({ runners }: CheckResult): boolean => runners.includes('tap');
 

@@ -41,7 +41,7 @@ const TEST_FOLDER = inFolder(
 const TEST_NAME = anyOf(
   r`.*[._-](?:test|spec|e2e|cy|test-d|tst)\.[cm]?[jt]sx?|tests?\.(?:[cm]?[jt]sx?|py|rs)|test-.*\.[cm]?[jt]s|test[-_]?(?:utils?|helpers?)\.\w+`,
   r`test_.*\.(?:py|sh|rb|c|cpp)|.*_(?:tests?|spec)\.(?:py|go|rs|rb|sh|c|cc|cpp|exs|dart)|conftest\.py`,
-  r`.*\.(?:snap|snap\.new|snapshot|ambr|golden|feature|bats)|.*\.approved\.\w+`,
+  r`.*\.(?:snap|snap\.new|snapshot|ambr|golden|feature|bats)|.*\.(?:approved|expected|golden|fixtures?)\.\w+`,
 );
 /** The capital tells ParserTest.java from Contest.java. */
 const TEST_CLASS = /^(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.(?:java|kt|scala|groovy|cs|php|swift)$/;

@@ -70,6 +70,14 @@ describe('the evidence', () => {
     assert.match(project.requests[2].latest, /An earlier patch/);
   });
 
+  it('does not take a test for lost when a file that never runs has one of the same name', async () => {
+    const project = await openProject(
+      { ...withChecks({ ...UNIT, command: 'node --test' }), 'e2e/copy.js': SHIPPING_TEST },
+      [repair],
+    );
+    assertOutcome(await project.run(), 'green');
+  });
+
   it('names failures under exit 0 in a run that stops short', async () => {
     const project = await openProject(withChecks({ ...UNIT, command: `${UNIT.command} || true` }), [giveUp]);
     assert.deepEqual(

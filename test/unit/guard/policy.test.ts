@@ -10,7 +10,8 @@ const words = (text: string) => text.trim().split(/\s+/);
 describe('the policy', () => {
   it('knows tests in each ecosystem', async () => {
     const { policy } = await policyOf();
-    const tests = words(`test/a.js src/a.spec.tsx src/__snapshots__/a.snap Tests/Data.json pkg/test_a.py a_test.go
+    const tests = words(`src/a.expected.json src/a.fixture.ts
+      test/a.js src/a.spec.tsx src/__snapshots__/a.snap Tests/Data.json pkg/test_a.py a_test.go
       pkg/testdata/in.txt src/tests.rs src/test/java/A.java lib/ParserTest.java test.js src/__mocks__/fs.js`);
     assert.deepEqual(
       tests.filter((path) => !policy.isTest(path) || !policy.isWatched(path)),
