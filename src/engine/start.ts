@@ -59,7 +59,7 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
     if (ended.outcome !== 'green' && ended.outcome !== 'fixed') return { ended };
     if (request.commit) await commit(attempt.ledger.lastSummary);
     return {
-      ended,
+      ended: committer?.trouble ? new RunEnded(ended.outcome, `${ended.message} ${committer.trouble}`) : ended,
       uncovered: await uncoveredLines(project.checks, attempt.ledger.net(), attempt.backend, oldCoverage),
     };
   }

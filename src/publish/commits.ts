@@ -12,6 +12,8 @@ const SUBJECT_LENGTH = 72;
 
 /** Commits a run's own changes, and none of the user's: not their other files, nor their edits to the same ones. */
 export class Committer {
+  /** Why the latest commit could not be made. */
+  trouble?: string;
   private committed = 0;
 
   private constructor(
@@ -71,6 +73,7 @@ export class Committer {
       const head = await this.git(['rev-parse', 'HEAD']);
       const tree = await buildTree(this.root, head, this.env, (env) => this.stage(changes, env));
       this.committed = all.length;
+      this.trouble = undefined;
       if (tree === (await this.git(['rev-parse', `${head}^{tree}`]))) return;
       const subject = summary.slice(0, SUBJECT_LENGTH).toWellFormed();
       const signs = (await this.git(['config', '--type=bool', '--default=false', 'commit.gpgSign'])) === 'true';
@@ -83,11 +86,8 @@ export class Committer {
       await this.stage(changes, this.env);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      emit({
-        type: 'notice',
-        level: 'warning',
-        text: `Committing did not work: ${messageOf(error)} The changes are in your files.`,
-      });
+      this.trouble = `Committing did not work: ${messageOf(error)} The changes are in your files.`;
+      emit({ type: 'notice', level: 'warning', text: this.trouble });
     }
   }
 

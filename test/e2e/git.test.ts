@@ -23,6 +23,15 @@ describe('git, when asked', () => {
     assert.equal(git(project.root, 'status', '--porcelain'), `MM ${FILE}\nA  todo.txt\n`);
   });
 
+  it('says in its result that a fix to an untracked file was not committed', async () => {
+    const project = await openProject(shop, [repair]);
+    git(project.root, 'rm', '--quiet', '--cached', FILE);
+    git(project.root, 'commit', '--quiet', '--message', 'Untrack');
+    const result = await project.run('--commit', 'green');
+    assertOutcome(result, 'green');
+    assert.match(result.reason, /Committing did not work.*shipping\.js/);
+  });
+
   it('commits each iteration, new and deleted files too, from a package of the repository', async () => {
     const second = propose(
       'Move the fee',
