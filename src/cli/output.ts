@@ -3,7 +3,7 @@ import { stripVTControlCharacters, styleText } from 'node:util';
 type Style = Extract<Parameters<typeof styleText>[0], string>;
 
 /** Text from a repository or a model, with nothing left in it that a terminal would obey. */
-export function plain(text: string): string {
+function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (found) =>
     found === '\r' ? '' : '�',
   );

@@ -7,7 +7,7 @@ import { sha256 } from '../workspace/hash';
 import { nullIfMissing } from '../workspace/paths';
 
 /** Stored runs hold source code and prompts, so only their owner can read them. */
-export const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FOLDER = 0o700;
 export const PRIVATE_FILE = 0o600;
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {

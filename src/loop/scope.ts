@@ -4,7 +4,7 @@ import type { Failure } from '../events/checks';
 import type { Reading } from './standing';
 
 /** Never the line, which moves. Output that could not be parsed is the same failure only if it says the same. */
-export function keyOf(check: string, failure: Failure): string {
+function keyOf(check: string, failure: Failure): string {
   return `${check}\n${failure.kind === 'output' ? fingerprint([failure]) : failure.id}`;
 }
 

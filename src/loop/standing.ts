@@ -30,10 +30,6 @@ const HELD_OUT =
 
 const isHeldOut = ({ check }: Reading): boolean => check.heldOut.length > 0;
 
-export function openFailures(standing: Standing): Failure[] {
-  return standing.flatMap(({ open }) => open);
-}
-
 export function countOf(standing: Standing, sort: 'open' | 'baseline' | 'flaky'): number {
   return standing.reduce((sum, reading) => sum + reading[sort].length, 0);
 }

@@ -41,7 +41,7 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
     keyVariable: variable,
     idleMs: provider === 'anthropic' && needsKey(settings) ? IDLE_MS : PATIENT_IDLE_MS,
   };
-  const { connect } = await loadProvider(settings);
+  const connect = await loadProvider(settings);
   return new HttpModel(connect(connection), connection, tariffOf(connection.model, settings.prices, selfHosted));
 }
 
@@ -79,8 +79,8 @@ function isOpenAiItself(settings: Settings): boolean {
   return /(^|\.)api\.openai\.com$/.test(new URL(endpointOf(settings)).hostname);
 }
 
-function loadProvider(settings: Settings): Promise<{ connect: (connection: Connection) => Attempt }> {
-  if (settings.provider === 'anthropic') return import('./anthropic');
+async function loadProvider(settings: Settings): Promise<(connection: Connection) => Attempt> {
+  if (settings.provider === 'anthropic') return (await import('./anthropic')).connect;
   const responses = isOpenAiItself(settings) || NEEDS_RESPONSES.test(modelName(settings));
-  return responses ? import('./openai-responses') : import('./openai-chat');
+  return responses ? (await import('./openai-responses')).connect : (await import('./openai-chat')).connect;
 }

@@ -33,7 +33,7 @@ export async function scriptAnthropic(steps) {
   };
 }
 
-export const toServerEvent = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+const toServerEvent = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 
 export function streamEvents({ text, tools = [], usage, stopReason }, model = 'scripted', serial = 1) {
   const parts = tools.map(({ name, input }, index) => [

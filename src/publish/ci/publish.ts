@@ -7,7 +7,6 @@ import { git } from '../../workspace/git';
 import type { Workspace } from '../../workspace/workspace';
 import { repositoryPrefix } from '../repository-patch';
 import type { Bundle } from './bundle';
-import type { Forge } from './forge';
 import { BRANCH_PREFIX, type Job } from './job';
 import { RepairBranch } from './repair-branch';
 
@@ -57,8 +56,8 @@ export async function publishRepair(
   await guardAgain(workspace, changes, env);
 
   const head = BRANCH_PREFIX + base;
-  const { connect } = await (kind === 'github' ? import('./github') : import('./gitlab'));
-  const forge: Forge = connect({ apiUrl, repo, token, head, base });
+  const connect = kind === 'github' ? (await import('./github')).connect : (await import('./gitlab')).connect;
+  const forge = connect({ apiUrl, repo, token, head, base });
   const existing = await asking(forge.findOpen());
   if (existing && !existing.draft) {
     return {

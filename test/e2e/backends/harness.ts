@@ -6,7 +6,7 @@ import { PROJECT_ROOT, makeFolder } from '../../support/folders';
 import { standInGibil } from '../../support/gibil';
 
 export const SANDBOX_NEEDS = process.platform === 'linux' ? ['bwrap --dev-bind / / true', 'socat -V', 'rg -V'] : [];
-export const NEVER = new AbortController().signal;
+const NEVER = new AbortController().signal;
 
 const EMPTY_PROJECT = { checks: [], configFiles: [], exclude: [] };
 const opened = [];

@@ -5,7 +5,7 @@ import { RunStore } from '../../../src/history/store';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder, readText, writeFiles } from '../../support/folders';
 
-export const STARTED = {
+const STARTED = {
   type: 'run-started',
   root: '',
   workflow: 'fix',

@@ -7,7 +7,7 @@ import { openModel } from '../../../src/model/open';
 import { makeFolder } from '../../support/folders';
 
 export const KEY = 'sk-test-0123456789';
-export const TOOL = { name: 'read_file', description: 'Reads a file.', inputSchema: { type: 'object' } };
+const TOOL = { name: 'read_file', description: 'Reads a file.', inputSchema: { type: 'object' } };
 export const user = (text: string) => ({ role: 'user', blocks: [{ type: 'text', text }] });
 
 export const settingsWith = (layer) => loadSettings({ FIX_UNTIL_GREEN_HOME: makeFolder() }, layer);
@@ -24,7 +24,7 @@ export async function serve(...handlers) {
   return { endpoint: `http://127.0.0.1:${server.address().port}`, requests, server };
 }
 
-export const eventText = (events) =>
+const eventText = (events) =>
   events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('');
 
 /** `ending` is `end`, `destroy`, or `hang` to leave the stream open. */
