@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits';
 import type { Listing } from '../listing';
 import type { Reader } from '../reader';
 
@@ -11,6 +12,7 @@ export interface Import {
 /** The files that imports are resolved against, with manifests read once. */
 export class Tree {
   private readonly texts = new Map<string, Promise<string | undefined>>();
+  private readonly declared = new Map<string, Promise<string[]>>();
   private classes?: Map<string, string[]>;
 
   constructor(
@@ -28,6 +30,15 @@ export class Tree {
       }
     }
     return this.classes.get(className) ?? [];
+  }
+
+  /** Every file of a Go package asks about every other, so each is read once. */
+  namesDeclared(path: string, find: (text: string) => string[]): Promise<string[]> {
+    const names =
+      this.declared.get(path) ??
+      this.reader.tryRead(path, LIMITS.rankedFileBytes).then((file) => find(file?.text ?? ''));
+    this.declared.set(path, names);
+    return names;
   }
 
   first(paths: readonly string[]): string | undefined {

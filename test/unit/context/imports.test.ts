@@ -89,6 +89,21 @@ const whole = require('../');`;
       ['api/tax/tax_test.go', 'api/cart/deep/deep.go'],
     ));
 
+  it('Go: of a package, only the files that declare what is used', () =>
+    assertImports(
+      {
+        'cart_test.go': 'package shop\n\nfunc TestIt(t *T) { _ = check(Item{}, Total(most, rate).Round()) }\n',
+        'sums.go': 'package shop\n\nfunc Total[N any](a, b N) Money {}\n',
+        'limits.go': 'package shop\n\nconst (\n\tleast = 1\n\n\tmiddle, most = 2, 3\n)\n',
+        'rates.go': 'package shop\n\nvar rate = 7\n',
+        'money.go': 'package shop\n\nfunc (m Money) Round() Money {}\n',
+        'print.go': 'package shop\n\nfunc (i *Item) String() string {}\n',
+        'register.go': 'package shop\n\nfunc init() {}\n',
+        'caller.go': 'package shop\n\nvar _ = Total\nvar (\n\tx = rate\n)\n\nfunc Ship() {\n\tTotal(1, 2)\n}\n',
+      },
+      ['cart.go', 'sums.go', 'limits.go', 'rates.go', 'money.go', 'print.go', 'register.go'],
+    ));
+
   it('Rust: modules, use trees and crates of the workspace', async () => {
     const manifests = {
       'shop/Cargo.toml': '[package]\nname = "my-shop"\n',
