@@ -14,11 +14,16 @@ const MESSAGE_BYTES = 500;
 const OTHER_OUTPUT_BYTES = 1_200;
 const FOREIGN_FRAME =
   /^\s*at .*(\bnode:|node_modules|<anonymous>\)?$|\((native|index \d+)\))|^\s*at (org\.junit|java\.base)/;
+const MAVEN_ADVICE =
+  /^\[ERROR\]\s*($|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer to)/;
 const RULER = /(?:^|(?<= ))([=_!⎯─-])\1{19,}(?= |$)/g;
 const COMPARED = /^\s*(E |[-+] |(expected|actual|received|left|right|got|want)\b)/i;
 const PASSING = /^\s*([✔✓√▶﹣] |ok\b|PASS\b|--- PASS|=== (RUN|PAUSE|CONT)|# )|\bPASSED\b|\.\.\. ok$/;
 const ROUTINE =
   /^\s*(ℹ|> |not ok |FAILED |(at|expected|actual|operator|stack)\b|[✖✗×] |\[.*(cut|left out|omitted).*\]$|(platform|rootdir:|plugins:|collected|configfile:|cachedir:|TAP version) )|^\W*$|^[=_-]{3,} .* [=_-]{3,}$|\[ *\d+%\]$/;
+/** What build tools say of every run, and a linter's warnings, which did not fail it. */
+const CHATTER =
+  /^\s*((Compiling|Finished|Running|Doc-tests) \S|running \d+ tests?$|test result: |test .* \.\.\. (FAILED|ignored)|failures:$|--- (FAIL|SKIP): |FAIL(\t|$)|\[INFO\]|Picked up JAVA_TOOL_OPTIONS|\d+:\d+ +warning )/;
 
 /** Paths under `root` are shortened, which also keeps the user's folders out of the request. */
 export function describeFailures(failing: readonly FailingCheck[], root: string): string[] {
@@ -82,7 +87,10 @@ function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: n
   const said = squeeze(lines.join(' '));
   const untold = linesOf(first.message).filter((line) => line.trim() && !said.includes(squeeze(line)));
   const detail = isDiagnostic ? (lines.length > 1 ? lines : []) : [...untold, ...lines];
-  const others = same.map((failure) => (isDiagnostic ? placeOf(failure) : clipLine(failure.name, 100)));
+  // A test that several classes inherit has one name in all of them.
+  const others = same.map((failure) =>
+    isDiagnostic || (failure.name === first.name && failure.file) ? placeOf(failure) : clipLine(failure.name, 100),
+  );
   return [
     clipLine(headline(first), isDiagnostic ? 600 : 300),
     clipMiddle(detail.join('\n'), Math.max(detailBytes, MESSAGE_BYTES)),
@@ -95,7 +103,7 @@ function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: n
 }
 
 function worthShowing(text: string): string[] {
-  const lines = linesOf(text).filter((line) => line.trim() && !FOREIGN_FRAME.test(line));
+  const lines = linesOf(text).filter((line) => line.trim() && !FOREIGN_FRAME.test(line) && !MAVEN_ADVICE.test(line));
   return collapseRepeats(lines.map((line) => line.replace(RULER, '$1$1$1')));
 }
 
@@ -125,6 +133,7 @@ function otherOutput(excerpt: string, failures: readonly Failure[]): string {
     !known.has(line.trim()) &&
     !PASSING.test(line) &&
     !ROUTINE.test(line) &&
+    !CHATTER.test(line) &&
     !messages.some((message) => line.includes(message));
   const earlier = [...new Set(lines.slice(0, -LAST_LINES).filter(adds))];
   const last = lines.slice(-LAST_LINES).map((line) => clipLine(line, 300));

@@ -39,6 +39,22 @@ describe('failures in a briefing', () => {
     assert.equal(text.match(/1 !== 2/g).length, 1);
   });
 
+  it("leave out a build tool's chatter and a linter's warnings", () => {
+    const chatter = ['   Compiling shop v1.0.0', 'running 3 tests', '[INFO] Building shop', '  3:4  warning  No magic'];
+    const excerpt = [...chatter, 'rate is 7', ...'abcde'].join('\n');
+    assertHas(describeOne([failure('a.rs', 3)], { excerpt }), 'Also printed:\nrate is 7\nThe output ends:');
+  });
+
+  it("end with Maven's verdict and not its advice, and tell inherited tests apart by their file", () => {
+    const excerpt = '[ERROR] Tests run: 2, Failures: 2\n[ERROR]\n[ERROR] -> [Help 1]\n[ERROR] Re-run Maven using -X';
+    const inherited = (file) => failure(file, undefined, { frames: [{ file: 'Base.java', line: 9 }] });
+    assertHas(
+      describeOne([inherited('ATest.java'), inherited('BTest.java')], { excerpt }),
+      'The same in: BTest.java',
+      'Failures: 2\n</check>',
+    );
+  });
+
   it('do not let one test in a loop crowd out another', () => {
     const looped = Array.from({ length: 500 }, (_, n) => failure('test/a.js', 3, { message: `case ${n} differs` }));
     const text = describeOne([...looped, failure('test/b.js', 8, { detail: 'at lone (/shop/test/b.js:8:1)' })]);
