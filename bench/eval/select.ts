@@ -9,11 +9,11 @@ import { type Regression, type ReleasePair, Releases, run } from './releases';
 
 /** Well-known packages that publish their tests. */
 const PACKAGES: Record<Registry, string> = {
-  npm: 'qs object-inspect minimist traverse shell-quote find-my-way fast-uri fast-json-stringify',
-  pypi: 'click sqlparse cachetools',
+  npm: 'qs object-inspect minimist traverse shell-quote find-my-way fast-uri fast-json-stringify light-my-request avvio',
+  pypi: 'click sqlparse cachetools mistune',
 };
-/** The ranking was tuned on these. All the others are held out. */
-const TUNED_ON = ['qs', 'minimist', 'shell-quote', 'fast-uri', 'click'];
+/** Added after the ranking was last tuned. Take a package off this list before studying its misses. */
+const HELD_OUT = ['light-my-request', 'avvio', 'mistune'];
 const PAIRS_TRIED = 10;
 const KEPT_PER_PACKAGE = 3;
 const MOST_CHANGED_LINES = 200;
@@ -31,7 +31,7 @@ for (const registry of ['npm', 'pypi'] as const) {
       const verdict = await examine(pair).catch((error) => `could not be set up: ${error.message.split('\n')[0]}`);
       console.log(`${name} ${pair.from} → ${pair.to}: ${typeof verdict === 'string' ? verdict : 'kept'}`);
       if (typeof verdict === 'string') continue;
-      chosen.push({ ...pair, heldOut: !TUNED_ON.includes(name), ...verdict });
+      chosen.push({ ...pair, heldOut: HELD_OUT.includes(name), ...verdict });
       fs.writeFileSync(LIST, `${JSON.stringify(chosen, null, 2)}\n`);
       if (++kept === KEPT_PER_PACKAGE) break;
     }

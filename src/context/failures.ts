@@ -125,12 +125,12 @@ function placeOf({ file, line, column }: Partial<SourceLocation>): string {
 /** What was printed besides the parsed failures, such as logging, and always how the output ended. */
 function otherOutput(excerpt: string, failures: readonly Failure[]): string {
   const lines = worthShowing(excerpt);
-  const known = new Set(failures.flatMap(({ detail = '' }) => linesOf(detail).map((line) => line.trim())));
+  const known = new Set(failures.flatMap(({ detail = '' }) => linesOf(detail).map(unmarked)));
   const messages = [...new Set(failures.map(({ message }) => message.split('\n')[0] ?? ''))]
     .filter(Boolean)
     .slice(0, 200);
   const adds = (line: string): boolean =>
-    !known.has(line.trim()) &&
+    !known.has(unmarked(line)) &&
     !PASSING.test(line) &&
     !ROUTINE.test(line) &&
     !CHATTER.test(line) &&
@@ -141,6 +141,11 @@ function otherOutput(excerpt: string, failures: readonly Failure[]): string {
     ...(earlier.length ? ['Also printed:', clipMiddle(earlier.join('\n'), OTHER_OUTPUT_BYTES)] : []),
     ...(last.length ? ['The output ends:', ...last] : []),
   ].join('\n');
+}
+
+/** pytest prints a message twice, once with a mark in the margin. */
+function unmarked(line: string): string {
+  return line.replace(/^E /, '').trim();
 }
 
 function collapseRepeats(lines: readonly string[]): string[] {

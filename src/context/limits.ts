@@ -1,12 +1,12 @@
 /** Every limit on what the model is shown. Sizes of text are bytes of JSON, as it is sent. See docs/context.md. */
 export const LIMITS = {
   /** A whole first briefing, unless pins make it more. */
-  briefingBytes: 52_000,
+  briefingBytes: 55_500,
   /** What is left for code however much is pinned, and all that a later briefing may add. */
   leastCodeBytes: 16_000,
   /** A file up to this size is not worth cutting. */
   smallFileBytes: 3_000,
-  failureBytes: 7_000,
+  failureBytes: 5_000,
   ciLogBytes: 5_000,
   rulesBytes: 16_000,
   pinBytes: 200_000,

@@ -52,7 +52,11 @@ export class Outline {
   /** The middles of long comments and docstrings: their opening lines say the most, and their last one closes them. */
   longComments(): LineRange[] {
     const isWordless = (line: string): boolean => !line.replace(IN_STRING, '').trim();
+    // A long string that is given to something, such as a template or a query, is code.
+    const isValue = ({ start }: LineRange): boolean =>
+      !!this.code[start - 1]?.startsWith(IN_STRING) && /[=(]|\breturn\b/.test(this.code[start - 2] ?? '');
     return rangesOf(this.lines.flatMap((_, index) => (isWordless(this.code[index] ?? '') ? index + 1 : [])))
+      .filter((range) => !isValue(range))
       .map(({ start, end }) => ({ start: start + 3, end: end - 1 }))
       .filter(({ start, end }) => end - start >= 3);
   }

@@ -45,10 +45,11 @@ export class Gathering {
     for (;;) {
       const next = queue.sort((a, b) => a.weight - b.weight).pop();
       if (!next || next.weight < LEAST_WEIGHT) return;
-      const known = this.found.size;
+      const known = this.tried.get(next.path)?.weight ?? 0;
       const candidate = await this.open(next);
       next.names.forEach((name) => candidate?.aliases.add(name));
-      if (candidate && this.found.size > known) queue.push(...(await this.leadsFrom(candidate)));
+      // A file that a faint lead found first passes on its greater weight.
+      if (candidate && candidate.weight > known) queue.push(...(await this.leadsFrom(candidate)));
     }
   }
 

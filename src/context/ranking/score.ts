@@ -3,7 +3,8 @@ import { isTestPath } from '../paths';
 import { numbersIn } from '../text';
 import type { Candidate } from './candidate';
 import type { Piece } from './pieces';
-import { identifiersIn, wordsIn } from './words';
+import { wordScores } from './word-scores';
+import { identifiersIn } from './words';
 
 export interface Scored {
   candidate: Candidate;
@@ -15,7 +16,9 @@ type Node = Omit<Scored, 'score'>;
 const PREAMBLE_LINES = 60;
 const MIDDLING_FILE = 25_000;
 const CALL_DEPTH = 5;
-const CALL_DECAY = 0.65;
+const CALL_DECAY = 0.75;
+const WORDS_WORTH = 1.5;
+const CONSTANT_SHARE = 0.8;
 const CONSTRUCTOR = /^(constructor|__init__|__new__|__call__|new)$/;
 
 /** Passing tests are not among the results. */
@@ -23,34 +26,56 @@ export function scorePieces(candidates: readonly Candidate[], query: string): Sc
   const nodes = candidates.flatMap((candidate) => candidate.shownPieces.map((piece) => ({ candidate, piece })));
   const failing = new Set(candidates.flatMap((candidate) => candidate.failingPieces));
   const starts = nodes.filter(({ piece }) => failing.has(piece));
-  const failingText = starts
-    .filter(({ piece }) => piece.test)
-    .map(({ candidate, piece }) => candidate.outline.textOf(piece));
   const called = callScores(nodes, starts, query);
-  const worded = wordScores(nodes, query, failingText.join('\n'));
+  const worded = wordScores(nodes, starts, query);
   const evidence = new Map(
     nodes.map((node, index) => {
       const isRecent = numbersIn(node.piece).some((line) => node.candidate.recentLines.has(line));
       const isHit = node.candidate.anchors.has(node.piece);
-      return [node, (called.get(node) ?? 0) + (worded[index] ?? 0) + (isRecent ? 0.6 : 0) + (isHit ? 1 : 0)];
+      return [
+        node,
+        (called.get(node) ?? 0) + WORDS_WORTH * (worded[index] ?? 0) + (isRecent ? 0.6 : 0) + (isHit ? 1 : 0),
+      ];
     }),
   );
   const inFile = greatest(evidence, ({ candidate }) => candidate);
   const inFunction = greatest(evidence, ({ piece }) => piece.whole ?? piece);
-  return nodes.map((node) => {
+  const scored = nodes.map((node) => {
     const { candidate, piece } = node;
-    const anchor = candidate.anchors.get(piece);
-    if (anchor) return { ...node, score: 4 * anchor ** 6 };
-    if (failing.has(piece) && candidate.anchors.size) return { ...node, score: candidate.weight };
+    const isTest = isTestPath(candidate.file.path);
+    // Late failures' tests give way to source. Source that their stacks point at still has its other evidence.
+    const pointedAt = 4 * (candidate.anchors.get(piece) ?? 0) ** 6;
+    if (pointedAt && isTest) return { ...node, score: pointedAt };
+    if (!pointedAt && failing.has(piece) && candidate.anchors.size) return { ...node, score: candidate.weight };
     // A function is best read whole, and a fix often adds an import or a constant at the top of its file.
     const own = ((evidence.get(node) ?? 0) + inFunction(node)) / 2;
     const isPreamble = piece.isPreamble && piece.start < PREAMBLE_LINES;
-    const support = Math.max(own, isPreamble ? 0.5 * inFile(node) : 0);
+    const support = Math.max(own, isPreamble ? 0.35 * inFile(node) : 0);
     // Being in a likely file counts for less, the larger the file.
     const share = Math.min(1, MIDDLING_FILE / candidate.file.text.length);
     const prior = candidate.isGuess ? 0 : 0.15 * candidate.weight * share;
-    const inTests = isTestPath(candidate.file.path) && !isPreamble ? 0.5 : 1;
-    return { ...node, score: (prior + support * Math.sqrt(candidate.weight)) * inTests };
+    // A file's distance along imports should not bury what its code shows, unless the file is only a guess.
+    const trust = candidate.weight ** (candidate.isGuess ? 0.5 : 0.25);
+    const inTests = isTest && !isPreamble ? 0.3 : 1;
+    return { ...node, score: Math.max(pointedAt, (prior + support * trust) * inTests) };
+  });
+  return withConstants(scored);
+}
+
+/** A function cannot be read without the constants of its file that it names. */
+function withConstants(scored: readonly Scored[]): Scored[] {
+  const bestUser = new Map<string, number>();
+  for (const { candidate, piece, score } of scored) {
+    if (!piece.whole || isTestPath(candidate.file.path)) continue;
+    for (const name of identifiersIn(candidate.outline.codeOf(piece))) {
+      const key = `${name} ${candidate.file.path}`;
+      bestUser.set(key, Math.max(score, bestUser.get(key) ?? 0));
+    }
+  }
+  return scored.map(({ candidate, piece, score }) => {
+    const constants = piece.whole || piece.openers.length ? [] : piece.names;
+    const lent = constants.map((name) => CONSTANT_SHARE * (bestUser.get(`${name} ${candidate.file.path}`) ?? 0));
+    return { candidate, piece, score: Math.max(score, ...lent) };
   });
 }
 
@@ -114,33 +139,4 @@ function definersByName(nodes: readonly Node[]): Map<string, { node: Node; share
     }
   }
   return definers;
-}
-
-/** BM25, scaled so that the best piece of source has 1. */
-function wordScores(nodes: readonly Node[], query: string, failingText: string): number[] {
-  const weights = new Map([
-    ...wordsIn(failingText).map((word) => [word, 1] as const),
-    ...wordsIn(query).map((word) => [word, 1.5] as const),
-  ]);
-  const spread = new Map<string, number>();
-  const documents = nodes.map(({ candidate, piece }) => {
-    const words = wordsIn(`${candidate.outline.textOf(piece)} ${piece.names.join(' ')}`);
-    const counts = new Map<string, number>();
-    for (const word of words) if (weights.has(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
-    for (const word of counts.keys()) spread.set(word, (spread.get(word) ?? 0) + 1);
-    return { counts, length: words.length };
-  });
-  const usual = documents.reduce((sum, { length }) => sum + length, 1) / nodes.length;
-  const scores = documents.map(({ counts, length }) => {
-    let score = 0;
-    for (const [word, count] of counts) {
-      const rarity = Math.log(1 + nodes.length / (spread.get(word) ?? 1));
-      score += ((weights.get(word) ?? 0) * rarity * count) / (count + 0.6 + (0.6 * length) / usual);
-    }
-    return score;
-  });
-  const best = nodes.reduce((most, { candidate, piece }, index) => {
-    return piece.test || isTestPath(candidate.file.path) ? most : Math.max(most, scores[index] ?? 0);
-  }, 1);
-  return scores.map((score) => Math.min(1, score / best));
 }

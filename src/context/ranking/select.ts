@@ -19,7 +19,7 @@ export function select(scored: readonly Scored[], bytes: number): Excerpt[] {
     shelf.eligible.push(...numbersIn(piece));
     const lines = [...piece.openers, piece].flatMap(numbersIn);
     const code = piece.test || candidate.anchors.has(piece) ? lines : lines.filter((line) => !shelf.prose.has(line));
-    const worth = score / (shelf.weigh(code) + 400) ** 0.2;
+    const worth = score / (shelf.weigh(code) + 400) ** 0.3;
     const bare = { shelf, lines: code, score, worth };
     return code.length === lines.length ? bare : [bare, { shelf, lines, score, worth: worth * PROSE_WORTH }];
   });

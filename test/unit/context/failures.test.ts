@@ -30,6 +30,13 @@ describe('failures in a briefing', () => {
     );
   });
 
+  it("do not repeat a message that pytest prints again without its margin's mark", () => {
+    const detail = 'E   assert 1 == 2\nE     where 1 = total()';
+    const excerpt = [detail, '  where 1 = total()', 'a', 'b', 'c', 'd', 'e'].join('\n');
+    const text = describeOne([failure('test_a.py', 3, { message: 'assert 1 == 2', detail })], { excerpt });
+    assert.equal(text.match(/total/g).length, 1);
+  });
+
   it('add what else was printed and the last lines, without passing tests, repeats or foreign frames', () => {
     const detail = 'AssertionError: 1 !== 2\n    at run (node:internal/test_runner/test:1:1)';
     const excerpt = ['✔ a passing test', 'debug: rate is 7', detail, 'a', 'b', 'c', 'd', 'teardown failed'].join('\n');

@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { Outline } from '../../../src/context/code/outline';
+import { rank } from '../../../src/context/ranking/rank';
+import { failing, failure, filler, readerOf } from './support';
+
+const testOf = (title: string, body: string) => `require('../lib');\n\ntest('${title}', () => {\n  ${body}\n});\n`;
+const functionOf = (name: string, body: string) => `function ${name}() {\n  ${body}\n}\n`;
+
+/** Gives the ranked piece that defines a name. */
+async function ranked(files, failures = [failure('test/a.js', 4)]) {
+  const scored = await rank({ failing: failing(failures), pins: [] }, await readerOf(files));
+  return (name: string) => scored.find(({ piece }) => piece.names.includes(name));
+}
+
+describe('the ranking', () => {
+  it('brings along the constants that a likely function names, however many calls away', async () => {
+    const steps = [0, 1, 2, 3, 4, 5].map((n) => functionOf(`step${n}`, `step${n + 1}();`));
+    const at = await ranked({
+      'test/a.js': testOf('rounds a surcharge', 'step0();'),
+      'lib.js': [
+        ...steps,
+        functionOf('step6', 'return surcharge * RATE;'),
+        'const RATE = 3;\n',
+        filler(20),
+        'const IDLE = 4;\n',
+      ].join('\n'),
+    });
+    assert.ok(at('RATE').score > at('step6').score / 2);
+    assert.ok(at('IDLE').score < at('step6').score / 4);
+  });
+
+  it("does not let one test's many words drown out another's", async () => {
+    const many = 'invoice, ledger, balance, currency, refund, voucher, discount, customer';
+    const at = await ranked(
+      {
+        'test/a.js': testOf('bills', `run(${many});`),
+        'test/b.js': testOf('wraps', 'run(hyphen);'),
+        'lib.js': [functionOf('first', `use(${many});`), functionOf('second', 'use(hyphen);'), filler(20)].join('\n'),
+      },
+      [failure('test/a.js', 4), failure('test/b.js', 4)],
+    );
+    assert.ok(at('second').score > at('first').score * 0.8);
+  });
+
+  it('puts one rare word above two common ones', async () => {
+    const common = Array.from({ length: 5 }, (_, n) => functionOf(`usual${n}`, 'use(price, total);'));
+    const at = await ranked({
+      'test/a.js': testOf('it works', 'run(price, total, tariff);'),
+      'lib.js': [...common, functionOf('rare', 'use(tariff, left);'), filler(12)].join('\n'),
+    });
+    assert.ok(at('rare').score > at('usual0').score);
+  });
+
+  it("takes words from a failing test's path", async () => {
+    const at = await ranked(
+      {
+        'test/tariff.js': testOf('it works', 'run();'),
+        'lib.js': [functionOf('first', 'use(tariff);'), functionOf('second', 'use(postage);')].join('\n'),
+      },
+      [failure('test/tariff.js', 4)],
+    );
+    assert.ok(at('first').score > at('second').score * 2);
+  });
+
+  describe("with source in a late failure's stack", () => {
+    const files = {
+      'test/a.js': testOf('it works', 'settle();'),
+      'lib.js': `require('./fees');\n\n${functionOf('settle', 'charge();')}`,
+      'fees.js': functionOf('charge', 'return 1;'),
+    };
+    const early = Array.from({ length: 25 }, (_, n) => failure('test/a.js', 4, { message: `case ${n}` }));
+    const late = failure('test/a.js', 4, { frames: [{ file: 'lib.js', line: 4 }] });
+
+    it('ranks that source no lower for it', async () => {
+      const [without, within] = [await ranked(files, early), await ranked(files, [...early, late])];
+      assert.ok(within('settle').score >= without('settle').score);
+    });
+
+    it('ranks what that source imports no lower for it', async () => {
+      const [without, within] = [await ranked(files, early), await ranked(files, [...early, late])];
+      assert.equal(within('charge').candidate.weight, without('charge').candidate.weight);
+    });
+  });
+
+  it('cuts a long docstring, but not a long string that is a value', () => {
+    const body = `${'    some words\n'.repeat(12)}    """\n`;
+    assert.equal(new Outline('a.py', `def f():\n    """\n${body}`).longComments().length, 1);
+    assert.deepEqual(new Outline('a.py', `def f():\n    query = """\n${body}`).longComments(), []);
+  });
+});
