@@ -34,6 +34,8 @@ export interface RunHost {
   onEvent(event: RunEvent): void;
   /** The moment to offer to save unsaved files. */
   beforeChecks?(): Promise<void>;
+  /** The same for files that are about to be patched without a review. */
+  beforeWrite?(paths: string[]): Promise<void>;
   /** Asked before a paid VM is created; false ends the run. */
   consentToMachine?(): Promise<boolean>;
 }

@@ -32,6 +32,8 @@ export interface SessionParts {
   afterIteration(summary: string): Promise<void>;
 }
 
+const SHORTEST_PROMPT_MS = 500;
+
 /** Announces the run, and puts together what its parts share. */
 export async function openSession(parts: SessionParts): Promise<Session> {
   const { request, host, workspace, project, store, inbox, controller, backends } = parts;
@@ -59,6 +61,15 @@ export async function openSession(parts: SessionParts): Promise<Session> {
   let model: Promise<Model> | undefined;
   let consent: Promise<boolean> | undefined;
 
+  /** For a call of the host's that may put a prompt to the user. */
+  async function offTheClock<T>(waiting: Promise<T>): Promise<T> {
+    const since = Date.now();
+    const answer = await unlessAborted(waiting, controller.signal);
+    const ms = Date.now() - since;
+    if (host.approver && ms >= SHORTEST_PROMPT_MS) store.emit({ type: 'waited', ms });
+    return answer;
+  }
+
   const session: Session = {
     choices: { ...request, ciLog: request.ciLog && mask(request.ciLog) },
     project,
@@ -73,7 +84,7 @@ export async function openSession(parts: SessionParts): Promise<Session> {
     signal: controller.signal,
     abort: (reason) => controller.abort(reason),
     nextId: () => ++lastId,
-    model: () => (model ??= unlessAborted(host.openModel(), controller.signal)),
+    model: () => (model ??= offTheClock(host.openModel())),
     pins,
     reader: (files, signaturesOnly) =>
       new Reader(files, {
@@ -94,13 +105,13 @@ export async function openSession(parts: SessionParts): Promise<Session> {
         minutes: budget.minutes,
         runSetup: (line, signal) =>
           new Commands(session, backend, emit).plain({ name: 'setup', line, cwd: '.', env: {} }, workspace, signal),
-        consent: () =>
-          (consent ??= unlessAborted(host.consentToMachine?.() ?? Promise.resolve(true), controller.signal)),
+        consent: () => (consent ??= offTheClock(host.consentToMachine?.() ?? Promise.resolve(true))),
       });
       backends.push(backend);
       return backend;
     },
-    beforeChecks: () => unlessAborted(host.beforeChecks?.() ?? Promise.resolve(), controller.signal),
+    beforeChecks: () => offTheClock(host.beforeChecks?.() ?? Promise.resolve()),
+    beforeWrite: (paths) => offTheClock(host.beforeWrite?.(paths) ?? Promise.resolve()),
     afterIteration: (summary) => parts.afterIteration(summary),
   };
   return session;

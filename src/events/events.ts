@@ -124,6 +124,8 @@ export type DurableEvent =
   | { type: 'review-requested'; patchId: string }
   | { type: 'question-asked'; question: Question }
   | { type: 'question-answered'; questionId: string; answer: Answer }
+  /** The front end had a prompt of its own open, such as for the key. That time does not count. */
+  | { type: 'waited'; ms: number }
   | { type: 'steered'; text: string }
   | { type: 'budget-changed'; budget: Budget }
   | { type: 'machine-changed'; machine: MachineStatus }

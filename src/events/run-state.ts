@@ -138,6 +138,8 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
       return { activity: 'asking', pendingQuestion: event.question };
     case 'question-answered':
       return { activity: 'thinking', pendingQuestion: undefined };
+    case 'waited':
+      return { activeMs: Math.max(activeMsAt(state, event.at) - event.ms, state.activeMs) };
     case 'approval-changed':
       return { approval: event.approval };
     case 'checkpoint-taken': {

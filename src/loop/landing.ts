@@ -21,6 +21,8 @@ export async function land(referee: Referee, phase: Phase, offer: Offer): Promis
   const ruling = await approve(referee, phase, offer);
   const report = mask(explainRuling(ruling));
   if (!ruling.changes.length) return { ...ruling, report };
+  if (ruling.by === 'tool' && !attempt.tentative)
+    await attempt.session.beforeWrite(ruling.changes.map(({ path }) => path));
   try {
     const formatted =
       offer.source === 'model' ? await format(referee, phase, ruling.changes) : { changes: [], report: '' };

@@ -53,5 +53,6 @@ export interface Session {
   /** Each is disposed when the run ends. */
   openBackend(attempt?: number): Promise<Backend>;
   beforeChecks(): Promise<void>;
+  beforeWrite(paths: string[]): Promise<void>;
   afterIteration(summary: string): Promise<void>;
 }

@@ -142,6 +142,38 @@ describe('reviewing a patch in the editor', () => {
     assert.equal(bench.read(FILE), `${REPAIRED}// meanwhile`);
   });
 
+  it('asks before it patches under unsaved typing, even with automatic approval', async () => {
+    const typeMeanwhile = async () => {
+      await bench.openFile(FILE);
+      await page.keyboard.press(`${MOD}+End`);
+      await page.keyboard.type('// meanwhile');
+      await shownLine('// meanwhile').waitFor();
+      return undoAndRepair;
+    };
+    const undoAndRepair = propose('Add the base fee', replace(FILE, '130', '120'), replace(FILE, BUG, REPAIR));
+    await bench.start(tryRate(120, 130), typeMeanwhile, undoAndRepair);
+    await thread('Try a rate of 130').waitFor();
+    await bench.run('Accept the Rest of This Run');
+    await bench.answerDialog('Save');
+    await bench.status('Green');
+    assert.equal(bench.read(FILE), `${REPAIRED}// meanwhile`);
+  });
+
+  it('tells of a review while the panel is hidden, sends pinned lines, and accepts a whole file', async () => {
+    bench.write({ 'tariff.txt': 'the pinned line\nthe other line\n' });
+    await bench.openFile('tariff.txt');
+    await page.keyboard.press('Shift+End');
+    await bench.run('Pin Selected Lines');
+    await bench.showView('Explorer');
+    await page.locator('.explorer-folders-view [aria-label*=Pinned]').first().waitFor();
+    await bench.start(repair);
+    await bench.notification('A patch is waiting').getByRole('button', { name: 'Review' }).click();
+    assert.match(bench.requests[0].text, /the pinned line/);
+    assert.doesNotMatch(bench.requests[0].text, /the other line/);
+    await bench.run('Accept File');
+    await bench.status('Green');
+  });
+
   it('accepts nothing when the window is reloaded, and can then run again', async () => {
     await bench.start(twoHunks);
     await click('Change 2 of 2', 'Accept Change');

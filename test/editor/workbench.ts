@@ -23,7 +23,12 @@ const SETTINGS = {
 /** `root` is the folder that `read` and `write` work in, and the one opened unless there is a `workspaceFile`. */
 export async function openWorkbench(root: string, { env = {}, settings = {}, ...options } = {}) {
   let replies = [];
-  const model = await scriptAnthropic([() => replies.shift() ?? { text: 'The script has run out.' }]);
+  const model = await scriptAnthropic([
+    () => {
+      const step = replies.shift() ?? { text: 'The script has run out.' };
+      return typeof step === 'function' ? step() : step;
+    },
+  ]);
   const editor = await openEditor({
     folder: root,
     env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: TEST_KEY, ...env },

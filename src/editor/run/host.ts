@@ -12,7 +12,7 @@ import { readSettings } from '../settings';
 import type { PrepareHost } from './controller';
 import { consentToMachine } from './machines';
 import type { Questions } from './questions';
-import { offerToSave } from './unsaved';
+import { offerToSave, saveBeforeWriting } from './unsaved';
 
 interface Parts {
   context: vscode.ExtensionContext;
@@ -23,6 +23,7 @@ interface Parts {
   questions: Questions;
 }
 
+const ABOUT_TO_PATCH = 'A patch is about to change it on disk. If you save, the model starts from your version.';
 const CONFIGURE = { title: 'Configure Checks', command: commandId('configureChecks') };
 
 /** The editor's side of a run: all that the engine asks of its front end. */
@@ -44,6 +45,8 @@ export function editorHost({ context, folders, pins, keys, reviewer, questions }
       openModel: () => provideModel(settings, keys, stopped),
       pins: () => pins.of(folder.uri),
       beforeChecks: () => withToken(stopped, () => offerToSave(folder.uri)),
+      beforeWrite: (paths) =>
+        withToken(stopped, async () => void (await saveBeforeWriting(folder.uri, paths, ABOUT_TO_PATCH))),
       consentToMachine: () => withToken(stopped, () => consentToMachine(context.globalState)),
     };
   };

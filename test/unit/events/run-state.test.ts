@@ -1,0 +1,25 @@
+import assert from 'node:assert/strict';
+import { foldRun } from '../../../src/events/run-state';
+
+describe("a run's clock", () => {
+  const activeMs = (...events) => foldRun([{ type: 'model-requested', at: 0 }, ...events]).activeMs;
+
+  it('stands still during a review and a question', () => {
+    const events = [
+      { type: 'review-requested', patchId: 'p1', at: 10 },
+      { type: 'patch-decided', patchId: 'p1', decision: 'accepted', by: 'user', at: 5000 },
+      { type: 'question-asked', question: { id: 'q1', kind: 'text', text: '?' }, at: 5020 },
+      { type: 'question-answered', questionId: 'q1', answer: [''], at: 9000 },
+      { type: 'model-requested', at: 9003 },
+    ];
+    assert.equal(activeMs(...events), 33);
+  });
+
+  it("leaves out a prompt of the front end's own", () => {
+    assert.equal(activeMs({ type: 'waited', ms: 60_000, at: 60_040 }), 40);
+  });
+
+  it('skips events that it does not know', () => {
+    assert.equal(activeMs({ type: 'from-a-later-release', at: 7 }), 7);
+  });
+});
