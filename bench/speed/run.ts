@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { runInExtensionHost } from '../../test/support/editor';
+import { openEditor, runInExtensionHost } from '../../test/support/editor';
 import { PROJECT_ROOT, makeFolder, readText } from '../../test/support/folders';
 import { median, repeat } from './measure';
 import { RED_PROJECT, oneLineFix } from './one-line-fix';
@@ -27,6 +27,17 @@ async function reportFix(extraFiles: number, runs: number, goals) {
   report('ms for git to list the files once', Math.round(fix.listingMs));
   report('peak MB', Math.round(fix.peakMb), { atMost: goals.peakMb });
   return fix;
+}
+
+async function activationMs() {
+  const editor = await openEditor({ folder: makeFolder(RED_PROJECT) });
+  try {
+    await editor.command('Developer: Show Running Extensions');
+    const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Fix Until Green' });
+    return Number((await row.getByText(/Activation: \d+/).innerText()).match(/\d+/)[0]);
+  } finally {
+    await editor.close();
+  }
 }
 
 let large;
@@ -65,7 +76,8 @@ const parts = {
       await runInExtensionHost({ folder: makeFolder(RED_PROJECT), suite, env: { ACTIVATION_FILE } });
       return Number(fs.readFileSync(ACTIVATION_FILE, 'utf8'));
     });
-    report('activation at first use, ms (median of 3)', Math.round(median(times)));
+    report("activation, by the editor's own clock, ms", await activationMs());
+    report('loading the rest at first use, ms (median of 3)', Math.round(median(times)));
   },
 };
 
