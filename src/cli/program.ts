@@ -4,16 +4,16 @@ import type * as History from './history-commands';
 import { runCommand } from './run-command';
 import { addBackendOptions, addRepairOptions, addRunOptions, count, repeatable, type RunOptions } from './run-options';
 
-const ABOUT = `Runs your tests and lint, has a model propose patches that you approve change by change,
-and repeats until the checks really pass. Running it in a folder means trusting that
-folder's commands.`;
+const ABOUT =
+  'Runs your tests and lint, has a model propose patches that you approve change by change, and repeats until the ' +
+  "checks really pass. Running it in a folder means trusting that folder's commands.";
 
 const GETTING_STARTED = `
 To start:
   export ANTHROPIC_API_KEY=...
-  fix-until-green run                     checks are detected, or read from .fix-until-green.json
-  fix-until-green run --only test/a.js    fix one file's tests, and leave other failures alone
-  fix-until-green restore last --to 0     take it all back, keeping your own edits
+  fix-until-green run                   fix what fails; checks are detected
+  fix-until-green run --only test/a.js  fix one file's tests only
+  fix-until-green restore last --to 0   take it back, keeping your own edits
 
 Exit codes: 0 green or fixed, 1 not green, 2 an error, 130 stopped.`;
 

@@ -51,6 +51,6 @@ export function verdict({ attempt, standing, checks }: Referee, chosen: number):
   const how = changed ? `after changes to ${plural(changed, 'file')}` : 'with nothing changed';
   return new RunEnded(
     'green',
-    `${checks.length === 1 ? 'The check passes' : `All ${checks.length} checks pass`} ${how}${caveat}.`,
+    `${['The check passes', 'Both checks pass'][checks.length - 1] ?? `All ${checks.length} checks pass`} ${how}${caveat}.`,
   );
 }

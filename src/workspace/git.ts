@@ -13,6 +13,9 @@ export class GitError extends UserError {
   }
 }
 
+/** A repository's config can have git run commands, such as a file-system monitor. */
+const NO_MODEL_KEYS = { ANTHROPIC_API_KEY: undefined, OPENAI_API_KEY: undefined };
+
 interface GitOptions {
   /** The whole environment, in place of this process's. */
   env?: NodeJS.ProcessEnv;
@@ -33,7 +36,7 @@ export async function streamGit<T>(
   // Without optional locks, commands that only read do not refresh the index.
   const child = spawn('git', words, {
     cwd: root,
-    env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
+    env: { ...env, ...NO_MODEL_KEYS, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
     windowsHide: true,
   });
   const exited = new Promise<number | null>((resolve, reject) => {

@@ -62,8 +62,21 @@ export const launchBrowser = () =>
  * the extension is then loaded from the checkout, as under F5, and `testsPassed()` gives the result.
  */
 export async function openEditor(options) {
-  const { folder, workspaceFile, settings = {}, env = {}, extensions = [], tests, window } = options;
-  const server = await startServer(tests ? extensions : [packagedExtension(), ...extensions], settings, env);
+  const {
+    folder,
+    workspaceFile,
+    settings = {},
+    env = {},
+    extensions = [],
+    tests,
+    window,
+    askForTrust = false,
+  } = options;
+  const server = await startServer(tests ? extensions : [packagedExtension(), ...extensions], {
+    settings,
+    env,
+    askForTrust,
+  });
   let browser;
   const close = () => Promise.all([browser?.close(), server.stop()]);
   try {
@@ -127,7 +140,7 @@ function serverCommand() {
   return fs.existsSync(entry) ? [path.join(launcher, '../node'), entry] : [launcher];
 }
 
-async function startServer(extensions: string[], settings, moreEnv) {
+async function startServer(extensions: string[], { settings, env: moreEnv, askForTrust }) {
   const profile = makeProfile(settings);
   const installed = path.join(profile, 'extensions');
   const [program, ...words] = [
@@ -156,7 +169,8 @@ async function startServer(extensions: string[], settings, moreEnv) {
     await promisify(execFile)(program, [...words, ...packages.map((file) => `--install-extension=${file}`)], { env });
   }
 
-  const serving = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-workspace-trust', '--disable-proxy'];
+  const serving = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-proxy'];
+  if (!askForTrust) serving.push('--disable-workspace-trust');
   const child = spawn(program, [...words, ...serving], { env, detached: true });
   const exited = once(child, 'exit');
   const isRunning = () => child.exitCode === null && child.signalCode === null;
