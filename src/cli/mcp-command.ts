@@ -1,6 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import type { Project } from '../config/project';
 import type { Run } from '../engine/run';
@@ -17,14 +18,7 @@ const HEARTBEAT_MS = 10_000;
 const INSTRUCTIONS =
   'Proves that the checks of this project really pass. Call start before you edit anything, and verdict when you think you are done. Report success only on the outcome "green".';
 
-interface CallContext {
-  signal: AbortSignal;
-  _meta?: { progressToken?: string | number };
-  sendNotification(notification: {
-    method: 'notifications/progress';
-    params: { progressToken: string | number; progress: number };
-  }): Promise<void>;
-}
+type CallContext = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 export async function mcpCommand(options: RunOptions): Promise<void> {
   const host = await terminalHost(options);
