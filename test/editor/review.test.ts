@@ -59,6 +59,7 @@ describe('reviewing a patch in the editor', () => {
     await thread('Change 2 of 2').waitFor();
     await page.locator('.editor.modified .monaco-editor.focused').waitFor();
     await page.keyboard.press(`${MOD}+Alt+N`);
+    await thread('Change 1 of 1').waitFor();
     await page.keyboard.press(`${MOD}+Alt+Y`);
     await bench.status('Green');
     assert.equal(bench.read(FILE), REPAIRED);
@@ -166,7 +167,11 @@ describe('reviewing a patch in the editor', () => {
     await bench.run('Pin Selected Lines');
     await bench.showView('Explorer');
     await page.locator('.explorer-folders-view [aria-label*=Pinned]').first().waitFor();
-    await bench.start(repair);
+    await bench.start(async () => {
+      await bench.showView('Search');
+      await page.locator('.search-view').waitFor();
+      return repair;
+    });
     await bench.notification('A patch is waiting').getByRole('button', { name: 'Review' }).click();
     assert.match(bench.requests[0].text, /the pinned line/);
     assert.doesNotMatch(bench.requests[0].text, /the other line/);

@@ -100,7 +100,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
 
     /** Leaves no run, editor or notification for the next test, and puts `files` back. */
     async reset(files, test) {
-      if (test.state === 'failed') {
+      if (test.state !== 'passed') {
         const picture = path.join(os.tmpdir(), `fug-${test.title.replace(/\W+/g, '-').slice(0, 40)}.png`);
         await editor.screenshot(picture);
         console.log(`      The editor looked like this: ${picture}`);

@@ -50,13 +50,15 @@ describe('a run in the editor', () => {
       await waitFor(item, async () => {
         await page.keyboard.press('Escape');
         await row(name).click({ button: 'right' });
-        return page
+        const offered = await page
           .getByRole('menuitem', { name: item })
           .waitFor({ timeout: 3000 })
           .then(
             () => true,
             () => false,
           );
+        // Rows can move between aiming and clicking.
+        return offered && (await row(name).and(page.locator('.focused')).count());
       });
       await bench.chooseInMenu(item);
     }
@@ -121,6 +123,8 @@ describe('a run in the editor', () => {
       await bench.status('Restored to 1');
       await bench.notification('to checkpoint 1').getByRole('button', { name: 'Undo' }).click();
       await becomes(REPAIRED + mine);
+      // The new group moves the others down.
+      await group('4 · Restore').waitFor();
 
       await clickOn(group('0 · Before the run'), 'Restore Checkpoint');
       await becomes(SHIPPING + mine);

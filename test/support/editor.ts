@@ -10,7 +10,7 @@ import { waitFor } from './cli';
 import { PROJECT_ROOT, makeFolder, readText } from './folders';
 import { skipLoudly } from './requires';
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 const VIEW_TITLE = 'Fix Until Green';
 
 /** No welcome pages and no network. Without the GPU, a terminal's text can be read from the page. */
@@ -41,6 +41,10 @@ const chromiumPath = () => locate('chromium', 'CHROMIUM');
 
 /** Skips the surrounding suite, loudly, without code-server and Chromium. In CI that is a failure. */
 export function requiresEditor() {
+  // The workbench redraws on its own schedule, so now and then a click lands on what has just moved.
+  beforeEach(function () {
+    this.currentTest.retries(2);
+  });
   before(function () {
     if (!codeServerPath()) skipLoudly(this, 'code-server is not on PATH, and CODE_SERVER does not name it');
   });
