@@ -175,8 +175,9 @@ describe('a run in the editor', () => {
       await bench.start();
       await bench.terminal.locator('.xterm-fg-5', { hasText: 'purple' }).waitFor();
       await bench.status('A check wants input');
-      await page.setViewportSize({ width: 1300, height: 900 });
+      await bench.command('View: Toggle Primary Side Bar Visibility');
       await bench.terminal.getByText('resized').first().waitFor();
+      await bench.command('View: Toggle Primary Side Bar Visibility');
       await bench.run('Show Terminal');
       await page.locator('.xterm.focus').waitFor();
       await page.keyboard.type('8123\n');
