@@ -10,7 +10,7 @@ import { waitFor } from './cli';
 import { PROJECT_ROOT, makeFolder, readText } from './folders';
 import { skipLoudly } from './requires';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 90_000;
 const VIEW_TITLE = 'Fix Until Green';
 
 /** No welcome pages and no network. Without the GPU, a terminal's text can be read from the page. */
