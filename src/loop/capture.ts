@@ -1,3 +1,4 @@
+import { foldersAbove } from '../context/paths';
 import { listOf } from '../events/wording';
 import { combine, type FileChange, reversed } from '../patch/change';
 import { removeEmptyFolders } from '../workspace/atomic-write';
@@ -64,13 +65,9 @@ export async function capture(
 /** Also removes the folders that the command made: those that are empty now, and held no file before. */
 async function putBack(workspace: Workspace, changes: FileChange[], existing: Set<string>): Promise<void> {
   await workspace.write(changes.map(reversed));
-  const oldFolders = new Set([...existing].flatMap(foldersAbove));
+  const oldFolders = new Set(['.', ...[...existing].flatMap(foldersAbove)]);
   for (const { path, before } of changes) {
-    const outermost = before ? undefined : foldersAbove(path).find((folder) => !oldFolders.has(folder));
+    const outermost = before ? undefined : foldersAbove(path).findLast((folder) => !oldFolders.has(folder));
     if (outermost) await removeEmptyFolders(workspace.root, path, outermost);
   }
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import { foldersAbove } from '../../context/paths';
 import { checkPin } from '../../engine/pins';
 import { UserError } from '../../events/errors';
 import type { LineRange } from '../../events/messages';
@@ -47,7 +48,7 @@ export class PinCommands {
 
   private async choices(folder: vscode.WorkspaceFolder): Promise<(vscode.QuickPickItem & { description: string })[]> {
     const files = await (await openWorkspace(folder.uri.fsPath)).list();
-    const subfolders = new Set(files.flatMap(ancestorsOf));
+    const subfolders = new Set(files.flatMap((file) => foldersAbove(file).slice(0, -1).reverse()));
     const active = this.folders.activeFileIn(folder);
     return [...new Set([...(active ? [active] : []), ...files, ...subfolders])].map((path) => ({
       label: posix.basename(path),
@@ -73,9 +74,4 @@ export function selectedLines({ start, end }: vscode.Range): LineRange {
 function targets(clicked: vscode.Uri | undefined, selected: unknown): (vscode.Uri | undefined)[] {
   if (Array.isArray(selected) && selected.length) return selected as vscode.Uri[];
   return [clicked ?? vscode.window.activeTextEditor?.document.uri];
-}
-
-function ancestorsOf(path: string): string[] {
-  const parent = posix.dirname(path);
-  return parent === '.' ? [] : [...ancestorsOf(parent), parent];
 }
