@@ -1,16 +1,23 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, openProject } from '../../test/support/cli';
-import { git, writeFiles } from '../../test/support/folders';
+import { git, makeFolder, writeFiles } from '../../test/support/folders';
 import { SHIPPING, UNIT, configFile, repair, shop } from '../../test/support/shop';
 import { bytesSent, measure, median, repeat } from './measure';
 
 export const RED_PROJECT = { ...shop, ...configFile({ checks: [{ ...UNIT, command: 'npm test' }] }) };
 
+/** The same for every tool, and without this machine's own variables: one such as NODE_EXTRA_CA_CERTS slows each test run. */
+export function plainEnvironment({ env: { PATH, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, FIX_UNTIL_GREEN_HOME } }) {
+  const quiet = { npm_config_update_notifier: 'false', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+  return { PATH, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, FIX_UNTIL_GREEN_HOME, HOME: makeFolder(), ...quiet };
+}
+
 /** The medians of several runs of the same fix, in a repository padded with unrelated files. */
 export async function oneLineFix({ extraFiles = 0, replyMs = 0, runs }) {
   const project = await openProject(RED_PROJECT, [() => sleep(replyMs, repair)]);
-  const { root: cwd, env } = project;
+  const { root: cwd } = project;
+  const env = plainEnvironment(project);
   for (let index = 0; index < extraFiles; index++) {
     writeFiles(cwd, { [`modules/m${index % 500}/f${index}.js`]: `export const value = ${index % 100};\n` });
   }

@@ -6,10 +6,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openProject } from '../../test/support/cli';
-import { makeFolder } from '../../test/support/folders';
 import { BUG, REPAIR, SHIPPING } from '../../test/support/shop';
 import { bytesSent, measure, median, repeat } from './measure';
-import { RED_PROJECT } from './one-line-fix';
+import { RED_PROJECT, plainEnvironment } from './one-line-fix';
 
 export const PEER_VERSION = '2.1.358';
 
@@ -35,16 +34,8 @@ export async function peerFix({ flags, replyMs, runs }) {
       return sleep(replyMs, (body.tools?.length && script[turn]) || { text: 'Fixed.' });
     };
     const project = await openProject(RED_PROJECT, [reply]);
-    const { PATH, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY } = project.env;
-    const env = {
-      PATH,
-      ANTHROPIC_BASE_URL,
-      ANTHROPIC_API_KEY,
-      HOME: makeFolder(),
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    };
     const words = ['-p', 'Fix the failing test.', ...flags, '--allowedTools', 'Bash(npm test),Read,Edit'];
-    const run = await measure(program, words, { cwd: project.root, env });
+    const run = await measure(program, words, { cwd: project.root, env: plainEnvironment(project) });
     assert.equal(project.read('src/shipping.js'), SHIPPING.replace(BUG, REPAIR), run.stdout + run.stderr);
     return { ms: run.ms, requests: project.requests.length, bytes: bytesSent(project.requests) };
   });
