@@ -1,64 +1,89 @@
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build, context } from 'esbuild';
 
 const watch = process.argv.includes('--watch');
 const debug = watch || process.argv.includes('--debug');
-const common = { bundle: true, minify: !debug, sourcemap: debug, outdir: 'dist', logLevel: 'warning' };
+const common = { bundle: true, minify: !debug, sourcemap: debug, logLevel: 'warning' };
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
-const banner = { js: "import { createRequire as _cr } from 'node:module'; const require = _cr(import.meta.url);" };
+// CommonJS starts sooner than a module graph, and only `require` can find the module `vscode`.
+const commonJs = { ...node, format: 'cjs', supported: { 'dynamic-import': false }, external: ['node-pty', 'vscode'] };
+
+/** Each is a file in dist/lib, so that it is not even parsed until a run needs it. */
+const HEAVY_LIBRARIES = {
+  anthropic: ['@anthropic-ai/sdk'],
+  openai: ['openai'],
+  mcp: ['server/mcp', 'server/stdio', 'client/index', 'client/stdio'].map((at) => `@modelcontextprotocol/sdk/${at}.js`),
+  re2: ['re2js'],
+  tar: ['tar'],
+  xml: ['fast-xml-parser'],
+  github: ['@octokit/rest'],
+  gitlab: ['@gitbeaker/rest'],
+};
 
 // The sandbox runtime looks for these beside its bundle. Without the last it runs `npm root -g` for every command.
 const SANDBOX_HELPERS = ['seccomp/x64', 'seccomp/arm64', 'java-proxy-agent/srt-proxy-agent.jar'];
 
-/** Keeps the editor's code out of its entry, so that starting VS Code parses none of it. */
-const appLoadedApart = {
-  name: 'app-loaded-apart',
-  setup: (bundler) => bundler.onResolve({ filter: /^\.\/editor\/app$/ }, () => ({ path: './app.cjs', external: true })),
+const loadedApart = new Map([
+  ['./editor/app', './app.cjs'],
+  ...Object.entries(HEAVY_LIBRARIES).flatMap(([name, paths]) => paths.map((path) => [path, `./lib/${name}.js`])),
+]);
+const loadApart = {
+  name: 'load-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /./ }, ({ path }) =>
+      loadedApart.has(path) ? { path: loadedApart.get(path), external: true } : undefined,
+    ),
 };
 
+/** Compiles every function ahead, for src/cli/launch.ts. V8 takes bytecode only under the flags that saved it. */
+const saveBytecode = {
+  name: 'save-bytecode',
+  setup: ({ onEnd, initialOptions: { outfile } }) =>
+    onEnd(({ errors }) => {
+      if (errors.length) return;
+      setFlagsFromString('--no-lazy');
+      const script = new Script(readFileSync(outfile, 'utf8'));
+      setFlagsFromString('--lazy');
+      writeFileSync(`${outfile}.cache`, script.createCachedData());
+    }),
+};
+
+const from = (contents) => ({ stdin: { contents, resolveDir: '.' } });
+const ours = { ...commonJs, plugins: [loadApart] };
+
 const bundles = [
+  // Through `require`: as a plain entry point, esbuild would use zod, which lazy modules share, before it is set up.
+  {
+    ...commonJs,
+    ...from("require('./src/cli/main');"),
+    plugins: [loadApart, saveBytecode],
+    banner: { js: "(function (require) { 'use strict';" },
+    footer: { js: '})' },
+    outfile: 'dist/main.js',
+  },
+  { ...ours, ...from("module.exports = require('./src/editor/app');"), outfile: 'dist/app.cjs' },
+  { ...commonJs, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/cli.js' },
+  { ...ours, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs' },
+  ...Object.entries(HEAVY_LIBRARIES).map(([name, paths]) => ({
+    ...commonJs,
+    ...from(paths.map((path) => `export * from '${path}';`).join('')),
+    outfile: `dist/lib/${name}.js`,
+  })),
   {
     ...node,
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: ['src/backends/sandbox/child.ts'],
     format: 'esm',
-    // Split, so that an SDK is not even parsed until a run needs it.
-    splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    external: ['node-pty'],
-    banner,
-  },
-  // `.mjs`, and whole in one file, because the editor starts it too, from a package without the chunks.
-  {
-    ...node,
-    entryPoints: { sandbox: 'src/backends/sandbox/child.ts' },
-    format: 'esm',
-    outExtension: { '.js': '.mjs' },
-    banner,
-  },
-  {
-    ...node,
-    entryPoints: { extension: 'src/extension.ts' },
-    plugins: [appLoadedApart],
-    // Only `require` can find the module `vscode`.
-    supported: { 'dynamic-import': false },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
-  },
-  {
-    ...node,
-    // Through `require`: as a plain entry point, esbuild would use zod, which lazy modules share, before it is set up.
-    stdin: { contents: "module.exports = require('./src/editor/app');", resolveDir: '.' },
-    outdir: undefined,
-    outfile: 'dist/app.cjs',
-    format: 'cjs',
-    external: ['node-pty', 'vscode'],
+    outfile: 'dist/sandbox.mjs',
+    banner: { js: "import { createRequire as _cr } from 'node:module'; const require = _cr(import.meta.url);" },
   },
   {
     ...common,
-    entryPoints: { panel: 'src/webview/main.tsx' },
+    entryPoints: ['src/webview/main.tsx'],
     format: 'iife',
     target: 'es2022',
+    outfile: 'dist/panel.js',
     loader: { '.ttf': 'file' },
   },
 ];
@@ -68,5 +93,6 @@ for (const helper of SANDBOX_HELPERS) {
   cpSync(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${helper}`, `dist/vendor/${helper}`, { recursive: true });
 }
 cpSync('node_modules/@anthropic-ai/sandbox-runtime/LICENSE', 'dist/vendor/LICENSE');
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 if (watch) for (const bundle of bundles) await (await context(bundle)).watch();
 else await Promise.all(bundles.map((bundle) => build(bundle)));

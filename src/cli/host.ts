@@ -15,7 +15,6 @@ export async function terminalHost(options: RunOptions, env = process.env): Prom
   return {
     settings,
     env,
-    // This file ends up in a chunk; the entry point is what sits directly in dist.
     installFolder: dirname(realpathSync(process.argv[1]!)),
     loadProject: async () => loadProject(await openWorkspace(options.cwd), { env }),
     openModel: () => openModel(settings, env[keyVariable(settings.provider)]),

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { messageOf } from '../events/errors';
 import { EMPTY_RUN } from '../events/run-state';
@@ -11,14 +10,13 @@ const ERROR_EXIT_CODE = 2;
 // A reader that goes away, such as `head` or a closed terminal, must not cut a run's clean-up short.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-try {
-  await createProgram((code) => (process.exitCode = code)).parseAsync();
-} catch (error) {
-  const isUsage = error instanceof CommanderError;
-  if (!isUsage || error.exitCode !== 0) {
+createProgram((code) => (process.exitCode = code))
+  .parseAsync()
+  .catch((error: unknown) => {
+    const isUsage = error instanceof CommanderError;
+    if (isUsage && error.exitCode === 0) return;
     process.exitCode = ERROR_EXIT_CODE;
     const reason = isUsage ? `${error.message.replace(/^error: /, '')} (see --help)` : messageOf(error);
     if (!isUsage) stderr.line(reason, 'red');
     if (process.argv.includes('--json')) printJson({ ...resultOf(EMPTY_RUN), outcome: 'error', reason });
-  }
-}
+  });

@@ -1,4 +1,4 @@
-import Anthropic from '@anthropic-ai/sdk';
+import { Anthropic } from '@anthropic-ai/sdk';
 import type { Block } from '../events/messages';
 import { toAnthropicRequest } from './anthropic-request';
 import type { Attempt, AttemptIo, Completion, Connection, Tokens } from './connection';

@@ -1,4 +1,4 @@
-import OpenAI from 'openai';
+import { OpenAI } from 'openai';
 import type { AttemptIo, Connection, Tokens } from './connection';
 
 export function createClient({ endpoint, apiKey }: Connection, io: AttemptIo): OpenAI {

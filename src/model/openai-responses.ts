@@ -1,4 +1,4 @@
-import OpenAI from 'openai';
+import { OpenAI } from 'openai';
 import type { Block, Message } from '../events/messages';
 import type { Attempt, AttemptIo, Completion, Connection } from './connection';
 import { createClient, toTokens } from './openai-client';

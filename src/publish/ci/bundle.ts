@@ -1,6 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { $ZodError } from 'zod/v4/core';
 import { messageOf, UserError } from '../../events/errors';
 import { sha256 } from '../../workspace/hash';
 import type { RunResult } from '../result';
@@ -49,7 +50,7 @@ export async function readBundle(folder: string): Promise<Bundle> {
       throw new Error('fix.patch is not the patch that was checked');
     return { ...result, patch, report: await read('report.md') };
   } catch (error) {
-    const cause = error instanceof z.core.$ZodError ? 'result.json has another shape' : messageOf(error);
+    const cause = error instanceof $ZodError ? 'result.json has another shape' : messageOf(error);
     throw new UserError(
       `${folder} does not hold a result of "fix-until-green ci" (${cause}); pass that job's folder on unchanged.`,
     );
