@@ -2,7 +2,6 @@ import type { RunHost, RunRequest } from '../engine/run';
 import { startRun } from '../engine/start';
 import { UserError } from '../events/errors';
 import type { RunState } from '../events/run-state';
-import { preloadModel } from '../model/open';
 import { exitCodeFor, resultOf } from '../publish/result';
 import { terminalHost } from './host';
 import { printJson, stderr } from './output';
@@ -33,10 +32,7 @@ export async function runInTerminal(
   const run = startRun(request, {
     ...host,
     approver: attended ? new TerminalApprover(stderr, stop) : undefined,
-    onEvent(event) {
-      if (event.type === 'round-finished' && event.failing) preloadModel(host.settings);
-      progress.show(event);
-    },
+    onEvent: (event) => progress.show(event),
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
   const state = await run.finished;

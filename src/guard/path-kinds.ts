@@ -1,4 +1,5 @@
 // What a path is, from its name alone. These run over whole listings, so they are written for speed.
+// Names are matched in lower case, as a pattern that ignores case takes far longer to compile.
 
 interface Pattern {
   names: string[];
@@ -7,25 +8,26 @@ interface Pattern {
 
 /** Matches a whole file name from its end, where most names differ from all of these within a letter or two. */
 function anyOf(...names: string[]): Pattern {
-  const pattern = new RegExp(`(?<=^(?:${names.join('|')}))`, 'iy');
+  const pattern = new RegExp(`(?<=^(?:${names.join('|')}))`, 'y');
   return {
     names,
     test(name) {
-      pattern.lastIndex = name.length;
-      return pattern.test(name);
+      const lower = name.toLowerCase();
+      pattern.lastIndex = lower.length;
+      return pattern.test(lower);
     },
   };
 }
 
 /** Remembers its last folder, since the files of a folder follow each other in a listing. */
 function inFolder(...names: string[]): Pattern {
-  const pattern = new RegExp(`(?:^|/)(?:${names.join('|')})/`, 'i');
+  const pattern = new RegExp(`(?:^|/)(?:${names.join('|')})/`);
   let last = { folder: '', matches: false };
   return {
     names,
     test(path) {
       const folder = path.slice(0, path.lastIndexOf('/') + 1);
-      if (folder !== last.folder) last = { folder, matches: pattern.test(folder) };
+      if (folder !== last.folder) last = { folder, matches: pattern.test(folder.toLowerCase()) };
       return last.matches;
     },
   };
@@ -83,7 +85,7 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 
 const ANY_NAME = anyOf(
   ...[TEST_NAME, MANIFEST, CONFIG, CI, HOUSE_RULES].flatMap(({ names }) => names),
-  TEST_CLASS.source.slice(1, -1),
+  TEST_CLASS.source.slice(1, -1).toLowerCase(),
   r`\.fix-until-green\.\w+`,
 );
 const ANY_FOLDER = inFolder(...[TEST_FOLDER, CONFIG_FOLDER, CI_FOLDER].flatMap(({ names }) => names), 'requirements');

@@ -25,11 +25,18 @@ const END_OF_INPUT = '\x04';
 
 /** Runs checks and other commands on one backend, with their events and logs. */
 export class Commands {
+  private sideWork?: () => Promise<unknown>;
+
   constructor(
     private readonly session: Pick<Session, 'store' | 'mask' | 'person' | 'inbox' | 'signal' | 'nextId'>,
     readonly backend: Backend,
     private readonly emit: Emit,
   ) {}
+
+  /** Starts `work` once the next command is under way, so as not to hold that up. Its outcome is ignored. */
+  duringNext(work: () => Promise<unknown>): void {
+    this.sideWork = work;
+  }
 
   /** `usual` is an earlier full result, which gives the timeout and the progress shown. */
   async check(
@@ -83,7 +90,11 @@ export class Commands {
           // As in a CI job, where the input is empty. It does nothing to a command that was not reading after all.
           if (prompt !== null && !person.present) inbox.write(END_OF_INPUT);
         },
-        onTerminal: (terminal) => inbox.attach(terminal),
+        onTerminal: (terminal) => {
+          inbox.attach(terminal);
+          this.sideWork?.().catch(() => undefined);
+          this.sideWork = undefined;
+        },
       });
     } finally {
       inbox.attach(undefined);

@@ -9,6 +9,7 @@ import { RunEnded } from './ending';
 import type { Referee } from './referee';
 import type { Choices } from './session';
 import { countOf, type Reading } from './standing';
+import { loadAhead, practise } from './warm-up';
 
 /** When the rerun would take this long, the model starts work beside it. */
 const OVERLAP_MS = 10_000;
@@ -21,6 +22,7 @@ const PASSES_FOR_A_FLAKE = 5;
 export async function openRun(referee: Referee, fixesFailures: boolean): Promise<{ rerun: Promise<void> }> {
   const { session } = referee.attempt;
   const opening = referee.checks.filter((check) => !check.final || needsBaseline(check, session.choices));
+  loadAhead(referee);
   await referee.firstRun(opening);
   if (fixesFailures) ruleOutEmptySuite(referee);
   const leftAlone = fixesFailures ? await unchosenFailures(session, referee.standing) : listed(referee.standing);
@@ -34,13 +36,14 @@ export async function openRun(referee: Referee, fixesFailures: boolean): Promise
   if (session.choices.fixFlaky) referee.passesNeeded = PASSES_FOR_A_FLAKE;
   const suspects = referee.standing.filter(({ open, flaky }) => open.length || flaky.length);
   if (session.choices.fixFlaky && !suspects.length) await referee.round({ inFull: true });
-  const rerun =
-    fixesFailures && suspects.length && !session.choices.fixFlaky
-      ? ruleOutFlakes(referee, suspects)
-      : Promise.resolve();
+  if (!fixesFailures || !suspects.length || session.choices.fixFlaky) return { rerun: Promise.resolve() };
+
   const rerunMs = suspects.reduce((sum, { result }) => sum + result.durationMs, 0);
-  if (rerunMs < OVERLAP_MS || !countOf(referee.standing, 'open')) await rerun;
-  else rerun.catch((error: unknown) => session.abort(error));
+  const overlaps = rerunMs >= OVERLAP_MS && countOf(referee.standing, 'open') > 0;
+  if (!overlaps) practise(referee);
+  const rerun = ruleOutFlakes(referee, suspects);
+  if (overlaps) rerun.catch((error: unknown) => session.abort(error));
+  else await rerun;
   return { rerun };
 }
 

@@ -45,9 +45,11 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
   return new HttpModel(connect(connection), connection, tariffOf(connection.model, settings.prices, selfHosted));
 }
 
-/** Starts loading the SDK while the first checks run. A failure is left for `openModel` to report. */
-export function preloadModel(settings: Settings): void {
-  if (settings.provider !== 'vscode') loadProvider(settings).catch(() => {});
+/** Loads the SDK, and Node's HTTP client, which waits for its first use. Nothing is sent. */
+export async function preloadModel(settings: Settings): Promise<void> {
+  if (settings.provider === 'vscode') return;
+  await loadProvider(settings);
+  await new Response('').text();
 }
 
 export function keyVariable(provider: ProviderName): string {
