@@ -28,12 +28,13 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
   const backends: Backend[] = [];
   let store: RunStore | undefined;
   let attempt: Attempt | undefined;
+  let committer: Committer | undefined;
 
   async function conduct(): Promise<{ ended: RunEnded; uncovered?: Ending['uncovered'] }> {
     const workspace = await openWorkspace(request.root);
     const project = await host.loadProject();
     await validate(request, project, host);
-    const committer = await Committer.open(workspace.root, request, host.env);
+    committer = await Committer.open(workspace.root, request, host.env);
     const { emit } = (store = await RunStore.create(workspace, host.env, (event) => host.onEvent(event)));
     const commit = async (subject: string): Promise<void> =>
       committer?.commit(attempt?.ledger.all ?? [], subject, emit);
@@ -73,6 +74,8 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
     controller.abort(ended);
     await Promise.all(backends.map((backend) => backend.dispose()));
     const { outcome, message: reason, bestCheckpoint } = ended;
+    if ((outcome === 'error' || outcome === 'cancelled') && !attempt?.ledger.mark.steps)
+      await committer?.dropUnusedBranch().catch(() => undefined);
     const ending: Ending = {
       outcome,
       reason,

@@ -15,6 +15,7 @@ export class Committer {
   /** Why the latest commit could not be made. */
   trouble?: string;
   private committed = 0;
+  private branchPoint?: string;
 
   private constructor(
     private readonly root: string,
@@ -62,7 +63,19 @@ export class Committer {
   }
 
   async switchBranch(): Promise<void> {
-    if (this.branch) await this.git(['switch', '--quiet', '--create', this.branch]);
+    if (!this.branch) return;
+    await this.git(['switch', '--quiet', '--create', this.branch]);
+    this.branchPoint = await this.git(['rev-parse', 'HEAD']);
+  }
+
+  /** Takes the new branch away if nothing has happened on it, so that the same command can be run again. */
+  async dropUnusedBranch(): Promise<void> {
+    if (!this.branch || !this.branchPoint) return;
+    const commits = await this.git(['rev-parse', 'HEAD', '@{-1}']);
+    const isUnused = commits.split('\n').every((commit) => commit === this.branchPoint);
+    if (!isUnused || (await this.git(['branch', '--show-current'])) !== this.branch) return;
+    await this.git(['checkout', '--quiet', '@{-1}']);
+    await this.git(['branch', '--quiet', '--delete', this.branch]);
   }
 
   /** `all` is every change of the run so far. A commit that cannot be made is a warning: the files hold the work. */

@@ -56,6 +56,14 @@ describe('git, when asked', () => {
     assert.equal(git(project.root, 'log', '--format=%s'), 'Start\n');
   });
 
+  it('takes its branch away again after an error that changed nothing', async () => {
+    const project = await openProject(shop, [{ text: 'No.', stopReason: 'refusal' }, repair]);
+    assertOutcome(await project.run('--branch', 'fix/fee'), 'error');
+    assert.equal(git(project.root, 'branch'), '* main\n');
+    assertOutcome(await project.run('--branch', 'fix/fee'), 'green');
+    assert.equal(git(project.root, 'branch', '--show-current'), 'fix/fee\n');
+  });
+
   it('prints a dry run as a patch that git applies, from a package too', async () => {
     const project = await openProject(inPackage, [repair]);
     const { stdout, code } = await project.cli('run', '--dry-run', '--cwd', 'packages/shop');
