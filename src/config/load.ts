@@ -1,7 +1,7 @@
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { readConfig } from './config-file';
-import { detectChecks, packageOf } from './detect/detect';
+import { type Detected, detectChecks, packageOf } from './detect/detect';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { fixTemplate } from './fix-template';
 import { focusTemplate } from './focus-template';
@@ -25,7 +25,8 @@ export interface LoadOptions {
 export async function loadProject(workspace: Workspace, options: LoadOptions = {}): Promise<Project> {
   const root = new Folder(workspace, '.');
   const { config, files } = await readConfig(workspace);
-  const entries = config.checks ?? (await defaultEntries(root, options));
+  const detected = config.checks ? [] : await detectChecks(root, await packageOf(root, options.activeFile), options);
+  const entries = config.checks ?? (await defaultEntries(detected, root, options));
   const checks = await Promise.all(entries.map((entry) => toCheck(entry, root, options)));
   const actions = (config.actions ?? []).map(async (action): Promise<Action> => ({
     ...action,
@@ -36,6 +37,7 @@ export async function loadProject(workspace: Workspace, options: LoadOptions = {
     source: config.checks ? 'config' : 'detected',
     configFiles: files,
     checks,
+    notInstalled: [...new Set(detected.flatMap(({ lacks }) => lacks ?? []))],
     actions: await Promise.all(actions),
     editable: tidyGlobs(config.editable),
     protected: tidyGlobs(config.protected) ?? [],
@@ -49,8 +51,7 @@ export async function loadProject(workspace: Workspace, options: LoadOptions = {
   };
 }
 
-async function defaultEntries(root: Folder, options: LoadOptions): Promise<CheckEntry[]> {
-  const detected = await detectChecks(root, await packageOf(root, options.activeFile), options);
+async function defaultEntries(detected: Detected[], root: Folder, options: LoadOptions): Promise<CheckEntry[]> {
   const entries = detected.filter(({ optional }) => !optional).map(toEntry);
   const task = await defaultTestTask(root, options);
   return withUniqueNames(task ? [task, ...entries.filter(({ kind }) => kind !== 'test')] : entries);

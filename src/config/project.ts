@@ -46,6 +46,8 @@ export interface Project {
   /** The config file and those that it extends. */
   configFiles: string[];
   checks: Check[];
+  /** Programs that the project has settings for, whose checks are left out since they are not installed. */
+  notInstalled?: string[];
   /** Undefined means all that is not protected. */
   editable?: string[];
   protected: string[];

@@ -52,6 +52,10 @@ export async function openSession(parts: SessionParts): Promise<Session> {
     backend: settings.backend,
     approval: settings.approval,
   });
+  for (const program of project.notInstalled ?? []) {
+    const text = `${program} is configured but not installed, so this run leaves it out. Install it to have it checked.`;
+    store.emit({ type: 'notice', level: 'warning', text });
+  }
 
   const exclude = [...settings.exclude, ...project.exclude];
   const mask = await createMask(workspace, { exclude, env });

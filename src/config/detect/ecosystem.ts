@@ -9,6 +9,8 @@ export interface Candidate {
   junit?: string;
   /** Offered, but not run unless the user picks it: nothing shows that the project keeps to it. */
   optional?: boolean;
+  /** The project does keep to it, and it is optional only for want of this program. */
+  lacks?: string;
 }
 
 export interface Hints {

@@ -38,8 +38,13 @@ export const python: Ecosystem = {
         `${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`,
       );
       found.push(
-        { name: 'lint', kind: 'lint', command: `${run} check .`, optional: !usesRuff || isAbsent },
-        { name: 'format', kind: 'lint', command: `${run} format --check .`, optional: !formats || isAbsent },
+        { name: 'lint', kind: 'lint', command: `${run} check .`, ...optionalUnless(!!usesRuff, 'ruff', isAbsent) },
+        {
+          name: 'format',
+          kind: 'lint',
+          command: `${run} format --check .`,
+          ...optionalUnless(formats, 'ruff', isAbsent),
+        },
       );
     }
     const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
@@ -47,11 +52,20 @@ export const python: Ecosystem = {
     if (mypy || /\bmypy\b/.test(mentions)) {
       const { run, isAbsent } = await toolNamed('mypy');
       const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
-      found.push({ name: 'types', kind: 'typecheck', command: run + target, optional: !mypy || isAbsent });
+      found.push({
+        name: 'types',
+        kind: 'typecheck',
+        command: run + target,
+        ...optionalUnless(!!mypy, 'mypy', isAbsent),
+      });
     }
     return found;
   },
 };
+
+function optionalUnless(isConfigured: boolean, tool: string, isAbsent: boolean): Pick<Candidate, 'optional' | 'lacks'> {
+  return { optional: !isConfigured || isAbsent, lacks: isConfigured && isAbsent ? tool : undefined };
+}
 
 function isOnPath(name: string, env: NodeJS.ProcessEnv): boolean {
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter(Boolean);
