@@ -73,7 +73,6 @@ export class Watchman {
     return result;
   }
 
-  /** Whether the user saved a file, or a protected or patched one changed. */
   async changedSinceLastCheck(): Promise<boolean> {
     const { backend, session } = this.attempt;
     const { hashes, saves } = this.watch ?? {};
@@ -95,13 +94,13 @@ export class Watchman {
   /** A new conftest.py or runner config steers the checks as surely as a changed one. */
   private async watchForNewConfig(): Promise<() => Promise<string[]>> {
     const { backend, workspace, session } = this.attempt;
-    const steering = (paths: readonly string[]): string[] => paths.filter((path) => session.policy.steersChecks(path));
+    const steers = (path: string): boolean => session.policy.steersChecks(path);
     if (backend.ownCopy) {
       const changedSince = await backend.watch();
-      return async () => steering(await changedSince());
+      return async () => (await changedSince()).filter(steers);
     }
-    const known = new Set(steering(await workspace.list({ fresh: true })));
-    return async () => steering(await workspace.list({ fresh: true })).filter((path) => !known.has(path));
+    const known = new Set(await workspace.find(steers));
+    return async () => (await workspace.find(steers)).filter((path) => !known.has(path));
   }
 
   /** `earlier` gives a file's content before the check: null if it is new, undefined if no copy was kept. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../events/errors';
 import { combine, type FileChange } from '../patch/change';
 import { causeOf, writeAll } from './atomic-write';
-import { listFiles } from './listing';
+import { findFiles, listFiles } from './listing';
 import { isMissing, nullIfMissing, resolveInside } from './paths';
 import type { FileInfo, Workspace } from './workspace';
 import { checkWritable } from './writable';
@@ -61,6 +61,10 @@ class DiskWorkspace implements Workspace {
   list({ fresh = false } = {}): Promise<readonly string[]> {
     if (fresh || !this.listing) this.listing = listFiles(this.root);
     return this.listing;
+  }
+
+  find(matches: (path: string) => boolean): Promise<string[]> {
+    return findFiles(this.root, matches);
   }
 
   async write(changes: readonly FileChange[]): Promise<void> {

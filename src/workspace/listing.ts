@@ -8,21 +8,27 @@ import { resolveInside } from './paths';
 
 const NEVER_LISTED = new Set([...INSTALL_FOLDERS, '__pycache__', '.git', '.hg', '.svn']);
 const LS_FILES = [
-  ...['-c', 'core.fsmonitor=false', 'ls-files', '-z', '-t', '--stage', '--cached', '--deleted', '--others'],
+  ...['-c', 'core.fsmonitor=false', 'ls-files', '-z', '-t', '--stage', '--cached', '--others'],
   '--exclude-standard',
   ...[...NEVER_LISTED].map((name) => `--exclude=${name}`),
 ];
 
 /** Every file under `root` that is not ignored, sorted. */
 export async function listFiles(root: string): Promise<string[]> {
-  const files = (await listFolder(root, '')).sort();
+  const files = (await listFolder(root, '', [...LS_FILES, '--deleted'])).sort();
   // A file in a merge conflict is in the index several times.
   return files.filter((file, index) => file !== files[index - 1]);
 }
 
+/** Spares git its look at every tracked file, by asking the disk only about those that match. */
+export async function findFiles(root: string, matches: (file: string) => boolean): Promise<string[]> {
+  const files = await listFolder(root, '', LS_FILES);
+  return [...new Set(files.filter((file) => matches(file) && existsSync(path.join(root, file))))];
+}
+
 /** `prefix` is empty or ends in a slash. Git lists nothing in a folder that an enclosing repository ignores. */
-async function listFolder(root: string, prefix: string): Promise<string[]> {
-  const files = await listWithGit(root, prefix).catch((error: unknown) => {
+async function listFolder(root: string, prefix: string, command: readonly string[]): Promise<string[]> {
+  const files = await listWithGit(root, prefix, command).catch((error: unknown) => {
     if (error instanceof GitError) return [];
     throw error;
   });
@@ -30,7 +36,7 @@ async function listFolder(root: string, prefix: string): Promise<string[]> {
   return files;
 }
 
-async function listWithGit(root: string, prefix: string): Promise<string[]> {
+async function listWithGit(root: string, prefix: string, command: readonly string[]): Promise<string[]> {
   let files: string[] = [];
   const repositories = new Set<string>();
   const links: string[] = [];
@@ -45,7 +51,7 @@ async function listWithGit(root: string, prefix: string): Promise<string[]> {
     else if (type === '6' || file.endsWith('/')) repositories.add(file.replace(/\/?$/, '/'));
     else (type === '2' ? links : files).push(file);
   };
-  await streamGit(path.join(root, prefix), LS_FILES, async (stdout) => {
+  await streamGit(path.join(root, prefix), command, async (stdout) => {
     let rest: Buffer = Buffer.alloc(0);
     for await (const chunk of stdout) {
       const bytes = Buffer.concat([rest, chunk]);
@@ -58,7 +64,7 @@ async function listWithGit(root: string, prefix: string): Promise<string[]> {
   if (deleted.size) files = files.filter((file) => !deleted.has(file));
   for (const link of links) if (await leadsToOwnFile(root, link)) files.push(link);
   for (const folder of repositories) {
-    if (existsSync(path.join(root, folder, '.git'))) files = files.concat(await listFolder(root, folder));
+    if (existsSync(path.join(root, folder, '.git'))) files = files.concat(await listFolder(root, folder, command));
   }
   return files;
 }

@@ -46,6 +46,10 @@ export class Overlay implements Workspace {
     return [...files.filter((path) => !paths.has(path)), ...created].sort();
   }
 
+  async find(matches: (path: string) => boolean): Promise<string[]> {
+    return (await this.list({ fresh: true })).filter(matches);
+  }
+
   async write(changes: readonly FileChange[]): Promise<void> {
     const resolved = combine(await Promise.all(changes.map(async (c) => ({ ...c, path: await this.resolve(c.path) }))));
     await checkWritable(this, resolved);

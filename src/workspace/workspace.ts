@@ -21,6 +21,8 @@ export interface Workspace {
   stat(path: string): Promise<FileInfo | null>;
   /** Every file that is not ignored, sorted. The listing is kept until a write, or until `fresh` is asked for. */
   list(options?: { fresh?: boolean }): Promise<readonly string[]>;
+  /** The files of a fresh listing that match, in any order. It takes about half as long, and is not kept. */
+  find(matches: (path: string) => boolean): Promise<string[]>;
   /** Makes all of the changes or none. Throws a `StaleFileError` if a file is not as its `before` says. */
   write(changes: readonly FileChange[]): Promise<void>;
 }

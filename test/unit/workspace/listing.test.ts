@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isInstalledDependency } from '../../../src/workspace/dependencies';
 import { GitError, git as runGit } from '../../../src/workspace/git';
 import { matcher } from '../../../src/workspace/globs';
-import { listFiles } from '../../../src/workspace/listing';
+import { findFiles, listFiles } from '../../../src/workspace/listing';
 import { commitAll, git, makeFolder, writeFiles } from '../../support/folders';
 
 describe('listing files', () => {
@@ -36,6 +36,7 @@ describe('listing files', () => {
     writeFiles(root, { added: '', kept: '' });
     const index = fs.readFileSync(path.join(root, '.git/index'));
     assert.deepEqual(await listFiles(root), ['added', 'kept']);
+    assert.deepEqual(await findFiles(root, (file) => file !== 'kept'), ['added']);
     assert.deepEqual(fs.readFileSync(path.join(root, '.git/index')), index);
   });
 
