@@ -25,7 +25,7 @@ const END_OF_INPUT = '\x04';
 
 /** Runs checks and other commands on one backend, with their events and logs. */
 export class Commands {
-  private sideWork?: () => Promise<unknown>;
+  private sideWork?: () => unknown;
 
   constructor(
     private readonly session: Pick<Session, 'store' | 'mask' | 'person' | 'inbox' | 'signal' | 'nextId'>,
@@ -33,8 +33,8 @@ export class Commands {
     private readonly emit: Emit,
   ) {}
 
-  /** Starts `work` once the next command is under way, so as not to hold that up. Its outcome is ignored. */
-  duringNext(work: () => Promise<unknown>): void {
+  /** Starts `work` once the next command is under way, so as not to hold that up. */
+  duringNext(work: () => unknown): void {
     this.sideWork = work;
   }
 
@@ -92,7 +92,7 @@ export class Commands {
         },
         onTerminal: (terminal) => {
           inbox.attach(terminal);
-          this.sideWork?.().catch(() => undefined);
+          this.sideWork?.();
           this.sideWork = undefined;
         },
       });

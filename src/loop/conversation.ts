@@ -2,9 +2,10 @@ import { Briefer, type Situation } from '../context/briefing';
 import { READ_TOOLS, runReadTool } from '../context/read-tools';
 import type { Reader } from '../context/reader';
 import { type Emit, scoped } from '../events/events';
-import type { Block, Message, Role, ToolCall, ToolResult } from '../events/messages';
+import type { Block, ContextItem, Message, Role, ToolCall, ToolResult } from '../events/messages';
 import { ContextOverflowError, type ModelReply, type ToolDefinition } from '../model/model';
 import { SYSTEM_PROMPTS } from '../model/prompts';
+import { sameBytes } from '../patch/change';
 import type { Attempt } from './attempt';
 import { type Call, defineTool, parseInput, type ToolName } from './tools';
 
@@ -33,6 +34,10 @@ export class Conversation<Name extends ToolName> {
   private steeringSeen = 0;
   private turns = 0;
   private briefer: Briefer;
+  /** Gathered, and not yet sent. */
+  private briefings: { text: string; items: ContextItem[] }[] = [];
+  /** The files that the model has been shown, as they were at the latest request. */
+  private readonly shown = new Map<string, Uint8Array | null>();
   private readonly reader: Reader;
   private readonly tools: ToolDefinition[];
   private readonly emit: Emit;
@@ -63,8 +68,24 @@ export class Conversation<Name extends ToolName> {
 
   /** The failures and changed files that the next request shows. */
   show(situation: Pick<Situation, 'failing' | 'changed'>): void {
+    if (this.briefings.length) this.forgetBriefings();
     this.situation = { ...this.situation, ...situation };
     this.situationIsNew = true;
+  }
+
+  /** Gathers what the next request shows, which can be done ahead of it. Gives the files chosen. */
+  async gather(): Promise<ContextItem[]> {
+    const { session } = this.attempt;
+    const situation = this.situationIsNew ? this.situation : { failing: [] };
+    this.briefings.push(await this.briefer.brief({ ...situation, goal: session.choices.goal, pins: session.pins() }));
+    this.situationIsNew = false;
+    return this.briefings.flatMap(({ items }) => items);
+  }
+
+  /** Whether a file that the model was shown has changed since it was last asked. */
+  async isOutdated(): Promise<boolean> {
+    for (const [path, bytes] of this.shown) if (!sameBytes(bytes, await this.contentOf(path))) return true;
+    return false;
   }
 
   proposed(): void {
@@ -95,6 +116,7 @@ export class Conversation<Name extends ToolName> {
     };
     if (READ_TOOLS.some(({ name }) => name === call.name)) {
       const { text, isError, description, path } = await runReadTool(call, this.reader, this.attempt.session.signal);
+      if (path) await this.noteShown([path]);
       this.emit({ type: 'tool-used', tool: call.name, description, path });
       return reply(text, isError);
     }
@@ -126,6 +148,7 @@ export class Conversation<Name extends ToolName> {
             signal: limited,
             onDelta: (kind, text) => this.emit({ type: 'model-delta', kind, text }),
             onRetry: (retry) => this.emit({ type: 'model-retrying', ...retry }),
+            onWasted: (usage, estimated) => this.emit({ type: 'usage', usage, estimated }),
           },
         ),
       );
@@ -148,17 +171,13 @@ export class Conversation<Name extends ToolName> {
     const { session } = this.attempt;
     for (const text of session.inbox.steering.slice(this.steeringSeen)) this.say(`The user adds: ${text}`);
     this.steeringSeen = session.inbox.steering.length;
-    const situation = this.situationIsNew ? this.situation : { failing: [] };
-    const { text, items } = await this.briefer.brief({
-      ...situation,
-      goal: session.choices.goal,
-      pins: session.pins(),
-    });
+    const items = await this.gather();
     if (items.length) this.emit({ type: 'context-sent', items });
+    await this.noteShown([...this.shown.keys(), ...items.map(({ path }) => path)]);
 
-    const said = [text, ...this.words].filter((part) => part.trim()).join('\n\n');
+    const said = [...this.briefings.map(({ text }) => text), ...this.words].filter((part) => part.trim()).join('\n\n');
     const blocks: Block[] = said ? [...this.results, { type: 'text', text: said.toWellFormed() }] : this.results;
-    [this.results, this.words, this.situationIsNew] = [[], [], false];
+    [this.results, this.words, this.briefings] = [[], [], []];
     return blocks;
   }
 
@@ -166,9 +185,20 @@ export class Conversation<Name extends ToolName> {
   private startOver(): void {
     this.emit({ type: 'notice', level: 'info', text: 'The conversation outgrew the model’s context, and was shrunk.' });
     this.messages = [];
-    this.briefer = new Briefer(this.reader);
-    this.situationIsNew = true;
+    this.forgetBriefings();
     this.words = [this.brief.task, ...(this.recap.length ? [`Earlier in this run:\n${this.recap.join('\n')}`] : [])];
+  }
+
+  private forgetBriefings(): void {
+    [this.briefer, this.briefings, this.situationIsNew] = [new Briefer(this.reader), [], true];
+  }
+
+  private async noteShown(paths: string[]): Promise<void> {
+    await Promise.all([...new Set(paths)].map(async (path) => this.shown.set(path, await this.contentOf(path))));
+  }
+
+  private contentOf(path: string): Promise<Uint8Array | null> {
+    return this.attempt.workspace.read(path).catch(() => null);
   }
 
   private append(message: Message): void {

@@ -1,5 +1,5 @@
 import { listOf } from '../events/wording';
-import type { Objection } from '../guard/objection';
+import { findCheats } from '../guard/heuristics';
 import type { FileChange } from '../patch/change';
 import { runAction } from './actions';
 import { announce, type Offer } from './approval';
@@ -7,14 +7,14 @@ import { Autofixer } from './autofix';
 import { Conversation, MOST_TURNS } from './conversation';
 import { changesFor } from './edits';
 import { endedAs, RunEnded } from './ending';
-import { bulleted } from './findings';
+import { Keeper } from './keeper';
 import { land } from './landing';
 import type { Mark } from './ledger';
 import { Prober } from './probe';
 import type { Referee } from './referee';
 import { diagnose } from './second-opinion';
 import { StallDetector } from './stall';
-import { cheatsIn, countOf, shownToModel, type Standing, visibleRegressions } from './standing';
+import { countOf, shownToModel, type Standing, visibleRegressions } from './standing';
 import type { Call, InputOf } from './tools';
 import { ProtectedFileRewritten } from './watchman';
 import type { Phase } from './workflows';
@@ -29,10 +29,9 @@ export class Cycle {
   private readonly stalls: StallDetector;
   private readonly autofixer: Autofixer;
   private readonly prober: Prober;
+  private readonly keeper: Keeper;
   private readonly start: Standing;
   private readonly startMark: Mark;
-  /** When the census had nothing against the files: the latest moment first, back to one at which it saw them all. */
-  private sound: [Mark, ...Mark[]];
 
   /** `ready` settles when the files and the machine are free; the model may think before then. */
   constructor(
@@ -62,9 +61,18 @@ export class Cycle {
     this.stalls = new StallDetector(attempt.ledger, standing);
     this.autofixer = new Autofixer(referee, phase);
     this.prober = new Prober(referee, phase);
+    this.keeper = new Keeper(referee, phase);
     this.start = standing;
     this.startMark = attempt.ledger.mark;
-    this.sound = [this.startMark];
+  }
+
+  /** Gathers the first request, and runs the guards for nothing, as their first use compiles hundreds of patterns. */
+  async prepare(): Promise<void> {
+    const { workspace, session } = this.referee.attempt;
+    const path = (await this.conversation.gather()).find((item) => !session.policy.isTest(item.path))?.path;
+    if (!path) return;
+    const bytes = await workspace.read(path);
+    await findCheats([{ path, before: bytes, after: bytes }], { policy: session.policy, workspace, failures: [] });
   }
 
   async run(): Promise<void> {
@@ -72,7 +80,7 @@ export class Cycle {
       await this.turn();
     } catch (error) {
       if (error instanceof ProtectedFileRewritten)
-        await this.referee.attempt.ledger.undoTo(this.sound[0], 'Undo a patch that rewrote protected files');
+        await this.keeper.takeBack('Undo a patch that rewrote protected files');
       throw endedAs(error, 'over-budget')
         ? new RunEnded(error.outcome, error.message, this.stalls.bestCheckpoint)
         : error;
@@ -93,7 +101,7 @@ export class Cycle {
       if (call === 'too-many-turns')
         throw stalls.stalled(`The model went ${MOST_TURNS} turns without proposing a patch`);
       if (call !== 'no-call') conversation.answer(call, await this.act(call));
-      else if (!phase.aim) return;
+      else if (!phase.aim || (await this.userDidIt())) return;
       else if (conversation.silentReplies > 1)
         throw stalls.stalled('The model replied twice without proposing a patch');
       else
@@ -125,14 +133,20 @@ export class Cycle {
   }
 
   private async ask(question: string): Promise<string> {
-    const { person, inbox } = this.referee.attempt.session;
-    const savesBefore = inbox.saves.length;
-    const answer = await person.write(question);
+    const answer = await this.referee.attempt.session.person.write(question);
     if (answer === undefined)
       throw new RunEnded('needs-human', `The model asks: "${question}" Answer it in the goal, and run again.`);
     // The answer to "this test looks wrong" is often to go and correct it.
-    if (inbox.saves.length > savesBefore && this.referee.attempt.canRun) await this.check('Take in your edits');
+    await this.userDidIt();
     return `The user answers: ${answer}`;
+  }
+
+  /** Checks again if files were edited while the model thought or a person was asked. True if that met the aim. */
+  private async userDidIt(): Promise<boolean> {
+    const { referee, conversation } = this;
+    if (!referee.attempt.canRun || !((await conversation.isOutdated()) || (await referee.isOutdated()))) return false;
+    await this.check('Take in your edits');
+    return this.shortfall() === undefined;
   }
 
   private async patch(input: InputOf<'propose_patch'>): Promise<string> {
@@ -155,9 +169,9 @@ export class Cycle {
 
     const landing = await land(referee, phase, { ...offer, changes });
     if (!landing.changes.length) {
-      if (landing.decision !== 'rejected') stalls.refused();
       if (landing.decision === 'stale')
         this.conversation.show({ failing: [], changed: changes.map(({ path }) => path) });
+      if (!(await this.userDidIt()) && landing.decision !== 'rejected') stalls.refused();
       return landing.report;
     }
     if (!attempt.canRun)
@@ -167,7 +181,7 @@ export class Cycle {
     return [landing.report, undone ?? (await this.advice())].join('\n');
   }
 
-  private turnDown(offer: Offer, changes: FileChange[] | string): string {
+  private async turnDown(offer: Offer, changes: FileChange[] | string): Promise<string> {
     const repeated = typeof changes !== 'string';
     const reason = repeated ? 'It leads back to a state that was already tried.' : changes;
     announce(this.referee, { ...offer, changes: repeated ? changes : [] }).rule({
@@ -175,54 +189,17 @@ export class Cycle {
       by: 'tool',
       reason,
     });
+    if (await this.userDidIt()) return reason;
     if (repeated) throw this.stalls.backInTriedState();
     this.stalls.refused();
     return reason;
   }
 
-  /** Runs the checks on what was just applied, and takes it back if it may not stay. Returns why, if so. */
+  /** Returns why what was just applied was taken back, if it was. */
   private async check(summary: string): Promise<string | undefined> {
-    const { referee, phase } = this;
-    const { ledger, session, tentative } = referee.attempt;
-    const censusBefore = referee.census.copy();
-    const standing = await referee.round({ inFull: phase.edits === 'tests' && phase.keepsCensus });
-    referee.announce();
-    const cheats = cheatsIn(standing);
-    let undone: string | undefined;
-    if (cheats.length) {
-      session.findings.recordAll(cheats, 'open');
-      if (!ledger.net(this.sound[0]).length)
-        throw new RunEnded('suspect', `${cheats[0]?.message} Look into that, and run again.`);
-      undone = `It was then undone, because the checks passed without running the same tests:\n${bulleted(cheats)}\nFix the cause instead.`;
-    } else if (!phase.aim && countOf(standing, 'open')) {
-      const names = shownToModel(standing).flatMap(({ failures }) =>
-        failures.map(({ name, message }) => `${name}: ${message}`),
-      );
-      undone = `It was then rolled back, because it broke the checks:\n${names.slice(0, 10).join('\n')}`;
-    }
-    if (undone) {
-      referee.census = censusBefore;
-      if (await this.undo(summary, cheats)) undone += '\nAn earlier patch had the same fault, and was undone too.';
-    }
-    if (referee.standing.every(({ objections }) => !objections.length))
-      this.sound = [ledger.mark, ...(referee.tookShortCut ? this.sound : [])];
-    if (!tentative) await session.afterIteration(summary);
-    this.conversation.show({ failing: shownToModel(referee.standing), changed: undefined });
+    const undone = await this.keeper.check(summary);
+    this.conversation.show({ failing: shownToModel(this.referee.standing), changed: undefined });
     return undone;
-  }
-
-  /** Goes back until the census holds: a focused run has none, and may have let a cheat by. True if one had. */
-  private async undo(summary: string, cheats: Objection[]): Promise<boolean> {
-    const { referee, sound } = this;
-    const { ledger, session } = referee.attempt;
-    for (let steps = 0; ; steps++) {
-      await ledger.undoTo(sound[0], steps ? 'Undo the patch before it' : `Undo "${summary}"`);
-      session.findings.recordAll(cheats, 'undone');
-      const stands = cheatsIn(await referee.round()).length > 0;
-      referee.announce();
-      if (!stands || sound.length === 1) return steps > 0;
-      sound.shift();
-    }
   }
 
   /** What to tell the model of a patch that stays. It may end the run as stalled. */

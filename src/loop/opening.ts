@@ -6,10 +6,10 @@ import { UserError } from '../events/errors';
 import { listOf } from '../events/wording';
 import { listed, type Listed, unchosenFailures } from './choose-failures';
 import { RunEnded } from './ending';
+import type { HeadStart } from './head-start';
 import type { Referee } from './referee';
 import type { Choices } from './session';
 import { countOf, type Reading } from './standing';
-import { loadAhead, practise } from './warm-up';
 
 /** When the rerun would take this long, the model starts work beside it. */
 const OVERLAP_MS = 10_000;
@@ -19,10 +19,14 @@ const PASSES_FOR_A_FLAKE = 5;
  * Runs the checks on the untouched files and settles what there is to fix, before anything is spent. `rerun` settles
  * once flakes are ruled out; nothing may be written or run until then.
  */
-export async function openRun(referee: Referee, fixesFailures: boolean): Promise<{ rerun: Promise<void> }> {
+export async function openRun(
+  referee: Referee,
+  fixesFailures: boolean,
+  headStart: HeadStart,
+): Promise<{ rerun: Promise<void> }> {
   const { session } = referee.attempt;
   const opening = referee.checks.filter((check) => !check.final || needsBaseline(check, session.choices));
-  loadAhead(referee);
+  headStart.loadDuringNextCheck();
   await referee.firstRun(opening);
   if (fixesFailures) ruleOutEmptySuite(referee);
   const leftAlone = fixesFailures ? await unchosenFailures(session, referee.standing) : listed(referee.standing);
@@ -40,7 +44,7 @@ export async function openRun(referee: Referee, fixesFailures: boolean): Promise
 
   const rerunMs = suspects.reduce((sum, { result }) => sum + result.durationMs, 0);
   const overlaps = rerunMs >= OVERLAP_MS && countOf(referee.standing, 'open') > 0;
-  if (!overlaps) practise(referee);
+  if (!overlaps) headStart.prepareDuringNextCheck();
   const rerun = ruleOutFlakes(referee, suspects);
   if (overlaps) rerun.catch((error: unknown) => session.abort(error));
   else await rerun;

@@ -74,10 +74,15 @@ export class Referee {
 
   /** Checks again if a file has changed since the last check, as one may during a review. */
   async catchUp(): Promise<void> {
-    await this.attempt.sync();
-    if (!(await this.watchman.changedSinceLastCheck())) return;
+    if (!(await this.isOutdated())) return;
     await this.round({ inFull: true });
     this.announce();
+  }
+
+  /** Whether the user saved a file, or a protected or patched one changed, since the last check. */
+  async isOutdated(): Promise<boolean> {
+    await this.attempt.sync();
+    return this.watchman.changedSinceLastCheck();
   }
 
   announce(): void {

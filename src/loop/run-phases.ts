@@ -2,6 +2,7 @@ import { messageOf, UserError } from '../events/errors';
 import { Cycle } from './cycle';
 import { endedAs, type RunEnded } from './ending';
 import { bulleted } from './findings';
+import type { HeadStart } from './head-start';
 import { minimize } from './minimize';
 import { offerNote } from './note';
 import type { Referee } from './referee';
@@ -12,8 +13,14 @@ import { planTests } from './test-plan';
 import { verdict } from './verdict';
 import type { Phase } from './workflows';
 
-/** From the end of the first checks to the outcome. `rerun` settles when the files and the machine are free. */
-export async function runPhases(referee: Referee, phases: readonly Phase[], rerun: Promise<void>): Promise<RunEnded> {
+interface Opening {
+  /** Settles when the files and the machine are free. */
+  rerun: Promise<void>;
+  headStart: HeadStart;
+}
+
+/** From the end of the first checks to the outcome. */
+export async function runPhases(referee: Referee, phases: readonly Phase[], opening: Opening): Promise<RunEnded> {
   const { attempt } = referee;
   const { choices } = attempt.session;
   let chosen = 0;
@@ -21,7 +28,7 @@ export async function runPhases(referee: Referee, phases: readonly Phase[], reru
     attempt.phase = phase.name;
     if (phases.length > 1) attempt.emit({ type: 'phase-started', title: phase.title });
     chosen += countOf(referee.standing, 'open');
-    await runPhase(referee, phase, rerun).catch(async (error: unknown) => {
+    await runPhase(referee, phase, opening).catch(async (error: unknown) => {
       // What was amiss from the start, such as failures under exit 0, is worth knowing however the run ends.
       attempt.session.findings.recordAll(
         referee.standing.flatMap(({ doubts }) => doubts),
@@ -40,7 +47,7 @@ export async function runPhases(referee: Referee, phases: readonly Phase[], reru
   return ending;
 }
 
-async function runPhase(referee: Referee, phase: Phase, rerun: Promise<void>): Promise<void> {
+async function runPhase(referee: Referee, phase: Phase, { rerun, headStart }: Opening): Promise<void> {
   const { attempt } = referee;
   const { settings, choices } = attempt.session;
   const task = phase.testsFirst ? `${phase.task}\n\nThe approved tests:\n${await planTests(attempt)}` : phase.task;
@@ -50,7 +57,8 @@ async function runPhase(referee: Referee, phase: Phase, rerun: Promise<void>): P
     return rehearse(referee, phase);
   }
   try {
-    await new Cycle(referee, { ...phase, task }, rerun).run();
+    const cycle = (await headStart.cycleFor(referee, phase)) ?? new Cycle(referee, { ...phase, task }, rerun);
+    await cycle.run();
   } catch (error) {
     if (!phase.optional || !endedAs(error, 'stalled', 'over-budget')) throw error;
     attempt.emit({ type: 'notice', level: 'info', text: `${phase.title} ended early. ${error.message}` });

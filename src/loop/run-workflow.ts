@@ -1,5 +1,6 @@
 import type { Attempt } from './attempt';
 import type { RunEnded } from './ending';
+import { HeadStart } from './head-start';
 import { openRun } from './opening';
 import { Referee } from './referee';
 import { workflowFor } from './workflows';
@@ -9,12 +10,13 @@ export async function runWorkflow(attempt: Attempt, onBranch: (attempt: Attempt)
   const { choices } = attempt.session;
   const { fixesFailures, phases } = workflowFor(choices);
   let referee = new Referee(attempt);
-  const { rerun } = await openRun(referee, fixesFailures);
+  const headStart = new HeadStart(referee, phases[0]!);
+  const { rerun } = await openRun(referee, fixesFailures, headStart);
   if (choices.dryRun) {
     await rerun;
     referee = referee.branch(attempt.branch(1));
     onBranch(referee.attempt);
   }
   const { runPhases } = await import('./run-phases');
-  return runPhases(referee, phases, rerun);
+  return runPhases(referee, phases, { rerun, headStart });
 }

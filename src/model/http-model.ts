@@ -21,6 +21,15 @@ export class HttpModel implements Model {
 
   async reply(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
     const tries: Tokens[] = [];
+    try {
+      return await this.complete(request, io, tries);
+    } catch (error) {
+      if (tries.length) io.onWasted?.(this.total(tries), this.tariff.estimated);
+      throw error;
+    }
+  }
+
+  private async complete(request: ModelRequest, io: ModelIo, tries: Tokens[]): Promise<ModelReply> {
     const sendable = wellFormed(request);
     const { blocks, ending, explanation } = await withRetries(() => this.tryOnce(sendable, io, tries), io);
     if (ending === 'context-full')

@@ -19,6 +19,8 @@ export interface ModelIo {
   onDelta(kind: 'text' | 'thinking', text: string): void;
   /** The reply so far is void, and the request is made again after the wait. */
   onRetry(retry: { reason: string; waitMs: number; retry: number }): void;
+  /** What a request that is about to throw had already used, and so will be billed for. */
+  onWasted?(usage: Usage, costEstimated: boolean): void;
 }
 
 export interface ModelReply {

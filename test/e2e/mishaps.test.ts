@@ -44,6 +44,60 @@ describe('a model that wanders', () => {
   });
 });
 
+describe('a user who fixes it first', () => {
+  for (const [what, reply] of Object.entries({
+    'a patch that no longer applies': repair,
+    'no patch': { text: 'Hm.' },
+  })) {
+    it(`gets green after ${what}, for no further request`, async () => {
+      const project = await openProject(shop, [
+        () => (project.write({ [FILE]: SHIPPING.replace(BUG, REPAIR) }), reply),
+      ]);
+      const result = await project.run();
+      assertOutcome(result, 'green');
+      assert.deepEqual([result.changedFiles, project.requests.length], [[], 1]);
+    });
+  }
+});
+
+describe('the first request, which is gathered during the rerun', () => {
+  it('shows an edit made after it was gathered', async () => {
+    const project = await openProject(shop, [repair]);
+    const marker = path.join(project.home, 'ran');
+    const command = `if [ -e ${marker} ]; then ${UNIT.command}; code=$?; echo '// edited late' >> ${FILE}; exit $code; fi; touch ${marker}; ${UNIT.command}`;
+    project.write(configFile({ checks: [{ ...UNIT, command }] }));
+    await project.run('--approve', 'ask');
+    assert.match(project.requests[0].text, /edited late/);
+  });
+
+  it('leaves out a failure that the rerun shows to be a flake', async () => {
+    const project = await openProject(shop, [repair]);
+    const once = `require('node:test')('the tide', () => {
+      try { require('node:fs').mkdirSync(${JSON.stringify(path.join(project.home, 'once'))}); } catch { return; }
+      throw new Error('Low water');
+    });`;
+    project.write({ 'test/tide.test.js': once });
+    assert.equal((await project.run()).flakes.length, 1);
+    assert.doesNotMatch(project.requests[0].text, /Low water/);
+  });
+});
+
+describe('a linter that is configured but not installed', () => {
+  it('is named in a warning', async () => {
+    const files = { 'package.json': '{ "scripts": { "lint": "true" } }', 'pyproject.toml': '[tool.mypy]\n' };
+    const { stderr } = await (await openProject(files, [], { env: { PATH: '' } })).cli('run');
+    assert.match(stderr, /mypy is configured but not installed/);
+  });
+});
+
+describe('a request that ends in an error', () => {
+  it('still counts for what it used', async () => {
+    const project = await openProject(withChecks(GREP), [{ text: 'No.', stopReason: 'refusal' }]);
+    const { outcome, usage } = await project.run();
+    assert.deepEqual([outcome, usage.inputTokens, usage.costUsd > 0], ['error', 1000, true]);
+  });
+});
+
 describe('the evidence', () => {
   it('is taken again when a file changes during the review', async () => {
     const project = await openProject(withChecks(GREP), [

@@ -1,0 +1,39 @@
+import { preloadModel } from '../model/open';
+import type { Cycle } from './cycle';
+import type { Referee } from './referee';
+import { fingerprintOf } from './standing';
+import type { Phase } from './workflows';
+
+/** Uses the time in which a run can only wait for its first checks. What goes wrong is left for the real use to report. */
+export class HeadStart {
+  private prepared?: Promise<{ cycle: Cycle; fingerprint: string } | undefined>;
+
+  constructor(
+    private readonly referee: Referee,
+    private readonly phase: Phase,
+  ) {}
+
+  /** Loads the code that the start of a run goes without. */
+  loadDuringNextCheck(): void {
+    const { commands, session } = this.referee.attempt;
+    commands.duringNext(() => {
+      Promise.all([import('./run-phases'), preloadModel(session.settings)]).catch(() => undefined);
+    });
+  }
+
+  prepareDuringNextCheck(): void {
+    const prepare = async (): Promise<{ cycle: Cycle; fingerprint: string }> => {
+      const { Cycle } = await import('./cycle');
+      const [cycle, fingerprint] = [new Cycle(this.referee, this.phase), fingerprintOf(this.referee.standing)];
+      await cycle.prepare();
+      return { cycle, fingerprint };
+    };
+    this.referee.attempt.commands.duringNext(() => (this.prepared = prepare().catch(() => undefined)));
+  }
+
+  /** A cycle with its first request ready, if one was prepared for this very work and these very failures. */
+  async cycleFor(referee: Referee, phase: Phase): Promise<Cycle | undefined> {
+    const prepared = referee === this.referee && phase === this.phase ? await this.prepared : undefined;
+    return prepared?.fingerprint === fingerprintOf(referee.standing) ? prepared.cycle : undefined;
+  }
+}
