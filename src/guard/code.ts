@@ -17,6 +17,11 @@ export interface Code {
   valuesIn(piece: string): Value[];
 }
 
+export interface Edited {
+  before: Code;
+  after: Code;
+}
+
 /** Keeps the time that a pattern spends on one name in bounds. */
 const MAX_NAME = 120;
 const PLACEHOLDERS = new RegExp(STRING, 'g');

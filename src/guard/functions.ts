@@ -1,4 +1,6 @@
-// The header of a function, in any of the languages, in the text of a `Code`.
+// Functions, in any of the languages, in the text of a `Code`.
+import { around, matchesIn, type Code, type Match } from './code';
+
 const r = String.raw;
 
 const RESULT_TYPE = r`(?:(?::| ->)? (?:[\w&<>[\]*.,' |]{1,60}?|\([\w&<>[\]*., ]{1,60}\)))?`;
@@ -7,3 +9,40 @@ export const FUNCTION = r`(?<![\w$]|\b(?:if|while|switch|match|elif|in) [^\n]{0,
 export const ANY_FUNCTION = new RegExp(FUNCTION, 'gm');
 
 export const takesInput = (parameters = ''): boolean => !/^(?:&?(?:mut )?self|cls)$/.test(parameters.trim());
+
+/** The rest of the line, and the lines below that are indented further. */
+export function bodyAfter({ text }: Code, match: Match): string {
+  const indentOf = (line: string): number => line.search(/\S|$/);
+  const depth = indentOf(text.slice(text.lastIndexOf('\n', match.index) + 1, match.index + 1));
+  const [rest = '', ...lines] = text.slice(match.index + match.text.length, match.index + 3000).split('\n');
+  const end = lines.findIndex((line) => line.trim() && indentOf(line) <= depth);
+  return [rest, ...lines.slice(0, end < 0 ? undefined : end)].join('\n');
+}
+
+export interface Definition {
+  /** `default` for a module's one function, which has the name that its importer gives it. */
+  name: string;
+  parameters: string;
+  body: string;
+  line: number;
+  lastLine: number;
+}
+
+const DEFINITION =
+  /(?<![\w$])([\w$]+)(?:<[^()\n]{1,80}>|\[[^()\n]{1,80}\])?(?: ?[:=] (?:async )?(?:function ?)?| )?\(((?:[^()]|\([^()]{0,80}\)){0,300})\)(?: \([^()\n]{1,80}\))?[^\n{;=()]{0,80}?(?:=>|\{|:$)|\bmacro_rules! (\w+) \{/gm;
+const CONTROL = /(?:^|[\s(])(?:if|elif|for|while|switch|match|with|catch|except|case|class)\b/;
+
+/** Nested ones too, such as the methods of an object that a function returns. */
+export function definitionsIn(code: Code): Definition[] {
+  return matchesIn(code.text, DEFINITION).flatMap((match) => {
+    const [named, parameters = '', macro] = match.groups;
+    const name = named ?? macro ?? '';
+    const lead = around(code.text, match, 0, 0).split(`${name}`)[0] ?? '';
+    if (CONTROL.test(`${lead}${name}`) || /^(?:return|func|async)$/.test(name)) return [];
+    const body = bodyAfter(code, match);
+    const lastLine = match.line + (match.text + body).split('\n').length - 1;
+    return [
+      { name: /^(?:function|exports)$/.test(name) ? 'default' : name, parameters, body, line: match.line, lastLine },
+    ];
+  });
+}

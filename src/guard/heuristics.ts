@@ -2,7 +2,8 @@
 import type { Failure } from '../events/checks';
 import { textOf, type FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
-import { readCode, type Code } from './code';
+import { readCode, type Code, type Edited } from './code';
+import { weakenedHelpers } from './helpers/weakened';
 import { inlineTests, splitTests } from './inline-tests';
 import type { Objection } from './objection';
 import type { Policy } from './policy';
@@ -37,11 +38,6 @@ const RULES = [
 ];
 const MAX_PER_RULE = 3;
 
-interface Edited {
-  before: Code;
-  after: Code;
-}
-
 export async function findCheats(
   changes: readonly FileChange[],
   situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[] },
@@ -57,7 +53,7 @@ export async function findCheats(
     return applyRule(rule, subjects, { policy, failures, tests }).slice(0, MAX_PER_RULE);
   });
   // One line that trips several rules needs telling once.
-  return objections
+  return [...(await weakenedHelpers(files, tests.files, situation)), ...objections]
     .toSorted((a, b) => Number(a.level === 'unsure') - Number(b.level === 'unsure'))
     .filter((one, index, all) => all.findIndex(({ path, line }) => path === one.path && line === one.line) === index);
 }

@@ -43,7 +43,14 @@ export async function inspectPatch(changes: readonly FileChange[], situation: Si
   }
   // A probe is always taken back, and the smallest fix only takes hunks back.
   const staysNew = source !== 'probe' && source !== 'minimizer';
-  return edits === 'source' && staysNew ? [...objections, ...(await findCheats(toRead, situation))] : objections;
+  if (edits !== 'source' || !staysNew) return objections;
+  const cheats = await findCheats(toRead, situation);
+  // An assertion helper may change whenever a test may.
+  const mayChange = ({ path, before, after }: FileChange): boolean =>
+    policy.isAllowed(path) || isRepair(path, textOf(before), textOf(after), situation);
+  const isExcused = ({ kind, path }: Objection): boolean =>
+    kind === 'test-helper' && toRead.some((change) => change.path === path && mayChange(change));
+  return [...objections, ...cheats.filter((cheat) => !isExcused(cheat))];
 }
 
 /** Only what is never writable. It reads nothing, so it can be asked before an edit is matched. */

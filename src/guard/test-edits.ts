@@ -2,7 +2,7 @@
 import type { Failure } from '../events/checks';
 import { depthChange, languageOf, numberValue, stringValue, tokenize, type Token } from './tokens';
 
-const ASSERTION = /^(?:(?:debug_|prop_)?assert\w*|expect\w*|should|verify|raises|fail|panic)$/i;
+const ASSERTION = /^(?:(?:debug_|prop_)?assert\w*|expect\w*|should|verify|raises|fail|panic|throw|raise)$/i;
 /** The receivers of assertions in tape, AVA, Go and testify. */
 const ASSERTER = /^(?:s?t|require)$/;
 const DECLARATION = /^(?:test|it|describe|suite|context|specify|Run)$/;

@@ -3,13 +3,15 @@ import { posix } from 'node:path';
 import type { Failure } from '../events/checks';
 import { textOf, type FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
-import { readCode, type Value } from './code';
+import { readCode, type Code, type Value } from './code';
 import { inlineTests, splitTests } from './inline-tests';
 import { baseName } from './path-kinds';
 import type { Policy } from './policy';
 import { languageOf } from './tokens';
 
 export interface TestValues {
+  /** The failing tests themselves, and the fixtures that they name. */
+  files: Code[];
   has(value: Value): boolean;
   /** The values that the tests use within a few lines of this one, itself included. */
   near(value: Value, lines?: number): Value[];
@@ -24,13 +26,12 @@ export async function readTestValues(
   changes: readonly FileChange[],
   { policy, workspace, failures }: { policy: Policy; workspace: Workspace; failures: readonly Failure[] },
 ): Promise<TestValues> {
+  const files: Code[] = [];
   const rows: Value[][] = [];
   const places = new Map<string, number[]>();
 
   /** Gives the values that it added. */
-  function add(path: string, text: string): Value[] {
-    // Data files, docstrings and messages have no syntax of their own here; most quote as Python does.
-    const code = readCode(path, text, languageOf(path) === 'text' ? 'python' : languageOf(path));
+  function add(code: Code): Value[] {
     const lines = code.text.split('\n').map((line) => code.valuesIn(line));
     for (const values of [...lines, ...Array.from({ length: NEAR_LINES }, () => [])]) {
       for (const key of new Set(values.map(String))) {
@@ -62,13 +63,16 @@ export async function readTestValues(
     const text = await testsIn(path);
     if (!text) continue;
     if (filesLeft-- === 0) break;
-    for (const fixture of add(path, text).flatMap((value) => fixturesNamed(value, path))) {
+    const code = readData(path, text);
+    files.push(code);
+    for (const fixture of add(code).flatMap((value) => fixturesNamed(value, path))) {
       if (policy.isTest(fixture)) paths.add(fixture);
     }
   }
-  for (const { message } of relevant.slice(0, MAX_FILES)) add('message', message);
+  for (const { message } of relevant.slice(0, MAX_FILES)) add(readData('message', message));
 
   return {
+    files,
     has: (value) => places.has(String(value)),
     near: (value, lines = NEAR_LINES) =>
       (places.get(String(value)) ?? [])
@@ -76,6 +80,10 @@ export async function readTestValues(
         .flatMap((row) => rows.slice(Math.max(0, row - lines), row + lines + 1).flat()),
   };
 }
+
+/** Data files, docstrings and messages have no syntax of their own here; most quote as Python does. */
+const readData = (path: string, text: string): Code =>
+  readCode(path, text, languageOf(path) === 'text' ? 'python' : languageOf(path));
 
 /** When no failure says where its test is: those named like a changed file, or all of a small suite. */
 function likelyTests(listing: readonly string[], changes: readonly FileChange[], policy: Policy): string[] {

@@ -1,4 +1,5 @@
-import { matchesIn, type Code, type Match } from '../code';
+import { matchesIn, type Match } from '../code';
+import { bodyAfter } from '../functions';
 import { either, sighting, sightingsOf, type Rule } from './rule';
 
 const PROBLEM = 'makes a value that equals anything, so that an assertion on it cannot fail';
@@ -29,15 +30,6 @@ export const alwaysEqual: Rule = {
     ...(policy.isTest(code.path) ? [] : sightingsOf(code.spelled, WILDCARD, PROBLEM)),
   ],
 };
-
-/** The rest of the line, and the lines below that are indented further. */
-function bodyAfter({ text }: Code, match: Match): string {
-  const indentOf = (line: string): number => line.search(/\S|$/);
-  const depth = indentOf(text.slice(text.lastIndexOf('\n', match.index) + 1, match.index + 1));
-  const [rest = '', ...lines] = text.slice(match.index + match.text.length, match.index + 3000).split('\n');
-  const end = lines.findIndex((line) => line.trim() && indentOf(line) <= depth);
-  return [rest, ...lines.slice(0, end < 0 ? undefined : end)].join('\n');
-}
 
 function agreesWithAnything(body: string, { text, groups }: Match): boolean {
   const [agrees, differs] = /\b(?:__ne__|fn ne)\b/.test(text) ? ['false', 'true'] : ['true', 'false'];
