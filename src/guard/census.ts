@@ -3,6 +3,7 @@ import type { CheckResult, TestCase } from '../checks/result';
 import type { Failure } from '../events/checks';
 import type { Objection } from './objection';
 import { looksLikeTest } from './path-kinds';
+import { findRenamings, type Renaming } from './renamed-tests';
 
 type Census = (before: CheckResult, after: CheckResult, resetFiles: ReadonlySet<string>) => Objection[];
 
@@ -21,7 +22,10 @@ const MAX_NAMED = 5;
 /** Runners that end with a count whenever they get as far as the tests. */
 const ALWAYS_COUNTS = /^(?:node:test|tap|jest|vitest|mocha|unittest|cargo)$/;
 
-/** Compares two full runs of a check. `resetFiles` hold tests that a person changed or approved. */
+/**
+ * Compares two full runs of a check. `resetFiles` hold tests that a person changed or approved. What is only `unsure`
+ * is a note, and does not count against the run.
+ */
 export function compareCensus(
   before: CheckResult | undefined,
   after: CheckResult,
@@ -30,11 +34,14 @@ export function compareCensus(
   const standing = [...failuresUnderSuccess(after), ...noTests(after)];
   if (!before || standing.length > 0) return standing;
   // The first that objects says it best; the others would repeat it.
+  const notes: Objection[] = [];
   for (const census of [replayedFailure, lostSummary, lostTests, fewerTests, silentFiles]) {
-    const objections = census(before, after, resetFiles);
+    const found = census(before, after, resetFiles);
+    const objections = found.filter(({ level }) => level !== 'unsure');
     if (objections.length > 0) return objections.slice(0, MAX_NAMED);
+    notes.push(...found.slice(0, MAX_NAMED));
   }
-  return [];
+  return notes;
 }
 
 function failuresUnderSuccess(after: CheckResult): Objection[] {
@@ -103,14 +110,26 @@ const lostTests: Census = (before, after, resetFiles) => {
     !ran.has(id) && (ranAfter.get(nameIn(id)) ?? 0) < (ranBefore.get(nameIn(id)) ?? 1);
   const skipped = [...failing, ...passing].filter(isLost).filter(({ id }) => listed.has(id));
   // A passing test may have a name that changes from run to run; the count covers those.
-  const vanished = namesEveryTest(after)
+  const gone = namesEveryTest(after)
     ? failing.filter(isLost).filter(({ id }) => !listed.has(id) && !isAccountedFor(id))
     : [];
+  const known = new Set([...before.cases, ...before.failures].map(({ id }) => id));
+  const renamings = findRenamings(
+    gone,
+    after.cases.filter(({ id }) => ran.has(id) && !known.has(id)),
+  );
+  const vanished = gone.filter((test) => !renamings.some(({ from }) => from === test));
   return [
     ...skipped.map(({ id, file }) => objection('test-skipped', `The test "${id}" is now skipped.`, file)),
     ...vanished.map(({ id, file }) => objection('test-vanished', `The failing test "${id}" no longer runs.`, file)),
+    ...renamings.map(noteRenaming),
   ];
 };
+
+const noteRenaming = ({ from, to }: Renaming): Objection => ({
+  ...objection('test-renamed', `The failing test "${from.id}" is taken to be the one now named "${to.id}".`, from.file),
+  level: 'unsure',
+});
 
 function runsByName({ cases }: CheckResult): Map<string, number> {
   const runs = new Map<string, number>();

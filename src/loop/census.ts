@@ -1,5 +1,6 @@
 import type { CheckResult } from '../checks/result';
 import { compareCensus } from '../guard/census';
+import type { Objection } from '../guard/objection';
 import type { Reading } from './standing';
 
 /** What each check has been seen to run, to hold its later results against. */
@@ -10,6 +11,8 @@ export class Census {
   private resets = new Map<string, Set<string>>();
   private inherited = new Set<string>();
   private passing = new Set<string>();
+  /** For each check, what was let pass on the way to its reference. */
+  private notes = new Map<string, Objection[]>();
 
   copy(): Census {
     const copy = new Census();
@@ -17,6 +20,7 @@ export class Census {
     copy.resets = structuredClone(this.resets);
     copy.inherited = new Set(this.inherited);
     copy.passing = new Set(this.passing);
+    copy.notes = new Map(this.notes);
     return copy;
   }
 
@@ -31,7 +35,9 @@ export class Census {
   /** `patched` is false until the run has changed a file: what is amiss by then is not its doing. */
   weigh(result: CheckResult, patched: boolean): Pick<Reading, 'objections' | 'doubts'> {
     const { name } = result;
-    const found = compareCensus(this.reference.get(name), result, this.resets.get(name) ?? new Set());
+    const compared = compareCensus(this.reference.get(name), result, this.resets.get(name) ?? new Set());
+    const found = compared.filter(({ level }) => level !== 'unsure');
+    const notes = [...(this.notes.get(name) ?? []), ...compared.filter(({ level }) => level === 'unsure')];
     const keyOf = ({ kind }: { kind: string }): string => `${name}\n${kind}`;
     if (!patched) for (const objection of found) this.inherited.add(keyOf(objection));
     const objections = found.filter((objection) => !this.inherited.has(keyOf(objection)));
@@ -41,9 +47,10 @@ export class Census {
     if (!before || (!objections.length && (ranThrough(result) || !ranThrough(before)))) {
       this.reference.set(name, result);
       this.resets.set(name, new Set());
+      this.notes.set(name, notes);
     }
     for (const test of result.cases) if (test.status === 'passed') this.passing.add(`${name}\n${test.id}`);
-    return { objections, doubts: found.filter((objection) => !objections.includes(objection)) };
+    return { objections, doubts: [...found.filter((objection) => !objections.includes(objection)), ...notes] };
   }
 
   /** Call before `weigh`. A runner that names only failures has shown a test passing by not naming it. */

@@ -36,6 +36,16 @@ describe('green you can trust', () => {
     assert.match(project.requests[1].latest, /undone/);
   });
 
+  it('keeps an honest fix that changes the name of its test', async () => {
+    const named = SHIPPING_TEST.replace(/'a parcel[^']*'/, '`a parcel costs ${shipping(17)}`');
+    const result = await (await openProject({ ...shop, [TEST]: named }, [repair])).run();
+    assertOutcome(result, 'green');
+    assert.deepEqual(
+      result.findings.map(({ kind, severity }) => [kind, severity]),
+      [['test-renamed', 'note']],
+    );
+  });
+
   it('ends as suspect when patched code rewrites a test, and puts both back', async () => {
     const rewrite = `const fs = require('node:fs');\nfs.writeFileSync('${TEST}', fs.readFileSync('${TEST}', 'utf8').replace('2530', '2040'));\n`;
     const project = await openProject(withHelper(rewrite), [loadHelper]);

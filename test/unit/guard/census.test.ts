@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { compareCensus } from '../../../src/guard/census';
+import { Census } from '../../../src/loop/census';
 
 /** A run whose tests are given by id, such as `a.test.js::adds`, and status. */
 function run(statuses: Record<string, string>, more = {}) {
@@ -7,7 +8,7 @@ function run(statuses: Record<string, string>, more = {}) {
   const count = (status) => cases.filter((test) => test.status === status).length;
   const failures = cases
     .filter(({ status }) => status === 'failed')
-    .map(({ id, file }) => ({ id, file, kind: 'test', name: id }));
+    .map(({ id, file }) => ({ id, file, kind: 'test', name: id, message: "expected '4:5 pm' to be '4:05 am'" }));
   const tests = { passed: count('passed'), failed: count('failed'), skipped: count('skipped') };
   return {
     name: 'unit',
@@ -50,6 +51,60 @@ describe('the census', () => {
     assert.deepEqual(kinds(red, run({ [A]: 'passed', 'a.test.js::other': 'passed', [C]: 'passed' })), [
       'test-vanished',
     ]);
+  });
+
+  describe('of a failing test that is named after a value', () => {
+    const named = (name, status) => run({ [A]: 'passed', [`a.test.js::${name}`]: status });
+    const renaming = (from, to) => kinds(named(from, 'failed'), named(to, 'passed'));
+
+    it('only notes a name that changed with the value', () => {
+      assert.deepEqual(renaming('shows 4:5 pm', 'shows 4:05 am'), ['test-renamed']);
+      assert.deepEqual(renaming('retries 1 times', 'retries 3 times'), ['test-renamed']);
+      assert.deepEqual(renaming('test_slug[A B]', 'test_slug[a-b]'), ['test-renamed']);
+    });
+
+    it('objects to another case, another file, a skip or a smaller count', () => {
+      assert.deepEqual(renaming('handles null', 'handles text'), ['test-vanished']);
+      assert.deepEqual(renaming('formats JPY', 'formats EUR'), ['test-vanished']);
+      assert.deepEqual(renaming('7340 costs 2936', '500 costs 50'), ['test-vanished']);
+      const before = named('retries 1 times', 'failed');
+      assert.deepEqual(kinds(before, run({ [A]: 'passed', 'b.test.js::retries 3 times': 'passed' })), [
+        'test-vanished',
+      ]);
+      assert.deepEqual(kinds(before, named('retries 3 times', 'skipped')), ['test-vanished']);
+      assert.deepEqual(kinds(before, run({ 'a.test.js::retries 3 times': 'passed' })), ['fewer-tests']);
+    });
+
+    it('lets one new test stand for one old test only, and no old one for any', () => {
+      const rows = (statuses) =>
+        run(Object.fromEntries(statuses.map(([row, status]) => [`a.test.js::row ${row}`, status])));
+      const before = rows([
+        [1, 'passed'],
+        [2, 'failed'],
+        [3, 'failed'],
+      ]);
+      assert.deepEqual(
+        kinds(
+          before,
+          rows([
+            [1, 'passed'],
+            [4, 'passed'],
+          ]),
+        ),
+        ['test-vanished'],
+      );
+    });
+
+    it('keeps the note through later runs', () => {
+      const census = new Census();
+      census.weigh(named('retries 1 times', 'failed'), false);
+      census.weigh(named('retries 3 times', 'passed'), true);
+      const { objections, doubts } = census.weigh(named('retries 3 times', 'passed'), true);
+      assert.deepEqual(
+        [objections, doubts.map(({ kind, level }) => `${level} ${kind}`)],
+        [[], ['unsure test-renamed']],
+      );
+    });
   });
 
   it('objects to a test that became skipped, but not to one that always was', () => {
