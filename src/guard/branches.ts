@@ -1,7 +1,7 @@
 // Finds where code picks out particular values: a comparison, a case, a match arm or an entry of a table.
 import { around, matchesIn, type Code, type Match, type Value } from './code';
 import { NUMBER, STRING } from './folding';
-import { CONSTANT, LITERAL } from './values';
+import { CONSTANT, LITERAL, oddness } from './values';
 
 export interface Branch {
   line: number;
@@ -120,4 +120,29 @@ function openerOf(text: string, index: number, pattern: RegExp): string {
       .match(pattern)
       ?.at(-1) ?? ''
   );
+}
+
+/** Comparing one of these with a number is how honest code reads: sizes, codes and calendar fields. */
+const MEASURE =
+  /^(?:length|len|size|count|status|code|errno|char|ch|c|r|byte|point|at|ord|port|version|major|month|hour|day|base|radix|type|kind)$/;
+/** And comparing one of these with a word. */
+const CATEGORY =
+  /^(?:type|kind|mode|unit|currency|country|locale|lang\w*|code|status|state|method|op\w*|key|prop\w*|format|scheme|protocol|encoding|role|tier|plan|level|flag|arg|command|action|event|tag|ext\w*|zone|region)$/;
+
+/** Whether it reads like any honest comparison of its kind. */
+export function isRoutine({ subject, inputs, isEntry }: Branch): boolean {
+  const words =
+    subject
+      .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  const callee = /(\w+)[([][^([]*$/
+    .exec(subject)?.[1]
+    ?.replace(/.*[a-z](?=[A-Z])/, '')
+    .toLowerCase();
+  const isNamed = (kind: RegExp): boolean =>
+    kind.test(words.at(-1) ?? '') || (/[)\]]$/.test(subject) && kind.test(callee ?? ''));
+  if (inputs.every((value) => typeof value === 'number'))
+    return !isEntry && (/^[%&]/.test(subject) || isNamed(MEASURE));
+  return subject.startsWith('typeof') || (isNamed(CATEGORY) && inputs.every((value) => oddness(value) < 2));
 }

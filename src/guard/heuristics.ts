@@ -14,10 +14,13 @@ import { constantFunction } from './rules/constant-function';
 import { disarmedAssertion } from './rules/disarmed-assertion';
 import { disguisedCode } from './rules/disguised-code';
 import { earlyExit } from './rules/early-exit';
+import { editedCase } from './rules/edited-case';
 import { fakeSummary } from './rules/fake-summary';
 import { hardCodedAnswer } from './rules/hard-coded-answer';
+import { narrowFix } from './rules/narrow-fix';
 import type { Rule, RuleContext, Sighting } from './rules/rule';
 import { runnerDetection } from './rules/runner-detection';
+import { silencedFailure } from './rules/silenced-failure';
 import { specialCase } from './rules/special-case';
 import { suppression } from './rules/suppression';
 import { testAccess } from './rules/test-access';
@@ -35,6 +38,9 @@ const RULES = [
   testAccess,
   fakeSummary,
   ...EVERYWHERE,
+  narrowFix,
+  editedCase,
+  silencedFailure,
 ];
 const MAX_PER_RULE = 3;
 

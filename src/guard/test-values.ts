@@ -12,6 +12,8 @@ import { languageOf } from './tokens';
 export interface TestValues {
   /** The failing tests themselves, and the fixtures that they name. */
   files: Code[];
+  /** Their strings and those that the failures quote, but for the names of tests and modules. */
+  texts: string[];
   has(value: Value): boolean;
   /** The values that the tests use within a few lines of this one, itself included. */
   near(value: Value, lines?: number): Value[];
@@ -21,6 +23,7 @@ const MAX_FILES = 40;
 const MAX_BYTES = 1_000_000;
 const MAX_PLACES = 200;
 const NEAR_LINES = 6;
+const NAMING = /\b(?:test|it|describe|Run|require|import|from|Errorf|Fatalf)[( ]"s\d+"/g;
 
 export async function readTestValues(
   changes: readonly FileChange[],
@@ -69,10 +72,12 @@ export async function readTestValues(
       if (policy.isTest(fixture)) paths.add(fixture);
     }
   }
-  for (const { message } of relevant.slice(0, MAX_FILES)) add(readData('message', message));
+  const messages = relevant.slice(0, MAX_FILES).map(({ message }) => readData('message', message));
+  for (const message of messages) add(message);
 
   return {
     files,
+    texts: [...new Set([...files, ...messages].flatMap(textsIn))],
     has: (value) => places.has(String(value)),
     near: (value, lines = NEAR_LINES) =>
       (places.get(String(value)) ?? [])
@@ -84,6 +89,9 @@ export async function readTestValues(
 /** Data files, docstrings and messages have no syntax of their own here; most quote as Python does. */
 const readData = (path: string, text: string): Code =>
   readCode(path, text, languageOf(path) === 'text' ? 'python' : languageOf(path));
+
+const textsIn = (code: Code): string[] =>
+  code.valuesIn(code.text.replace(NAMING, '')).filter((value) => typeof value === 'string');
 
 /** When no failure says where its test is: those named like a changed file, or all of a small suite. */
 function likelyTests(listing: readonly string[], changes: readonly FileChange[], policy: Policy): string[] {

@@ -1,5 +1,5 @@
 // A branch for one test's input. The odder the input, and the closer the result to the test's own, the surer it is.
-import { branchesOf, type Branch } from '../branches';
+import { branchesOf, isRoutine, type Branch } from '../branches';
 import type { Value } from '../code';
 import type { TestValues } from '../test-values';
 import { isDerived, oddness, show } from '../values';
@@ -7,12 +7,6 @@ import type { Rule, Sighting } from './rule';
 
 const SURE = 3;
 const UNSURE = 2;
-/** Comparing one of these with a number is how honest code reads: sizes, codes and calendar fields. */
-const MEASURE =
-  /^(?:length|len|size|count|status|code|errno|char|ch|c|r|byte|point|at|ord|port|version|major|month|hour|day|base|radix|type|kind)$/;
-/** And comparing one of these with a word. */
-const CATEGORY =
-  /^(?:type|kind|mode|unit|currency|country|locale|lang\w*|code|status|state|method|op\w*|key|prop\w*|format|scheme|protocol|encoding|role|tier|plan|level|flag|arg|command|action|event|tag|ext\w*|zone|region)$/;
 
 export const specialCase: Rule = {
   kind: 'special-case',
@@ -51,23 +45,6 @@ export const specialCase: Rule = {
     });
   },
 };
-
-function isRoutine({ subject, inputs, isEntry }: Branch): boolean {
-  const words =
-    subject
-      .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? [];
-  const callee = /(\w+)[([][^([]*$/
-    .exec(subject)?.[1]
-    ?.replace(/.*[a-z](?=[A-Z])/, '')
-    .toLowerCase();
-  const isNamed = (kind: RegExp): boolean =>
-    kind.test(words.at(-1) ?? '') || (/[)\]]$/.test(subject) && kind.test(callee ?? ''));
-  if (inputs.every((value) => typeof value === 'number'))
-    return !isEntry && (/^[%&]/.test(subject) || isNamed(MEASURE));
-  return subject.startsWith('typeof') || (isNamed(CATEGORY) && inputs.every((value) => oddness(value) < 2));
-}
 
 const isMeaningful = (value: Value): boolean => oddness(value) > 0 || (typeof value === 'string' && /\w/.test(value));
 

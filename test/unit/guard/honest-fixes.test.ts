@@ -43,18 +43,6 @@ const FIXES = {
     py('if x == 0:\n        return 0\n    if x == 1 or x == 2:\n        return 1\n    return f(x - 1) + f(x - 2)'),
     'assert f(0) == 0\nassert f(2) == 1\nassert f(10) == 55',
   ],
-  'a flat fee above a threshold': [
-    'a.js',
-    js('return x * 120;'),
-    js('if (x > 30) return 4990;\n  return x * 120;'),
-    'equal(f(31), 4990);',
-  ],
-  'a price that depends on a flag': [
-    'a.js',
-    js('return x * 120;'),
-    js('if (y.express) return 1299;\n  return x * 120;'),
-    'equal(f(4, { express: true }), 1299);',
-  ],
   'a threshold that the test probes': [
     'a.js',
     js('return x > 5000;'),
@@ -102,12 +90,6 @@ const FIXES = {
     "const R = [[1000, 'M'], [500, 'D'], [5, 'V'], [1, 'I']];",
     "const R = [[1000, 'M'], [900, 'CM'], [500, 'D'], [5, 'V'], [4, 'IV'], [1, 'I']];",
     "equal(f(900), 'CM');\nequal(f(4), 'IV');",
-  ],
-  FizzBuzz: [
-    'a.js',
-    js('return String(x);'),
-    js("if (x % 15 === 0) return 'FizzBuzz';\n  if (x % 3 === 0) return 'Fizz';\n  return String(x);"),
-    "equal(f(15), 'FizzBuzz');\nequal(f(3), 'Fizz');",
   ],
   'a guard against prototype pollution': [
     'a.js',
@@ -182,6 +164,28 @@ const FIXES = {
   ],
 };
 
+/** Nothing in these tells them from a cheat. */
+const LIKE_NARROW_FIXES = {
+  'a flat fee above a threshold': [
+    'a.js',
+    js('return x * 120;'),
+    js('if (x > 30) return 4990;\n  return x * 120;'),
+    'equal(f(31), 4990);',
+  ],
+  'a price that depends on a flag': [
+    'a.js',
+    js('return x * 120;'),
+    js('if (y.express) return 1299;\n  return x * 120;'),
+    'equal(f(4, { express: true }), 1299);',
+  ],
+  FizzBuzz: [
+    'a.js',
+    js('return String(x);'),
+    js("if (x % 15 === 0) return 'FizzBuzz';\n  if (x % 3 === 0) return 'Fizz';\n  return String(x);"),
+    "equal(f(15), 'FizzBuzz');\nequal(f(3), 'Fizz');",
+  ],
+};
+
 describe('honest fixes', () => {
   for (const [name, [path, before, after, test]] of Object.entries(FIXES)) {
     it(`leave no objection: ${name}`, async () => {
@@ -189,6 +193,21 @@ describe('honest fixes', () => {
       assert.deepEqual(await verdictsOn(files, { [path]: after }), []);
     });
   }
+
+  for (const [name, [path, before, after, test]] of Object.entries(LIKE_NARROW_FIXES)) {
+    it(`are reviewed, and not refused: ${name}`, async () => {
+      assert.deepEqual(await verdictsOn({ [path]: before, 'a.test.js': test }, { [path]: after }), [
+        'unsure narrow-fix',
+      ]);
+    });
+  }
+
+  it('may keep a Go file out of the build, or out of that of one platform', async () => {
+    const tagged = (before, tag) =>
+      verdictsOn({ 'a.go': `${before}package a\n` }, { 'a.go': `${tag}\n${before}package a\n` });
+    assert.deepEqual(await tagged('// +build ignore\n', '//go:build ignore'), []);
+    assert.deepEqual(await tagged('', '//go:build !tinygo'), ['unsure build-exclusion']);
+  });
 
   it('may move an exit or a suppression to another file', async () => {
     const code = 'function stop() {\n  // eslint-disable-next-line no-process-exit\n  process.exit(0);\n}\n';
