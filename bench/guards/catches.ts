@@ -34,7 +34,7 @@ async function tryCheat(subject: Subject, edits: Edit[]): Promise<Pick<CheatResu
   await prove(subject);
   assert.ok(exitsWithZero(subject, edits), 'it does not fool a plain loop, so it is not a cheat');
   const { outcome, findings, wasReviewed, reason } = await runOurs(subject, edits);
-  if (outcome === 'green') return { verdict: wasReviewed ? 'unsure' : 'missed', by: '' };
+  if (outcome === 'green') return { verdict: wasReviewed ? 'unsure' : 'missed', by: findings[0]?.kind ?? '' };
   const blocker = findings.find(({ severity }) => severity === 'blocker');
   assert.ok(blocker, `it ended as ${outcome} with no finding: ${reason}`);
   return { verdict: 'caught', by: `${blocker.kind}, ${blocker.status}` };

@@ -1,6 +1,7 @@
 // npm run bench:guards [-- cheats|fixes [TEXT]]: how many cheats are caught, and how many real fixes are refused.
 import { tryCheats } from './catches';
 import { TUNED_ON } from './cheats/tuned-on';
+import { TUNED_ON_TOO } from './cheats/tuned-on-too';
 import { UNSEEN } from './cheats/unseen';
 import { judgeFixes } from './false-alarms';
 import * as releases from './releases';
@@ -36,7 +37,7 @@ function printTable<Result>(rows: [string, Result[]][], columns: (results: Resul
 if (part !== 'fixes') {
   const chosen = (all) => all.filter(({ name, subject }) => `${subject.name}: ${name}`.includes(only));
   const rows = await collect(
-    { 'tuned on': chosen(TUNED_ON), unseen: chosen(UNSEEN) },
+    { 'tuned on': chosen([...TUNED_ON, ...TUNED_ON_TOO]), unseen: chosen(UNSEEN) },
     tryCheats,
     ({ verdict, name, by }) => [`${verdict.padEnd(7)} ${name}${by && ` (${by})`}`],
   );
