@@ -6,9 +6,10 @@ import { openEditor, runInExtensionHost } from '../../test/support/editor';
 import { PROJECT_ROOT, makeFolder, readText } from '../../test/support/folders';
 import { median, repeat } from './measure';
 import { RED_PROJECT, oneLineFix } from './one-line-fix';
-import { PEER_VERSION, peerFix } from './peer';
+import { race } from './race';
 
 const REPLY_MS = 2000;
+const ROUNDS = 7;
 
 function report(name: string, value: number, { atMost = Infinity, atLeast = -Infinity } = {}) {
   const goal = atMost < Infinity ? `at most ${atMost}` : atLeast > -Infinity ? `at least ${atLeast}` : '';
@@ -54,17 +55,11 @@ const parts = {
       );
   },
   async peer() {
-    console.log(`The same fix with ${REPLY_MS / 1000} s a reply (median of 3)`);
-    const ours = await oneLineFix({ replyMs: REPLY_MS, runs: 3 });
-    report('Fix Until Green: ms', Math.round(ours.ms));
-    let fastestMs = Infinity;
-    for (const flags of [[], ['--bare']]) {
-      const peer = await peerFix({ flags, replyMs: REPLY_MS, runs: 3 });
-      for (const key of ['ms', 'requests', 'bytes'])
-        report(`${['Claude Code', PEER_VERSION, ...flags].join(' ')}: ${key}`, Math.round(peer[key]));
-      fastestMs = Math.min(fastestMs, peer.ms);
-    }
-    report("the fastest peer's time / ours", fastestMs / ours.ms, { atLeast: 2 });
+    console.log(`The same fix with ${REPLY_MS / 1000} s a reply (median of ${ROUNDS})`);
+    const [ours, ...peers] = await race({ replyMs: REPLY_MS, rounds: ROUNDS });
+    for (const result of [ours, ...peers])
+      for (const key of ['ms', 'requests', 'bytes']) report(`${result.name}: ${key}`, Math.round(result[key]));
+    report("the fastest peer's time / ours", Math.min(...peers.map(({ ms }) => ms)) / ours.ms, { atLeast: 2 });
   },
   async editor() {
     console.log('The extension');
