@@ -1,6 +1,7 @@
 import { combine, textOf, type FileChange } from './change';
-import { lineAt } from './lines';
+import { changedSpans, lineAt, replaceSpans, splitLines } from './lines';
 import { locate } from './locate';
+import { nearestText } from './nearest';
 import { findPlaceholder } from './placeholders';
 import { EditError, normalised, rewriteLines } from './rewrite';
 
@@ -12,6 +13,7 @@ const MEGABYTE = 1024 * 1024;
 const MOST_FILE_BYTES = 5 * MEGABYTE;
 const MOST_PATCH_BYTES = MEGABYTE;
 const MOST_EDITS = 200;
+const [LF, CR] = [10, 13];
 
 /** Applies the edits in order, each to the result of those before it. `files` holds null for a missing file. */
 export function applyEdits(files: ReadonlyMap<string, Uint8Array | null>, edits: readonly Edit[]): FileChange[] {
@@ -58,7 +60,15 @@ function applyEdit(bytes: Uint8Array | null, edit: Edit): Uint8Array | null {
     return bytes?.length ? rewriteLines(path, bytes, normalised(edit.new_text)) : Buffer.from(edit.new_text);
   }
   if (!bytes) throw new EditError(`${path} does not exist. To create it, leave old_text empty.`);
-  return replaceText(path, bytes, normalised(edit.old_text), normalised(edit.new_text));
+  const [oldText, newText] = [normalised(edit.old_text), normalised(edit.new_text)];
+  if (bytes.includes(LF) || !bytes.includes(CR)) return replaceText(path, bytes, oldText, newText);
+  // Its lines end in a carriage return alone.
+  const [oldLines, newLines] = [oldText.replaceAll('\r', '\n'), newText.replaceAll('\r', '\n')];
+  return swapped(replaceText(path, swapped(bytes, CR, LF), oldLines, newLines), LF, CR);
+}
+
+function swapped(bytes: Uint8Array, from: number, to: number): Uint8Array {
+  return bytes.map((byte) => (byte === from ? to : byte));
 }
 
 function checkEditable(path: string, bytes: Uint8Array): void {
@@ -80,13 +90,44 @@ function replaceText(path: string, bytes: Uint8Array, oldText: string, newText: 
   // A missing final newline is lent for the match and taken back afterwards, since a model cannot see that it is missing.
   const real = textOf(bytes).replaceAll('\r\n', '\n');
   const text = real.endsWith('\n') ? real : `${real}\n`;
-  const { start, end, replacement } = locate(path, text, oldText, newText);
+  const found = replaceInLines(path, text, oldText, newText) ?? replacePastTrailingSpace(path, text, oldText, newText);
+  if (!found) throw new EditError(`old_text was not found in ${path}. ${nearestText(text, oldText)}`);
+  const holdsLentNewline = text !== real && found.to === lineAt(text, text.length);
+  return rewriteLines(path, bytes, holdsLentNewline ? found.lines.replace(/\n$/, '') : found.lines, found);
+}
 
+/** Lines `from` up to `to`, counted from 0, are to become `lines`. */
+interface Replacement {
+  from: number;
+  to: number;
+  lines: string;
+}
+
+function replaceInLines(path: string, text: string, oldText: string, newText: string): Replacement | undefined {
+  const splice = locate(path, text, oldText, newText);
+  if (!splice) return undefined;
+  const { start, end, replacement } = splice;
   const head = text.slice(0, start);
-  let lines = head.slice(head.lastIndexOf('\n') + 1) + replacement;
+  const lines = head.slice(head.lastIndexOf('\n') + 1) + replacement;
   const isWholeLines = text[end - 1] === '\n' && (!lines || lines.endsWith('\n'));
   const linesEnd = isWholeLines ? end : text.indexOf('\n', end) + 1 || text.length;
-  lines += text.slice(end, linesEnd);
-  if (linesEnd > real.length) lines = lines.replace(/\n$/, '');
-  return rewriteLines(path, bytes, lines, { from: lineAt(text, start), to: lineAt(text, linesEnd) });
+  return { from: lineAt(text, start), to: lineAt(text, linesEnd), lines: lines + text.slice(end, linesEnd) };
+}
+
+/** Spaces at the end of a line are easily left out of a quote. Lines that do not otherwise change keep theirs. */
+function replacePastTrailingSpace(
+  path: string,
+  text: string,
+  oldText: string,
+  newText: string,
+): Replacement | undefined {
+  const found = replaceInLines(path, withoutTrailingSpace(text), withoutTrailingSpace(oldText), newText);
+  if (!found) return undefined;
+  const [old, wanted] = [splitLines(text).slice(found.from, found.to), splitLines(found.lines)];
+  const spans = changedSpans(old.map(withoutTrailingSpace), wanted.map(withoutTrailingSpace));
+  return { ...found, lines: replaceSpans(old, spans, ({ newFrom, newTo }) => wanted.slice(newFrom, newTo)).join('') };
+}
+
+function withoutTrailingSpace(text: string): string {
+  return text.replace(/(?<![ \t])[ \t]+\n/g, '\n');
 }

@@ -1,6 +1,5 @@
 import { findReindent, guessReindent, indentOf, type IndentPair, type Reindent } from './indentation';
 import { lineAt } from './lines';
-import { nearestText } from './nearest';
 import { EditError } from './rewrite';
 
 /** Characters `start` up to `end` of the text are to become `replacement`. */
@@ -12,13 +11,10 @@ export interface Splice {
 
 const MOST_MATCHES_SHOWN = 5;
 
-/** Finds the one place where `oldText` stands, exactly or else apart from indentation. All line endings are `\n`. */
-export function locate(path: string, text: string, oldText: string, newText: string): Splice {
+/** The one place, if any, where `oldText` stands, exactly or else apart from indentation. All line endings are `\n`. */
+export function locate(path: string, text: string, oldText: string, newText: string): Splice | undefined {
   const exact = onlyMatch(path, text, text, oldText);
-  const splice =
-    exact === undefined ? looseSplice(path, text, oldText, newText) : exactSplice(text, exact, oldText, newText);
-  if (splice) return splice;
-  throw new EditError(`old_text was not found in ${path}. ${nearestText(text, oldText)}`);
+  return exact === undefined ? looseSplice(path, text, oldText, newText) : exactSplice(text, exact, oldText, newText);
 }
 
 function exactSplice(text: string, start: number, oldText: string, newText: string): Splice {
