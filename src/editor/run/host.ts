@@ -1,5 +1,4 @@
 import type * as vscode from 'vscode';
-import { withToken } from '../cancellation';
 import { Obstacle } from '../messages';
 import type { ApiKeys } from '../model/api-keys';
 import { provideModel } from '../model/provide-model';
@@ -44,10 +43,9 @@ export function editorHost({ context, folders, pins, keys, reviewer, questions }
       loadProject: () => Promise.resolve(project),
       openModel: () => provideModel(settings, keys, stopped),
       pins: () => pins.of(folder.uri),
-      beforeChecks: () => withToken(stopped, () => offerToSave(folder.uri)),
-      beforeWrite: (paths) =>
-        withToken(stopped, async () => void (await saveBeforeWriting(folder.uri, paths, ABOUT_TO_PATCH))),
-      consentToMachine: () => withToken(stopped, () => consentToMachine(context.globalState)),
+      beforeChecks: () => offerToSave(folder.uri),
+      beforeWrite: async (paths) => void (await saveBeforeWriting(folder.uri, paths, ABOUT_TO_PATCH)),
+      consentToMachine: () => consentToMachine(context.globalState),
     };
   };
 }
