@@ -46,6 +46,11 @@ export function isSuccess(outcome: Outcome): boolean {
   return outcome === 'green' || outcome === 'fixed';
 }
 
+/** "Add tests: the rounding". Empty for a plain fix without a goal. */
+export function describePurpose({ workflow, goal }: { workflow: WorkflowName; goal: string | null }): string {
+  return [workflow !== 'fix' && WORKFLOW_LABELS[workflow], goal].filter(Boolean).join(': ');
+}
+
 export function describeBudget({ iterations, minutes, costUsd }: Budget): string {
   return `${plural(iterations, 'iteration')}, ${minutes} min or ${formatCost(costUsd)}`;
 }

@@ -4,7 +4,7 @@ import { summarizeRuns } from '../../events/run-summary';
 import { OUTCOME_LABELS, formatCost, formatDuration } from '../../events/wording';
 import { Fold, Icon, IconButton, List } from '../controls';
 import { send } from '../host';
-import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS } from '../labels';
+import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS, describePurpose } from '../labels';
 
 export function History({ runs }: { runs: readonly RunListing[] }): VNode {
   const { attempted, succeeded, successRate } = summarizeRuns(runs);
@@ -28,7 +28,7 @@ export function History({ runs }: { runs: readonly RunListing[] }): VNode {
 }
 
 function PastRun({ runId, startedAt, workflow, goal, outcome, activeMs, costUsd }: RunListing): VNode {
-  const name = goal ?? WORKFLOW_LABELS[workflow];
+  const name = describePurpose({ workflow, goal }) || WORKFLOW_LABELS[workflow];
   const when = formatStart(new Date(startedAt));
   const facts = [outcome ? OUTCOME_LABELS[outcome] : 'Unfinished', when, formatDuration(activeMs), formatCost(costUsd)];
   return (

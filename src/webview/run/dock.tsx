@@ -26,7 +26,7 @@ function Review({ id }: { id: string }): VNode {
   if (reason !== false) {
     const reject = (): void => send({ type: 'reject-patch', reason: reason.trim() });
     return (
-      <section class="request" aria-label="Review">
+      <section class="request" aria-label="Review" tabIndex={-1}>
         <TextBox
           label="Reason for rejecting"
           placeholder="Tell the model why (optional)"
@@ -46,7 +46,7 @@ function Review({ id }: { id: string }): VNode {
     );
   }
   return (
-    <section class="request" aria-label="Review">
+    <section class="request" aria-label="Review" tabIndex={-1}>
       <div class="buttons">
         <Button look="primary" icon="check" does={{ type: 'accept-patch' }}>
           Accept

@@ -36,18 +36,24 @@ function groupByAttempt(entries: readonly Entry[]): Entry[][] {
   const open = new Map<number | undefined, Entry[]>();
   for (const entry of entries) {
     const group = open.get(entry.attempt) ?? [];
-    if (group.push(entry) === 1) groups.push(group);
+    if (group.push(entry) === 1) groups.splice(placeFor(entry, groups), 0, group);
     if (entry.attempt !== undefined) open.set(entry.attempt, group);
     else if (entry.type === 'patch') open.clear();
   }
   return groups;
 }
 
+/** Where a new group goes: attempts that stand together are in the order of their numbers, whichever spoke first. */
+function placeFor({ attempt }: Entry, groups: readonly Entry[][]): number {
+  if (attempt === undefined) return groups.length;
+  return groups.findLastIndex(([first]) => (first!.attempt ?? 0) <= attempt) + 1;
+}
+
 function Attempt(props: Surroundings & { entries: Entry[]; competing: boolean; active: boolean }): VNode {
   const { entries, competing, active, ...around } = props;
   const { key, attempt } = entries[0]!;
   const failing = entries.findLast((entry) => entry.type === 'round-finished')?.failing;
-  const busy = active && entries.some(isUnderWay);
+  const busy = active && (failing === undefined || entries.some(isUnderWay));
   const title = (
     <span>
       <b>{competing ? `Attempt ${attempt}` : 'Rehearsal'}</b>{' '}

@@ -35,12 +35,14 @@ export function Execution({ entry, runId, live }: Surroundings & { entry: Execut
   const note = purpose && PURPOSE_NOTES[purpose];
   // A rerun or a trial repeats what is already on show.
   const failures = purpose === 'rerun' || purpose === 'trial' ? [] : (report?.failures ?? []);
+  const mark = status ? STATUS_MARKS[status] : running ? BUSY : UNFINISHED;
   return (
-    <Step {...(status ? STATUS_MARKS[status] : running ? BUSY : UNFINISHED)}>
+    // A trial's change is taken back whatever happens, so its failure is no bad news.
+    <Step {...mark} tone={status && purpose === 'trial' ? 'muted' : mark.tone}>
       <div class="headline">
         <p title={command}>
           <b>{name}</b> {note && <small>({note}) </small>}
-          {result}
+          <span class="result">{result}</span>
         </p>
         {report && <small>{formatDuration(report.durationMs)}</small>}
         {!running && (

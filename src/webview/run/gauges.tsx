@@ -56,7 +56,7 @@ function Chart({ rounds }: Pick<RunState, 'rounds'>): VNode {
   const shown = rounds.slice(-MOST_BARS);
   const tallest = Math.max(1, ...shown.map((round) => round.failing));
   const step = CHART.width / Math.max(shown.length, 5);
-  const trend = counts.length > 1 ? `${counts[0]} → ${counts.at(-1)}` : (counts[0] ?? '–');
+  const trend = new Set(counts).size > 1 ? `${counts[0]} → ${counts.at(-1)}` : (counts[0] ?? '–');
   return (
     <div class="chart" role="img" aria-label={`Failing, by iteration: ${counts.join(', ') || 'not known yet'}`}>
       <span class="clipped">

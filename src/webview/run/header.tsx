@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import type { PanelSetup } from '../../events/panel';
-import type { Activity } from '../../events/run-state';
+import type { Activity, RunState } from '../../events/run-state';
 import { OUTCOME_LABELS } from '../../events/wording';
 import { Button, Icon, IconButton } from '../controls';
-import { BUSY, type Mark, OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS } from '../labels';
+import { BUSY, type Mark, OUTCOME_MARKS, UNFINISHED, describePurpose } from '../labels';
 import { PastPins, Pins } from '../pins';
 import { Gauges } from './gauges';
-import { Machine } from './machine';
+import { Machines } from './machine';
 import type { ShownRun } from './shown-run';
 
 type Status = Mark & { label: string };
@@ -22,19 +21,15 @@ const ACTIVITIES: Record<Activity, Status> = {
 };
 
 export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VNode {
-  const { start, machines, activity } = run.state;
+  const { start, machines } = run.state;
   const { label, ...mark } = statusOf(run);
-  const heading = useRef<HTMLHeadingElement>(null);
-  // The control that had the focus is gone when a step ends. Never pass it to a button, where a stray key could accept.
-  useEffect(() => {
-    if (document.hasFocus() && document.activeElement === document.body) heading.current?.focus();
-  }, [activity]);
-  const goal = start?.goal ?? (start && start.workflow !== 'fix' ? WORKFLOW_LABELS[start.workflow] : undefined);
+  const goal = start && describePurpose(start);
+  const restoredTo = restoredSinceTheEnd(run.state);
   return (
     <header>
       <div class="status">
         <Icon {...mark} />
-        <h2 class="clipped" ref={heading} tabIndex={-1} aria-live="polite">
+        <h2 class="clipped" tabIndex={-1} aria-live="polite">
           {label}
         </h2>
         {run.live ? (
@@ -49,6 +44,12 @@ export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VN
           <IconButton icon="close" label="Close this run" does={{ type: 'close-run' }} />
         )}
       </div>
+      {restoredTo !== undefined && (
+        <p class="marked" role="status">
+          <Icon icon="history" tone="warning" />
+          <span>Restored to checkpoint {restoredTo} after this verdict.</span>
+        </p>
+      )}
       {goal && (
         <p class="goal" title={goal}>
           {goal}
@@ -56,14 +57,20 @@ export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VN
       )}
       {run.live ? <Pins pins={setup.pins} /> : <PastPins pins={start?.pins ?? []} />}
       <Gauges run={run} />
-      {machines.map((machine) => (
-        <Machine key={machine.name} machine={machine} live={run.live} />
-      ))}
+      <Machines machines={machines} live={run.live} />
     </header>
   );
 }
 
-function statusOf({ state: { ending, activity }, live }: ShownRun): Status {
+/** The verdict is then no longer about the files as they are. */
+function restoredSinceTheEnd({ ending, checkpoints }: RunState): number | undefined {
+  const last = checkpoints.at(-1);
+  return ending && last?.kind === 'restore' ? last.restoredTo : undefined;
+}
+
+function statusOf({ state: { ending, activity }, timeline, live }: ShownRun): Status {
   if (ending) return { ...OUTCOME_MARKS[ending.outcome], label: OUTCOME_LABELS[ending.outcome] };
-  return live ? ACTIVITIES[activity] : { ...UNFINISHED, label: 'Unfinished' };
+  if (!live) return { ...UNFINISHED, label: 'Unfinished' };
+  const retrying = activity === 'thinking' && timeline.entries.findLast((entry) => entry.type === 'reply')?.retry;
+  return retrying ? { icon: 'watch', tone: 'warning', label: 'Retrying' } : ACTIVITIES[activity];
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { MachineStatus } from '../../events/events';
+import { plural } from '../../events/wording';
 import { Button, Icon } from '../controls';
 import { useNow } from '../use-now';
 
@@ -14,12 +15,29 @@ const STATE_LABELS: Record<MachineStatus['state'], string> = {
 };
 const BOOT_STEPS: MachineStatus['state'][] = ['creating', 'booting', 'syncing', 'setting-up'];
 
-export function Machine({ machine, live }: { machine: MachineStatus; live: boolean }): VNode {
+/** Those that are gone share one line, to leave the room to the timeline. */
+export function Machines({ machines, live }: { machines: readonly MachineStatus[]; live: boolean }): VNode {
+  const gone = machines.filter(({ state }) => state === 'destroyed');
+  return (
+    <>
+      {machines.map(
+        (machine) => !gone.includes(machine) && <Machine key={machine.name} machine={machine} live={live} />,
+      )}
+      {gone.length > 0 && (
+        <p class="marked muted" title={gone.map(({ name }) => name).join(', ')}>
+          <Icon icon="vm-outline" />
+          {plural(gone.length, 'VM')} destroyed
+        </p>
+      )}
+    </>
+  );
+}
+
+function Machine({ machine, live }: { machine: MachineStatus; live: boolean }): VNode {
   const { name, state, expiresAt, ours } = machine;
-  const now = useNow(state !== 'destroyed');
+  const now = useNow();
   const minutesLeft = expiresAt === undefined ? undefined : Math.ceil((expiresAt - now) / 60_000);
-  const expired = state !== 'destroyed' && minutesLeft !== undefined && minutesLeft <= 0;
-  const exists = state !== 'destroyed' && !expired;
+  const exists = minutesLeft === undefined || minutesLeft > 0;
   const step = BOOT_STEPS.indexOf(state) + 1;
   return (
     <div class="machine marked" role="group" aria-label={`VM ${name}`}>
@@ -41,7 +59,7 @@ export function Machine({ machine, live }: { machine: MachineStatus; live: boole
           )}
         </div>
         <small>
-          {expired ? 'Expired' : STATE_LABELS[state]}
+          {exists ? STATE_LABELS[state] : 'Expired'}
           {exists && minutesLeft !== undefined && ` · ${minutesLeft} min left`}
         </small>
         {live && step > 0 && <progress class="accent" aria-label="Boot" value={step} max={BOOT_STEPS.length + 1} />}

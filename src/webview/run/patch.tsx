@@ -16,7 +16,6 @@ const SOURCE_NOTES: Partial<Record<PatchSource, string>> = {
   probe: 'temporary, always reverted',
   formatter: 'by the formatter',
   note: 'for the project’s notes',
-  minimizer: 'drops what the checks do not need',
 };
 
 const DECISIONS: Record<NonNullable<PatchEntry['decision']>['decision'], Mark & { label: string }> = {
@@ -27,7 +26,7 @@ const DECISIONS: Record<NonNullable<PatchEntry['decision']>['decision'], Mark & 
   stale: { icon: 'sync', tone: 'warning', label: 'Out of date, so sent back' },
 };
 
-export function Patch({ entry, runId }: Surroundings & { entry: PatchEntry }): VNode {
+export function Patch({ entry, runId, live }: Surroundings & { entry: PatchEntry }): VNode {
   const { key, proposal, decision, checkpoint } = entry;
   const { label, ...mark } = decision
     ? DECISIONS[decision.decision]
@@ -52,6 +51,7 @@ export function Patch({ entry, runId }: Surroundings & { entry: PatchEntry }): V
           {checkpoint !== undefined && <CheckpointLinks number={checkpoint} runId={runId} />}
         </div>
       )}
+      {!decision && !live && <small>Not applied</small>}
       {decision?.reason && (
         <p class={decision.by === 'user' ? 'said plain' : 'reason plain muted'}>
           <Sentence text={decision.reason} />

@@ -30,7 +30,7 @@ export function QuestionForm({ question }: { question: Question }): VNode {
   const id = `run/answer/${question.id}`;
   const onAnswer = (answer: Answer): void => send({ type: 'answer', questionId: question.id, answer });
   return (
-    <section class="request" aria-label="Question">
+    <section class="request" aria-label="Question" tabIndex={-1}>
       <div class="asked" role="alert">
         <Markdown text={question.text} />
         {question.detail && (

@@ -24,7 +24,10 @@ export function Report({ state, ending }: { state: RunState; ending: Ending }): 
           <Sentence text={reason} />
         </p>
         {outcome === 'error' && /API[ _]key/i.test(reason) && (
-          <Button does={{ type: 'set-api-key' }}>Set API Key</Button>
+          <div class="inline">
+            <Button does={{ type: 'set-api-key' }}>Set API Key</Button>
+            <Button does={{ type: 'choose-model' }}>Choose Model</Button>
+          </div>
         )}
         {runId && bestCheckpoint !== undefined && (
           <Button
@@ -134,7 +137,7 @@ function CheckChange({
         </div>
         <p>
           {was && was !== is && <span class="muted">{was} → </span>}
-          {is}
+          <span class="result">{is}</span>
         </p>
       </div>
     </div>

@@ -7,14 +7,16 @@ import { Header } from './header';
 import { Report } from './report';
 import type { ShownRun } from './shown-run';
 import { useFollowing } from './use-following';
+import { useRestingFocus } from './use-resting-focus';
 
 export function RunView({ run, setup }: { run: ShownRun; setup: PanelSetup }): VNode {
-  const { scroller, following, follow } = useFollowing();
   const { state } = run;
+  const { scroller, following, follow } = useFollowing(state.pendingPatchId ?? state.pendingQuestion?.id);
+  useRestingFocus(state.activity);
   return (
     <main class="run">
       <Header run={run} setup={setup} />
-      <section class="scroller" ref={scroller} tabIndex={0} aria-label="Timeline">
+      <section class={following ? 'scroller following' : 'scroller'} ref={scroller} tabIndex={0} aria-label="Timeline">
         <div>
           <Entries run={run} />
           {state.ending && <Report state={state} ending={state.ending} />}

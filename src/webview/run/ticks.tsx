@@ -27,6 +27,7 @@ export function Ticks(props: { id: string; options: readonly Option[]; onAnswer:
   const ticked = options.map((option) => option.id).filter((option) => !unticked.has(option));
   const wanted = filter.trim().toLowerCase();
   const matching = options.filter(({ label, detail = '' }) => `${label} ${detail}`.toLowerCase().includes(wanted));
+  const matchingIds = new Set(matching.map((option) => option.id));
   const drawn = matching.slice(0, MOST_DRAWN);
   const tick = (some: readonly Option[], value: boolean): void => {
     for (const option of some) unticked[value ? 'delete' : 'add'](option.id);
@@ -73,6 +74,9 @@ export function Ticks(props: { id: string; options: readonly Option[]; onAnswer:
         {matching.length > drawn.length && <small>{matching.length - drawn.length} more: filter to find them.</small>}
         {matching.length === 0 && <small>Nothing matches.</small>}
       </div>
+      {wanted && matching.length > 0 && ticked.some((each) => !matchingIds.has(each)) && (
+        <Button does={() => onAnswer([...matchingIds])}>Only the {matching.length} shown</Button>
+      )}
       <Button look="primary" disabled={ticked.length === 0} does={() => onAnswer(ticked)}>
         Continue with {ticked.length}
       </Button>

@@ -5,13 +5,21 @@ import { keep, recall } from '../host';
 const POSITION = 'run/scroll';
 const SLACK_PX = 8;
 
+interface Following {
+  scroller: RefObject<HTMLElement>;
+  following: boolean;
+  follow: () => void;
+}
+
 /**
  * Keeps the newest entry in view, or the top of the report, until the user scrolls up or opens something.
- * Scrolling back to the end follows again.
+ * Scrolling back to the end follows again, and so does settling what the run was `waitingFor`.
  */
-export function useFollowing(): { scroller: RefObject<HTMLElement>; following: boolean; follow: () => void } {
+export function useFollowing(waitingFor: string | undefined): Following {
   const scroller = useRef<HTMLElement>(null);
   const [following, setFollowing] = useState(true);
+  const waited = useRef(waitingFor);
+  const follow = useRef(() => {});
 
   useLayoutEffect(() => {
     const element = scroller.current!;
@@ -40,17 +48,34 @@ export function useFollowing(): { scroller: RefObject<HTMLElement>; following: b
       if (element.scrollTop < placed) onScroll();
       if (held() === undefined) place(newest());
     };
+    // The browser pulls a timeline that shrinks back, which would pass for the user's scrolling once it grows again.
+    const onRedraw = (): void => {
+      const furthest = element.scrollHeight - element.clientHeight;
+      if (placed > furthest) place(furthest);
+    };
+    follow.current = () => {
+      keep(POSITION, undefined);
+      setFollowing(true);
+      place(newest());
+    };
 
     place(held() ?? newest());
     setFollowing(held() === undefined);
     element.addEventListener('scroll', onScroll);
     // A frame callback runs once the click has been drawn, and before the observer hears of it.
     element.addEventListener('click', () => requestAnimationFrame(holdUnlessAtEnd));
-    const observer = new ResizeObserver(onResize);
-    observer.observe(element);
-    observer.observe(element.firstElementChild!);
-    return () => observer.disconnect();
+    const sizes = new ResizeObserver(onResize);
+    sizes.observe(element);
+    sizes.observe(element.firstElementChild!);
+    const redraws = new MutationObserver(onRedraw);
+    redraws.observe(element.parentElement!, { subtree: true, childList: true, characterData: true });
+    return () => [sizes, redraws].forEach((observer) => observer.disconnect());
   }, []);
 
-  return { scroller, following, follow: () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight }) };
+  useLayoutEffect(() => {
+    if (waited.current !== undefined) follow.current();
+    waited.current = waitingFor;
+  }, [waitingFor]);
+
+  return { scroller, following, follow: () => follow.current() };
 }

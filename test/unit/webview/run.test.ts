@@ -1,9 +1,24 @@
 import assert from 'node:assert/strict';
-import { DIFF, FAILURE, asked, checked, delta, finished, proposed, round, said, started } from './recorded';
+import {
+  DIFF,
+  FAILURE,
+  asked,
+  checked,
+  checkpoint,
+  decided,
+  delta,
+  finished,
+  proposed,
+  round,
+  said,
+  started,
+} from './recorded';
 import { usePanel } from './suite';
 
 const RED = [started(), ...checked(1, 'first', [FAILURE]), round(0, 1)];
 const REVIEW = [proposed(), { type: 'review-requested', patchId: 'p1' }];
+const distanceFromEnd = (page) =>
+  page.getByLabel('Timeline').evaluate((each) => each.scrollHeight - each.scrollTop - each.clientHeight);
 
 describe('the panel during a run', () => {
   const open = usePanel();
@@ -29,7 +44,7 @@ describe('the panel during a run', () => {
     const lines = delta('A line.\n\n'.repeat(40));
     const scroller = page.getByLabel('Timeline');
     const top = () => scroller.evaluate((element) => element.scrollTop);
-    const below = () => scroller.evaluate((each) => each.scrollHeight - each.scrollTop - each.clientHeight);
+    const below = () => distanceFromEnd(page);
     await show(RED);
     await add(lines);
     assert.ok((await top()) > 0 && (await below()) <= 1);
@@ -47,6 +62,62 @@ describe('the panel during a run', () => {
     assert.ok((await below()) <= 1);
   });
 
+  it('goes on following when the timeline shrinks and grows within one frame', async () => {
+    const { page, show, settle } = await open();
+    const [running, passed] = checked(2, 'full', []);
+    await show([...RED, said('A line.\n\n'.repeat(40)), running]);
+    const batches = [[passed], [{ type: 'model-requested' }, delta('Another.\n\n'.repeat(40))]];
+    await page.evaluate(async (batches) => {
+      for (const events of batches) {
+        const data = { type: 'events', events: events.map((event) => ({ at: Date.now(), ...event })) };
+        window.dispatchEvent(new MessageEvent('message', { data }));
+        await Promise.resolve().then().then();
+        // As moving the focus does, this lays the page out.
+        document.querySelector('.scroller').getBoundingClientRect();
+      }
+    }, batches);
+    await settle();
+    assert.ok((await distanceFromEnd(page)) <= 1);
+  });
+
+  it('follows again once the user has decided on a patch', async () => {
+    const { page, show, add, settle } = await open();
+    const lines = delta('A line.\n\n'.repeat(40));
+    await show([...RED, lines, ...REVIEW]);
+    await page.getByLabel('Timeline').evaluate((element) => (element.scrollTop = 100));
+    await settle();
+    await add(decided('accepted'), lines);
+    assert.ok((await distanceFromEnd(page)) <= 1);
+  });
+
+  it('rests the focus one Tab before Accept, where Enter does nothing', async () => {
+    const { page, show, add, lastIntent } = await open();
+    await show(RED);
+    await add(...REVIEW);
+    await page.locator('.request:focus').waitFor();
+    await page.keyboard.press('Enter');
+    assert.deepEqual(await lastIntent(), { type: 'ready' });
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    assert.deepEqual(await lastIntent(), { type: 'accept-patch' });
+  });
+
+  it('fits the narrowest side bar, with the state in view', async () => {
+    const { page, show } = await open();
+    await page.setViewportSize({ width: 170, height: 700 });
+    await show([...RED, ...REVIEW]);
+    assert.ok((await page.getByRole('heading', { name: 'Your review' }).boundingBox()).width > 60);
+  });
+
+  it('says when the files were restored after the verdict', async () => {
+    const { show, add, text } = await open();
+    await show([...RED, checkpoint(1), finished('green')], false);
+    assert.doesNotMatch(await text('header'), /Restored/);
+    const restore = checkpoint(2, 'restore');
+    await add({ ...restore, checkpoint: { ...restore.checkpoint, restoredTo: 0 } });
+    assert.match(await text('header'), /Green\s+Restored to checkpoint 0 after/);
+  });
+
   it('links a failure to its line, and shows a few of many', async () => {
     const { page, show, click, lastIntent } = await open();
     const failures = Array.from({ length: 400 }, (_, index) => ({ ...FAILURE, name: 'x'.repeat(99), line: index + 1 }));
@@ -62,6 +133,10 @@ describe('the panel during a run', () => {
     const options = Array.from({ length: 500 }, (_, index) => ({ id: `${index}`, label: `case ${index}` }));
     await show([...RED, asked({ kind: 'ticks', options })]);
     assert.equal(await page.locator('.ticks input[tabindex="0"]').count(), 1);
+    await page.getByLabel('Filter').fill('case 499');
+    await click('Only the 1 shown');
+    assert.deepEqual((await lastIntent()).answer, ['499']);
+    await page.getByLabel('Filter').fill('');
     await click('None');
     await page.getByLabel('Filter').fill('case 49');
     await click('Tick 11');
@@ -107,7 +182,7 @@ describe('the panel during a run', () => {
       ...checked(attempt + 1, 'full', [], { attempt }),
       round(1, attempt - 1, { attempt }),
     ]);
-    const mixed = one.flatMap((event, index) => [event, two[index]]);
+    const mixed = one.flatMap((event, index) => [two[index], event]);
     await show([
       ...RED,
       machine('ours', true),
