@@ -17,6 +17,7 @@ import { Folders } from './project/folders';
 import { Reviewer } from './review/reviewer';
 import { RunController } from './run/controller';
 import { editorHost } from './run/host';
+import { KeptMachines, withMachinesAsNow } from './run/kept-machines';
 import { suggestSandbox } from './run/machines';
 import { announce } from './run/notifications';
 import { Questions } from './run/questions';
@@ -58,7 +59,8 @@ function buildParts(context: vscode.ExtensionContext): Parts {
   const runs = new RunController(folders, editorHost({ context, folders, pins, keys, reviewer, questions }));
   const terminal = new RunTerminal(runs);
   const checkpoints = new CheckpointsView(workspaceState);
-  context.subscriptions.push(folders, pins, reviewer, runs, terminal, checkpoints);
+  const keptMachines = new KeptMachines();
+  context.subscriptions.push(folders, pins, reviewer, runs, terminal, checkpoints, keptMachines);
   return {
     globalMemory: globalState,
     folders,
@@ -68,6 +70,7 @@ function buildParts(context: vscode.ExtensionContext): Parts {
     questions,
     runs,
     terminal,
+    keptMachines,
     checkpoints,
     pinCommands: new PinCommands(pins, folders),
     restorer: new Restorer(checkpoints, runs, folders),
@@ -76,7 +79,7 @@ function buildParts(context: vscode.ExtensionContext): Parts {
 }
 
 /** Keeps the panel, Source Control and the status bar in step with runs and restores. */
-function followRuns({ runs, panel, checkpoints, restorer, globalMemory }: Parts): vscode.Disposable {
+function followRuns({ runs, panel, checkpoints, restorer, keptMachines, globalMemory }: Parts): vscode.Disposable {
   const statusBar = new StatusBar(runs);
   runs.onDidStart(() => panel.show(runs.latest?.folder, [], true));
   runs.onEvent((event) => {
@@ -85,6 +88,7 @@ function followRuns({ runs, panel, checkpoints, restorer, globalMemory }: Parts)
     panel.showWaiting(activity === 'reviewing' || activity === 'asking' ? 'The run is waiting for you' : undefined);
     if (!panel.isVisible) announce(event);
     if (event.type === 'run-finished') panel.refresh();
+    if (event.type === 'machine-changed') keptMachines.refresh();
     if (event.type === 'approval-changed' && event.approval === 'auto') void suggestSandbox(globalMemory);
     // The last run's checkpoints stay until this one has some, so that a restore can still be undone.
     if (start && runs.latest && taken.length && /^(checkpoint-|round-finished)/.test(event.type)) {
@@ -93,7 +97,7 @@ function followRuns({ runs, panel, checkpoints, restorer, globalMemory }: Parts)
   });
   restorer.onDidRestore(async ({ run, to }) => {
     statusBar.showRestored(to);
-    if (panel.runId === run.runId) panel.show(panel.folder, (await readRun(run)).events, false);
+    if (panel.runId === run.runId) panel.show(panel.folder, withMachinesAsNow(await readRun(run)), false);
   });
   return statusBar;
 }

@@ -7,6 +7,7 @@ import { PREFIX } from './names';
 import type { Parts } from './parts';
 import { configureChecks } from './project/configure-checks';
 import type { Wishes } from './run/controller';
+import { destroy } from './run/machine-actions';
 import { chooseBackend } from './run/machines';
 import { askForGoal, askForOptions, wishesForFile } from './run/start-commands';
 import { readSettings } from './settings';
@@ -19,7 +20,8 @@ export function commandsFor(parts: Parts): Commands {
   return { ...runCommands(parts), ...reviewCommands(parts), ...checkpointCommands(parts), ...setupCommands(parts) };
 }
 
-function runCommands({ folders, runs, terminal, panel }: Parts): Commands {
+function runCommands(parts: Parts): Commands {
+  const { folders, runs, terminal, panel, keptMachines } = parts;
   const start = async (asked: Wishes | Promise<Wishes | undefined>): Promise<void> => {
     const wishes = await asked;
     if (!wishes) return;
@@ -36,6 +38,10 @@ function runCommands({ folders, runs, terminal, panel }: Parts): Commands {
     addTests: () => start(askForGoal('add-tests', folders)),
     stop: () => runs.stop(),
     showTerminal: () => terminal.show(),
+    destroyMachine: async () => {
+      const name = await keptMachines.choose();
+      if (name) await destroy(parts, name);
+    },
   };
 }
 

@@ -8,6 +8,7 @@ import type { Pins } from './pins/pins';
 import type { Folders } from './project/folders';
 import type { Reviewer } from './review/reviewer';
 import type { RunController } from './run/controller';
+import type { KeptMachines } from './run/kept-machines';
 import type { Questions } from './run/questions';
 import type { RunTerminal } from './run/terminal';
 
@@ -23,6 +24,7 @@ export interface Parts {
   reviewer: Reviewer;
   questions: Questions;
   terminal: RunTerminal;
+  keptMachines: KeptMachines;
   checkpoints: CheckpointsView;
   restorer: Restorer;
   panel: PanelHost;

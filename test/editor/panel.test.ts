@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { TEST_KEY, waitFor } from '../support/cli';
 import { openEditor, requiresEditor } from '../support/editor';
 import { makeFolder, readText, writeFiles } from '../support/folders';
@@ -116,6 +118,35 @@ describe('the panel in a real editor', function () {
     await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
     await row.waitFor({ state: 'detached' });
     assert.ok(readText(root, 'src/shipping.js').includes(REPAIR));
+  });
+
+  it('fixes the failure that was ticked, drops a leftover, and can bring it back', async () => {
+    const old = 'test/old.test.js';
+    const repaired = SHIPPING.replace(BUG, REPAIR);
+    const leftover = replace('src/shipping.js', 'BASE_FEE }', 'BASE_FEE, RATE }');
+    writeFiles(root, { [old]: "require('node:test')('an old wound', () => { throw new Error('still sore'); });\n" });
+    try {
+      replies = [propose('Export the rate', leftover), repair];
+      model.requests.length = 0;
+      await editor.command('Fix Until Green: Run with Options…');
+      await editor.page.locator('.quick-input-widget').getByText('Choose which failures').click();
+      await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      await panel.getByRole('checkbox', { name: 'an old wound' }).uncheck();
+      await button('Continue with 1').click();
+      await accept('Export the rate');
+      await accept('Add the base fee');
+      await button('Look for leftovers').click();
+      await accept('Drop 1 change that the checks do not need');
+      await status('Fixed');
+    } finally {
+      fs.rmSync(path.join(root, old));
+    }
+    assert.doesNotMatch(model.requests[0].text, /still sore/);
+    assert.equal(readText(root, 'src/shipping.js'), repaired);
+
+    await button('Restore').nth(1).click();
+    await panel.getByText('Restored to checkpoint 2').waitFor();
+    assert.equal(readText(root, 'src/shipping.js'), repaired.replace(leftover.old_text, leftover.new_text));
   });
 
   it('builds a feature tests first, from a list that the user edits', async () => {

@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
-import { makeFolder } from '../support/folders';
+import { makeFolder, writeFiles } from '../support/folders';
 import { STAND_IN_NEEDS, standInGibil } from '../support/gibil';
 import { requires } from '../support/requires';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
+import { fail, serve, stream } from '../unit/model/servers';
 import { openWorkbench } from './workbench';
 
 const FILE = 'shop/src/shipping.js';
@@ -24,14 +25,15 @@ const files = {
 describe('setting up a workspace of two folders', () => {
   requiresEditor();
   requires(STAND_IN_NEEDS);
-  let bench, page, gibil;
+  let bench, page, gibil, home;
   before(async () => {
     const root = makeFolder(files);
     gibil = standInGibil();
+    home = makeFolder();
     ({ page } = bench = await openWorkbench(root, {
       workspaceFile: path.join(root, 'both.code-workspace'),
       extensions: [path.join(import.meta.dirname, 'provider-extension')],
-      env: { ...gibil.env, ANTHROPIC_API_KEY: '' },
+      env: { ...gibil.env, ANTHROPIC_API_KEY: '', FIX_UNTIL_GREEN_HOME: home },
     }));
   });
   afterEach(function () {
@@ -72,7 +74,7 @@ describe('setting up a workspace of two folders', () => {
     await page.locator('.quick-input-widget').getByText('API Key').waitFor();
     await page.keyboard.press('Escape');
     await bench.status('Error');
-    await bench.notification('model is needed').getByRole('button', { name: 'Set API Key' }).click();
+    await (await bench.panel()).getByRole('button', { name: 'Set API Key' }).click();
     await bench.answerBox('API Key', TYPED_KEY);
 
     await bench.start(repair);
@@ -82,28 +84,25 @@ describe('setting up a workspace of two folders', () => {
     assert.deepEqual([bench.read(FILE), bench.read('bare/src/shipping.js')], [REPAIRED, SHIPPING]);
   });
 
-  it('builds a feature tests first', async () => {
+  it('refactors from the palette, under tests that are written first', async () => {
     const test = `const assert = require('node:assert');
 const { shipping } = require('../src/shipping.js');
-require('node:test')('a negative weight is refused', () => assert.throws(() => shipping(-1), RangeError));
+require('node:test')('one kilo', () => assert.strictEqual(shipping(1), 610));
 `;
-    const guard = "if (weight < 0) throw new RangeError('weight');\n  if (weight === 0)";
     bench.write({ [FILE]: REPAIRED });
     bench.script(
-      useTool('propose_tests', { tests: ['a negative weight is refused'] }),
-      propose('Test a negative weight', replace('test/negative.test.js', '', test)),
-      propose('Refuse a negative weight', replace('src/shipping.js', 'if (weight === 0)', guard)),
+      propose('Record one kilo', replace('test/kilo.test.js', '', test)),
+      propose('Put the rate first', replace('src/shipping.js', 'weight * RATE', 'RATE * weight')),
+      { text: 'That is all.' },
     );
-    await bench.run('Build a Feature or Fix a Bug, Tests First…');
-    await bench.answerBox('Describe it', 'Refuse parcels of negative weight');
-    const question = (await bench.panel()).getByRole('region', { name: 'Question' });
-    await question.getByRole('button').first().click();
-    await accept('Test a negative weight');
-    await accept('Refuse a negative weight');
+    await bench.run('Refactor Under Tests…');
+    await bench.answerBox('What should be refactored', 'Tidy the formula');
+    await accept('Record one kilo');
+    await accept('Put the rate first');
     await bench.status('Green');
-    assert.match(bench.requests[0].text, /Refuse parcels of negative weight/);
-    assert.deepEqual([bench.read('shop/test/negative.test.js'), /RangeError/.test(bench.read(FILE))], [test, true]);
-    bench.remove('shop/test/negative.test.js');
+    assert.match(bench.requests[0].text, /Tidy the formula/);
+    assert.deepEqual([bench.read('shop/test/kilo.test.js'), /RATE \* weight/.test(bench.read(FILE))], [test, true]);
+    bench.remove('shop/test/kilo.test.js');
   });
 
   it("uses another extension's language model and task", async () => {
@@ -116,6 +115,35 @@ require('node:test')('a negative weight is refused', () => assert.throws(() => s
     await bench.status('Green');
     assert.equal(bench.read(FILE), REPAIRED);
     assert.equal(bench.requests.length, 0);
+  });
+
+  it('uses an OpenAI-compatible endpoint, waits out its rate limit, and lets it search', async () => {
+    const call = ({ tools: [{ name, input }] }) => {
+      const delta = { tool_calls: [{ index: 0, id: name, function: { name, arguments: JSON.stringify(input) } }] };
+      return stream([{ choices: [{ index: 0, delta, finish_reason: 'tool_calls' }] }]);
+    };
+    const panel = await bench.panel();
+    const { endpoint, requests } = await serve(
+      fail(429, { message: 'Slow down' }),
+      // The wait is on show until the retry is answered.
+      async (response) => {
+        await panel.getByText('is limiting requests').waitFor();
+        await bench.status('Retrying');
+        call(useTool('search', { pattern: 'RATE = \\d+' }))(response);
+      },
+      call(repair),
+    );
+    await bench.run('Choose Model…');
+    await bench.pick('Another endpoint');
+    await bench.answerBox('base URL', endpoint);
+    await bench.answerBox("model's id", 'local-coder');
+    await chosen('local-coder');
+    await bench.start();
+    await accept('Add the base fee');
+    await bench.status('Green');
+    const { body, headers } = requests[2];
+    assert.match(body.messages.at(-1).content, /shipping\.js:2: const RATE = 120/);
+    assert.deepEqual([body.model, headers.authorization, bench.read(FILE)], ['local-coder', undefined, REPAIRED]);
   });
 
   it('reaches green on a gibil VM, after consent, and destroys it', async () => {
@@ -145,5 +173,25 @@ require('node:test')('a negative weight is refused', () => assert.throws(() => s
     await bench.reload();
     await waitFor('the VM to go', () => !gibil.machines().length);
     assert.equal(bench.read(FILE), SHIPPING);
+  });
+
+  it('shows a kept VM in the status bar until it is destroyed from there', async () => {
+    const kept = page.locator('.statusbar-item', { hasText: '1 VM kept' });
+    writeFiles(home, { 'config.json': JSON.stringify({ gibil: { keep: true } }) });
+    bench.write({ [FILE]: REPAIRED });
+    await bench.start();
+    await kept.waitFor();
+    await bench.status('Green');
+    const [name] = gibil.machines();
+    await kept.click();
+    await bench.pick(name);
+    await kept.waitFor({ state: 'hidden' });
+    assert.deepEqual(gibil.machines(), []);
+
+    const panel = await bench.panel();
+    await panel.getByRole('button', { name: 'Back', exact: true }).click();
+    await panel.getByRole('button', { name: 'Fix failing checks Green' }).first().click();
+    await panel.getByText(`The VM ${name} is kept`).waitFor();
+    assert.match(await panel.locator('header').innerText(), /1 VM destroyed/);
   });
 });

@@ -5,6 +5,7 @@ import { PRODUCT } from '../names';
 type KeyedProvider = 'anthropic' | 'openai';
 
 const OWNERS: Record<KeyedProvider, string> = { anthropic: 'Anthropic', openai: 'OpenAI-compatible' };
+const SOURCES: Record<KeyedProvider, string> = { anthropic: 'console.anthropic.com', openai: 'your provider' };
 
 /** One key a provider, in the editor's secret storage. */
 export class ApiKeys {
@@ -20,6 +21,7 @@ export class ApiKeys {
       {
         title: `${PRODUCT}: ${OWNERS[provider]} API Key`,
         prompt: "It is kept in the editor's secret storage, and the checks never see it.",
+        placeHolder: `Paste a key from ${SOURCES[provider]}`,
         password: true,
         ignoreFocusOut: true,
         validateInput: (text) => (/^[!-~]*$/.test(text.trim()) ? undefined : 'Paste the key alone, without spaces.'),

@@ -46,24 +46,28 @@ async function itemsFor(current: Settings): Promise<Item[]> {
     heading('Anthropic'),
     ...Object.entries(CLAUDE_MODELS).map(([model, description]): Item => ({
       label: model,
-      description,
+      description: marked(description, current.provider === 'anthropic' && modelName(current) === model),
       choose: () => ({ provider: 'anthropic', model }),
     })),
     { label: 'Another Claude model…', choose: () => withModel({ provider: 'anthropic' }, current) },
     heading('In this editor, with no key'),
     ...editorModels.map((model): Item => ({
       label: model.name,
-      description: model.vendor,
+      description: marked(model.vendor, current.provider === 'vscode' && current.model === settingFor(model)),
       choose: () => ({ provider: 'vscode', model: settingFor(model) }),
     })),
     heading('OpenAI-compatible'),
     ...Object.entries(SERVERS).map(([name, endpoint]): Item => ({
       label: `${name}…`,
-      description: endpoint,
+      description: marked(endpoint, current.provider === 'openai' && current.endpoint === endpoint),
       choose: () => withModel({ provider: 'openai', endpoint }, current),
     })),
     { label: 'Another endpoint…', choose: () => withEndpoint(current) },
   ];
+}
+
+function marked(description: string, isCurrent: boolean): string {
+  return isCurrent ? `${description} · current` : description;
 }
 
 function heading(label: string): Item {
@@ -74,6 +78,7 @@ async function withEndpoint(current: Settings): Promise<Choice | undefined> {
   const endpoint = await vscode.window.showInputBox({
     title: TITLE,
     prompt: 'The base URL of the API. Your code and your key are sent to it.',
+    placeHolder: 'https://example.com/v1',
     value: current.provider === 'openai' ? current.endpoint : undefined,
     ignoreFocusOut: true,
     validateInput: (text) =>
@@ -83,10 +88,14 @@ async function withEndpoint(current: Settings): Promise<Choice | undefined> {
 }
 
 async function withModel(choice: Choice, current: Settings): Promise<Choice | undefined> {
+  // A model of one server is seldom on another.
+  const isSameServer =
+    current.provider === choice.provider && (!choice.endpoint || current.endpoint === choice.endpoint);
   const model = await vscode.window.showInputBox({
     title: TITLE,
     prompt: "The model's id, as its provider lists it. It must be able to call tools.",
-    value: current.provider === choice.provider ? current.model : undefined,
+    placeHolder: choice.endpoint ? `A model served at ${choice.endpoint}` : 'claude-…',
+    value: isSameServer ? current.model : undefined,
     ignoreFocusOut: true,
     validateInput: (text) => (text.trim() ? undefined : 'An id is needed.'),
   });

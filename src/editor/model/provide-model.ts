@@ -1,10 +1,8 @@
 import type { Settings } from '../../config/settings';
 import { UserError } from '../../events/errors';
 import type { Model } from '../../model/model';
-import { keyVariable, needsKey, openModel } from '../../model/open';
+import { modelName, needsKey, openModel } from '../../model/open';
 import { withToken } from '../cancellation';
-import { notify } from '../messages';
-import { commandId } from '../names';
 import type { ApiKeys } from './api-keys';
 import { openLanguageModel } from './language-model';
 
@@ -16,13 +14,5 @@ export async function provideModel(settings: Settings, keys: ApiKeys, signal: Ab
   if (found || !needsKey(settings)) return openModel(settings, found);
   const entered = await withToken(signal, (token) => keys.ask(provider, token));
   if (entered) return openModel(settings, entered);
-  notify(
-    'error',
-    'The checks fail, and a model is needed to fix them.',
-    { title: 'Set API Key', command: commandId('setApiKey') },
-    { title: 'Choose Model', command: commandId('chooseModel') },
-  );
-  throw new UserError(
-    `There is no API key. Run "Fix Until Green: Set API Key", set ${keyVariable(provider)}, or choose a model that needs none.`,
-  );
+  throw new UserError(`${modelName(settings)} needs an API key. Set one, or choose a model that needs none.`);
 }

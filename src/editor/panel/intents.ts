@@ -1,7 +1,5 @@
 import * as vscode from 'vscode';
-import { destroyMachine, extendMachine } from '../../backends/gibil/machines';
 import { UserError } from '../../events/errors';
-import type { MachineStatus } from '../../events/events';
 import type { PanelIntent } from '../../events/panel';
 import { deleteRun } from '../../history/runs';
 import { openCheckpoint } from '../checkpoints/diffs';
@@ -10,11 +8,11 @@ import { commandId } from '../names';
 import type { Parts } from '../parts';
 import { samePin } from '../pins/pins';
 import { MANAGE_TRUST, OPEN_FOLDER, labelOf, pathIn } from '../project/folders';
+import { withMachinesAsNow } from '../run/kept-machines';
+import { destroy, extend } from '../run/machine-actions';
 import { writeSettings } from '../settings';
 
 type Handlers = { [Type in PanelIntent['type']]: (intent: Extract<PanelIntent, { type: Type }>) => unknown };
-
-const EXTENSION_MINUTES = 30;
 
 export function intentHandler(parts: Parts): (intent: PanelIntent) => unknown {
   const handlers = handlersFor(parts);
@@ -29,8 +27,6 @@ function handlersFor(parts: Parts): Handlers {
     root: (runId === panel.runId ? shownFolder() : folders.trusted().uri).fsPath,
     runId,
   });
-  const showMachine = (machine: MachineStatus): void =>
-    panel.append({ type: 'machine-changed', machine, at: Date.now() });
   const closeRun = (): void => {
     if (!runs.run) panel.show(undefined, [], false);
   };
@@ -66,19 +62,13 @@ function handlersFor(parts: Parts): Handlers {
     'configure-checks': execute(commandId('configureChecks')),
     'open-folder': execute(OPEN_FOLDER.command),
     'manage-trust': execute(MANAGE_TRUST.command),
-    'extend-machine': async ({ name }) => showMachine(await extendMachine(name, EXTENSION_MINUTES, process.env)),
-    'destroy-machine': async ({ name }) => {
-      const stateOf = (): string | undefined => runs.state.machines.find((machine) => machine.name === name)?.state;
-      // A run that lost its VM would create another.
-      if (stateOf()) await runs.stop();
-      if (stateOf() !== 'destroyed') await destroyMachine(name, process.env);
-      showMachine({ name, state: 'destroyed', ours: true });
-    },
+    'extend-machine': ({ name }) => extend(parts, name),
+    'destroy-machine': ({ name }) => destroy(parts, name),
     'replay-run': async ({ runId }) => {
       if (runs.run) throw new UserError('A run is going. Look at earlier runs once it has ended.');
       const ref = refOf(runId);
       const { events, state } = await readRun(ref);
-      panel.show(vscode.Uri.file(ref.root), events, false);
+      panel.show(vscode.Uri.file(ref.root), withMachinesAsNow({ events, state }), false);
       if (state.checkpoints.length) checkpoints.show(ref, state.checkpoints);
     },
     'delete-run': async ({ runId }) => {

@@ -35,6 +35,10 @@ export class PanelHost {
     return this.events.find((event) => event.type === 'run-started')?.runId;
   }
 
+  showsMachine(name: string): boolean {
+    return this.events.some((event) => event.type === 'machine-changed' && event.machine.name === name);
+  }
+
   attach(view: vscode.WebviewView): void {
     this.view = view;
     view.webview.onDidReceiveMessage((intent: PanelIntent) => this.intents.fire(intent));

@@ -43,16 +43,17 @@ export class PinCommands {
       placeHolder: 'What is pinned goes to the model with every run',
       matchOnDescription: true,
     });
-    if (chosen) await this.pin(vscode.Uri.joinPath(folder.uri, chosen.description));
+    if (chosen) await this.pin(vscode.Uri.joinPath(folder.uri, chosen.path));
   }
 
-  private async choices(folder: vscode.WorkspaceFolder): Promise<(vscode.QuickPickItem & { description: string })[]> {
+  private async choices(folder: vscode.WorkspaceFolder): Promise<(vscode.QuickPickItem & { path: string })[]> {
     const files = await (await openWorkspace(folder.uri.fsPath)).list();
     const subfolders = new Set(files.flatMap((file) => foldersAbove(file).slice(0, -1).reverse()));
     const active = this.folders.activeFileIn(folder);
     return [...new Set([...(active ? [active] : []), ...files, ...subfolders])].map((path) => ({
       label: posix.basename(path),
-      description: path,
+      description: path.includes('/') ? path : undefined,
+      path,
       iconPath: new vscode.ThemeIcon(subfolders.has(path) ? 'symbol-folder' : 'symbol-file'),
     }));
   }

@@ -35,7 +35,7 @@ const OPTIONS: (vscode.QuickPickItem & { wishes: Partial<Wishes>; needsMachines?
     wishes: { pickFailures: true },
   },
   { label: 'Fix flaky tests too', detail: 'A fix must pass several times in a row.', wishes: { fixFlaky: true } },
-  { label: 'Have a second model read the final diff', wishes: { review: true } },
+  { label: 'Review the final diff', detail: 'A second model reads it afresh.', wishes: { review: true } },
   { label: 'Commit once green', detail: "Only the run's own changes are committed.", wishes: { commit: 'green' } },
   {
     label: 'Try three attempts at once',
@@ -65,7 +65,11 @@ export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Fold
 export async function askForOptions(): Promise<Wishes | undefined> {
   const { backend } = await readSettings();
   const offered = OPTIONS.filter(({ needsMachines }) => !needsMachines || backend === 'gibil');
-  const chosen = await vscode.window.showQuickPick(offered, { title: 'Run with Options', canPickMany: true });
+  const chosen = await vscode.window.showQuickPick(offered, {
+    title: 'Run with Options',
+    placeHolder: 'Tick any for this run, and press Enter to start it',
+    canPickMany: true,
+  });
   return chosen?.reduce<Wishes>((all, { wishes }) => ({ ...all, ...wishes }), { workflow: 'fix' });
 }
 

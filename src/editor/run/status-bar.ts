@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Outcome } from '../../events/events';
+import type { Outcome, RunEvent } from '../../events/events';
 import type { Activity, RunState } from '../../events/run-state';
 import { OUTCOME_LABELS, formatCost } from '../../events/wording';
 import { PANEL_VIEW, PREFIX, PRODUCT, commandId } from '../names';
@@ -24,15 +24,12 @@ const OUTCOME_ICONS: Partial<Record<Outcome, string>> = {
 /** Names the state of the latest run. It never holds the product's name, whose last word would claim too much. */
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(PREFIX, vscode.StatusBarAlignment.Left);
-  private wantsInput = false;
 
   constructor(runs: RunController) {
     this.item.name = PRODUCT;
-    runs.onDidStart(() => this.show(statusOf(runs.state, false)));
+    runs.onDidStart(() => this.show(statusOf(runs.state)));
     runs.onEvent((event) => {
-      if (event.type === 'output' || event.type === 'model-delta') return;
-      this.wantsInput = event.type === 'input-wanted' && event.prompt !== null;
-      this.show(statusOf(runs.state, this.wantsInput));
+      if (event.type !== 'output') this.show(statusOf(runs.state, event));
     });
   }
 
@@ -46,22 +43,27 @@ export class StatusBar implements vscode.Disposable {
   }
 
   private show({ text, detail, waitingAt }: Status): void {
+    const tooltip = detail ? `${PRODUCT}: ${detail}` : PRODUCT;
+    // Most events, such as each streamed word, change nothing here.
+    if (text === this.item.text && tooltip === this.item.tooltip) return;
     this.item.text = text;
-    this.item.tooltip = detail ? `${PRODUCT}: ${detail}` : PRODUCT;
+    this.item.tooltip = tooltip;
     this.item.command = waitingAt ?? SHOW_PANEL;
     this.item.backgroundColor = waitingAt ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     this.item.show();
   }
 }
 
-function statusOf({ ending, activity, rounds, usage, iterations, budget }: RunState, wantsInput: boolean): Status {
+function statusOf({ ending, activity, rounds, usage, iterations, budget }: RunState, event?: RunEvent): Status {
   if (ending) {
     const icon = OUTCOME_ICONS[ending.outcome] ?? 'warning';
     return { text: `$(${icon}) ${OUTCOME_LABELS[ending.outcome]}`, detail: ending.reason };
   }
   if (activity === 'reviewing') return { text: '$(diff) Review the patch', waitingAt: commandId('openReview') };
   if (activity === 'asking') return { text: '$(question) Answer a question', waitingAt: SHOW_PANEL };
-  if (wantsInput) return { text: '$(terminal) A check wants input', waitingAt: commandId('showTerminal') };
+  if (event?.type === 'model-retrying') return { text: '$(watch) Retrying', detail: event.reason };
+  if (event?.type === 'input-wanted' && event.prompt !== null)
+    return { text: '$(terminal) A check wants input', waitingAt: commandId('showTerminal') };
   const failing = rounds.at(-1)?.failing;
   const facts = [
     WORK[activity] ?? 'Starting',
