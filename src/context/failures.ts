@@ -83,7 +83,7 @@ function bodyOf({ failures, excerpt }: FailingCheck, bytes: number): string {
 /** With no room for the runner's own text, the message stands for it. */
 function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: number): string {
   const isDiagnostic = first.kind === 'diagnostic';
-  const lines = worthShowing(detailBytes ? (first.detail ?? '') : '');
+  const lines = withoutListing(worthShowing(detailBytes ? (first.detail ?? '') : ''));
   const said = squeeze(lines.join(' '));
   const untold = linesOf(first.message).filter((line) => line.trim() && !said.includes(squeeze(line)));
   const detail = isDiagnostic ? (lines.length > 1 ? lines : []) : [...untold, ...lines];
@@ -105,6 +105,17 @@ function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: n
 function worthShowing(text: string): string[] {
   const lines = linesOf(text).filter((line) => line.trim() && !FOREIGN_FRAME.test(line) && !MAVEN_ADVICE.test(line));
   return collapseRepeats(lines.map((line) => line.replace(RULER, '$1$1$1')));
+}
+
+/** pytest quotes a function down to the line that failed. The function is sent anyway, so that line is enough. */
+function withoutListing(lines: readonly string[]): string[] {
+  let isListing = false;
+  const backwards = lines.toReversed().filter((line) => {
+    if (isListing && line.startsWith('    ')) return false;
+    isListing = line.startsWith('>   ');
+    return true;
+  });
+  return backwards.reverse();
 }
 
 function squeeze(text: string): string {

@@ -15,6 +15,14 @@ describe('failures in a briefing', () => {
     );
   });
 
+  it('keep the line that pytest marks, without the listing above it', () => {
+    const detail =
+      'size = 3\n\n    def test_sum(size):\n        cart = fill(size)\n>       assert cart.sum == 4\nE       assert 3 == 4';
+    const text = describeOne([failure('test_cart.py', 3, { message: 'assert 3 == 4', detail })]);
+    assertHas(text, 'size = 3\n>       assert cart.sum == 4\nE       assert 3 == 4');
+    assertLacks(text, 'fill(size)');
+  });
+
   it('show one cause once, but keep different values apart', () => {
     const frames = [{ file: 'src/db.js', line: 2 }];
     const refused = Array.from({ length: 30 }, (_, n) =>
