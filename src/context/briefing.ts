@@ -7,6 +7,7 @@ import { houseRules, patternsFor } from './knowledge';
 import { Ledger } from './ledger';
 import { LIMITS } from './limits';
 import { loadPin } from './pins';
+import { countCauses } from './ranking/leads';
 import { rank } from './ranking/rank';
 import { select } from './ranking/select';
 import { type Reader, inKb } from './reader';
@@ -49,8 +50,10 @@ export class Briefer {
     const hasNewLeads = isFirst || hasNewGoal || situation.failing.length > 0;
     const ranked = hasNewLeads ? await rank(situation, reader) : [];
     const scored = ranked.filter(({ candidate }) => !pinned.has(candidate.file.path));
+    // A later briefing asks more of a piece, or each shift in the scores would let in more of the faintest.
+    const causes = countCauses(situation) / (isFirst ? 1 : 2);
     // Rules and patterns depend on which code is sent, and then take some of its room.
-    const likely = select(scored, LIMITS.briefingBytes).map(({ file }) => file.path);
+    const likely = select(scored, LIMITS.briefingBytes, causes).map(({ file }) => file.path);
     const involved = [...likely, ...ledger.paths, ...situation.failing.map(({ cwd }) => `${cwd}/_`)];
     for (const rule of await houseRules(involved, reader)) rules.addUnseen(rule);
     if (isFirst && situation.patterns) {
@@ -61,7 +64,7 @@ export class Briefer {
 
     const left = sections.reduce<number>((room, section) => room - section.size, LIMITS.briefingBytes);
     this.codeBytes ??= Math.max(left, Math.min(left + pins.size, LIMITS.leastCodeBytes));
-    for (const excerpt of select(scored, this.codeBytes)) {
+    for (const excerpt of select(scored, this.codeBytes, causes)) {
       if (isFirst || code.size < LIMITS.leastCodeBytes) code.addUnseen(excerpt);
     }
     const text = sections.flatMap(({ parts }) => parts).join('\n\n');

@@ -1,6 +1,6 @@
 // The shape of a source file, read from its indentation: rough, but the same for every language, broken code too.
 import type { LineRange } from '../../events/messages';
-import { linesOf, rangesOf } from '../text';
+import { linesOf, numbersIn, rangesOf } from '../text';
 import { IN_STRING, type Language, languageOf, skeletonOf } from './language';
 
 /** A statement or definition, with the comments and decorators above it and the blank lines below. */
@@ -19,7 +19,7 @@ const CONTAINER =
 const FUNCTIONS = [
   /^(?:export |default |const |let |var |static |readonly |private |public )*(?:[\w$]+\.)*(#?[\w$]+)\s*(?::[^=]+)?[=:]\s*(?:async\s*)?(?:function\b|(?:<.*>)?\(.*=>|\([{[]?$|[\w$]+\s*=>)/,
   /\b(?:function\b\s*\*?|def |fn |fun |func (?:\(.*?\))?)\s*([\w$]+)/,
-  /^(?!(?:if|for|while|switch|return|await|new|with|else|throw|try|do|match|defer|go)\b)(?:[\w$<>,.?@[\]]+ |\*)*(#?[\w$]+)\s*(?:<.*>)?\((?!.*(?:=>|\bfunction\b|\bfunc\b)).*\)[^;=(]*\{/,
+  /^(?!(?:if|for|while|switch|return|await|new|with|else|throw|try|do|match|defer|go|let)\b)(?:[\w$<>,.?@[\]]+ |\*)*(#?[\w$]+)\s*(?:<.*>)?\((?!.*(?:=>|\bfunction\b|\bfunc\b)).*\)[^;=(]*\{/,
   /^(?:(?:public|private|protected|static|async) )+[^=(]*?([\w$]+)\s*\(/,
 ];
 const VALUE =
@@ -28,6 +28,10 @@ const TEST_CALL =
   /^(?:await |return )?(?:[\w$]+\.)?(?:it|test|specify|describe|suite|context|tape?|Run)(?:\.\w+)*\s*\(\s*(["[]|.*(=>|\bfunc))/;
 const TEST_DEFINITION = /^(?:async )?def test|^func (?:\(.*\) )?(?:Test|Fuzz|Example)/;
 const TEST_DECORATOR = /#\[(?:\w+::)?(?:rs)?test\b|#\[cfg\(test|@\w*Test\b/;
+const NO_CODE = new RegExp(`^(r?"|${IN_STRING})?$`);
+const JSDOC_TYPE = /^\s*\* @\w+ \{/;
+const LICENCE = /\bcopyright (\(c\)|©|\d{4})|\blicen[cs]ed (to|under)\b|SPDX-License-Identifier/i;
+const LONG_COMMENT = 300;
 
 export class Outline {
   readonly language: Language | undefined;
@@ -49,16 +53,30 @@ export class Outline {
     return this.code.slice(start - 1, end).join('\n');
   }
 
-  /** The middles of long comments and docstrings: their opening lines say the most, and their last one closes them. */
+  /** Blank lines, comments and docstrings do not count. */
+  codeLinesIn({ start, end }: LineRange): number {
+    return this.code.slice(start - 1, end).filter((line) => line.trim() && !line.startsWith(IN_STRING)).length;
+  }
+
+  /** Long comments and docstrings, with the blank lines around them. JSDoc's types count as code. */
   longComments(): LineRange[] {
-    const isWordless = (line: string): boolean => !line.replace(IN_STRING, '').trim();
+    const isProse = (line: number): boolean =>
+      NO_CODE.test(this.trimmed(line)) && !JSDOC_TYPE.test(this.lines[line - 1] ?? '');
     // A long string that is given to something, such as a template or a query, is code.
-    const isValue = ({ start }: LineRange): boolean =>
-      !!this.code[start - 1]?.startsWith(IN_STRING) && /[=(]|\breturn\b/.test(this.code[start - 2] ?? '');
-    return rangesOf(this.lines.flatMap((_, index) => (isWordless(this.code[index] ?? '') ? index + 1 : [])))
-      .filter((range) => !isValue(range))
-      .map(({ start, end }) => ({ start: start + 3, end: end - 1 }))
-      .filter(({ start, end }) => end - start >= 3);
+    const isValue = ({ start, end }: LineRange): boolean =>
+      this.trimmed(start) === IN_STRING ||
+      (!!this.codeOf({ start, end }).trim() &&
+        (this.language !== 'python' || /[=([{,+\\]$/.test(this.trimmed(start - 1))));
+    return rangesOf(numbersIn({ start: 1, end: this.lines.length }).filter(isProse)).filter(
+      (range) => this.textOf(range).length > LONG_COMMENT && !isValue(range),
+    );
+  }
+
+  /** The last line of the licence notice above the file's code, or 0. */
+  licenceEnd(): number {
+    const above = numbersIn({ start: 1, end: this.code.findIndex((line) => line.trim()) });
+    const comments = rangesOf(above.filter((line) => this.lines[line - 1]?.trim()));
+    return comments.find((comment) => LICENCE.test(this.textOf(comment)))?.end ?? 0;
   }
 
   /** The blocks at the top of the file, or directly inside another. They follow each other without gaps. */

@@ -4,9 +4,15 @@ import { isTestPath } from '../paths';
 import type { SourceFile } from '../reader';
 import type { Lead } from './leads';
 import { type Piece, piecesOf } from './pieces';
+import { identifiersIn } from './words';
 
 /** A test longer than this is mostly about other things than the line that fails. */
 const NEAR_LINES = 60;
+
+export interface Placed {
+  candidate: Candidate;
+  piece: Piece;
+}
 
 /** A file that may be sent, in pieces, with what is known to point at it. */
 export class Candidate {
@@ -22,21 +28,23 @@ export class Candidate {
   reason = '';
   isGuess = true;
   private isImport = true;
+  private readonly used = new Map<Piece, Set<string>>();
 
   constructor(readonly file: SourceFile) {
     this.outline = new Outline(file.path, file.text);
     this.pieces = piecesOf(this.outline);
   }
 
-  /** All but passing tests. In a test file where it is not known which fail, any may. */
+  /** All but passing tests and the licence. In a test file where it is not known which fail, any may. */
   get shownPieces(): Piece[] {
+    const pieces = this.pieces.filter((piece) => !piece.isLicence || this.anchors.has(piece));
     const failing = new Set(Array.from(this.anchors.keys(), (piece) => piece.test).filter(Boolean));
-    if (!failing.size && !this.isImport && isTestPath(this.file.path)) return this.pieces;
+    if (!failing.size && !this.isImport && isTestPath(this.file.path)) return pieces;
     const anchors = [...this.anchors.keys()];
     const holdsFailure = ({ start, end }: LineRange): boolean =>
       anchors.some((at) => start <= at.start && at.start <= end);
     // Another file's tests may inherit from a suite, and need its set-up.
-    return this.pieces.filter(({ test, suite }) =>
+    return pieces.filter(({ test, suite }) =>
       test ? failing.has(test) : !suite || this.isImport || holdsFailure(suite),
     );
   }
@@ -49,6 +57,13 @@ export class Candidate {
     return this.shownPieces.filter(
       (piece) => this.anchors.has(piece) || (piece.test && (!anchors.length || isNear(piece))),
     );
+  }
+
+  /** The names in a piece's code. */
+  namesIn(piece: Piece): ReadonlySet<string> {
+    const names = this.used.get(piece) ?? identifiersIn(this.outline.codeOf(piece));
+    this.used.set(piece, names);
+    return names;
   }
 
   follow({ line, testName, weight, reach = 1, reason, isGuess = false, isImport = false }: Lead): void {

@@ -62,6 +62,14 @@ export function leadsOf(situation: Situation, listing: Listing, root: string): L
   ];
 }
 
+/** In how many places the checks fail. Infinite if that is not known, as with a goal or a file that does not load. */
+export function countCauses({ goal, failing }: Situation): number {
+  const isKnown = ({ failures }: FailingCheck): boolean =>
+    failures.length > 0 && failures.every(({ kind }) => kind === 'test' || kind === 'diagnostic');
+  if (goal || !failing.length || !failing.every(isKnown)) return Infinity;
+  return new Set(failing.flatMap(causesOf).map(({ file, line, name }) => `${file}:${line ?? name}`)).size;
+}
+
 /** The words of the goal and the failures, to be met in code. */
 export function queryOf({ goal, failing }: Situation): string {
   const described = failing.flatMap((check) => [

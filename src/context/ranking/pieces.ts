@@ -9,6 +9,7 @@ export interface Piece extends LineRange {
   whole?: Block;
   /** Among the imports and constants before the file's first definition. */
   isPreamble?: boolean;
+  isLicence?: boolean;
   /** The class or object that it is a member of. */
   owner?: string;
   /** The opening lines of what encloses it, without which it could not be placed. */
@@ -30,19 +31,28 @@ export function piecesOf(outline: Outline): Piece[] {
   const top: Place = { names: [], openers: [] };
   if (!blocks.length) return sliced({ start: 1, end: outline.lines.length }, top);
   const firstDefinition = blocks.find((block) => block.kind !== 'statement')?.start ?? 0;
-  return piecesOfAll(outline, blocks, top).map((piece) => ({ ...piece, isPreamble: piece.end < firstDefinition }));
+  const licenceEnd = outline.licenceEnd();
+  const pieces = piecesOfAll(outline, blocks, top)
+    .filter(({ end }) => end > licenceEnd)
+    .map((piece) => ({
+      ...piece,
+      start: Math.max(piece.start, licenceEnd + 1),
+      isPreamble: piece.end < firstDefinition,
+    }));
+  return licenceEnd ? [{ ...top, start: 1, end: licenceEnd, isLicence: true }, ...pieces] : pieces;
 }
 
 function piecesOfAll(outline: Outline, blocks: readonly Block[], place: Place): Piece[] {
   const pieces: Piece[] = [];
+  const isInFunction = !!place.whole && !place.test;
   let run: Piece | undefined;
   for (const block of blocks) {
     const isBrief =
       block.kind === 'statement' &&
-      block.end - block.head < 4 &&
+      (isInFunction || block.end - block.head < 4) &&
       !outline.blocks(block).some(isTest) &&
       block.end - block.start < MERGED_LINES;
-    // A run of imports or constants is one piece.
+    // A run of imports, of constants or of a long function's statements is one piece.
     if (isBrief && run && block.end - run.start < MERGED_LINES) {
       run.end = block.end;
       if (block.name && !place.names.length) run.names = [...run.names, block.name];
@@ -59,12 +69,13 @@ function split(outline: Outline, block: Block, place: Place): Piece[] {
   const names = block.name && !isLocal ? [...place.names, block.name] : place.names;
   const whole = place.whole ?? (block.kind === 'function' ? block : undefined);
   const here: Place = { ...place, names, whole, test: block.kind === 'test' ? block : place.test };
-  const isLong = block.end - block.start >= WHOLE_LINES;
+  const isLong = (block.kind === 'function' ? outline.codeLinesIn(block) : block.end - block.start) >= WHOLE_LINES;
   const mayHoldMore = isLong || block.kind !== 'function';
   const children = mayHoldMore && place.openers.length < DEEPEST ? outline.blocks(block) : [];
   const isSuite = children.some(isTest);
   const hasMembers = !here.test && !isLocal && children.some((child) => child.kind === 'function');
-  if (!children.length || !(isLong || isSuite || hasMembers)) return sliced(block, here);
+  if (!(isLong || isSuite || hasMembers)) return [{ ...here, start: block.start, end: block.end }];
+  if (!children.length) return sliced(block, here);
 
   const isOwner = isSuite || (hasMembers && block.kind !== 'function');
   const opener = { start: block.head, end: block.headEnd };

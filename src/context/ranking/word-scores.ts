@@ -1,21 +1,22 @@
 // How much each piece has of the words of the failures and their tests.
 import type { Block } from '../code/outline';
 import { isTestPath } from '../paths';
-import type { Candidate } from './candidate';
-import type { Piece } from './pieces';
+import type { Placed } from './candidate';
+import type { Routine } from './routine';
 import { wordsIn } from './words';
-
-interface Placed {
-  candidate: Candidate;
-  piece: Piece;
-}
 
 const MOST_TESTS = 30;
 const STRESS = 1.5;
 const ALONE_SHARE = 0.9;
+const ROUTINE_DISCOUNT = 0.4;
 
 /** From 0 to 1, in the order of `all`. Each test is also asked alone, since each may fail for a cause of its own. */
-export function wordScores(all: readonly Placed[], failing: readonly Placed[], query: string): number[] {
+export function wordScores(
+  all: readonly Placed[],
+  failing: readonly Placed[],
+  query: string,
+  routine: Routine,
+): number[] {
   const tests = new Map<Block, { title: string; text: string }>();
   for (const { candidate, piece } of failing) {
     if (!piece.test) continue;
@@ -23,14 +24,14 @@ export function wordScores(all: readonly Placed[], failing: readonly Placed[], q
     const title = outline.textOf({ start: piece.test.head, end: piece.test.headEnd });
     tests.set(piece.test, { title, text: `${tests.get(piece.test)?.text ?? file.path}\n${outline.textOf(piece)}` });
   }
-  const search = searchOf(all);
+  const search = searchOf(all, routine);
   const alone = [...tests.values()].slice(0, MOST_TESTS).map(({ text, title }) => search(text, title));
   const together = search(Array.from(tests.values(), ({ text }) => text).join('\n'), query);
   return together.map((score, index) => Math.max(score, ...alone.map((scores) => ALONE_SHARE * (scores[index] ?? 0))));
 }
 
 /** BM25, scaled so that the best piece of source has 1. */
-function searchOf(all: readonly Placed[]): (text: string, stressed: string) => number[] {
+function searchOf(all: readonly Placed[], routine: Routine): (text: string, stressed: string) => number[] {
   const countsByWord = new Map<string, Map<number, number>>();
   const lengths = all.map(({ candidate, piece }, index) => {
     const words = wordsIn(`${candidate.outline.textOf(piece)} ${piece.names.join(' ')}`);
@@ -51,7 +52,7 @@ function searchOf(all: readonly Placed[]): (text: string, stressed: string) => n
     for (const [word, weight] of weights) {
       const counts = countsByWord.get(word) ?? new Map<number, number>();
       // Squared, because a test is a long query, whose many common words would outvote its one rare one.
-      const rarity = Math.log(1 + all.length / counts.size) ** 2;
+      const rarity = Math.log(1 + all.length / counts.size) ** 2 * (1 - ROUTINE_DISCOUNT * routine(word));
       for (const [index, count] of counts) {
         const presence = count / (count + 0.3 + (0.9 * (lengths[index] ?? 0)) / usual);
         scores[index] = (scores[index] ?? 0) + weight * rarity * presence;

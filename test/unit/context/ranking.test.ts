@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { Outline } from '../../../src/context/code/outline';
+import { piecesOf } from '../../../src/context/ranking/pieces';
 import { rank } from '../../../src/context/ranking/rank';
 import { failing, failure, filler, readerOf } from './support';
 
@@ -62,6 +63,24 @@ describe('the ranking', () => {
     assert.ok(at('first').score > at('second').score * 2);
   });
 
+  it('suspects less what the passing tests call as well', async () => {
+    const passing = Array.from({ length: 6 }, (_, n) => `test('case ${n}', () => {\n  prepare();\n});\n`);
+    const lib = [functionOf('prepare', 'return 1;'), functionOf('convert', 'return 2;')].join('\n');
+    const test = testOf('it works', 'prepare(convert());');
+    const alone = await ranked({ 'test/a.js': test, 'lib.js': lib });
+    const among = await ranked({ 'test/a.js': [test, ...passing].join('\n'), 'lib.js': lib });
+    assert.equal(alone('prepare').score, alone('convert').score);
+    assert.ok(among('prepare').score < among('convert').score * 0.7);
+  });
+
+  it('reaches the methods of a class that the language calls unnamed', async () => {
+    const at = await ranked({
+      'test/a.js': testOf('it works', 'check(String(Money.zero));'),
+      'lib.js': 'class Money {\n  toString() {\n    return 1;\n  }\n  toLedger() {\n    return 2;\n  }\n}\n',
+    });
+    assert.ok(at('toString').score > at('toLedger').score * 1.1);
+  });
+
   describe("with source in a late failure's stack", () => {
     const files = {
       'test/a.js': testOf('it works', 'settle();'),
@@ -83,8 +102,31 @@ describe('the ranking', () => {
   });
 
   it('cuts a long docstring, but not a long string that is a value', () => {
-    const body = `${'    some words\n'.repeat(12)}    """\n`;
+    const body = `${'    some words\n'.repeat(30)}    """\n`;
     assert.equal(new Outline('a.py', `def f():\n    """\n${body}`).longComments().length, 1);
     assert.deepEqual(new Outline('a.py', `def f():\n    query = """\n${body}`).longComments(), []);
+    assert.deepEqual(new Outline('a.py', `def f():\n    run(\n    """\n${body}    )\n`).longComments(), []);
+  });
+
+  it('cuts the words of a long JSDoc comment, but not its types', () => {
+    const text = `/**\n${' * some words\n'.repeat(30)} * @param {string} name\n */\nfunction f(name) {}\n`;
+    assert.deepEqual(new Outline('a.js', text).longComments(), [{ start: 1, end: 31 }]);
+  });
+
+  it('keeps a function in one piece when only its docstring is long', () => {
+    const text = `def f(a):\n    """\n${'    words\n'.repeat(80)}    """\n    if a:\n        a += 1\n    return a\n`;
+    assert.deepEqual(
+      piecesOf(new Outline('a.py', text)).map(({ start, end }) => [start, end]),
+      [[1, 86]],
+    );
+  });
+
+  it('cuts a long function into runs of statements, not single ones', () => {
+    const step = `  if (a) {\n${'    a += 1;\n'.repeat(4)}  }\n`;
+    const [, ...body] = piecesOf(new Outline('a.js', `function f(a) {\n${step.repeat(12)}}\n`));
+    assert.deepEqual(
+      body.map(({ start }) => start),
+      [2, 26, 50],
+    );
   });
 });
