@@ -16,6 +16,8 @@ interface Offer {
 const LEAST_SCORE = 0.04;
 /** Long comments give way to code. */
 const PROSE_WORTH = 0.25;
+/** Only a piece that both calls and words point at scores this much. Without one, all the room is used. */
+const CLEAR_SCORE = 2.5;
 /** With one cause, a piece needs a tenth of the best score once a tenth of this is spent, and so on. */
 const PATIENCE_BYTES = 70_000;
 
@@ -25,7 +27,7 @@ const PATIENCE_BYTES = 70_000;
  */
 export function select(scored: readonly Scored[], bytes: number, causes: number): Excerpt[] {
   const best = likeliestSource(scored);
-  const barPerByte = (best?.score ?? 0) / (PATIENCE_BYTES * Math.sqrt(causes));
+  const barPerByte = best && best.score >= CLEAR_SCORE ? best.score / (PATIENCE_BYTES * Math.sqrt(causes)) : 0;
   const opened = new Set<Shelf>();
   let spent = 0;
   const take = (shelf: Shelf, lines: Iterable<number>): boolean => {

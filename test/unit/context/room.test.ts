@@ -23,6 +23,11 @@ describe('the room in a briefing', () => {
       assert.ok((await sizeWith({ failing: failing(several) })) > one * 1.3);
     });
 
+    it('is used up when the test only has the words of the suspect, and does not call it', async () => {
+      const { text } = await briefOn({ ...files, 'test/a.js': testOf("run('surcharge');") }, red);
+      assert.ok(text.length > 20_000, `${text.length} bytes`);
+    });
+
     it('is used up when a file does not load, since that hides how much fails', async () => {
       assert.ok((await sizeWith({ failing: failing([failure('test/a.js', 4, { kind: 'load' })]) })) > 20_000);
     });
