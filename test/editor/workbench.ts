@@ -13,7 +13,6 @@ const SETTINGS = {
   'files.autoSave': 'off',
   'editor.quickSuggestions': { other: 'off' },
   'git.enabled': false,
-  'remote.autoForwardPorts': false,
   'workbench.reduceMotion': 'on',
   'workbench.hover.delay': 600_000,
   'editor.cursorBlinking': 'solid',
