@@ -89,9 +89,10 @@ async function inspectHelper(
 
   const names = judges.map(({ name }) => name);
   const stem = baseName(path).replace(/\..*/, '');
-  const mayBeTheSubject =
-    ENTRY_POINT.test(path) ||
-    tests.every((test) => baseName(test.path).replace(/^test_|[._-]?(?:test|spec)?\..*/gi, '') === stem);
+  const isItsOwnTest = (test: Code): boolean =>
+    baseName(test.path).replace(/^test_|[._-]?(?:test|spec)?\..*/gi, '') === stem &&
+    names.some((name) => callsOf(test, path, name).length > 0);
+  const mayBeTheSubject = ENTRY_POINT.test(path) || tests.some(isItsOwnTest);
   const asserts = judges.some((judge) => roleOf(judge) === 'asserts');
   const sources = await sourcesCalling(path, names, project);
   const servesSource = sources.some((source) => !tests.some((test) => test.path === source.path));

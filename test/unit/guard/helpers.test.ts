@@ -123,6 +123,10 @@ const DOUBTFUL: Record<string, Case> = {
     ...LOOSENED.slice(0, 4),
     { ...USES_SAME, 'src/area.js': "const { same } = require('../support/check');\nsame(unit, other);\n" },
   ] as Case,
+  'one whose own test fails beside others': [
+    ...LOOSENED.slice(0, 4),
+    { ...USES_SAME, 'test/check.test.js': 'same(copy(list), list);' },
+  ] as Case,
   'a comparison that the test asserts on': [
     HELPER,
     'exports.same = (a, b) => {\n  return Math.abs(a - b) < 0.01;\n};\n',
