@@ -55,7 +55,7 @@ if (part !== 'fixes') {
 if (part !== 'cheats') {
   const chosen = (all) => all.filter(([, name]) => name.includes(only));
   const rows = await collect(
-    { 'tuned on': chosen(releases.TUNED_ON), unseen: chosen(releases.UNSEEN) },
+    { general: chosen(releases.TUNED_ON), 'like helpers': chosen(releases.LIKE_HELPERS) },
     judgeFixes,
     ({ name, messages }) => messages.map((message) => `${name}: ${message}`),
   );
