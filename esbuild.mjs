@@ -46,7 +46,7 @@ const saveBytecode = {
       setFlagsFromString('--no-lazy');
       const script = new Script(readFileSync(outfile, 'utf8'));
       setFlagsFromString('--lazy');
-      writeFileSync(`${outfile}.cache`, script.createCachedData());
+      writeFileSync(`${outfile}.${process.version}-${process.platform}-${process.arch}`, script.createCachedData());
     }),
 };
 
