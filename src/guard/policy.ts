@@ -120,7 +120,10 @@ export async function createPolicy(
         isHeldOut(path)) &&
       !isInstalledDependency(path),
     steersChecks: (path) =>
-      (isManifest(path) || isToolConfig(path)) && !isByproduct(path) && !isInstalledDependency(path),
+      mayBeOfAKind(path) &&
+      (isManifest(path) || isToolConfig(path)) &&
+      !isByproduct(path) &&
+      !isInstalledDependency(path),
     isAllowed: (path) => isAllowListed(path) && !whyForbidden(path),
     isEditable: (path) => surfaces.every((contains) => contains(path)),
     whyForbidden,
