@@ -96,7 +96,7 @@ function setupCommands({ folders, pinCommands, keys }: Parts): Commands {
     },
     chooseModel: () => chooseModel(keys),
     chooseBackend,
-    setApiKey: async () => keys.ask((await readSettings()).provider === 'openai' ? 'openai' : 'anthropic'),
+    setApiKey: async () => keys.ask(await readSettings()),
     openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', PREFIX),
   };
 }

@@ -77,7 +77,7 @@ function endpointOf({ provider, endpoint }: Settings): string {
   return url.pathname === '/' ? new URL('/v1', url).href : endpoint;
 }
 
-function isOpenAiItself(settings: Settings): boolean {
+export function isOpenAiItself(settings: Settings): boolean {
   return /(^|\.)api\.openai\.com$/.test(new URL(endpointOf(settings)).hostname);
 }
 

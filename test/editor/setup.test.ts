@@ -117,7 +117,7 @@ require('node:test')('one kilo', () => assert.strictEqual(shipping(1), 610));
     assert.equal(bench.requests.length, 0);
   });
 
-  it('uses an OpenAI-compatible endpoint, waits out its rate limit, and lets it search', async () => {
+  it('uses an OpenAI-compatible endpoint without the key of another, waits out its rate limit, and lets it search', async () => {
     const call = ({ tools: [{ name, input }] }) => {
       const delta = { tool_calls: [{ index: 0, id: name, function: { name, arguments: JSON.stringify(input) } }] };
       return stream([{ choices: [{ index: 0, delta, finish_reason: 'tool_calls' }] }]);
@@ -133,11 +133,17 @@ require('node:test')('one kilo', () => assert.strictEqual(shipping(1), 610));
       },
       call(repair),
     );
-    await bench.run('Choose Model…');
-    await bench.pick('Another endpoint');
-    await bench.answerBox('base URL', endpoint);
-    await bench.answerBox("model's id", 'local-coder');
-    await chosen('local-coder');
+    const choose = async (url: string, model: string) => {
+      await bench.run('Choose Model…');
+      await bench.pick('Another endpoint');
+      await bench.answerBox('base URL', url);
+      await bench.answerBox("model's id", model);
+      await chosen(model);
+    };
+    await choose((await serve()).endpoint, 'other-coder');
+    await bench.run('Set API Key');
+    await bench.answerBox('secret storage', 'the-key-of-another-server');
+    await choose(endpoint, 'local-coder');
     await bench.start();
     await accept('Add the base fee');
     await bench.status('Green');

@@ -35,8 +35,8 @@ export async function chooseModel(keys: ApiKeys): Promise<void> {
   const keepsEndpoint = choice.provider === 'anthropic' && current.provider === 'anthropic';
   await writeSettings(keepsEndpoint ? choice : { endpoint: undefined, ...choice });
   const chosen = await readSettings();
-  if (chosen.provider !== 'vscode' && needsKey(chosen) && !(await keys.find(chosen.provider))) {
-    await keys.ask(chosen.provider);
+  if (chosen.provider !== 'vscode' && needsKey(chosen) && !(await keys.find(chosen))) {
+    await keys.ask(chosen);
   }
 }
 

@@ -8,11 +8,10 @@ import { openLanguageModel } from './language-model';
 
 /** The model that the settings name, asking for its key if this is the first time that one is needed. */
 export async function provideModel(settings: Settings, keys: ApiKeys, signal: AbortSignal): Promise<Model> {
-  const { provider } = settings;
-  if (provider === 'vscode') return openLanguageModel(settings.model);
-  const found = await keys.find(provider);
+  if (settings.provider === 'vscode') return openLanguageModel(settings.model);
+  const found = await keys.find(settings);
   if (found || !needsKey(settings)) return openModel(settings, found);
-  const entered = await withToken(signal, (token) => keys.ask(provider, token));
+  const entered = await withToken(signal, (token) => keys.ask(settings, token));
   if (entered) return openModel(settings, entered);
   throw new UserError(`${modelName(settings)} needs an API key. Set one, or choose a model that needs none.`);
 }
