@@ -76,6 +76,8 @@ export class Conversation<Name extends ToolName> {
   /** Gathers what the next request shows, which can be done ahead of it. Gives the files chosen. */
   async gather(): Promise<ContextItem[]> {
     const { session } = this.attempt;
+    // The checks that brought new failures may have written files too, and so may the user.
+    if (this.situationIsNew && this.attempt.patched) await this.attempt.workspace.list({ fresh: true });
     const situation = this.situationIsNew ? this.situation : { failing: [] };
     this.briefings.push(await this.briefer.brief({ ...situation, goal: session.choices.goal, pins: session.pins() }));
     this.situationIsNew = false;

@@ -73,7 +73,7 @@ class DiskWorkspace implements Workspace {
     try {
       await writeAll(this.root, resolved, () => checkWritable(this, resolved));
     } finally {
-      this.listing = undefined;
+      if (resolved.some(mayChangeListing)) this.listing = undefined;
     }
   }
 
@@ -83,6 +83,10 @@ class DiskWorkspace implements Workspace {
       () => null,
     );
   }
+}
+
+function mayChangeListing({ path: file, before, after }: FileChange): boolean {
+  return !before || !after || file.endsWith('.gitignore');
 }
 
 function missingOrUnreadable(file: string, error: unknown): null {

@@ -19,7 +19,7 @@ export interface Workspace {
   /** Null if there is no such file. */
   read(path: string): Promise<Uint8Array | null>;
   stat(path: string): Promise<FileInfo | null>;
-  /** Every file that is not ignored, sorted. The listing is kept until a write, or until `fresh` is asked for. */
+  /** Every file that is not ignored, sorted. The listing is kept until a write changes it, or `fresh` is asked for. */
   list(options?: { fresh?: boolean }): Promise<readonly string[]>;
   /** The files of a fresh listing that match, in any order. It takes about half as long, and is not kept. */
   find(matches: (path: string) => boolean): Promise<string[]>;
