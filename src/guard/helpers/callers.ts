@@ -23,7 +23,7 @@ const PLAIN_WORD =
 const escaped = (name: string): string => name.replace(/[^\w]/g, '\\$&');
 
 /** The name by which other files import it. */
-export function moduleName(path: string): string {
+function moduleName(path: string): string {
   const stem = baseName(path).replace(/\..*/, '');
   return /^(?:index|__init__|mod)$/.test(stem) || path.endsWith('.go') ? baseName(posix.dirname(path)) : stem;
 }
