@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { OFFLINE_ENV } from './environment';
 import { PROJECT_ROOT, commitAll, makeFolder, readText, writeFiles } from './folders';
 import { scriptAnthropic } from './scripted-anthropic';
 
@@ -17,7 +18,7 @@ export async function openProject(files, steps = [], { git = true, env = {} } = 
   const model = await scriptAnthropic(steps);
   const home = makeFolder();
   const fullEnv = {
-    ...process.env,
+    ...OFFLINE_ENV,
     CI: undefined,
     FIX_UNTIL_GREEN_HOME: home,
     ANTHROPIC_BASE_URL: model.url,

@@ -7,6 +7,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { waitFor } from './cli';
+import { OFFLINE_ENV } from './environment';
 import { PROJECT_ROOT, makeFolder, readText } from './folders';
 import { skipLoudly } from './requires';
 
@@ -157,7 +158,7 @@ async function startServer(extensions: string[], { settings, env: moreEnv, askFo
     '--disable-update-check',
   ];
   const env = {
-    ...process.env,
+    ...OFFLINE_ENV,
     EXTENSIONS_GALLERY: '{}',
     // Keeps this environment, instead of a login shell's.
     VSCODE_CLI: '1',
