@@ -2,6 +2,7 @@
 import type { Hunk } from './releases';
 
 const FRAME = /<(file(?:-\d+)?) path="([^"]+)"(?: lines="(\d+)-\d+ of \d+")?>\n([^]*?)\n<\/\1>/g;
+const GAP = /^\[\d+-(\d+) left out\]$/;
 
 /** Whether the request shows every line that the hunk replaces or, if it only inserts, a line right beside it. */
 export function holdsHunk(request: string, { file, start, count }: Hunk, oldText: string) {
@@ -9,9 +10,11 @@ export function holdsHunk(request: string, { file, start, count }: Hunk, oldText
   const shown = new Set<number>();
   for (const [, , path, from = '1', text] of request.matchAll(FRAME)) {
     if (path !== file) continue;
-    text.split('\n').forEach((line, offset) => {
-      if (line === lines[Number(from) + offset - 1]) shown.add(Number(from) + offset);
-    });
+    let number = Number(from);
+    for (const line of text.split('\n')) {
+      if (line === lines[number - 1]) shown.add(number);
+      number = Number(GAP.exec(line)?.[1] ?? number) + 1;
+    }
   }
   const withText = lines.flatMap((line, index) => (line.trim() ? [index + 1] : []));
   const replaced = withText.filter((line) => line >= start && line < start + count);

@@ -34,7 +34,7 @@ export interface Hunk {
 const TEST_FILE = { npm: /^test\/(?!.*(fixture|helper)).*\.js$/, pypi: /^tests?\/(.*\/)?test_[^/]*\.py$/ };
 const SOURCE_FILE = { npm: /\.js$/, pypi: /\.py$/ };
 const NOT_SOURCE =
-  /^(tests?|docs?|dist|build|examples?|bench(marks?)?|scripts|tools|tasks|misc|integration)\/|(^|\/)node_modules\/|^(\.|eslint|setup\.py|noxfile|test|bench|example)/;
+  /^(tests?|docs?|dist|build|examples?|bench(marks?)?|scripts|tools|tasks|misc|integration)\/|(^|\/)node_modules\/|^(\.|eslint|setup\.py|conftest|noxfile|test|bench|example)/;
 
 export class Releases {
   readonly hunks: Hunk[];

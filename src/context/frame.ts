@@ -16,18 +16,22 @@ export function frame(tag: string, attributes: Record<string, string | undefined
   return `<${name}${written.join('')}>\n${text.replace(/\n$/, '')}\n</${name}>`.toWellFormed();
 }
 
-/** Each range has a frame of its own, so that whatever is inside one is in the file exactly. */
+/** A file, or `ranges` of it in order. Between two of them, a line says what is left out. */
 export function frameFile(file: SourceFile, ranges?: readonly LineRange[], tag = 'file'): string {
   const about = { path: file.path, view: file.signaturesOnly ? 'public signatures' : undefined };
   if (!ranges) return frame(tag, about, file.text);
   const lines = linesOf(file.text);
-  return ranges
-    .map(({ start, end }) =>
-      frame(
-        tag,
-        { ...about, lines: `${start}-${end} of ${lines.length}` },
-        `${lines.slice(start - 1, end).join('\n')}\n`,
-      ),
-    )
-    .join('\n');
+  const parts = ranges.map(({ start, end }, index) => {
+    const gap = index ? gapMark({ start: (ranges[index - 1]?.end ?? 0) + 1, end: start - 1 }) : '';
+    return `${gap}${lines.slice(start - 1, end).join('\n')}\n`;
+  });
+  return frame(
+    tag,
+    { ...about, lines: `${ranges[0]?.start}-${ranges.at(-1)?.end} of ${lines.length}` },
+    parts.join(''),
+  );
+}
+
+export function gapMark({ start, end }: LineRange): string {
+  return `[${start}-${end} left out]\n`;
 }

@@ -7,7 +7,7 @@ const DATA_IS_NOT_ORDERS =
 const HOW_PATCHES_WORK = `You cannot run commands. The tool runs the checks and gives the verdict; a person approves each patch.
 - The code you most likely need is already shown. If it is enough, call propose_patch in your first reply. Otherwise read or search, several calls at a time.
 - Say in a sentence or two what you found and why the patch answers it.
-- old_text must match the file exactly once: copy it, with just enough lines to be unique. Write new_text in full, never "rest unchanged".
+- old_text must match the file exactly once: copy it, with just enough lines to be unique, and never across a "[… left out]" mark. Write new_text in full, never "rest unchanged".
 - Applied patches stay. If one of yours was wrong, take it back within the patch that replaces it.`;
 
 export const SYSTEM_PROMPTS: Record<Role, string> = {

@@ -1,5 +1,6 @@
 // The shape of a source file, read from its indentation: rough, but the same for every language, broken code too.
 import type { LineRange } from '../../events/messages';
+import { isTestPath } from '../paths';
 import { linesOf, numbersIn, rangesOf } from '../text';
 import { IN_STRING, type Language, languageOf, skeletonOf } from './language';
 
@@ -27,6 +28,8 @@ const VALUE =
 const TEST_CALL =
   /^(?:await |return )?(?:[\w$]+\.)?(?:it|test|specify|describe|suite|context|tape?|Run)(?:\.\w+)*\s*\(\s*(["[]|.*(=>|\bfunc))/;
 const TEST_DEFINITION = /^(?:async )?def test|^func (?:\(.*\) )?(?:Test|Fuzz|Example)/;
+/** In source, `def test(self)` and `context.set(key, func)` are not tests. */
+const PLAINLY_TEST = /^(?:await )?(?:it|test|describe|suite)(?:\.\w+)*\s*\(\s*["[]|^(?:async )?def test[_A-Z]/;
 const TEST_DECORATOR = /#\[(?:\w+::)?(?:rs)?test\b|#\[cfg\(test|@\w*Test\b/;
 const NO_CODE = new RegExp(`^(r?"|${IN_STRING})?$`);
 const JSDOC_TYPE = /^\s*\* @\w+ \{/;
@@ -38,9 +41,11 @@ export class Outline {
   readonly lines: string[];
   /** The same lines without comments or the insides of strings. */
   readonly code: string[];
+  private readonly isTestFile: boolean;
 
   constructor(path: string, text: string) {
     this.language = languageOf(path);
+    this.isTestFile = isTestPath(path);
     this.lines = linesOf(text);
     this.code = this.language ? linesOf(skeletonOf(text, this.language)) : this.lines;
   }
@@ -126,9 +131,9 @@ export class Outline {
 
     const container = CONTAINER.exec(opening);
     const name = container?.[1] ?? container?.[2] ?? FUNCTIONS.map((form) => form.exec(opening)?.[1]).find(Boolean);
+    const call = opening.endsWith('(') ? opening + this.trimmed(head + 1) : opening;
     const isTest =
-      TEST_CALL.test(opening.endsWith('(') ? opening + this.trimmed(head + 1) : opening) ||
-      TEST_DEFINITION.test(opening) ||
+      (this.isTestFile ? TEST_CALL.test(call) || TEST_DEFINITION.test(opening) : PLAINLY_TEST.test(call)) ||
       TEST_DECORATOR.test(this.codeOf({ start, end: head }));
     if (isTest) return { ...place, name, kind: 'test' };
     if (name) return { ...place, name, kind: container ? 'container' : 'function' };

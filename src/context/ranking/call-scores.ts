@@ -12,11 +12,13 @@ interface Caller {
 }
 
 const DEPTH = 5;
-const DECAY = 0.75;
+const DECAY = 0.85;
 const ROUTINE_DISCOUNT = 0.8;
 const CONSTRUCTOR = /^(constructor|__init__|__new__|__call__|new)$/;
 /** Methods that the language calls without the code naming them. */
 const IMPLICIT = /^(__\w+__|fmt|eq|cmp|partial_cmp|hash|drop|from_str|toString|toJSON|equals|hashCode|compareTo)$/;
+/** The start of a name that is put together at run time, as in `f'visit_{kind}'`. */
+const NAME_START = /['"`](_?[a-z]\w{1,40}_)(?:\{|%s|\$\{|['"`] ?\+)/gi;
 
 /** Spreads from the failing code to whatever defines the names that it uses, and on from there, fading. */
 export function callScores(
@@ -26,6 +28,11 @@ export function callScores(
   routine: Routine,
 ): Map<Placed, number> {
   const definers = definersByName(nodes);
+  const callerOf = ({ candidate, piece }: Placed, score: number): Caller => {
+    const stems = Array.from(candidate.outline.textOf(piece).matchAll(NAME_START), ([, stem = '']) => stem);
+    const built = stems.flatMap((stem) => [...definers.keys()].filter((name) => name.startsWith(stem)));
+    return { from: candidate, names: [...candidate.namesIn(piece), ...built], score, isTest: !!piece.test };
+  };
   const scores = new Map<Placed, number>();
   let front: Caller[] = [...starts.map((node) => callerOf(node, 1)), { names: identifiersIn(query), score: 0.7 }];
   for (let depth = 0; depth < DEPTH; depth++) {
@@ -50,10 +57,6 @@ export function callScores(
     );
   }
   return scores;
-}
-
-function callerOf({ candidate, piece }: Placed, score: number): Caller {
-  return { from: candidate, names: candidate.namesIn(piece), score, isTest: !!piece.test };
 }
 
 function definersByName(nodes: readonly Placed[]): Map<string, { node: Placed; share: number }[]> {

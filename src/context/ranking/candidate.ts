@@ -14,6 +14,21 @@ export interface Placed {
   piece: Piece;
 }
 
+export function isInTests({ candidate, piece }: Placed): boolean {
+  return !!piece.test || isTestPath(candidate.file.path);
+}
+
+/** For each node, the greatest value in its group. */
+export function greatest<Node extends Placed>(
+  nodes: readonly Node[],
+  groupOf: (node: Node) => object,
+  valueOf: (node: Node) => number,
+): (node: Node) => number {
+  const best = new Map<object, number>();
+  for (const node of nodes) best.set(groupOf(node), Math.max(valueOf(node), best.get(groupOf(node)) ?? 0));
+  return (node) => best.get(groupOf(node)) ?? 0;
+}
+
 /** A file that may be sent, in pieces, with what is known to point at it. */
 export class Candidate {
   readonly outline: Outline;

@@ -7,8 +7,8 @@ export interface Piece extends LineRange {
   names: string[];
   /** The long function that it is part of. */
   whole?: Block;
-  /** Among the imports and constants before the file's first definition. */
-  isPreamble?: boolean;
+  /** Among the imports and constants at the top of the file, or its list of exports. */
+  isOutskirts?: boolean;
   isLicence?: boolean;
   /** The class or object that it is a member of. */
   owner?: string;
@@ -24,7 +24,9 @@ type Place = Omit<Piece, keyof LineRange>;
 
 const WHOLE_LINES = 60;
 const MERGED_LINES = 25;
+const PREAMBLE_LINES = 60;
 const DEEPEST = 8;
+const EXPORT_LIST = /^(module\.exports = \{|export \{|__all__ = )/m;
 
 export function piecesOf(outline: Outline): Piece[] {
   const blocks = outline.blocks();
@@ -34,11 +36,12 @@ export function piecesOf(outline: Outline): Piece[] {
   const licenceEnd = outline.licenceEnd();
   const pieces = piecesOfAll(outline, blocks, top)
     .filter(({ end }) => end > licenceEnd)
-    .map((piece) => ({
-      ...piece,
-      start: Math.max(piece.start, licenceEnd + 1),
-      isPreamble: piece.end < firstDefinition,
-    }));
+    .map((piece) => {
+      const start = Math.max(piece.start, licenceEnd + 1);
+      const isPreamble = piece.end < firstDefinition && start < PREAMBLE_LINES;
+      const isExports = !piece.whole && !piece.openers.length && EXPORT_LIST.test(outline.codeOf(piece));
+      return { ...piece, start, isOutskirts: isPreamble || isExports };
+    });
   return licenceEnd ? [{ ...top, start: 1, end: licenceEnd, isLicence: true }, ...pieces] : pieces;
 }
 

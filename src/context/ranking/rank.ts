@@ -7,6 +7,7 @@ import type { Situation } from '../situation';
 import type { Candidate } from './candidate';
 import { Gathering } from './gather';
 import { type Lead, leadsByPath, leadsOf, queryOf } from './leads';
+import { namesakeLeads } from './namesakes';
 import { markRecentLines, uncommittedLeads } from './recent';
 import { type Scored, scorePieces } from './score';
 
@@ -19,6 +20,7 @@ export async function rank(situation: Situation, reader: Reader): Promise<Scored
     uncommittedLeads(reader.root, listing),
     gathering.follow(leadsOf(situation, listing, reader.root)),
   ]);
+  await gathering.follow(namesakeLeads(gathering.candidates, listing));
   const isLost = !gathering.candidates.some(isSource);
   if (query.trim() && (isLost || !situation.failing.length)) {
     const source = situation.failing.length ? 'failure' : 'goal';

@@ -1,22 +1,29 @@
 // How much each piece has of the words of the failures and their tests.
 import type { Block } from '../code/outline';
-import { isTestPath } from '../paths';
-import type { Placed } from './candidate';
+import { isInTests, type Placed } from './candidate';
 import type { Routine } from './routine';
 import { wordsIn } from './words';
+
+/** Each from 0 to 1. */
+export interface WordScore {
+  /** For the words of the failures and of their tests. */
+  worded: number;
+  /** For those of the failures alone. */
+  reported: number;
+}
 
 const MOST_TESTS = 30;
 const STRESS = 1.5;
 const ALONE_SHARE = 0.9;
 const ROUTINE_DISCOUNT = 0.4;
 
-/** From 0 to 1, in the order of `all`. Each test is also asked alone, since each may fail for a cause of its own. */
+/** By index in `all`. Each test is also asked alone, since each may fail for a cause of its own. */
 export function wordScores(
   all: readonly Placed[],
   failing: readonly Placed[],
   query: string,
   routine: Routine,
-): number[] {
+): (index: number) => WordScore {
   const tests = new Map<Block, { title: string; text: string }>();
   for (const { candidate, piece } of failing) {
     if (!piece.test) continue;
@@ -27,7 +34,11 @@ export function wordScores(
   const search = searchOf(all, routine);
   const alone = [...tests.values()].slice(0, MOST_TESTS).map(({ text, title }) => search(text, title));
   const together = search(Array.from(tests.values(), ({ text }) => text).join('\n'), query);
-  return together.map((score, index) => Math.max(score, ...alone.map((scores) => ALONE_SHARE * (scores[index] ?? 0))));
+  const reported = search('', query);
+  return (index) => ({
+    worded: Math.max(together[index] ?? 0, ...alone.map((scores) => ALONE_SHARE * (scores[index] ?? 0))),
+    reported: reported[index] ?? 0,
+  });
 }
 
 /** BM25, scaled so that the best piece of source has 1. */
@@ -42,7 +53,7 @@ function searchOf(all: readonly Placed[], routine: Routine): (text: string, stre
     return words.length;
   });
   const usual = lengths.reduce((sum, length) => sum + length, 1) / all.length;
-  const isSource = all.map(({ candidate, piece }) => !piece.test && !isTestPath(candidate.file.path));
+  const isSource = all.map((node) => !isInTests(node));
   return (text, stressed) => {
     const weights = new Map([
       ...wordsIn(text).map((word) => [word, 1] as const),

@@ -260,7 +260,7 @@ describe('the first briefing', () => {
         ciLog: `${'\x1b[32msetup\x1b[0m\r\n'.repeat(5000)}Error: ci-marker\n${'cleanup\n'.repeat(5000)}`,
       },
     );
-    assert.ok(sizeOf(text) <= 55_500, `${sizeOf(text)} bytes`);
+    assert.ok(sizeOf(text) <= 55_900, `${sizeOf(text)} bytes`);
     assertHas(text, 'short-rule', 'ci-marker', 'more failures', 'const scaled');
     assertLacks(text, '\x1b', '\r');
   });
@@ -289,10 +289,13 @@ describe('the first briefing', () => {
         async (lines, file, at) => {
           writeFiles(reader.root, { [file]: `${lines.join('\n')}\n` });
           const { text, items } = await new Briefer(reader).brief({ failing: failing([failure(file, at)]), pins: [] });
-          for (const { start, end } of items[0] ? (items[0].ranges ?? [{ start: 1, end: lines.length }]) : []) {
+          const ranges = items[0] ? (items[0].ranges ?? [{ start: 1, end: lines.length }]) : [];
+          const runs = ranges.map(({ start, end }, index) => {
             assert.ok(start >= 1 && end <= lines.length);
-            assertHas(text, `>\n${lines.slice(start - 1, end).join('\n')}\n</file`);
-          }
+            const gap = index ? `[${ranges[index - 1].end + 1}-${start - 1} left out]\n` : '';
+            return `${gap}${lines.slice(start - 1, end).join('\n')}\n`;
+          });
+          if (runs.length) assertHas(text, `>\n${runs.join('')}</file`);
           assert.ok(text.isWellFormed());
         },
       ),

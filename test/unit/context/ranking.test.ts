@@ -81,6 +81,68 @@ describe('the ranking', () => {
     assert.ok(at('toString').score > at('toLedger').score * 1.1);
   });
 
+  it('reaches the methods whose names are put together at run time', async () => {
+    const method = (name: string, body = 'return 1') => `def ${name}(node):\n    ${body}\n`;
+    const at = await ranked(
+      {
+        'test_a.py': 'from lib import walk\n\ndef test_it():\n    walk(1)\n',
+        'lib.py': [method('walk', "globals()[f'visit_{node}']()"), method('visit_leaf'), method('prune')].join('\n'),
+      },
+      [failure('test_a.py', 4)],
+    );
+    assert.ok(at('visit_leaf').score > at('prune').score * 2);
+  });
+
+  it("finds plug-ins that nothing imports, by the test file's name and by a string in the test", async () => {
+    const at = await ranked(
+      {
+        'test/footnotes.test.js': testOf('it works', "render({ with: ['tables'] });"),
+        'lib/index.js': functionOf('render', 'load(names);'),
+        'lib/plugins/footnotes.js': functionOf('first', 'return 1;'),
+        'lib/plugins/tables.js': functionOf('second', 'return 2;'),
+        'lib/plugins/emoji.js': functionOf('third', 'return 3;'),
+      },
+      [failure('test/footnotes.test.js', 4)],
+    );
+    assert.deepEqual(
+      ['first', 'second', 'third'].map((name) => at(name)?.candidate.reason),
+      ['Named like test/footnotes.test.js', 'Named in test/footnotes.test.js', undefined],
+    );
+  });
+
+  it('does not take source that looks like a test for a passing one', async () => {
+    const at = await ranked(
+      {
+        'test_a.py': 'from lib import Rule\n\ndef test_it():\n    Rule().test(1)\n',
+        'lib.py': 'class Rule:\n    def test(self, block):\n        return block\n',
+      },
+      [failure('test_a.py', 4)],
+    );
+    assert.ok(at('test'));
+    const pieces = piecesOf(new Outline('lib.js', 'context.names.set(schema, functionName);\n'));
+    assert.deepEqual(
+      pieces.map(({ test }) => test),
+      [undefined],
+    );
+  });
+
+  it('gives the room first to the class that a test speaks of, and to the caller of a suspect', async () => {
+    const classOf = (name: string, method: string) => `class ${name} {\n  ${method}() {\n    return 1;\n  }\n}\n`;
+    const at = await ranked({
+      'test/a.js': testOf('rounds a tariff with a surcharge', 'run();'),
+      'lib.js': [
+        classOf('TariffTable', 'first'),
+        classOf('PostageTable', 'second'),
+        functionOf('suspect', 'return surcharge;'),
+        functionOf('caller', 'suspect();'),
+        functionOf('bystander', 'other1();'),
+        filler(10),
+      ].join('\n'),
+    });
+    assert.ok(at('first').focus > at('second').focus * 1.3);
+    assert.ok(at('caller').focus > at('bystander').focus * 1.2);
+  });
+
   describe("with source in a late failure's stack", () => {
     const files = {
       'test/a.js': testOf('it works', 'settle();'),

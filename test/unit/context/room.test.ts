@@ -19,7 +19,7 @@ describe('the room in a briefing', () => {
     it('is not used up for one failure, and more of it is for several', async () => {
       const several = [1, 3, 4, 5].map((line) => failure('test/a.js', line));
       const one = await sizeWith(red);
-      assert.ok(one < 5_000, `${one} bytes`);
+      assert.ok(one < 6_000, `${one} bytes`);
       assert.ok((await sizeWith({ failing: failing(several) })) > one * 1.3);
     });
 
@@ -41,6 +41,19 @@ describe('the room in a briefing', () => {
     const { text } = await briefOn({ 'test/a.js': testOf('surcharge();'), 'lib.js': lib.join('\n') }, red);
     assertHas(text, 'About surcharge.', 'function helper0() {');
     assertLacks(text, 'About helper');
+  });
+
+  it("goes to a file's imports and exports once much of it is sent", async () => {
+    const steps = Array.from({ length: 40 }, (_, n) => `surcharge${n}`);
+    const lib = [
+      "const round = require('./round');\n",
+      filler(300),
+      filler(40, 'surcharge'),
+      filler(300, 'more'),
+      'module.exports = {\n  ...everything,\n};\n',
+    ];
+    const { text } = await briefOn({ 'test/a.js': testOf(`run(${steps});`), 'lib.js': lib.join('\n') }, red);
+    assertHas(text, "require('./round')", '...everything', ' left out]');
   });
 
   describe('with a licence above the code', () => {
