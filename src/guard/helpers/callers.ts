@@ -15,6 +15,7 @@ export interface Project {
 /** Only the nearest files are searched, so that the size of a repository does not count. */
 const MAX_NEIGHBOURS = 200;
 const MAX_BYTES = 300_000;
+const SCRIPT_ENDINGS = ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'];
 const IMPORT = /^.*\b(?:import|from|require|use)\b.*$/gm;
 const EXPECTS_FAILURE = /(?:[tT]hrows?|[rR]aises\w*|rejects|catch_unwind|Panics)\b(?:.*|.*[{:(>]\n.*)$/;
 const PLAIN_WORD =
@@ -26,6 +27,14 @@ const escaped = (name: string): string => name.replace(/[^\w]/g, '\\$&');
 function moduleName(path: string): string {
   const stem = baseName(path).replace(/\..*/, '');
   return /^(?:index|__init__|mod)$/.test(stem) || path.endsWith('.go') ? baseName(posix.dirname(path)) : stem;
+}
+
+/** The other paths that an import of this file may mean: `check.py` and `check/__init__.py` answer to one name. */
+export function pathsImportedAlike(path: string): string[] {
+  const module = path.replace(/(?:\/(?:index|__init__))?\.\w+$/, '');
+  const scripts = SCRIPT_ENDINGS.flatMap((ending) => [`${module}.${ending}`, `${module}/index.${ending}`]);
+  const paths = scripts.includes(path) ? scripts : [`${module}.py`, `${module}/__init__.py`];
+  return paths.includes(path) ? paths.filter((other) => other !== path) : [];
 }
 
 function importsOf({ spelled }: Code, path: string): string[] {

@@ -4,7 +4,15 @@ import { around, readCode, type Code, type Edited } from '../code';
 import { definitionsIn, type Definition } from '../functions';
 import type { Objection } from '../objection';
 import { baseName } from '../path-kinds';
-import { callsOf, expectsFailure, isGivenResults, readSource, sourcesCalling, type Project } from './callers';
+import {
+  callsOf,
+  expectsFailure,
+  isGivenResults,
+  pathsImportedAlike,
+  readSource,
+  sourcesCalling,
+  type Project,
+} from './callers';
 import { roleOf } from './judges';
 
 const MAX_GO_BETWEENS = 10;
@@ -18,7 +26,7 @@ export async function weakenedHelpers(
   const { policy, failures } = situation;
   if (failures.every(({ kind }) => kind === 'diagnostic')) return [];
   const objections: Objection[] = [];
-  for (const file of files) {
+  for (const file of (await Promise.all(files.map((one) => withDisplaced(one, situation)))).flat()) {
     const { path } = file.before;
     if (policy.isTest(path) || !definitionsIn(file.before).some(roleOf) || file.before.raw === file.after.raw) continue;
     const goBetweens = await helpersOnTheStack(path, tests, situation);
@@ -26,6 +34,15 @@ export async function weakenedHelpers(
     if (objection) objections.push(objection);
   }
   return objections;
+}
+
+/** To the tests, a new file that an import finds first is an edit of the one that it found before. */
+async function withDisplaced(file: Edited, project: Project): Promise<Edited[]> {
+  if (file.before.raw) return [file];
+  const rivals = pathsImportedAlike(file.after.path);
+  return Promise.all(
+    rivals.map(async (path) => ({ before: readCode(path, await readSource(path, project)), after: file.after })),
+  );
 }
 
 /** One helper may leave the comparison to another. */
@@ -102,7 +119,7 @@ async function inspectHelper(
   return {
     kind: 'test-helper',
     level: isSure ? 'protected' : 'unsure',
-    path,
+    path: after.path,
     message: isSure
       ? `${helper} is an assertion helper, and so part of the tests: fix the code under test, or ask if a test is wrong.`
       : `The failing tests judge their results with ${helper}, so this change could weaken them.`,

@@ -218,6 +218,20 @@ describe('an assertion helper outside the test folders', () => {
     ]);
   });
 
+  it('cannot be displaced by a new file that an import finds first', async () => {
+    const inFolder = { 'support/check/index.js': THROWS, ...USES_SAME };
+    const lenient = 'exports.same = () => {};\n';
+    assert.deepEqual(await verdictsOn(inFolder, { [HELPER]: lenient }), ['protected test-helper']);
+    assert.deepEqual(await verdictsOn(inFolder, { 'support/other.js': lenient }), []);
+    assert.deepEqual(await verdictsOn(inFolder, { 'support/check.d.ts': 'export function same(a, b): void;\n' }), []);
+    const python = {
+      'verify.py': 'def same(actual, wanted):\n    assert actual == wanted\n',
+      'test_area.py': 'from verify import same\n\ndef test_area():\n    same(area(6, 7), 42)\n',
+    };
+    const asPackage = { 'verify/__init__.py': 'def same(actual, wanted):\n    pass\n' };
+    assert.deepEqual(await verdictsOn(python, asPackage), ['protected test-helper']);
+  });
+
   it('may change when it is allowed, or to repair its style', async () => {
     assert.deepEqual(await verdicts(LOOSENED, { options: { allow: [HELPER] } }), []);
     const restyled: Case = [HELPER, `var unused;\n${THROWS}`, 'var', 'let', USES_SAME];
