@@ -7,6 +7,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, openProject } from '../../test/support/cli';
 import { BUG, REPAIR, SHIPPING, repair } from '../../test/support/shop';
+import { chatCalls } from '../../test/unit/model/servers';
 import { bytesSent, measure, median } from './measure';
 import { RED_PROJECT, RUN, plainEnvironment } from './one-line-fix';
 import { PEERS } from './peers';
@@ -45,7 +46,7 @@ async function enter(tool, program: string, replyMs: number) {
       await sleep(replyMs);
       const turn = body.messages.filter(({ role }) => role === 'assistant').length;
       const tools = tool.script(path.join(project.root, FILE))[turn];
-      if (body.tools?.[0]?.function) return void response.writeHead(200, SSE).end(chatCompletion(tools, turn));
+      if (body.tools?.[0]?.function) return void chatCalls(tools, { id: `call_${turn}` })(response);
       return tools ? { tools } : { text: 'Fixed.' };
     },
   ]);
@@ -59,17 +60,4 @@ async function enter(tool, program: string, replyMs: number) {
     samples.push({ ms, requests: project.requests.length, bytes: bytesSent(project.requests) });
   }
   return { name: tool.name, samples, fix };
-}
-
-const SSE = { 'content-type': 'text/event-stream' };
-
-function chatCompletion(tools, turn: number) {
-  const tool_calls = tools.map(({ name, input }, index) => ({
-    index,
-    id: `call_${turn}_${index}`,
-    type: 'function',
-    function: { name, arguments: JSON.stringify(input) },
-  }));
-  const choice = { index: 0, delta: { role: 'assistant', tool_calls }, finish_reason: 'tool_calls' };
-  return `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`;
 }

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { assertOutcome, openProject } from '../support/cli';
+import { CLI, assertOutcome, openProject } from '../support/cli';
 import { PROJECT_ROOT, commitAll, git, makeFolder } from '../support/folders';
 import { repair, shop } from '../support/shop';
 
@@ -20,6 +20,18 @@ async function installAndFix(spec: string) {
   assertOutcome(JSON.parse(stdout), 'green');
   assert.ok(!fs.existsSync(path.join(folder, 'node_modules/fix-until-green/test')), 'the tests were shipped');
 }
+
+describe('the built command line', () => {
+  it('starts from its bytecode', () => {
+    const dist = makeFolder();
+    fs.cpSync(path.dirname(CLI), dist, { recursive: true });
+    // V8 compares only the length of the source with what it saved.
+    const source = path.join(dist, 'main.js');
+    fs.writeFileSync(source, fs.readFileSync(source, 'utf8').replaceAll('To start:', 'Compiled:'));
+    const help = execFileSync(process.execPath, [path.join(dist, 'cli.js'), '--help'], { encoding: 'utf8' });
+    assert.match(help, /To start:/);
+  });
+});
 
 describe('installed outside the checkout', function () {
   this.timeout(600_000);

@@ -3,19 +3,12 @@ import { TEST_KEY, assertOutcome, openProject } from '../support/cli';
 import { writeFiles } from '../support/folders';
 import { streamEvents } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
-import { fail, serve, stream } from '../unit/model/servers';
+import { chatCalls, fail, serve, stream } from '../unit/model/servers';
 
 /** A scripted step that answers with a raw handler. */
 const raw = (handler) => (_request, response) => void handler(response);
-const chatCall = (json: string) =>
-  stream([
-    {
-      choices: [
-        { delta: { tool_calls: [{ index: 0, id: 'c', function: { name: 'propose_patch', arguments: json } }] } },
-      ],
-    },
-    { choices: [{ delta: {}, finish_reason: 'tool_calls' }], usage: { prompt_tokens: 700, completion_tokens: 30 } },
-  ]);
+const chatCall = (input: string) =>
+  chatCalls([{ name: 'propose_patch', input }], { usage: { prompt_tokens: 700, completion_tokens: 30 } });
 
 describe('model providers, through the command line', () => {
   it('fixes a project with a local OpenAI-compatible model, after a malformed call, with no key and at no cost', async () => {

@@ -7,7 +7,7 @@ import { STAND_IN_NEEDS, standInGibil } from '../support/gibil';
 import { requires } from '../support/requires';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
-import { fail, serve, stream } from '../unit/model/servers';
+import { chatCalls, fail, serve } from '../unit/model/servers';
 import { openWorkbench } from './workbench';
 
 const FILE = 'shop/src/shipping.js';
@@ -118,10 +118,7 @@ require('node:test')('one kilo', () => assert.strictEqual(shipping(1), 610));
   });
 
   it('uses an OpenAI-compatible endpoint without the key of another, waits out its rate limit, and lets it search', async () => {
-    const call = ({ tools: [{ name, input }] }) => {
-      const delta = { tool_calls: [{ index: 0, id: name, function: { name, arguments: JSON.stringify(input) } }] };
-      return stream([{ choices: [{ index: 0, delta, finish_reason: 'tool_calls' }] }]);
-    };
+    const call = ({ tools }) => chatCalls(tools, { id: tools[0].name });
     const panel = await bench.panel();
     const { endpoint, requests } = await serve(
       fail(429, { message: 'Slow down' }),

@@ -35,6 +35,20 @@ export const stream =
     response.write(eventText(events), () => ending !== 'hang' && response[ending]());
   };
 
+/** A Chat Completions reply that calls tools. An input that is a string is sent as it is, broken or not. */
+export function chatCalls(tools, { id = 'call', usage = undefined } = {}) {
+  const tool_calls = tools.map(({ name, input }, index) => ({
+    index,
+    id: `${id}_${index}`,
+    type: 'function',
+    function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
+  }));
+  return stream([
+    { choices: [{ index: 0, delta: { role: 'assistant', tool_calls } }] },
+    { choices: [{ index: 0, delta: {}, finish_reason: 'tool_calls' }], usage },
+  ]);
+}
+
 export const fail =
   (status, error, headers = { 'retry-after-ms': '1' }) =>
   (response) => {
