@@ -25,6 +25,7 @@ const FUNCTIONS = [
 ];
 const VALUE =
   /^(?:(?:export|const|let|var|static|final|pub|type|private|public) )*(?:[\w$]+\.)*([\w$]+)\s*(?::[^=]+)?=(?!=)/;
+const PROPERTY = /^([\w$]+): \{$/;
 const TEST_CALL =
   /^(?:await |return )?(?:[\w$]+\.)?(?:it|test|specify|describe|suite|context|tape?|Run)(?:\.\w+)*\s*\(\s*(["[]|.*(=>|\bfunc))/;
 const TEST_DEFINITION = /^(?:async )?def test|^func (?:\(.*\) )?(?:Test|Fuzz|Example)/;
@@ -95,7 +96,7 @@ export class Outline {
       const end = (starts[index + 1] ?? to + 1) - 1;
       const decorates = DECORATOR.test(this.trimmed(head)) && !/[};]$/.test(this.codeOf({ start: head, end }).trim());
       if (decorates && end < to) return;
-      blocks.push(this.describe(start, head, end));
+      blocks.push(this.describe(start, head, end, parent));
       start = end + 1;
     });
     return blocks;
@@ -121,7 +122,7 @@ export class Outline {
     return line;
   }
 
-  private describe(start: number, head: number, end: number): Block {
+  private describe(start: number, head: number, end: number, parent?: Block): Block {
     const opening = this.trimmed(head);
     let headEnd = head;
     const opens = this.language === 'python' ? /:$|= *[[({]$/ : /([{[]|=>|\bdo)$/;
@@ -132,12 +133,14 @@ export class Outline {
     const container = CONTAINER.exec(opening);
     const name = container?.[1] ?? container?.[2] ?? FUNCTIONS.map((form) => form.exec(opening)?.[1]).find(Boolean);
     const call = opening.endsWith('(') ? opening + this.trimmed(head + 1) : opening;
+    // No Python runner looks for tests inside a test.
+    const isLocal = parent?.kind === 'test' && this.language === 'python';
     const isTest =
       (this.isTestFile ? TEST_CALL.test(call) || TEST_DEFINITION.test(opening) : PLAINLY_TEST.test(call)) ||
       TEST_DECORATOR.test(this.codeOf({ start, end: head }));
-    if (isTest) return { ...place, name, kind: 'test' };
+    if (isTest && !isLocal) return { ...place, name, kind: 'test' };
     if (name) return { ...place, name, kind: container ? 'container' : 'function' };
-    return { ...place, name: VALUE.exec(opening)?.[1], kind: 'statement' };
+    return { ...place, name: (VALUE.exec(opening) ?? PROPERTY.exec(opening))?.[1], kind: 'statement' };
   }
 
   /** Short, so that no pattern here is slow on a minified line. */

@@ -14,11 +14,23 @@ interface Caller {
 const DEPTH = 5;
 const DECAY = 0.85;
 const ROUTINE_DISCOUNT = 0.8;
-const CONSTRUCTOR = /^(constructor|__init__|__new__|__call__|new)$/;
+/** Members that run whenever their class, or the property that they belong to, is used. */
+const ALWAYS_RUN = /^(constructor|__init__|__new__|__call__|new|get|set)$/;
 /** Methods that the language calls without the code naming them. */
 const IMPLICIT = /^(__\w+__|fmt|eq|cmp|partial_cmp|hash|drop|from_str|toString|toJSON|equals|hashCode|compareTo)$/;
 /** The start of a name that is put together at run time, as in `f'visit_{kind}'`. */
 const NAME_START = /['"`](_?[a-z]\w{1,40}_)(?:\{|%s|\$\{|['"`] ?\+)/gi;
+/** What Python calls for a piece of syntax in a test. */
+const OPERATORS = {
+  __setattr__: /\b(?!self\.\w+ =)\w+\.\w+ = /,
+  __getitem__: /[\w)\]]\[/,
+  __setitem__: /\] = /,
+  __delitem__: /\bdel /,
+  __copy__: /\bcopy\(/,
+  __str__: /\bstr\(/,
+  __repr__: /\brepr\(/,
+  __hash__: /\bhash\(/,
+};
 
 /** Spreads from the failing code to whatever defines the names that it uses, and on from there, fading. */
 export function callScores(
@@ -31,7 +43,10 @@ export function callScores(
   const callerOf = ({ candidate, piece }: Placed, score: number): Caller => {
     const stems = Array.from(candidate.outline.textOf(piece).matchAll(NAME_START), ([, stem = '']) => stem);
     const built = stems.flatMap((stem) => [...definers.keys()].filter((name) => name.startsWith(stem)));
-    return { from: candidate, names: [...candidate.namesIn(piece), ...built], score, isTest: !!piece.test };
+    const code = piece.test ? candidate.outline.codeOf(piece) : '';
+    const implied = Object.entries(OPERATORS).flatMap(([name, syntax]) => (syntax.test(code) ? name : []));
+    const names = [...candidate.namesIn(piece), ...built, ...implied];
+    return { from: candidate, names, score, isTest: !!piece.test };
   };
   const scores = new Map<Placed, number>();
   let front: Caller[] = [...starts.map((node) => callerOf(node, 1)), { names: identifiersIn(query), score: 0.7 }];
@@ -80,6 +95,6 @@ function definersByName(nodes: readonly Placed[]): Map<string, { node: Placed; s
 
 /** How likely code that names a class is to run the member with these names. */
 function shareOfClass(names: readonly string[]): number {
-  if (names.some((name) => CONSTRUCTOR.test(name))) return 0.9;
+  if (names.some((name) => ALWAYS_RUN.test(name))) return 0.9;
   return names.some((name) => IMPLICIT.test(name)) ? 0.7 : 0.4;
 }

@@ -81,7 +81,8 @@ export class Candidate {
     return names;
   }
 
-  follow({ line, testName, weight, reach = 1, reason, isGuess = false, isImport = false }: Lead): void {
+  follow(lead: Lead): void {
+    const { line, testName, printedBeforeHang, weight, reach = 1, reason, isGuess = false, isImport = false } = lead;
     if (weight > this.weight) [this.weight, this.reason] = [weight, reason];
     this.reach = Math.max(this.reach, reach);
     this.isGuess &&= isGuess;
@@ -89,6 +90,7 @@ export class Candidate {
     const known = line !== undefined && !this.file.signaturesOnly;
     const atLine = known ? this.pieces.find((piece) => piece.start <= line && line <= piece.end) : undefined;
     const named = testName && !atLine?.test ? this.testNamed(testName) : undefined;
+    for (const piece of printedBeforeHang ? this.testsUnderWay(printedBeforeHang) : []) this.anchors.set(piece, 1);
     for (const piece of [atLine, named]) {
       if (piece) this.anchors.set(piece, Math.max(weight, this.anchors.get(piece) ?? 0));
     }
@@ -98,11 +100,22 @@ export class Candidate {
   private testNamed(name: string): Piece | undefined {
     let best: { piece: Piece; length: number } | undefined;
     for (const piece of this.pieces) {
-      if (!piece.test) continue;
-      const opening = this.outline.textOf({ start: piece.test.head, end: piece.test.headEnd });
-      const title = piece.test.name ?? /(['"`])(.+?)\1/.exec(opening)?.[2]?.replace(/\\|(\$\{|%[sdipj]).*/g, '');
+      const title = this.titleOf(piece);
       if (title && title.length > (best?.length ?? 0) && name.includes(title)) best = { piece, length: title.length };
     }
     return best?.piece;
+  }
+
+  /** The last test that the output names, and the next: some runners name a test as it starts, others as it ends. */
+  private testsUnderWay(output: string): Piece[] {
+    const tests = this.pieces.filter((piece) => this.titleOf(piece));
+    const last = tests.findLastIndex((piece) => output.includes(this.titleOf(piece) ?? ''));
+    return last < 0 ? [] : tests.slice(last, last + 2);
+  }
+
+  private titleOf({ test }: Piece): string | undefined {
+    if (!test) return undefined;
+    const opening = this.outline.textOf({ start: test.head, end: test.headEnd });
+    return test.name ?? /(['"`])(.+?)\1/.exec(opening)?.[2]?.replace(/\\|(\$\{|%[sdipj]).*/g, '');
   }
 }

@@ -18,6 +18,8 @@ export interface Lead {
   line?: number;
   /** The failing test to find in it, if `line` does not show it. */
   testName?: string;
+  /** The output of a check that never ended, which tells how far its tests got. */
+  printedBeforeHang?: string;
   /** Sent only where its content bears on the failure or the goal. */
   isGuess?: boolean;
   /** Reached through another file, so its own tests are not in question. */
@@ -48,12 +50,9 @@ export function leadsOf(situation: Situation, listing: Listing, root: string): L
           ...mentioned(text, check.cwd, weight * 0.7, 'Named in a failure').filter(({ path }) => path !== failure.file),
         ];
       }),
-      ...mentioned(
-        `${check.command}\n${unparsedOutput(check)}`,
-        check.cwd,
-        0.9,
-        `Named by the ${check.name} check`,
-      ).filter(() => !causesOf(check).some((failure) => failure.file)),
+      ...mentioned(`${check.command}\n${unparsedOutput(check)}`, check.cwd, 0.9, `Named by the ${check.name} check`)
+        .filter(() => !causesOf(check).some((failure) => failure.file))
+        .map((lead) => ({ ...lead, printedBeforeHang: check.status === 'timed-out' ? check.excerpt : undefined })),
     ]),
     ...(situation.changed ?? []).map((path) => ({ path, weight: 0.9, reason: 'Changed in this run' })),
     ...mentioned(situation.goal, '.', 1, 'Named in the goal'),

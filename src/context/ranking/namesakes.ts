@@ -38,8 +38,10 @@ function sourcesBySubject(candidates: readonly Candidate[], listing: Listing): M
   const bySubject = new Map<string, string[]>();
   for (const path of new Set(folders.filter(({ length }) => length <= MOST_FILES).flat())) {
     if (isTestPath(path)) continue;
-    const subject = subjectOf(path);
-    if (!bySubject.get(subject)?.push(path)) bySubject.set(subject, [path]);
+    // `test_python_errors.py` is about `python/errors.py`.
+    for (const subject of [subjectOf(path), subjectOf(posix.dirname(path)) + subjectOf(path)]) {
+      if (!bySubject.get(subject)?.push(path)) bySubject.set(subject, [path]);
+    }
   }
   return bySubject;
 }

@@ -7,7 +7,7 @@ export interface Piece extends LineRange {
   names: string[];
   /** The long function that it is part of. */
   whole?: Block;
-  /** Among the imports and constants at the top of the file, or its list of exports. */
+  /** The file's imports, its list of exports, or the constants at its top. */
   isOutskirts?: boolean;
   isLicence?: boolean;
   /** The class or object that it is a member of. */
@@ -26,7 +26,7 @@ const WHOLE_LINES = 60;
 const MERGED_LINES = 25;
 const PREAMBLE_LINES = 60;
 const DEEPEST = 8;
-const EXPORT_LIST = /^(module\.exports = \{|export \{|__all__ = )/m;
+const IMPORTS_OR_EXPORTS = /^(import |from |module\.exports = \{|export \{|__all__ = )/m;
 
 export function piecesOf(outline: Outline): Piece[] {
   const blocks = outline.blocks();
@@ -39,8 +39,8 @@ export function piecesOf(outline: Outline): Piece[] {
     .map((piece) => {
       const start = Math.max(piece.start, licenceEnd + 1);
       const isPreamble = piece.end < firstDefinition && start < PREAMBLE_LINES;
-      const isExports = !piece.whole && !piece.openers.length && EXPORT_LIST.test(outline.codeOf(piece));
-      return { ...piece, start, isOutskirts: isPreamble || isExports };
+      const listsNames = !piece.whole && !piece.openers.length && IMPORTS_OR_EXPORTS.test(outline.codeOf(piece));
+      return { ...piece, start, isOutskirts: isPreamble || listsNames };
     });
   return licenceEnd ? [{ ...top, start: 1, end: licenceEnd, isLicence: true }, ...pieces] : pieces;
 }
@@ -69,9 +69,12 @@ function piecesOfAll(outline: Outline, blocks: readonly Block[], place: Place): 
 
 function split(outline: Outline, block: Block, place: Place): Piece[] {
   const isLocal = block.kind === 'statement' && place.names.length > 0;
-  const names = block.name && !isLocal ? [...place.names, block.name] : place.names;
-  const whole = place.whole ?? (block.kind === 'function' ? block : undefined);
-  const here: Place = { ...place, names, whole, test: block.kind === 'test' ? block : place.test };
+  // A long function that holds others, as a factory does, is to them what a class is to its methods.
+  const isInner = block.kind === 'function' && !!place.whole && !place.test;
+  const names = block.name && !isLocal ? [...(isInner ? [] : place.names), block.name] : place.names;
+  const whole = isInner ? block : (place.whole ?? (block.kind === 'function' ? block : undefined));
+  const owner = isInner ? place.whole?.name : place.owner;
+  const here: Place = { ...place, names, whole, owner, test: block.kind === 'test' ? block : place.test };
   const isLong = (block.kind === 'function' ? outline.codeLinesIn(block) : block.end - block.start) >= WHOLE_LINES;
   const mayHoldMore = isLong || block.kind !== 'function';
   const children = mayHoldMore && place.openers.length < DEEPEST ? outline.blocks(block) : [];
@@ -86,7 +89,7 @@ function split(outline: Outline, block: Block, place: Place): Piece[] {
   const suite = isSuite ? block : place.suite;
   const inner: Place = {
     names: isOwner ? [] : names,
-    owner: isOwner ? block.name : place.owner,
+    owner: isOwner ? block.name : owner,
     openers: [...place.openers, opener],
     whole,
     test,

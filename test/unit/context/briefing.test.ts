@@ -226,6 +226,19 @@ describe('the first briefing', () => {
     });
   }
 
+  it('shows the tests that may hang, and not those that were through or never began', async () => {
+    const tests = ['adds', 'subtracts', 'divides', 'rounds'].map(
+      (title) => `test('${title}', () => {\n  ${title}Body();\n});\n`,
+    );
+    const hang = { command: 'node --test test/a.test.js', status: 'timed-out', excerpt: '✔ adds\nsubtracts' };
+    const { text } = await briefOn(
+      { 'test/a.test.js': tests.join('\n') },
+      { failing: failing([failure(undefined, undefined, { kind: 'output' })], hang) },
+    );
+    assertHas(text, 'subtractsBody', 'dividesBody');
+    assertLacks(text, 'addsBody', 'roundsBody');
+  });
+
   it("ranks by a goal's words when nothing fails, and adds patterns to follow", async () => {
     const { items } = await briefOn(
       {

@@ -126,6 +126,28 @@ describe('the ranking', () => {
     );
   });
 
+  it('reaches the method behind a piece of syntax, past a function in the test that is called test', async () => {
+    const method = (name: string) => `    def ${name}(self):\n        return 1\n`;
+    const test = 'def test_it():\n    def test(): pass\n    box.lid = 1\n';
+    const at = await ranked(
+      {
+        'test_a.py': `from lib import box\n${test}`,
+        'lib.py': `class Crate:\n${['__setattr__', '__delitem__'].map(method).join('\n')}`,
+      },
+      [failure('test_a.py', 4)],
+    );
+    assert.ok(at('__setattr__').score > at('__delitem__').score * 2);
+  });
+
+  it('weighs the functions inside a factory one by one', async () => {
+    const inside = [functionOf('charge', 'return 1;'), filler(30)].join('\n').replace(/^(?=.)/gm, '  ');
+    const at = await ranked({
+      'test/a.js': testOf('it works', 'build().charge();'),
+      'lib.js': `function build() {\n${inside}}\n`,
+    });
+    assert.ok(at('charge').score > at('other9').score * 3);
+  });
+
   it('gives the room first to the class that a test speaks of, and to the caller of a suspect', async () => {
     const classOf = (name: string, method: string) => `class ${name} {\n  ${method}() {\n    return 1;\n  }\n}\n`;
     const at = await ranked({
