@@ -21,14 +21,17 @@ export class HeadStart {
     });
   }
 
-  prepareDuringNextCheck(): void {
+  /** Settles once the first request is ready, and never if the rerun does not start. */
+  prepareDuring(rerun: Promise<void>): Promise<unknown> {
     const prepare = async (): Promise<{ cycle: Cycle; fingerprint: string }> => {
       const { Cycle } = await import('./cycle');
-      const [cycle, fingerprint] = [new Cycle(this.referee, this.phase), fingerprintOf(this.referee.standing)];
+      const [cycle, fingerprint] = [new Cycle(this.referee, this.phase, rerun), fingerprintOf(this.referee.standing)];
       await cycle.prepare();
       return { cycle, fingerprint };
     };
-    this.referee.attempt.commands.duringNext(() => (this.prepared = prepare().catch(() => undefined)));
+    return new Promise((resolve) => {
+      this.referee.attempt.commands.duringNext(() => resolve((this.prepared = prepare().catch(() => undefined))));
+    });
   }
 
   /** A cycle with its first request ready, if one was prepared for this very work and these very failures. */

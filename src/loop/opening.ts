@@ -23,7 +23,7 @@ export async function openRun(
   referee: Referee,
   fixesFailures: boolean,
   headStart: HeadStart,
-): Promise<{ rerun: Promise<void> }> {
+): Promise<{ rerun: Promise<void>; isLong?: boolean }> {
   const { session } = referee.attempt;
   const opening = referee.checks.filter((check) => !check.final || needsBaseline(check, session.choices));
   headStart.loadDuringNextCheck();
@@ -43,12 +43,24 @@ export async function openRun(
   if (!fixesFailures || !suspects.length || session.choices.fixFlaky) return { rerun: Promise.resolve() };
 
   const rerunMs = suspects.reduce((sum, { result }) => sum + result.durationMs, 0);
-  const overlaps = rerunMs >= OVERLAP_MS && countOf(referee.standing, 'open') > 0;
-  if (!overlaps) headStart.prepareDuringNextCheck();
-  const rerun = ruleOutFlakes(referee, suspects);
-  if (overlaps) rerun.catch((error: unknown) => session.abort(error));
-  else await rerun;
-  return { rerun };
+  const isLong = rerunMs >= OVERLAP_MS && countOf(referee.standing, 'open') > 0;
+  const inputs = isLong ? undefined : await inputsOfSureFailures(referee, suspects);
+  const rerun = ruleOutFlakes(referee, suspects, inputs);
+  if (!isLong) {
+    const prepared = headStart.prepareDuring(rerun);
+    await Promise.race(inputs ? [rerun, prepared] : [rerun]);
+  }
+  rerun.catch((error: unknown) => session.abort(error));
+  return { rerun, isLong };
+}
+
+/** All the files that the failures rest on, if neither they nor the commands show a way to flake. */
+async function inputsOfSureFailures({ attempt }: Referee, suspects: Reading[]): Promise<string[] | undefined> {
+  // A focus is worked out only for a single call of a known runner.
+  if (!suspects.every(({ check }) => check.focus && !check.focusIsExplicit)) return undefined;
+  const { selfContainedFiles } = await import('../context/self-contained');
+  const failures = suspects.flatMap(({ open }) => open);
+  return selfContainedFiles(failures, attempt.session.reader(attempt.workspace));
 }
 
 /** "None new" takes knowing what failed before. Held-out tests vouch for any fix, unless other checks were named. */
@@ -83,15 +95,19 @@ async function ruleOutEnvironment({ attempt, standing }: Referee): Promise<void>
   }
 }
 
-async function ruleOutFlakes(referee: Referee, suspects: Reading[]): Promise<void> {
+async function ruleOutFlakes(referee: Referee, suspects: Reading[], inputs?: string[]): Promise<void> {
   const { attempt, scope } = referee;
   const flipped: Listed[] = [];
   const known: Listed[] = [];
   for (const first of suspects) {
-    const second = await referee.run(first.check, 'rerun');
+    const second = await referee.run(first.check, 'rerun', { inputs });
     const named = (failure: Failure): Listed => ({ check: first.check.name, failure });
     flipped.push(...flips(first, second.result).map(named), ...flips(second, first.result).map(named));
     known.push(...first.flaky.map(named));
+  }
+  if (inputs && flipped.length && referee.filesMoved) {
+    await referee.round();
+    return referee.announce();
   }
   const flakes = [...flipped, ...known].map(({ check, failure }) => ({ check, name: failure.name }));
   if (!flakes.length) return;

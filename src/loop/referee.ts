@@ -91,14 +91,24 @@ export class Referee {
     attempt.emit({ type: 'round-finished', iteration: attempt.session.store.state.iterations, ...counts });
   }
 
-  async run(check: Check, purpose: CheckPurpose, line?: string): Promise<Reading> {
+  /** Whether a person changed a file while a check ran, since the last round began. */
+  get filesMoved(): boolean {
+    return this.watchman.filesMoved;
+  }
+
+  async run(
+    check: Check,
+    purpose: CheckPurpose,
+    { line, inputs }: { line?: string; inputs?: string[] } = {},
+  ): Promise<Reading> {
     const { commands, workspace, session } = this.attempt;
     const usual = this.census.referenceFor(check.name);
     const execute = (signal: AbortSignal): Promise<CheckResult> =>
       commands.check(check, { workspace, purpose, line, usual, signal });
     // A full run after a patch may bring the verdict, so the time cap lets it finish.
-    const result = await this.watchman.around(() =>
-      purpose === 'full' ? execute(session.signal) : session.meter.withinTime(session.signal, execute),
+    const result = await this.watchman.around(
+      () => (purpose === 'full' ? execute(session.signal) : session.meter.withinTime(session.signal, execute)),
+      { inputs },
     );
     if (result.status === 'could-not-start' && !line && !this.blamesPatch(result)) throw couldNotStart(check, result);
 
@@ -151,7 +161,7 @@ export class Referee {
     if (last.open.length) {
       const line = focusCommand(check, last.result, last.open, this.attempt.backend.shell);
       if (!line) return false;
-      const { open, result } = await this.run(check, 'focus', line);
+      const { open, result } = await this.run(check, 'focus', { line });
       // Only a named failure is believed: anything else may be the narrowing's own fault.
       if (open.some(({ kind }) => kind === 'output') || (open.length && result.status === 'passed')) return false;
     }

@@ -11,12 +11,17 @@ export async function runWorkflow(attempt: Attempt, onBranch: (attempt: Attempt)
   const { fixesFailures, phases } = workflowFor(choices);
   let referee = new Referee(attempt);
   const headStart = new HeadStart(referee, phases[0]!);
-  const { rerun } = await openRun(referee, fixesFailures, headStart);
+  const { rerun, isLong } = await openRun(referee, fixesFailures, headStart);
   if (choices.dryRun) {
     await rerun;
     referee = referee.branch(attempt.branch(1));
     onBranch(referee.attempt);
   }
   const { runPhases } = await import('./run-phases');
-  return runPhases(referee, phases, { rerun, headStart });
+  try {
+    return await runPhases(referee, phases, { rerun, headStart });
+  } finally {
+    // A model that fails at once must not turn a failed check into a cancelled one.
+    if (!isLong) await rerun.catch(() => undefined);
+  }
 }

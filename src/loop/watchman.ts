@@ -17,6 +17,12 @@ interface Watch {
   saves?: number;
 }
 
+interface Circumstances {
+  temporaryEdits?: boolean;
+  /** For a rerun: more files to hash. The first run showed what the check writes, so other changes are a person's. */
+  inputs?: readonly string[];
+}
+
 /** Hashes protected files around each check, to catch code that rewrites the checks that judge it. */
 export class Watchman {
   /** Files that a person changed since this was last cleared. */
@@ -33,7 +39,7 @@ export class Watchman {
     return branch;
   }
 
-  async around<T>(check: () => Promise<T>, { temporaryEdits = false } = {}): Promise<T> {
+  async around<T>(check: () => Promise<T>, { temporaryEdits = false, inputs }: Circumstances = {}): Promise<T> {
     const { backend, ledger, session, workspace } = this.attempt;
     const { policy, inbox } = session;
     const watch = (this.watch ??= {
@@ -42,7 +48,7 @@ export class Watchman {
     });
     const patched = ledger.net();
     for (const { path } of patched) if (policy.isWatched(path)) watch.paths.add(path);
-    const paths = [...new Set([...watch.paths, ...patched.map(({ path }) => path)])];
+    const paths = [...new Set([...watch.paths, ...patched.map(({ path }) => path), ...(inputs ?? [])])];
     const runsNewCode = temporaryEdits || this.attempt.patched;
 
     const before = await backend.hash(paths);
@@ -61,6 +67,7 @@ export class Watchman {
       ...paths.filter((path) => before.get(path) !== after.get(path)),
       ...((await plantedSince?.()) ?? []),
     ];
+    if (inputs) for (const path of changed) if (!watch.excused.has(path)) saved.add(path);
     for (const path of saved) this.editedByPerson.add(path);
     if (saved.size || changed.some((path) => !policy.isWatched(path))) this.filesMoved = true;
 

@@ -12,7 +12,19 @@ const BUILT = /(^|\/)(dist|build|out|lib)(\/(cjs|esm|es|commonjs))?(?=\/|$)/;
 
 type Json = Record<string, unknown>;
 
-export async function javascriptImports(path: string, text: string, tree: Tree): Promise<Import[]> {
+interface Dependency {
+  specifier: string;
+  /** Absent for what is not one of the project's files. */
+  path?: string;
+  names: string[];
+}
+
+export async function javascriptImports(importer: string, text: string, tree: Tree): Promise<Import[]> {
+  const all = await javascriptDependencies(importer, text, tree);
+  return all.flatMap(({ path, names }) => (path ? { path, names } : []));
+}
+
+export async function javascriptDependencies(path: string, text: string, tree: Tree): Promise<Dependency[]> {
   const statements = [
     ...Array.from(text.matchAll(STATIC), (match) => ({ from: match[2] ?? match[4] ?? '', clause: match[1] ?? '' })),
     ...Array.from(text.matchAll(CALL), (match) => {
@@ -21,9 +33,11 @@ export async function javascriptImports(path: string, text: string, tree: Tree):
     }),
   ];
   const resolved = await Promise.all(statements.map(({ from }) => resolve(from.replace(/\?.*/, ''), path, tree)));
-  return statements.flatMap(({ clause }, index) =>
-    resolved[index] ? { path: resolved[index], names: namesIn(clause) } : [],
-  );
+  return statements.map(({ from, clause }, index) => ({
+    specifier: from,
+    path: resolved[index],
+    names: namesIn(clause),
+  }));
 }
 
 async function resolve(specifier: string, importer: string, tree: Tree): Promise<string | undefined> {
