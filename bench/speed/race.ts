@@ -21,9 +21,13 @@ const US = {
   script: () => [repair.tools],
 };
 
-/** Our result comes first. A round before the first is left out, for what a tool does only once. */
+/** A mention of the clock is enough for the model to be kept waiting until the rerun has ended. */
+const US_IN_DOUBT = { ...US, name: `${US.name}, if it could flake`, source: `${SHIPPING}// Date\n` };
+
+/** Our two results come first. A round before the first is left out, for what a tool does only once. */
 export async function race({ replyMs, rounds }) {
-  const entrants = [await enter(US, process.execPath, replyMs)];
+  const entrants = [];
+  for (const us of [US, US_IN_DOUBT]) entrants.push(await enter(us, process.execPath, replyMs));
   for (const peer of PEERS) entrants.push(await enter(peer, install(peer), replyMs));
   for (let round = 0; round <= rounds; round++) for (const entrant of entrants) await entrant.fix();
   return entrants.map(({ name, samples: [, ...samples] }) => ({
@@ -51,12 +55,13 @@ async function enter(tool, program: string, replyMs: number) {
     },
   ]);
   const env = tool.setUp(program, plainEnvironment(project));
+  const { source = SHIPPING } = tool;
   const samples = [];
   async function fix() {
-    project.write({ [FILE]: SHIPPING });
+    project.write({ [FILE]: source });
     project.requests.length = 0;
     const { ms, code, stdout, stderr } = await measure(program, tool.words, { cwd: project.root, env });
-    assert.deepEqual([code, project.read(FILE)], [0, SHIPPING.replace(BUG, REPAIR)], stdout + stderr);
+    assert.deepEqual([code, project.read(FILE)], [0, source.replace(BUG, REPAIR)], stdout + stderr);
     samples.push({ ms, requests: project.requests.length, bytes: bytesSent(project.requests) });
   }
   return { name: tool.name, samples, fix };

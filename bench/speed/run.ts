@@ -56,10 +56,12 @@ const parts = {
   },
   async peer() {
     console.log(`The same fix with ${REPLY_MS / 1000} s a reply (median of ${ROUNDS})`);
-    const [ours, ...peers] = await race({ replyMs: REPLY_MS, rounds: ROUNDS });
-    for (const result of [ours, ...peers])
+    const [ours, inDoubt, ...peers] = await race({ replyMs: REPLY_MS, rounds: ROUNDS });
+    for (const result of [ours, inDoubt, ...peers])
       for (const key of ['ms', 'requests', 'bytes']) report(`${result.name}: ${key}`, Math.round(result[key]));
-    report("the fastest peer's time / ours", Math.min(...peers.map(({ ms }) => ms)) / ours.ms, { atLeast: 2 });
+    const fastest = Math.min(...peers.map(({ ms }) => ms));
+    report("the fastest peer's time / ours", fastest / ours.ms, { atLeast: 2 });
+    report('the same, if it could flake', fastest / inDoubt.ms);
   },
   async editor() {
     console.log('The extension');
