@@ -1,5 +1,4 @@
 import { listOf } from '../events/wording';
-import { findCheats } from '../guard/heuristics';
 import type { FileChange } from '../patch/change';
 import { runAction } from './actions';
 import { announce, type Offer } from './approval';
@@ -66,13 +65,9 @@ export class Cycle {
     this.startMark = attempt.ledger.mark;
   }
 
-  /** Gathers the first request, and runs the guards for nothing, as their first use compiles hundreds of patterns. */
-  async prepare(): Promise<void> {
-    const { workspace, session } = this.referee.attempt;
-    const path = (await this.conversation.gather()).find((item) => !session.policy.isTest(item.path))?.path;
-    if (!path) return;
-    const bytes = await workspace.read(path);
-    await findCheats([{ path, before: bytes, after: bytes }], { policy: session.policy, workspace, failures: [] });
+  /** Gathers the first request ahead of its time. Gives the files that it shows. */
+  async prepare(): Promise<string[]> {
+    return (await this.conversation.gather()).map(({ path }) => path);
   }
 
   async run(): Promise<void> {
