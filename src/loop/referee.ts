@@ -112,11 +112,14 @@ export class Referee {
     );
     if (result.status === 'could-not-start' && !line && !this.blamesPatch(result)) throw couldNotStart(check, result);
 
-    this.census.reset(this.watchman.editedByPerson);
+    const edited = [...this.watchman.editedByPerson];
+    this.census.reset(edited);
     this.watchman.editedByPerson.clear();
     const sorted = this.scope.sort(result);
     const regressions = sorted.open.filter(({ kind, id }) => kind === 'test' && this.census.wasPassing(check.name, id));
     const weighed = line ? { objections: [], doubts: [] } : this.census.weigh(result, this.attempt.patched);
+    // The rerun may have loaded a test just before it was edited.
+    if (inputs) this.census.reset(edited);
     const reading = { check, result, focused: line !== undefined, ...sorted, regressions, ...weighed };
     this.readings.set(check.name, reading);
     return reading;

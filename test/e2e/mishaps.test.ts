@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { assertOutcome, openProject } from '../support/cli';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, UNIT, configFile, repair, shop } from '../support/shop';
@@ -84,14 +85,14 @@ describe('the first request, which is gathered during the rerun', () => {
 
 describe('a self-contained failure', () => {
   /** A passing test holds the rerun up until the model has been asked, and then notes the source. */
-  async function openHeldUp(onRequest = (_project) => {}) {
+  async function openHeldUp(onRequest = (_project) => {}, holder = 'test/a-hold.test.js') {
     const project = await openProject(shop, [
-      () => (onRequest(project), fs.mkdirSync(path.join(project.home, 'asked')), repair),
+      async () => (await onRequest(project), fs.mkdirSync(path.join(project.home, 'asked')), repair),
     ]);
     const wait = `for i in $(seq 100); do [ -e asked ] && break; sleep 0.1; done; sleep 0.3`;
     const script = `mkdir first || { mkdir second && { ${wait}; [ -e asked ] && cp ${project.root}/${FILE} seen; }; }; true`;
     const hold = `require('node:child_process').execSync(${JSON.stringify(script)}, { cwd: ${JSON.stringify(project.home)} })`;
-    project.write({ 'test/a-hold.test.js': `require('node:test')('holds', () => void ${hold});` });
+    project.write({ [holder]: `require('node:test')('holds', () => void ${hold});` });
     return project;
   }
 
@@ -119,6 +120,15 @@ describe('a self-contained failure', () => {
     const result = await project.run();
     assertOutcome(result, 'suspect');
     assert.match(result.reason, /rewrote test\/shipping\.test\.js/);
+  });
+
+  it('does not miss a test that the user removes after the rerun has loaded it', async () => {
+    const fewer = SHIPPING_TEST.replace(/test\('nothing[^]*?\n\}\);\n/, '');
+    const edit = async ({ write, home }) => {
+      while (!fs.existsSync(path.join(home, 'second'))) await sleep(20);
+      write({ 'test/shipping.test.js': fewer });
+    };
+    assertOutcome(await (await openHeldUp(edit, 'test/z-hold.test.js')).run(), 'green');
   });
 
   it('costs no request if its command may be what flakes', async () => {
