@@ -40,6 +40,10 @@ export interface RunState {
   /** Of the latest patch proposed. */
   patchSummary?: string;
   machines: MachineStatus[];
+  /** Why the request under way is being tried again. */
+  retryReason?: string;
+  /** The command under way seems to wait at a prompt. */
+  wantsInput?: boolean;
   pendingPatchId?: string;
   pendingQuestion?: Question;
   ending?: Ending;
@@ -97,11 +101,15 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
     case 'check-started':
     case 'command-started':
       return working('checking');
+    case 'input-wanted':
+      return { wantsInput: event.prompt !== null };
+    case 'command-finished':
+      return { wantsInput: false };
     case 'check-finished': {
-      if (!onUsersFiles || event.purpose === 'focus' || event.purpose === 'trial') return {};
+      if (!onUsersFiles || event.purpose === 'focus' || event.purpose === 'trial') return { wantsInput: false };
       const latest = { [event.report.name]: event.report };
       const firstChecks = event.purpose === 'first' ? { ...state.firstChecks, ...latest } : state.firstChecks;
-      return { firstChecks, lastChecks: { ...state.lastChecks, ...latest } };
+      return { wantsInput: false, firstChecks, lastChecks: { ...state.lastChecks, ...latest } };
     }
     case 'round-finished': {
       if (!onUsersFiles) return {};
@@ -115,7 +123,12 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
     case 'conversation-started':
       return { model: state.model ?? event.model };
     case 'model-requested':
-      return { requests: state.requests + 1, ...working('thinking') };
+      return { requests: state.requests + 1, retryReason: undefined, ...working('thinking') };
+    case 'model-retrying':
+      return { retryReason: event.reason };
+    case 'model-delta':
+    case 'message':
+      return { retryReason: undefined };
     case 'usage':
       return { usage: addUsage(state.usage, event.usage), costEstimated: state.costEstimated || event.estimated };
     case 'patch-proposed':

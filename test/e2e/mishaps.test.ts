@@ -85,9 +85,9 @@ describe('the first request, which is gathered during the rerun', () => {
 
 describe('a self-contained failure', () => {
   /** A passing test holds the rerun up until the model has been asked, and then notes the source. */
-  async function openHeldUp(onRequest = (_project) => {}, holder = 'test/a-hold.test.js') {
+  async function openHeldUp(onRequest?, holder = 'test/a-hold.test.js') {
     const project = await openProject(shop, [
-      async () => (await onRequest(project), fs.mkdirSync(path.join(project.home, 'asked')), repair),
+      async () => (await onRequest?.(project), fs.mkdirSync(path.join(project.home, 'asked')), repair),
     ]);
     const wait = `for i in $(seq 100); do [ -e asked ] && break; sleep 0.1; done; sleep 0.3`;
     const script = `mkdir first || { mkdir second && { ${wait}; [ -e asked ] && cp ${project.root}/${FILE} seen; }; }; true`;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Outcome, RunEvent } from '../../events/events';
+import type { Outcome } from '../../events/events';
 import type { Activity, RunState } from '../../events/run-state';
 import { OUTCOME_LABELS, formatCost } from '../../events/wording';
 import { PANEL_VIEW, PREFIX, PRODUCT, commandId } from '../names';
@@ -29,7 +29,7 @@ export class StatusBar implements vscode.Disposable {
     this.item.name = PRODUCT;
     runs.onDidStart(() => this.show(statusOf(runs.state)));
     runs.onEvent((event) => {
-      if (event.type !== 'output') this.show(statusOf(runs.state, event));
+      if (event.type !== 'output') this.show(statusOf(runs.state));
     });
   }
 
@@ -54,16 +54,15 @@ export class StatusBar implements vscode.Disposable {
   }
 }
 
-function statusOf({ ending, activity, rounds, usage, iterations, budget }: RunState, event?: RunEvent): Status {
+function statusOf({ ending, activity, retryReason, wantsInput, rounds, usage, iterations, budget }: RunState): Status {
   if (ending) {
     const icon = OUTCOME_ICONS[ending.outcome] ?? 'warning';
     return { text: `$(${icon}) ${OUTCOME_LABELS[ending.outcome]}`, detail: ending.reason };
   }
   if (activity === 'reviewing') return { text: '$(diff) Review the patch', waitingAt: commandId('openReview') };
   if (activity === 'asking') return { text: '$(question) Answer a question', waitingAt: SHOW_PANEL };
-  if (event?.type === 'model-retrying') return { text: '$(watch) Retrying', detail: event.reason };
-  if (event?.type === 'input-wanted' && event.prompt !== null)
-    return { text: '$(terminal) A check wants input', waitingAt: commandId('showTerminal') };
+  if (wantsInput) return { text: '$(terminal) A check wants input', waitingAt: commandId('showTerminal') };
+  if (retryReason) return { text: '$(watch) Retrying', detail: retryReason };
   const failing = rounds.at(-1)?.failing;
   const facts = [
     WORK[activity] ?? 'Starting',

@@ -68,9 +68,9 @@ function restoredSinceTheEnd({ ending, checkpoints }: RunState): number | undefi
   return ending && last?.kind === 'restore' ? last.restoredTo : undefined;
 }
 
-function statusOf({ state: { ending, activity }, timeline, live }: ShownRun): Status {
+function statusOf({ state: { ending, activity, retryReason }, live }: ShownRun): Status {
   if (ending) return { ...OUTCOME_MARKS[ending.outcome], label: OUTCOME_LABELS[ending.outcome] };
   if (!live) return { ...UNFINISHED, label: 'Unfinished' };
-  const retrying = activity === 'thinking' && timeline.entries.findLast((entry) => entry.type === 'reply')?.retry;
+  const retrying = activity === 'thinking' && retryReason;
   return retrying ? { icon: 'watch', tone: 'warning', label: 'Retrying' } : ACTIVITIES[activity];
 }

@@ -23,3 +23,22 @@ describe("a run's clock", () => {
     assert.equal(activeMs({ type: 'from-a-later-release', at: 7 }), 7);
   });
 });
+
+describe('a check and a request that overlap', () => {
+  const stateAfter = (...events) => foldRun(events.map((event) => ({ ...event, at: 0 })));
+  const rerunEnds = { type: 'check-finished', execution: 2, purpose: 'rerun', report: { name: 'unit' } };
+  const retry = { type: 'model-retrying', reason: 'Slow down', retry: 1, waitMs: 500 };
+  const word = { type: 'model-delta', kind: 'text', text: 'So' };
+  const prompt = { type: 'input-wanted', execution: 2, prompt: 'Go on?' };
+
+  it('keep a retry on show until the model answers', () => {
+    assert.equal(stateAfter(retry, rerunEnds).retryReason, 'Slow down');
+    assert.equal(stateAfter(retry, rerunEnds, word).retryReason, undefined);
+  });
+
+  it('keep a prompt on show until the check goes on or ends', () => {
+    assert.equal(stateAfter(prompt, word).wantsInput, true);
+    assert.equal(stateAfter(prompt, { ...prompt, prompt: null }).wantsInput, false);
+    assert.equal(stateAfter(prompt, rerunEnds).wantsInput, false);
+  });
+});
