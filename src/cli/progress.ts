@@ -1,4 +1,4 @@
-import type { CheckPurpose, CheckReport, Failure } from '../events/checks';
+import { type CheckPurpose, type CheckReport, type Failure, repeatsFailures } from '../events/checks';
 import type { RunEvent } from '../events/events';
 import type { Message } from '../events/messages';
 import type { RunState } from '../events/run-state';
@@ -11,6 +11,7 @@ const PURPOSES: Partial<Record<CheckPurpose, string>> = {
   rerun: 'again, to rule out a flake',
   focus: 'only the failing tests',
   trial: 'a trial',
+  trace: 'to see which code the failing tests run',
 };
 
 /** Tells a run as it goes. With `replay`, it tells a stored one, with every prompt and patch. */
@@ -37,8 +38,7 @@ export class Progress {
             ? `about ${formatDuration(event.expectedMs!)}`
             : '';
         const notes = [purpose && PURPOSES[purpose], usually].filter(Boolean).join('; ');
-        if (screen.isTerminal && !event.attempt && purpose !== 'rerun' && purpose !== 'trial')
-          this.relayed.add(event.execution);
+        if (screen.isTerminal && !event.attempt && !repeatsFailures(purpose)) this.relayed.add(event.execution);
         return screen.line(`${tag}▶ ${event.name}: ${event.command}${notes ? ` (${notes})` : ''}`, 'cyan');
       }
       case 'output':
@@ -48,7 +48,7 @@ export class Progress {
           ? undefined
           : screen.line(`The command seems to be waiting for input: ${event.prompt}`, 'yellow');
       case 'check-finished':
-        return this.showCheck(event.report, tag, event.purpose === 'rerun');
+        return event.purpose === 'trace' ? undefined : this.showCheck(event.report, tag, event.purpose === 'rerun');
       case 'command-finished':
         return event.status === 'passed' ? undefined : screen.line(`${tag}✗ ${event.status}`, 'red');
       case 'conversation-started':

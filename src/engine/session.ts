@@ -37,7 +37,7 @@ const SHORTEST_PROMPT_MS = 500;
 /** Announces the run, and puts together what its parts share. */
 export async function openSession(parts: SessionParts): Promise<Session> {
   const { request, host, workspace, project, store, inbox, controller, backends } = parts;
-  const { settings, env } = host;
+  const { settings, env, installFolder } = host;
   const budget = resolveBudget(project, settings, request.budget);
   const pins = (): ReturnType<Session['pins']> => [...project.pinned, ...host.pins()];
   store.emit({
@@ -78,6 +78,8 @@ export async function openSession(parts: SessionParts): Promise<Session> {
     choices: { ...request, ciLog: request.ciLog && mask(request.ciLog) },
     project,
     settings,
+    env,
+    installFolder,
     policy,
     mask,
     store,
@@ -105,7 +107,7 @@ export async function openSession(parts: SessionParts): Promise<Session> {
         settings,
         env,
         emit,
-        installFolder: host.installFolder,
+        installFolder,
         minutes: budget.minutes,
         runSetup: (line, signal) =>
           new Commands(session, backend, emit).plain({ name: 'setup', line, cwd: '.', env: {} }, workspace, signal),

@@ -43,8 +43,22 @@ export interface CheckReport {
   excerpt: string;
 }
 
-/** Why checks are running: the start, a rerun to rule out a flake, only the failing tests, all of them, or a trial. */
-export type CheckPurpose = 'first' | 'rerun' | 'focus' | 'full' | 'trial';
+/** A function that a failing test called, by its first line. */
+export interface TracedFunction extends Required<Pick<SourceLocation, 'file' | 'line'>> {
+  /** From 0 to 1, where no passing test was seen to call it. */
+  rarity: number;
+}
+
+/**
+ * Why checks are running: the start, a rerun to rule out a flake, only the failing tests, all of them, a trial, or to see
+ * which code the failing tests run.
+ */
+export type CheckPurpose = 'first' | 'rerun' | 'focus' | 'full' | 'trial' | 'trace';
+
+/** Whether a check that runs for this purpose only repeats failures that are on show already. */
+export function repeatsFailures(purpose: CheckPurpose | undefined): boolean {
+  return purpose === 'rerun' || purpose === 'trial' || purpose === 'trace';
+}
 
 export interface CheckSummary {
   name: string;

@@ -106,7 +106,7 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
     case 'command-finished':
       return { wantsInput: false };
     case 'check-finished': {
-      if (!onUsersFiles || event.purpose === 'focus' || event.purpose === 'trial') return { wantsInput: false };
+      if (!onUsersFiles || ['focus', 'trial', 'trace'].includes(event.purpose)) return { wantsInput: false };
       const latest = { [event.report.name]: event.report };
       const firstChecks = event.purpose === 'first' ? { ...state.firstChecks, ...latest } : state.firstChecks;
       return { wantsInput: false, firstChecks, lastChecks: { ...state.lastChecks, ...latest } };

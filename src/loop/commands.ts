@@ -14,6 +14,14 @@ export interface PlainCommand {
   env: Record<string, string>;
 }
 
+interface CheckRun extends Partial<Pick<Execution, 'signal' | 'onLog'>> {
+  workspace: Workspace;
+  purpose: CheckPurpose;
+  line?: string;
+  /** An earlier full result, which gives the timeout and the progress shown. */
+  usual?: CheckResult;
+}
+
 export type PlainResult = CommandResult & { excerpt: string };
 
 const DEFAULT_TIMEOUT_MS = 20 * 60_000;
@@ -38,12 +46,8 @@ export class Commands {
     this.sideWork = work;
   }
 
-  /** `usual` is an earlier full result, which gives the timeout and the progress shown. */
-  async check(
-    check: Check,
-    how: { workspace: Workspace; purpose: CheckPurpose; line?: string; usual?: CheckResult; signal?: AbortSignal },
-  ): Promise<CheckResult> {
-    const { workspace, purpose, line, usual, signal = this.session.signal } = how;
+  async check(check: Check, how: CheckRun): Promise<CheckResult> {
+    const { workspace, purpose, line, usual, signal = this.session.signal, onLog } = how;
     const execution = this.session.nextId();
     const expectedMs = line ? undefined : usual?.durationMs;
     this.emit({
@@ -55,7 +59,9 @@ export class Commands {
       expectedMs,
     });
     const timeoutMs = timeoutFor(check, usual);
-    const result = await this.execute(execution, { workspace, signal, timeoutMs }, (io) => runCheck(check, io, line));
+    const result = await this.execute(execution, { workspace, signal, timeoutMs, onLog }, (io) =>
+      runCheck(check, io, line),
+    );
     this.emit({ type: 'check-finished', execution, purpose, report: reportOf(result) });
     signal.throwIfAborted();
     return result;
@@ -73,7 +79,7 @@ export class Commands {
 
   private async execute<T>(
     execution: number,
-    limits: Pick<Execution, 'workspace' | 'signal' | 'timeoutMs'>,
+    limits: Pick<Execution, 'workspace' | 'signal' | 'timeoutMs'> & Pick<CheckRun, 'onLog'>,
     run: (io: Execution) => Promise<T>,
   ): Promise<T> {
     const { store, mask, person, inbox } = this.session;
@@ -84,7 +90,10 @@ export class Commands {
         backend: this.backend,
         mask,
         onOutput: (data) => this.emit({ type: 'output', execution, data }),
-        onLog: (text) => log.write(text),
+        onLog: (text) => {
+          log.write(text);
+          limits.onLog?.(text);
+        },
         onPrompt: (prompt) => {
           this.emit({ type: 'input-wanted', execution, prompt });
           // As in a CI job, where the input is empty. It does nothing to a command that was not reading after all.

@@ -10,6 +10,7 @@ import type { HeadStart } from './head-start';
 import type { Referee } from './referee';
 import type { Choices } from './session';
 import { countOf, type Reading } from './standing';
+import { traceFailures } from './trace';
 
 /** When the rerun would take this long, the model starts work beside it. */
 const OVERLAP_MS = 10_000;
@@ -42,6 +43,7 @@ export async function openRun(
   if (session.choices.fixFlaky && !suspects.length) await referee.round({ inFull: true });
   if (!fixesFailures || !suspects.length || session.choices.fixFlaky) return { rerun: Promise.resolve() };
 
+  await traceFailures(referee);
   const rerunMs = suspects.reduce((sum, { result }) => sum + result.durationMs, 0);
   const isLong = rerunMs >= OVERLAP_MS && countOf(referee.standing, 'open') > 0;
   const inputs = isLong ? undefined : await inputsOfSureFailures(referee, suspects);

@@ -35,6 +35,9 @@ export interface Session {
   choices: Choices;
   project: Project;
   settings: Settings;
+  env: NodeJS.ProcessEnv;
+  /** The absolute path of `dist`. */
+  installFolder: string;
   policy: Policy;
   mask: Mask;
   store: RunStore;

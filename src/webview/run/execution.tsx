@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { CheckPurpose, CheckStatus, Failure } from '../../events/checks';
+import { type CheckPurpose, type CheckStatus, type Failure, repeatsFailures } from '../../events/checks';
 import type { EntryOf } from '../../events/timeline';
 import { describeCheck, formatDuration } from '../../events/wording';
 import { Button, FileLink, Fold, IconButton, List } from '../controls';
@@ -21,6 +21,7 @@ const PURPOSE_NOTES: Partial<Record<CheckPurpose, string>> = {
   rerun: 'rerun',
   focus: 'focused',
   trial: 'trial',
+  trace: 'traced',
 };
 
 /** It would push the values out of sight, and says only what a failed test already implies. */
@@ -33,12 +34,11 @@ export function Execution({ entry, runId, live }: Surroundings & { entry: Execut
   const running = live && !status;
   const result = report ? describeCheck(report) : (status?.replaceAll('-', ' ') ?? (live ? '' : 'unfinished'));
   const note = purpose && PURPOSE_NOTES[purpose];
-  // A rerun or a trial repeats what is already on show.
-  const failures = purpose === 'rerun' || purpose === 'trial' ? [] : (report?.failures ?? []);
+  const failures = repeatsFailures(purpose) ? [] : (report?.failures ?? []);
   const mark = status ? STATUS_MARKS[status] : running ? BUSY : UNFINISHED;
   return (
-    // A trial's change is taken back whatever happens, so its failure is no bad news.
-    <Step {...mark} tone={status && purpose === 'trial' ? 'muted' : mark.tone}>
+    // Nothing is judged by a trial or a trace, so its failure is no bad news.
+    <Step {...mark} tone={status && (purpose === 'trial' || purpose === 'trace') ? 'muted' : mark.tone}>
       <div class="headline">
         <p title={command}>
           <b>{name}</b> {note && <small>({note}) </small>}
