@@ -26,6 +26,8 @@ export function tracingCheck(
 ): Check | undefined {
   if (!check.focus || check.focusIsExplicit || result.runners.join() !== 'pytest' || result.status !== 'failed')
     return undefined;
+  // Tracing runs neighbouring tests too, which a command that names single tests has left out on purpose.
+  if (check.command.includes('::')) return undefined;
   const tests = failures
     .filter(({ kind, file, name }) => kind === 'test' && file?.endsWith('.py') && name.length <= LONGEST_NAME)
     .slice(0, MOST_TESTS);
