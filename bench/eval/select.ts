@@ -10,10 +10,13 @@ import { type Regression, type ReleasePair, Releases, run } from './releases';
 /** Well-known packages that publish their tests. */
 const PACKAGES: Record<Registry, string> = {
   npm: 'qs object-inspect minimist traverse shell-quote find-my-way fast-uri fast-json-stringify light-my-request avvio fastify sonic-boom thread-stream',
-  pypi: 'click sqlparse cachetools mistune markdown tomlkit parso bottle jinja2',
+  pypi: 'click sqlparse cachetools mistune markdown tomlkit parso bottle jinja2 pyjwt jsonpath-ng pathspec mako graphql-core h2 pycodestyle pygments wtforms tabulate python-slugify voluptuous tinydb peewee rich',
 };
 /** The ranking was not tuned on these. Take a package off this list before studying its misses. */
-const HELD_OUT = ['light-my-request', 'avvio', 'sonic-boom', 'thread-stream', 'jinja2'];
+const HELD_OUT =
+  'light-my-request avvio sonic-boom thread-stream pyjwt jsonpath-ng pathspec mako graphql-core h2 pycodestyle pygments wtforms tabulate python-slugify voluptuous tinydb peewee rich'.split(
+    ' ',
+  );
 const PAIRS_TRIED = 10;
 const KEPT_PER_PACKAGE = 3;
 const MOST_CHANGED_LINES = 200;
