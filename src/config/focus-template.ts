@@ -12,6 +12,8 @@ interface Runner extends ToolSyntax {
 const TESTS = '{tests}';
 const MOCHA_CONFIGS = ['js', 'cjs', 'mjs', 'json', 'jsonc', 'yml', 'yaml'].map((type) => `.mocharc.${type}`);
 const PYTEST_CONFIGS = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini'];
+/** The setting's value goes on until a line starts another setting or a section. */
+const PYTEST_ADDOPTS = /^[ \t]*addopts\s*=.*(\n(?![\w[]).*)*/gm;
 
 /** A few tests would miss a coverage threshold, and so fail although they pass. */
 const withoutCoverage = (words: string[]): string[] => words.filter((word) => !/^--coverage(=true)?$/.test(word));
@@ -64,7 +66,9 @@ const RUNNERS: Runner[] = [
     ),
     switches: options('-[qvxsl]+ -r[a-zA-Z]+ --quiet --verbose --strict-* --doctest-modules --no-*'),
     async narrow({ options }, folder) {
-      const measured = /--cov\b/.test(`${options.join(' ')} ${await folder.text(...PYTEST_CONFIGS)}`);
+      // `--no-cov` is an error without pytest-cov, which a `--cov` elsewhere, as in a tox command, does not vouch for.
+      const added = (await folder.text(...PYTEST_CONFIGS)).match(PYTEST_ADDOPTS) ?? [];
+      const measured = [...options, ...added].some((text) => /^[^#;\n]*--cov\b/m.test(text));
       return [...options, measured && '--no-cov', TESTS];
     },
   },
