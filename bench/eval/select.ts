@@ -7,16 +7,16 @@ import { makeFolder } from '../../test/support/folders';
 import type { Registry } from '../support/packages';
 import { type Regression, type ReleasePair, Releases, run } from './releases';
 
-/** Well-known packages that publish their tests. */
-const PACKAGES: Record<Registry, string> = {
-  npm: 'qs object-inspect minimist traverse shell-quote find-my-way fast-uri fast-json-stringify light-my-request avvio fastify sonic-boom thread-stream',
-  pypi: 'click sqlparse cachetools mistune markdown tomlkit parso bottle jinja2 pyjwt jsonpath-ng pathspec mako graphql-core h2 pycodestyle pygments wtforms tabulate python-slugify voluptuous tinydb peewee rich',
+// Well-known packages that publish their tests.
+const TUNED_ON: Record<Registry, string> = {
+  npm: 'qs object-inspect minimist traverse shell-quote find-my-way fast-uri fast-json-stringify fastify',
+  pypi: 'click sqlparse cachetools mistune markdown tomlkit parso bottle jinja2',
 };
-/** The ranking was not tuned on these. Take a package off this list before studying its misses. */
-const HELD_OUT =
-  'light-my-request avvio sonic-boom thread-stream pyjwt jsonpath-ng pathspec mako graphql-core h2 pycodestyle pygments wtforms tabulate python-slugify voluptuous tinydb peewee rich'.split(
-    ' ',
-  );
+/** The ranking was not tuned on these. Move a package to the list above before studying its misses. */
+const HELD_OUT: Record<Registry, string> = {
+  npm: 'light-my-request avvio sonic-boom thread-stream',
+  pypi: 'pyjwt jsonpath-ng pathspec mako graphql-core h2 pycodestyle pygments wtforms tabulate python-slugify voluptuous tinydb peewee rich',
+};
 const PAIRS_TRIED = 10;
 const KEPT_PER_PACKAGE = 3;
 const MOST_CHANGED_LINES = 200;
@@ -27,14 +27,15 @@ const named = process.argv.slice(2);
 const isWanted = (name: string) => !named.length || named.includes(name);
 const chosen: Regression[] = JSON.parse(fs.readFileSync(LIST, 'utf8')).filter(({ name }) => !isWanted(name));
 for (const registry of ['npm', 'pypi'] as const) {
-  for (const name of PACKAGES[registry].split(' ')) {
+  const heldOut = HELD_OUT[registry].split(' ');
+  for (const name of [...TUNED_ON[registry].split(' '), ...heldOut]) {
     if (!isWanted(name)) continue;
     let kept = 0;
     for (const pair of newestPairs(registry, name)) {
       const verdict = await examine(pair).catch((error) => `could not be set up: ${error.message.split('\n')[0]}`);
       console.log(`${name} ${pair.from} → ${pair.to}: ${typeof verdict === 'string' ? verdict : 'kept'}`);
       if (typeof verdict === 'string') continue;
-      chosen.push({ ...pair, heldOut: HELD_OUT.includes(name), ...verdict });
+      chosen.push({ ...pair, heldOut: heldOut.includes(name), ...verdict });
       fs.writeFileSync(LIST, `${JSON.stringify(chosen, null, 2)}\n`);
       if (++kept === KEPT_PER_PACKAGE) break;
     }

@@ -22,7 +22,7 @@ export function focusCommand(
   // A workspace tool would hand one package's files to every package.
   if (result.packages?.length && !check.focusIsExplicit) return undefined;
 
-  const files = failures.map(({ file }) => file && posix.relative(posix.join('/', check.cwd), `/${file}`));
+  const files = failures.map(({ file }) => file && pathFromCheck(check, file));
   const runners = TOOLS.filter((tool) => tool.focus && result.runners.includes(tool.name));
   const [tests, ...others] = runners.map((runner) => runner.focus?.(failures, files, template));
   if (!tests || others.some((other) => String(other) !== String(tests))) return undefined;
@@ -31,4 +31,14 @@ export function focusCommand(
   if (distinct.length > MOST_TESTS || distinct.some((test) => /[\n\r]/.test(test))) return undefined;
   const command = fillPlaceholder(template, 'tests', distinct, shell);
   return command.length <= LONGEST_COMMAND ? command : undefined;
+}
+
+/** The focus that was worked out from the command. There is one only for a single call of a known runner. */
+export function derivedFocus({ focus, focusIsExplicit }: Check): string | undefined {
+  return focusIsExplicit ? undefined : focus;
+}
+
+/** A workspace path, as seen from the folder that the check runs in. */
+export function pathFromCheck({ cwd }: Check, path: string): string {
+  return posix.relative(posix.join('/', cwd), `/${path}`);
 }

@@ -1,4 +1,5 @@
 import { diagnoseEnvironment } from '../checks/environment';
+import { derivedFocus } from '../checks/focus';
 import type { CheckResult } from '../checks/result';
 import type { Check } from '../config/project';
 import type { Failure } from '../events/checks';
@@ -58,8 +59,7 @@ export async function openRun(
 
 /** All the files that the failures rest on, if neither they nor the commands show a way to flake. */
 async function inputsOfSureFailures({ attempt }: Referee, suspects: Reading[]): Promise<string[] | undefined> {
-  // A focus is worked out only for a single call of a known runner.
-  if (!suspects.every(({ check }) => check.focus && !check.focusIsExplicit)) return undefined;
+  if (!suspects.every(({ check }) => derivedFocus(check))) return undefined;
   const { selfContainedFiles } = await import('../context/self-contained');
   const failures = suspects.flatMap(({ open }) => open);
   return selfContainedFiles(failures, attempt.session.reader(attempt.workspace));

@@ -1,8 +1,9 @@
 // Runs failing pytest tests under the plug-in beside this file, to see which functions they call.
-import { delimiter, join, posix } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { Check } from '../../config/project';
 import { fillPlaceholder } from '../../config/shell';
 import type { Failure, TracedFunction } from '../../events/checks';
+import { derivedFocus, pathFromCheck } from '../focus';
 import type { CheckResult } from '../result';
 
 interface Machine {
@@ -24,19 +25,19 @@ export function tracingCheck(
   failures: readonly Failure[],
   { root, shell, env, installFolder }: Machine,
 ): Check | undefined {
-  if (!check.focus || check.focusIsExplicit || result.runners.join() !== 'pytest' || result.status !== 'failed')
-    return undefined;
+  const focus = derivedFocus(check);
+  if (!focus || result.runners.join() !== 'pytest' || result.status !== 'failed') return undefined;
   // Tracing runs neighbouring tests too, which a command that names single tests has left out on purpose.
   if (check.command.includes('::')) return undefined;
   const tests = failures
     .filter(({ kind, file, name }) => kind === 'test' && file?.endsWith('.py') && name.length <= LONGEST_NAME)
     .slice(0, MOST_TESTS);
   if (!tests.length) return undefined;
-  const files = new Set(tests.map(({ file }) => posix.relative(posix.join('/', check.cwd), `/${file}`)));
+  const files = new Set(tests.flatMap(({ file }) => (file ? pathFromCheck(check, file) : [])));
   const pythonPath = [check.env.PYTHONPATH ?? env.PYTHONPATH, join(installFolder, 'pytest-plugin')];
   return {
     ...check,
-    command: `${fillPlaceholder(check.focus, 'tests', [...files], shell)} -p fix_until_green_trace`,
+    command: `${fillPlaceholder(focus, 'tests', [...files], shell)} -p fix_until_green_trace`,
     env: {
       ...check.env,
       PYTHONPATH: pythonPath.filter(Boolean).join(delimiter),

@@ -28,16 +28,17 @@ export function markTraced(candidates: readonly Candidate[], trace: readonly Tra
   const used = new Map<string, number>();
   const raise = <Key>(rarities: Map<Key, number>, key: Key, rarity: number): void =>
     void rarities.set(key, Math.max(rarity, rarities.get(key) ?? 0));
-  const byPath = new Map(candidates.map((candidate) => [candidate.file.path, candidate]));
+  const sources = candidates.filter(({ file }) => !isTestPath(file.path));
+  const byPath = new Map(sources.map((candidate) => [candidate.file.path, candidate]));
   for (const { file, line, rarity } of trace) {
     const candidate = byPath.get(file);
-    if (!candidate || isTestPath(file)) continue;
+    if (!candidate) continue;
     for (const piece of candidate.pieces.filter((piece) => startsIn(piece, line))) {
       raise(candidate.traced, piece, rarity);
       for (const name of candidate.namesIn(piece)) raise(used, name, rarity);
     }
   }
-  for (const candidate of candidates.filter(({ file }) => !isTestPath(file.path))) {
+  for (const candidate of sources) {
     for (const piece of candidate.pieces.filter(({ whole }) => !whole)) {
       for (const name of [...piece.names, piece.owner ?? '']) {
         const rarity = used.get(name);
