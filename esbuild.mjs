@@ -93,7 +93,6 @@ for (const helper of SANDBOX_HELPERS) {
   cpSync(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${helper}`, `dist/vendor/${helper}`, { recursive: true });
 }
 cpSync('node_modules/@anthropic-ai/sandbox-runtime/LICENSE', 'dist/vendor/LICENSE');
-cpSync('src/checks/trace/fix_until_green_trace.py', 'dist/pytest-plugin/fix_until_green_trace.py');
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 if (watch) for (const bundle of bundles) await (await context(bundle)).watch();
 else await Promise.all(bundles.map((bundle) => build(bundle)));

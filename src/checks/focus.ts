@@ -33,12 +33,7 @@ export function focusCommand(
   return command.length <= LONGEST_COMMAND ? command : undefined;
 }
 
-/** The focus that was worked out from the command. There is one only for a single call of a known runner. */
-export function derivedFocus({ focus, focusIsExplicit }: Check): string | undefined {
-  return focusIsExplicit ? undefined : focus;
-}
-
 /** A workspace path, as seen from the folder that the check runs in. */
-export function pathFromCheck({ cwd }: Check, path: string): string {
+function pathFromCheck({ cwd }: Check, path: string): string {
   return posix.relative(posix.join('/', cwd), `/${path}`);
 }

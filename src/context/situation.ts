@@ -1,4 +1,4 @@
-import type { CheckStatus, Failure, TracedFunction } from '../events/checks';
+import type { CheckStatus, Failure } from '../events/checks';
 import type { Pin } from '../events/messages';
 
 export interface FailingCheck {
@@ -14,8 +14,6 @@ export interface FailingCheck {
 export interface Situation {
   goal?: string;
   failing: FailingCheck[];
-  /** What the failing tests ran, where that is known. */
-  trace?: readonly TracedFunction[];
   pins: Pin[];
   ciLog?: string;
   /** Adds a neighbouring test and similar code, to follow. */

@@ -43,15 +43,9 @@ export interface CheckReport {
   excerpt: string;
 }
 
-/** A function that a failing test called, by its first line. */
-export interface TracedFunction extends Required<Pick<SourceLocation, 'file' | 'line'>> {
-  /** From 0 to 1, where no passing test was seen to call it. */
-  rarity: number;
-}
-
 /**
- * Why checks are running: the start, a rerun to rule out a flake, only the failing tests, all of them, a trial, or to see
- * which code the failing tests run.
+ * Why checks are running: the start, a rerun to rule out a flake, only the failing tests, all of them, or a trial. `trace`
+ * is found only in stored runs.
  */
 export type CheckPurpose = 'first' | 'rerun' | 'focus' | 'full' | 'trial' | 'trace';
 

@@ -69,7 +69,7 @@ export class Conversation<Name extends ToolName> {
   /** The failures and changed files that the next request shows. */
   show(situation: Pick<Situation, 'failing' | 'changed'>): void {
     if (this.briefings.length) this.forgetBriefings();
-    this.situation = { ...this.situation, trace: undefined, ...situation };
+    this.situation = { ...this.situation, ...situation };
     this.situationIsNew = true;
   }
 

@@ -46,7 +46,6 @@ export class Cycle {
     const changed = attempt.ledger.net().map(({ path }) => path);
     const situation = {
       failing: shownToModel(standing),
-      trace: referee.trace,
       changed,
       ciLog: choices.ciLog,
       patterns: phase.name !== 'fix',

@@ -1,5 +1,4 @@
 import { diagnoseEnvironment } from '../checks/environment';
-import { derivedFocus } from '../checks/focus';
 import type { CheckResult } from '../checks/result';
 import type { Check } from '../config/project';
 import type { Failure } from '../events/checks';
@@ -11,7 +10,6 @@ import type { HeadStart } from './head-start';
 import type { Referee } from './referee';
 import type { Choices } from './session';
 import { countOf, type Reading } from './standing';
-import { traceFailures } from './trace';
 
 /** When the rerun would take this long, the model starts work beside it. */
 const OVERLAP_MS = 10_000;
@@ -44,25 +42,15 @@ export async function openRun(
   if (session.choices.fixFlaky && !suspects.length) await referee.round({ inFull: true });
   if (!fixesFailures || !suspects.length || session.choices.fixFlaky) return { rerun: Promise.resolve() };
 
-  await traceFailures(referee);
   const rerunMs = suspects.reduce((sum, { result }) => sum + result.durationMs, 0);
   const isLong = rerunMs >= OVERLAP_MS && countOf(referee.standing, 'open') > 0;
-  const inputs = isLong ? undefined : await inputsOfSureFailures(referee, suspects);
-  const rerun = ruleOutFlakes(referee, suspects, inputs);
+  const rerun = ruleOutFlakes(referee, suspects);
   if (!isLong) {
-    const prepared = headStart.prepareDuring(rerun);
-    await Promise.race(inputs ? [rerun, prepared] : [rerun]);
+    void headStart.prepareDuring(rerun);
+    await rerun;
   }
   rerun.catch((error: unknown) => session.abort(error));
   return { rerun, isLong };
-}
-
-/** All the files that the failures rest on, if neither they nor the commands show a way to flake. */
-async function inputsOfSureFailures({ attempt }: Referee, suspects: Reading[]): Promise<string[] | undefined> {
-  if (!suspects.every(({ check }) => derivedFocus(check))) return undefined;
-  const { selfContainedFiles } = await import('../context/self-contained');
-  const failures = suspects.flatMap(({ open }) => open);
-  return selfContainedFiles(failures, attempt.session.reader(attempt.workspace));
 }
 
 /** "None new" takes knowing what failed before. Held-out tests vouch for any fix, unless other checks were named. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { focusCommand } from '../checks/focus';
 import type { CheckResult } from '../checks/result';
 import type { Check } from '../config/project';
-import type { CheckPurpose, TracedFunction } from '../events/checks';
+import type { CheckPurpose } from '../events/checks';
 import { UserError } from '../events/errors';
 import type { Attempt } from './attempt';
 import { Census } from './census';
@@ -23,8 +23,6 @@ export class Referee {
   passesNeeded = 1;
   /** The last round narrowed a slow check or put it off, so the census has not seen all of these files. */
   tookShortCut = false;
-  /** What the first failures ran. It holds until the checks run on other files. */
-  trace: TracedFunction[] = [];
 
   constructor(
     readonly attempt: Attempt,
@@ -37,7 +35,6 @@ export class Referee {
     const branch = new Referee(attempt, this.scope, this.census.copy(), this.watchman.branch(attempt));
     branch.readings = new Map(this.readings);
     branch.passesNeeded = this.passesNeeded;
-    branch.trace = this.trace;
     return branch;
   }
 
@@ -64,7 +61,6 @@ export class Referee {
 
   /** Checks the files as they are now. A standing with nothing open has had every check run in full. */
   async round({ inFull = false } = {}): Promise<Standing> {
-    this.trace = [];
     for (let extra = 0; ; extra++) {
       await this.prepare();
       this.watchman.filesMoved = false;

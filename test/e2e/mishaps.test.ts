@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { assertOutcome, openProject } from '../support/cli';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, UNIT, configFile, repair, shop } from '../support/shop';
@@ -80,63 +79,6 @@ describe('the first request, which is gathered during the rerun', () => {
     project.write({ 'test/tide.test.js': once });
     assert.equal((await project.run()).flakes.length, 1);
     assert.doesNotMatch(project.requests[0].text, /Low water/);
-  });
-});
-
-describe('a self-contained failure', () => {
-  /** A passing test holds the rerun up until the model has been asked, and then notes the source. */
-  async function openHeldUp(onRequest?, holder = 'test/a-hold.test.js') {
-    const project = await openProject(shop, [
-      async () => (await onRequest?.(project), fs.mkdirSync(path.join(project.home, 'asked')), repair),
-    ]);
-    const wait = `for i in $(seq 100); do [ -e asked ] && break; sleep 0.1; done; sleep 0.3`;
-    const script = `mkdir first || { mkdir second && { ${wait}; [ -e asked ] && cp ${project.root}/${FILE} seen; }; }; true`;
-    const hold = `require('node:child_process').execSync(${JSON.stringify(script)}, { cwd: ${JSON.stringify(project.home)} })`;
-    project.write({ [holder]: `require('node:test')('holds', () => void ${hold});` });
-    return project;
-  }
-
-  it('goes to the model during the rerun, and nothing is written until that ends', async () => {
-    const project = await openHeldUp();
-    assertOutcome(await project.run(), 'green');
-    assert.equal(fs.readFileSync(path.join(project.home, 'seen'), 'utf8'), SHIPPING);
-  });
-
-  it('is no flake if the user fixes it during the rerun', async () => {
-    const project = await openHeldUp(({ write }) => write({ [FILE]: SHIPPING.replace(BUG, REPAIR) }));
-    const result = await project.run();
-    assertOutcome(result, 'green');
-    assert.deepEqual([result.flakes, result.changedFiles], [[], []]);
-  });
-
-  it('keeps guarding a test that the user edits during the rerun', async () => {
-    const test = 'test/shipping.test.js';
-    const project = await openHeldUp(({ write }) =>
-      write({
-        [test]: `${SHIPPING_TEST}// mine\n`,
-        [FILE]: `${SHIPPING}if (shipping(1) > RATE) require('node:fs').writeFileSync('${test}', '');\n`,
-      }),
-    );
-    const result = await project.run();
-    assertOutcome(result, 'suspect');
-    assert.match(result.reason, /rewrote test\/shipping\.test\.js/);
-  });
-
-  it('does not miss a test that the user removes after the rerun has loaded it', async () => {
-    const fewer = SHIPPING_TEST.replace(/test\('nothing[^]*?\n\}\);\n/, '');
-    const edit = async ({ write, home }) => {
-      while (!fs.existsSync(path.join(home, 'second'))) await sleep(20);
-      write({ 'test/shipping.test.js': fewer });
-    };
-    assertOutcome(await (await openHeldUp(edit, 'test/z-hold.test.js')).run(), 'green');
-  });
-
-  it('costs no request if its command may be what flakes', async () => {
-    const project = await openProject(shop, [repair]);
-    const command = `mkdir ${project.home}/once || { sleep 1; exit 0; }; ${UNIT.command}`;
-    project.write(configFile({ checks: [{ ...UNIT, command }] }));
-    assertOutcome(await project.run(), 'flaky');
-    assert.equal(project.requests.length, 0);
   });
 });
 

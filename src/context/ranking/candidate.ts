@@ -38,8 +38,6 @@ export class Candidate {
   /** The names under which other files import it. */
   readonly aliases = new Set<string>();
   readonly recentLines = new Set<number>();
-  /** The pieces that a failing test ran, with their rarity. */
-  readonly traced = new Map<Piece, number>();
   weight = 0;
   reach = 0;
   reason = '';

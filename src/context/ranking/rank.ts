@@ -10,7 +10,6 @@ import { type Lead, leadsByPath, leadsOf, queryOf } from './leads';
 import { namesakeLeads } from './namesakes';
 import { markRecentLines, uncommittedLeads } from './recent';
 import { type Scored, scorePieces } from './score';
-import { markTraced, tracedLeads } from './traced';
 
 /** Scores the code that may bear on a situation. */
 export async function rank(situation: Situation, reader: Reader): Promise<Scored[]> {
@@ -22,7 +21,6 @@ export async function rank(situation: Situation, reader: Reader): Promise<Scored
     gathering.follow(leadsOf(situation, listing, reader.root)),
   ]);
   await gathering.follow(namesakeLeads(gathering.candidates, listing));
-  await gathering.follow(tracedLeads(situation.trace ?? []));
   const isLost = !gathering.candidates.some(isSource);
   if (query.trim() && (isLost || !situation.failing.length)) {
     const source = situation.failing.length ? 'failure' : 'goal';
@@ -37,7 +35,6 @@ export async function rank(situation: Situation, reader: Reader): Promise<Scored
   const worthAsking = ({ file }: Candidate): boolean =>
     file.text.length > LIMITS.smallFileBytes || uncommitted.some(({ path }) => path === file.path);
   await markRecentLines(reader.root, candidates.filter(worthAsking));
-  markTraced(candidates, situation.trace ?? []);
   return scorePieces(candidates, query);
 }
 

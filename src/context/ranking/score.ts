@@ -13,8 +13,6 @@ export interface Scored extends Placed {
 
 const MIDDLING_FILE = 25_000;
 const WORDS_WORTH = 2.2;
-const TRACED_WORTH = 1;
-const RARITY_WORTH = 1.25;
 const CONSTANT_SHARE = 0.8;
 
 /** Passing tests are not among the results. */
@@ -33,8 +31,7 @@ export function scorePieces(candidates: readonly Candidate[], query: string): Sc
     if (!pointedAt && failing.has(piece) && candidate.anchors.size) return candidate.weight;
     // A function is best read whole, and a fix often adds an import, a constant or an export to its file.
     const own = 0.6 * evidenceFor(node) + 0.4 * inFunction(node);
-    const fromFile = 0.25 * inFile(node) + (candidate.traced.size ? TRACED_WORTH : 0);
-    const support = Math.max(own, piece.isOutskirts ? fromFile : 0);
+    const support = Math.max(own, piece.isOutskirts ? 0.25 * inFile(node) : 0);
     // Being in a likely file counts for less, the larger the file.
     const share = Math.min(1, MIDDLING_FILE / candidate.file.text.length);
     const prior = candidate.isGuess ? 0 : 0.2 * candidate.weight * share;
@@ -58,9 +55,7 @@ export function scorePieces(candidates: readonly Candidate[], query: string): Sc
 
 function evidenceFor({ candidate, piece, called, worded }: Clue): number {
   const isRecent = numbersIn(piece).some((line) => candidate.recentLines.has(line));
-  const rarity = candidate.traced.get(piece);
-  const traced = rarity === undefined ? 0 : TRACED_WORTH + RARITY_WORTH * rarity;
-  return called + traced + WORDS_WORTH * worded + (isRecent ? 0.6 : 0) + (candidate.anchors.has(piece) ? 1 : 0);
+  return called + WORDS_WORTH * worded + (isRecent ? 0.6 : 0) + (candidate.anchors.has(piece) ? 1 : 0);
 }
 
 /** A function cannot be read without the constants of its file that it names. */
