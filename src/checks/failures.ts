@@ -1,5 +1,5 @@
 import type { CheckKind, Failure, SourceLocation } from '../events/checks';
-import type { Harvest, SeenDiagnostic, SeenTest } from './findings';
+import type { ParsedOutput, SeenDiagnostic, SeenTest } from './findings';
 import { asMessage, dedent, leadingMessage } from './output/text';
 import type { Places } from './places';
 import type { TestCase } from './result';
@@ -9,18 +9,18 @@ const MOST_FRAMES = 12;
 
 /** Gives the tests that were seen their files and ids, and makes failures of those that failed. */
 export async function settleTests(
-  harvest: Harvest,
+  results: ParsedOutput,
   places: Places,
 ): Promise<{ cases: TestCase[]; failures: Failure[] }> {
-  for (const tool of harvest.tools) {
+  for (const tool of results.tools) {
     await tool.place?.(
-      harvest.tests.filter((test) => test.tool === tool),
+      results.tests.filter((test) => test.tool === tool),
       places,
     );
   }
   const cases: TestCase[] = [];
   const failures: Failure[] = [];
-  for (const test of harvest.tests.filter(({ tool }) => harvest.tools.has(tool))) {
+  for (const test of results.tests.filter(({ tool }) => results.tools.has(tool))) {
     const file = test.file ?? (test.at && (await places.file(test.at.file, test.origin, test.base)));
     const owner = test.owner ?? file ?? test.at?.file ?? test.group;
     const name = test.name || (owner ?? test.tool.name);

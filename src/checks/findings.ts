@@ -76,7 +76,7 @@ export interface SeenDiagnostic extends Seen {
 type Told<T> = Omit<T, 'tool' | 'origin'>;
 
 /** All that the readers of one execution found. */
-export class Harvest {
+export class ParsedOutput {
   readonly tests: SeenTest[] = [];
   readonly diagnostics: SeenDiagnostic[] = [];
   readonly guesses: SeenDiagnostic[] = [];
@@ -96,26 +96,26 @@ export class Harvest {
 /** Where one reader puts what it finds. What is returned may be filled in as more lines come. */
 export class Findings {
   constructor(
-    private readonly harvest: Harvest,
+    private readonly results: ParsedOutput,
     private readonly tool: Source,
     private readonly origin: Origin,
   ) {}
 
   get command(): string {
-    return this.harvest.command;
+    return this.results.command;
   }
 
   recognise(): void {
-    this.harvest.tools.add(this.tool);
+    this.results.tools.add(this.tool);
   }
 
   sawUpToDateTasks(): void {
-    this.harvest.hasUpToDateTasks = true;
+    this.results.hasUpToDateTasks = true;
   }
 
   count({ passed, failed, skipped }: TestCounts): void {
     this.recognise();
-    const sum = (this.harvest.counts ??= { passed: 0, failed: 0, skipped: 0 });
+    const sum = (this.results.counts ??= { passed: 0, failed: 0, skipped: 0 });
     sum.passed += Math.max(0, passed);
     sum.failed += Math.max(0, failed);
     sum.skipped += Math.max(0, skipped);
@@ -124,7 +124,7 @@ export class Findings {
   /** A test by name and status alone. */
   test(told: Told<SeenTest>): SeenTest {
     const test = { ...told, name: detached(told.name), tool: this.tool, origin: this.origin };
-    if (this.harvest.tests.length < MOST_CASES) this.harvest.tests.push(test);
+    if (this.results.tests.length < MOST_CASES) this.results.tests.push(test);
     return test;
   }
 
@@ -132,22 +132,22 @@ export class Findings {
     this.recognise();
     const detail = told.detail ?? this.block();
     const test = { ...told, detail, status: 'failed' as const, tool: this.tool, origin: this.origin };
-    if (++this.harvest.failures <= MOST_FAILURES) this.harvest.tests.push(test);
+    if (++this.results.failures <= MOST_FAILURES) this.results.tests.push(test);
     return test;
   }
 
   diagnostic(told: Told<SeenDiagnostic>): SeenDiagnostic {
     const diagnostic = { ...told, tool: this.tool, origin: this.origin };
     if (told.isGuess) {
-      if (this.harvest.guesses.length < MOST_FAILURES) this.harvest.guesses.push(diagnostic);
+      if (this.results.guesses.length < MOST_FAILURES) this.results.guesses.push(diagnostic);
     } else {
       this.recognise();
-      if (++this.harvest.failures <= MOST_FAILURES) this.harvest.diagnostics.push(diagnostic);
+      if (++this.results.failures <= MOST_FAILURES) this.results.diagnostics.push(diagnostic);
     }
     return diagnostic;
   }
 
   block(): Block {
-    return new Block(this.harvest.failures < FAILURES_IN_FULL ? undefined : 600);
+    return new Block(this.results.failures < FAILURES_IN_FULL ? undefined : 600);
   }
 }

@@ -1,4 +1,4 @@
-import type { Harvest, Origin, Tool } from './findings';
+import type { ParsedOutput, Origin, Tool } from './findings';
 import { Readers } from './readers';
 
 const MOST_PREFIXES = 2000;
@@ -19,7 +19,7 @@ export class PackageOutputs {
 
   constructor(
     private readonly tools: readonly Tool[],
-    private readonly harvest: Harvest,
+    private readonly results: ParsedOutput,
   ) {
     this.plain = this.open({});
   }
@@ -73,6 +73,6 @@ export class PackageOutputs {
 
   private open(origin: Origin): Readers {
     if (this.origins.length < MOST_PREFIXES) this.origins.push(origin);
-    return new Readers(this.tools, this.harvest, origin);
+    return new Readers(this.tools, this.results, origin);
   }
 }

@@ -1,4 +1,4 @@
-import { Findings, type Harvest, type LineReader, type Origin, type Tool } from './findings';
+import { Findings, type ParsedOutput, type LineReader, type Origin, type Tool } from './findings';
 import { Recent } from './output/text';
 
 const LINES_REPLAYED = 200;
@@ -11,7 +11,7 @@ export class Readers {
 
   constructor(
     private asleep: readonly Tool[],
-    private readonly harvest: Harvest,
+    private readonly results: ParsedOutput,
     private readonly origin: Origin,
   ) {
     this.alarm = alarmFor(asleep);
@@ -29,7 +29,7 @@ export class Readers {
 
   private wake(tools: Tool[]): void {
     for (const tool of tools) {
-      const reader = tool.read(new Findings(this.harvest, tool, this.origin));
+      const reader = tool.read(new Findings(this.results, tool, this.origin));
       for (const text of this.recent.peek()) reader.line(text);
       this.awake.push(reader);
     }

@@ -7,7 +7,7 @@ import type { Check } from '../config/project';
 import { quote } from '../config/shell';
 import { textOf } from '../patch/change';
 import type { Mask } from '../workspace/masking';
-import { Findings, Harvest } from './findings';
+import { Findings, ParsedOutput } from './findings';
 import { isUnder, type Places } from './places';
 import { gradle } from './runners/gradle';
 import { junit, parseReport } from './runners/junit';
@@ -30,7 +30,7 @@ interface Site {
 
 export interface Reports {
   /** The tests in the JUnit XML that the run wrote, if it says more than the output did. */
-  read(printed: Harvest, hasPassed: boolean): Promise<Harvest | undefined>;
+  read(printed: ParsedOutput, hasPassed: boolean): Promise<ParsedOutput | undefined>;
 }
 
 /** Notes the reports that are there before a check runs, so that they are not taken for its own. */
@@ -42,7 +42,7 @@ export async function watchReports(check: Check, site: Site, places: Places): Pr
 
   return {
     async read(printed, hasPassed) {
-      const harvest = new Harvest(printed.command);
+      const results = new ParsedOutput(printed.command);
       // Gradle leaves the reports of a task whose inputs have not changed, and only a task that passed is left.
       const trustsOld = printed.hasUpToDateTasks && (hasPassed || printed.tests.length > 0);
       for (const [path, stamp] of await stampReports(patterns, site)) {
@@ -51,15 +51,15 @@ export async function watchReports(check: Check, site: Site, places: Places): Pr
         const report = await parseReport(textOf(await site.backend.read(path)), clean);
         if (!report || (isStale && report.hasFailures)) continue;
         const module = /^(.+?)\/(?:build|target)\//.exec(path)?.[1];
-        report.tell(new Findings(harvest, junit, { folder: module && posix.relative(`/${check.cwd}`, `/${module}`) }));
+        report.tell(new Findings(results, junit, { folder: module && posix.relative(`/${check.cwd}`, `/${module}`) }));
       }
-      return saysMore(harvest, printed) ? harvest : undefined;
+      return saysMore(results, printed) ? results : undefined;
     },
   };
 }
 
 /** Otherwise the output wins, because a focused run may write no report and its ids must be the same. */
-function saysMore({ counts }: Harvest, printed: Harvest): boolean {
+function saysMore({ counts }: ParsedOutput, printed: ParsedOutput): boolean {
   if (!counts) return false;
   if (!printed.counts || printed.tools.has(maven) || printed.tools.has(gradle)) return true;
   return counts.failed > 0 && printed.failures === 0;

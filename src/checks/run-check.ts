@@ -5,7 +5,7 @@ import type { Failure } from '../events/checks';
 import type { Mask } from '../workspace/masking';
 import type { Workspace } from '../workspace/workspace';
 import { innermostFirst, settleDiagnostics, settleTests } from './failures';
-import { Harvest } from './findings';
+import { ParsedOutput } from './findings';
 import { Excerpt } from './output/excerpt';
 import { framesOf } from './output/frames';
 import { PlainOutput } from './output/plain-output';
@@ -48,32 +48,32 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   const { backend, workspace, mask } = execution;
   const places = new Places(workspace, backend.root, { ...check, command: line });
   const reports = await watchReports(check, execution, places);
-  let printed = new Harvest(line);
+  let printed = new ParsedOutput(line);
   let outputs = new PackageOutputs(TOOLS, printed);
 
   const started = performance.now();
   const { result, excerpt } = await execute({ ...check, line }, execution, {
     line: (text) => outputs.line(text),
     restart() {
-      printed = new Harvest(line);
+      printed = new ParsedOutput(line);
       outputs = new PackageOutputs(TOOLS, printed);
     },
   });
   const durationMs = Math.round(performance.now() - started);
   outputs.end();
 
-  const harvest =
+  const results =
     (result.status !== 'cancelled' && (await reports?.read(printed, result.status === 'passed'))) || printed;
-  const { cases, failures } = await settleTests(harvest, places);
+  const { cases, failures } = await settleTests(results, places);
   if (result.status !== 'passed') {
     failures.push(...(await settleDiagnostics(printed.diagnostics, check.kind, places)));
     if (!failures.length) failures.push(...(await settleDiagnostics(printed.guesses, check.kind, places)));
-    if (harvest.unlisted) {
+    if (results.unlisted) {
       failures.push({
         id: 'unlisted',
         kind: 'output',
         name: check.name,
-        message: `${harvest.unlisted} more failures.`,
+        message: `${results.unlisted} more failures.`,
       });
     }
     if (!failures.length || result.status !== 'failed')
@@ -86,11 +86,11 @@ export async function runCheck(check: Check, execution: Execution, line = check.
     command: mask(line),
     ...result,
     durationMs,
-    tests: harvest.counts,
+    tests: results.counts,
     failures,
     excerpt: excerpt.text(),
     cases,
-    runners: [...new Set([...printed.tools, ...harvest.tools])].map((tool) => tool.name),
+    runners: [...new Set([...printed.tools, ...results.tools])].map((tool) => tool.name),
     replayed: [...outputs.replayed],
     packages: [...folders].filter((folder) => folder !== check.cwd),
   };

@@ -4,7 +4,7 @@ import { digestLog } from './ci-log';
 import { describeFailures } from './failures';
 import { frame, frameFile } from './frame';
 import { houseRules, patternsFor } from './knowledge';
-import { Ledger } from './ledger';
+import { ShownLines } from './shown-lines';
 import { LIMITS } from './limits';
 import { loadPin } from './pins';
 import { countCauses } from './ranking/leads';
@@ -23,7 +23,7 @@ const OVERVIEW_FILES = 60;
 
 /** Tells one conversation what it needs: everything the first time, then the failures and what is new or changed. */
 export class Briefer {
-  private readonly ledger = new Ledger();
+  private readonly shown = new ShownLines();
   private readonly said = new Set<string>();
   /** The room that the first briefing had for code. Later ones rank within the same, or they would only add chaff. */
   private codeBytes?: number;
@@ -31,14 +31,14 @@ export class Briefer {
   constructor(private readonly reader: Reader) {}
 
   async brief(situation: Situation): Promise<{ text: string; items: ContextItem[] }> {
-    const { reader, ledger } = this;
+    const { reader, shown } = this;
     const isFirst = this.codeBytes === undefined;
-    const task = new Section(ledger, 'file');
-    const rules = new Section(ledger, 'house-rules');
-    const failures = new Section(ledger, 'file');
-    const pins = new Section(ledger, 'pinned');
-    const code = new Section(ledger, 'file');
-    const patterns = new Section(ledger, 'example');
+    const task = new Section(shown, 'file');
+    const rules = new Section(shown, 'house-rules');
+    const failures = new Section(shown, 'file');
+    const pins = new Section(shown, 'pinned');
+    const code = new Section(shown, 'file');
+    const patterns = new Section(shown, 'example');
     const sections = [task, rules, failures, pins, code, patterns];
 
     const hasNewGoal = !!situation.goal && this.sayOnce(task, `Goal: ${reader.mask(situation.goal)}`);
@@ -54,7 +54,7 @@ export class Briefer {
     const causes = countCauses(situation) / (isFirst ? 1 : 2);
     // Rules and patterns depend on which code is sent, and then take some of its room.
     const likely = select(scored, LIMITS.briefingBytes, causes).map(({ file }) => file.path);
-    const involved = [...likely, ...ledger.paths, ...situation.failing.map(({ cwd }) => `${cwd}/_`)];
+    const involved = [...likely, ...shown.paths, ...situation.failing.map(({ cwd }) => `${cwd}/_`)];
     for (const rule of await houseRules(involved, reader)) rules.addUnseen(rule);
     if (isFirst && situation.patterns) {
       for (const pattern of await patternsFor(likely, situation.goal ?? '', reader)) patterns.addUnseen(pattern);
@@ -85,9 +85,9 @@ export class Briefer {
           if (!ranges) whole.add(file.path);
           const excerpt = { file, reason: 'Pinned', lines: ranges?.flatMap(numbersIn) ?? allLines(file) };
           const isSmall = sizeOf(frameFile(file, ranges)) <= LIMITS.resentPinBytes;
-          if (!isSmall && !ranges) await this.ledger.catchUp(file);
+          if (!isSmall && !ranges) await this.shown.catchUp(file);
           if (!isSmall) section.addUnseen(excerpt);
-          else if (this.ledger.unseen(file, excerpt.lines).length) section.add(excerpt);
+          else if (this.shown.unseen(file, excerpt.lines).length) section.add(excerpt);
         }
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
@@ -100,16 +100,16 @@ export class Briefer {
 
   /** Brings the model's picture up to date: of the files named, and of any that it was shown before. */
   private async addChanges(section: Section, changed: readonly string[]): Promise<void> {
-    const known = new Set(this.ledger.paths);
+    const known = new Set(this.shown.paths);
     for (const path of new Set([...changed, ...known])) {
       const file = await this.reader.tryRead(path);
       if (!file) {
         if (known.has(path)) section.parts.push(frame('gone', {}, path));
-        this.ledger.forget(path);
+        this.shown.forget(path);
         continue;
       }
       const left = LIMITS.leastCodeBytes - section.size;
-      const around = await this.ledger.catchUp(file);
+      const around = await this.shown.catchUp(file);
       // A large file that the model has not seen is left to the ranking.
       const isWhole = known.has(file.path)
         ? around.length && file.text.length <= LIMITS.smallFileBytes

@@ -1,6 +1,6 @@
 import type { ContextItem } from '../events/messages';
 import { frameFile } from './frame';
-import type { Ledger } from './ledger';
+import type { ShownLines } from './shown-lines';
 import type { SourceFile } from './reader';
 import { linesOf, numbersIn, rangesOf, sizeOf, takeWithin, tokensOf } from './text';
 
@@ -28,7 +28,7 @@ export class Section {
   readonly items: ContextItem[] = [];
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly shown: ShownLines,
     private readonly tag: string,
   ) {}
 
@@ -37,14 +37,14 @@ export class Section {
   }
 
   addUnseen(excerpt: Excerpt): void {
-    this.add({ ...excerpt, lines: this.ledger.unseen(excerpt.file, excerpt.lines) });
+    this.add({ ...excerpt, lines: this.shown.unseen(excerpt.file, excerpt.lines) });
   }
 
   add({ file, reason, lines }: Excerpt): void {
     if (!lines.length) return;
     const ranges = lines.length === linesOf(file.text).length ? undefined : rangesOf(lines);
     const text = frameFile(file, ranges, this.tag);
-    this.ledger.record(file, lines);
+    this.shown.record(file, lines);
     this.parts.push(text);
     const about = { path: file.path, tokens: tokensOf(text) };
     if (file.signaturesOnly) this.items.push({ ...about, reason: `${reason} (signatures only)` });

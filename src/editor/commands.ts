@@ -6,7 +6,7 @@ import { chooseModel } from './model/choose-model';
 import { PREFIX } from './names';
 import type { Parts } from './parts';
 import { configureChecks } from './project/configure-checks';
-import type { Wishes } from './run/controller';
+import type { RunChoices } from './run/controller';
 import { destroy } from './run/machine-actions';
 import { chooseBackend } from './run/machines';
 import { askForGoal, askForOptions, wishesForFile } from './run/start-commands';
@@ -22,11 +22,11 @@ export function commandsFor(parts: Parts): Commands {
 
 function runCommands(parts: Parts): Commands {
   const { folders, runs, terminal, panel, keptMachines } = parts;
-  const start = async (asked: Wishes | Promise<Wishes | undefined>): Promise<void> => {
-    const wishes = await asked;
-    if (!wishes) return;
+  const start = async (asked: RunChoices | Promise<RunChoices | undefined>): Promise<void> => {
+    const choices = await asked;
+    if (!choices) return;
     panel.reveal();
-    await runs.start(wishes);
+    await runs.start(choices);
   };
   return {
     start: () => start({ workflow: 'fix' }),

@@ -7,7 +7,7 @@ import type { MachineStatus } from '../../events/events';
 import { sha256 } from '../../workspace/hash';
 import type { BackendOptions } from '../backend';
 import { gibil } from './cli';
-import { Ledger } from './ledger';
+import { MachineRecords } from './machine-records';
 import { destroyOrWarn, makeLast, MINUTE_MS, ttlOf } from './machines';
 
 const PROJECT_FILE = '.gibil.yml';
@@ -19,13 +19,13 @@ const KEEP_MINUTES = 60;
 
 /** One VM for as long as a run needs it: taken or created, kept alive, then destroyed or kept. */
 export class Lease {
-  private readonly ledger: Ledger;
+  private readonly records: MachineRecords;
   private status?: MachineStatus;
   private renewal?: NodeJS.Timeout;
   private wasReady = false;
 
   constructor(private readonly options: BackendOptions) {
-    this.ledger = new Ledger(options.env);
+    this.records = new MachineRecords(options.env);
   }
 
   /** `existing` are the names that gibil lists. Returns the VM's name. */
@@ -49,14 +49,14 @@ export class Lease {
   report(state: MachineStatus['state']): void {
     if (!this.status) return;
     this.wasReady ||= state === 'setting-up' || state === 'ready';
-    const expiresAt = this.status.ours ? this.ledger.find(this.status.name)?.expiresAt : undefined;
+    const expiresAt = this.status.ours ? this.records.find(this.status.name)?.expiresAt : undefined;
     this.status = { ...this.status, state, expiresAt };
     this.options.emit({ type: 'machine-changed', machine: this.status });
   }
 
   /** True if the user destroyed it through us, so that it must not be replaced. */
   get wasGivenUp(): boolean {
-    return this.status?.ours === true && this.ledger.find(this.status.name)?.owner !== process.pid;
+    return this.status?.ours === true && this.records.find(this.status.name)?.owner !== process.pid;
   }
 
   /** Never rejects. */
@@ -67,16 +67,16 @@ export class Lease {
     const { name, ours } = this.status;
     if (!ours) this.report('kept');
     else if (mayKeep && settings.gibil.keep && this.wasReady && !this.wasGivenUp) await this.keep(name);
-    else if (!this.ledger.find(name) || (await destroyOrWarn(name, env, emit))) this.report('destroyed');
+    else if (!this.records.find(name) || (await destroyOrWarn(name, env, emit))) this.report('destroyed');
     this.status = undefined;
   }
 
   private async takeKept(recipe: string, existing: readonly string[]): Promise<string | undefined> {
-    for (const record of this.ledger.all()) {
+    for (const record of this.records.all()) {
       if (record.owner !== 'kept') continue;
       const fits = record.root === this.options.workspace.root && record.recipe === recipe;
-      if (!existing.includes(record.name)) this.ledger.remove(record);
-      else if (fits && this.ledger.handOver(record, process.pid)) {
+      if (!existing.includes(record.name)) this.records.remove(record);
+      else if (fits && this.records.handOver(record, process.pid)) {
         this.status = { name: record.name, state: 'booting', ours: true };
         await this.renew();
         return record.name;
@@ -91,7 +91,7 @@ export class Lease {
     const name = `fug-${randomBytes(6).toString('hex')}`;
     const ttl = ttlOf(minutes + SPARE_MINUTES);
     // Recorded first: a `create` that fails or is cut short can still leave a VM.
-    this.ledger.save({
+    this.records.save({
       name,
       owner: process.pid,
       root: workspace.root,
@@ -120,7 +120,7 @@ export class Lease {
 
   /** Whether it was extended. */
   private async extend(name: string, belowMinutes: number, toMinutes: number): Promise<boolean> {
-    const record = this.ledger.find(name);
+    const record = this.records.find(name);
     if (!record || record.expiresAt - Date.now() >= belowMinutes * MINUTE_MS) return false;
     try {
       await makeLast(name, toMinutes, this.options.env);
@@ -135,9 +135,9 @@ export class Lease {
   private async keep(name: string): Promise<void> {
     const { env, emit, workspace } = this.options;
     await this.extend(name, KEEP_MINUTES, KEEP_MINUTES);
-    const records = this.ledger.all().filter(({ root }) => root === workspace.root);
-    const older = records.filter((record) => record.owner === 'kept' && this.ledger.handOver(record, process.pid));
-    for (const record of records) if (record.name === name) this.ledger.handOver(record, 'kept');
+    const records = this.records.all().filter(({ root }) => root === workspace.root);
+    const older = records.filter((record) => record.owner === 'kept' && this.records.handOver(record, process.pid));
+    for (const record of records) if (record.name === name) this.records.handOver(record, 'kept');
     await Promise.all(older.map((record) => destroyOrWarn(record.name, env, emit)));
     this.report('kept');
     emit({ type: 'notice', level: 'info', text: `The VM ${name} is kept. \`gibil destroy ${name}\` ends it early.` });

@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../../events/errors';
 import type { Emit, MachineStatus } from '../../events/events';
 import { gibil, GibilError, isListed } from './cli';
-import { Ledger, type MachineRecord } from './ledger';
+import { MachineRecords, type MachineRecord } from './machine-records';
 
 export const MINUTE_MS = 60_000;
 const SHORTEST_TTL_MINUTES = 15;
@@ -22,18 +22,18 @@ export async function extendMachine(name: string, minutes: number, env: NodeJS.P
 export async function makeLast(name: string, minutes: number, env: NodeJS.ProcessEnv): Promise<number> {
   const expiresAt = Date.now() + ttlOf(minutes) * MINUTE_MS;
   await gibil(['extend', name, String(ttlOf(minutes))], env);
-  const ledger = new Ledger(env);
-  const record = ledger.find(name);
-  if (record) ledger.save({ ...record, expiresAt });
+  const records = new MachineRecords(env);
+  const record = records.find(name);
+  if (record) records.save({ ...record, expiresAt });
   return expiresAt;
 }
 
 /** Destroys a VM that we created. One that is gone already counts as destroyed. */
 export async function destroyMachine(name: string, env: NodeJS.ProcessEnv): Promise<void> {
-  const ledger = new Ledger(env);
+  const records = new MachineRecords(env);
   const record = ownRecord(name, env);
   // Given up first, so that a run which is using it does not take the loss for an outage and create another.
-  const abandoned = ledger.handOver(record, 'nobody') ?? record;
+  const abandoned = records.handOver(record, 'nobody') ?? record;
   try {
     await gibil(['destroy', name], env);
   } catch (error) {
@@ -45,7 +45,7 @@ export async function destroyMachine(name: string, env: NodeJS.ProcessEnv): Prom
       );
     }
   }
-  ledger.remove(abandoned);
+  records.remove(abandoned);
 }
 
 /** As `destroyMachine`, with a failure reported as a notice. The next start then tries again. */
@@ -61,7 +61,7 @@ export function destroyOrWarn(name: string, env: NodeJS.ProcessEnv, emit: Emit):
 
 /** Destroys the VMs of runs that died. Never rejects. */
 export async function sweepMachines(env: NodeJS.ProcessEnv, emit: Emit): Promise<void> {
-  const ledger = new Ledger(env);
+  const records = new MachineRecords(env);
   const sweep = async (orphan: MachineRecord): Promise<void> => {
     if (sweeping.has(orphan.name)) return;
     sweeping.add(orphan.name);
@@ -74,11 +74,11 @@ export async function sweepMachines(env: NodeJS.ProcessEnv, emit: Emit): Promise
     }
     sweeping.delete(orphan.name);
   };
-  await Promise.all(ledger.orphans().map(sweep));
+  await Promise.all(records.orphans().map(sweep));
 }
 
 function ownRecord(name: string, env: NodeJS.ProcessEnv): MachineRecord {
-  const record = new Ledger(env).find(name);
+  const record = new MachineRecords(env).find(name);
   if (record) return record;
   throw new UserError(`${name} is not a running VM that Fix Until Green created. See \`gibil list\` for your VMs.`);
 }

@@ -78,7 +78,7 @@ export class Restorer {
   async goOn(): Promise<void> {
     const run = await this.currentRun();
     const { start } = (await readRun(run)).state;
-    const remembered = this.runs.state.start?.runId === run.runId ? this.runs.latest?.wishes : undefined;
+    const remembered = this.runs.state.start?.runId === run.runId ? this.runs.latest?.choices : undefined;
     const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(run.root));
     if (!folder) throw new UserError(`${run.root} is no longer in this workspace. Add it again to go on.`);
     await this.folders.choose(folder);

@@ -7,7 +7,7 @@ import { Obstacle } from '../messages';
 import { PANEL_VIEW, setContext } from '../names';
 import { pathIn, type Folders } from '../project/folders';
 
-export type Wishes = Omit<RunRequest, 'root'>;
+export type RunChoices = Omit<RunRequest, 'root'>;
 /** Gets ready for a run in the folder. `signal` aborts when the user stops it. */
 export type PrepareHost = (folder: vscode.WorkspaceFolder, signal: AbortSignal) => Promise<Omit<RunHost, 'onEvent'>>;
 
@@ -20,7 +20,7 @@ export class RunController implements vscode.Disposable {
   readonly onEvent = this.events.event;
   /** Of the run that is going, or else of the last one. */
   state: RunState = EMPTY_RUN;
-  latest: { folder: vscode.Uri; wishes: Wishes } | undefined;
+  latest: { folder: vscode.Uri; choices: RunChoices } | undefined;
   /** The run that is going. */
   run: Run | undefined;
   private busy: { stopper: AbortController; done: Promise<void> } | undefined;
@@ -35,14 +35,14 @@ export class RunController implements vscode.Disposable {
   ) {}
 
   /** Settles when the run has ended and cleaned up. */
-  async start(wishes: Wishes): Promise<void> {
+  async start(choices: RunChoices): Promise<void> {
     if (this.busy) {
       const nextStep = { title: 'Show the Run', command: `${PANEL_VIEW}.focus` };
       throw new Obstacle('A run is already going. Stop it before you start another.', nextStep);
     }
     const folder = this.folders.trusted();
     const stopper = new AbortController();
-    const done = this.perform(folder, wishes, stopper.signal).finally(() => {
+    const done = this.perform(folder, choices, stopper.signal).finally(() => {
       this.busy = this.run = undefined;
       setContext('running', false);
     });
@@ -66,18 +66,18 @@ export class RunController implements vscode.Disposable {
     this.saves.dispose();
   }
 
-  private async perform(folder: vscode.WorkspaceFolder, wishes: Wishes, signal: AbortSignal): Promise<void> {
+  private async perform(folder: vscode.WorkspaceFolder, choices: RunChoices, signal: AbortSignal): Promise<void> {
     await this.folders.choose(folder);
     const host = await this.prepareHost(folder, signal);
     if (signal.aborted) return;
     this.state = EMPTY_RUN;
-    this.latest = { folder: folder.uri, wishes };
+    this.latest = { folder: folder.uri, choices };
     this.started.fire();
     const onEvent = (event: RunEvent): void => {
       this.state = advanceRun(this.state, event);
       this.events.fire(event);
     };
-    this.run = startRun({ ...wishes, root: folder.uri.fsPath }, { ...host, onEvent });
+    this.run = startRun({ ...choices, root: folder.uri.fsPath }, { ...host, onEvent });
     await this.run.finished;
   }
 }

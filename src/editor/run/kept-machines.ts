@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Ledger, type MachineRecord } from '../../backends/gibil/ledger';
+import { MachineRecords, type MachineRecord } from '../../backends/gibil/machine-records';
 import { MINUTE_MS } from '../../backends/gibil/machines';
 import type { MachineStatus, RunEvent } from '../../events/events';
 import type { RunState } from '../../events/run-state';
@@ -44,9 +44,9 @@ export class KeptMachines implements vscode.Disposable {
 
 /** A stored run's events, and what has become of its VMs since, which its journal cannot know. */
 export function withMachinesAsNow({ events, state }: { events: RunEvent[]; state: RunState }): RunEvent[] {
-  const ledger = new Ledger(process.env);
+  const records = new MachineRecords(process.env);
   const asNow = (machine: MachineStatus): MachineStatus => {
-    const record = ledger.find(machine.name);
+    const record = records.find(machine.name);
     return record ? { ...machine, expiresAt: record.expiresAt } : { ...machine, state: 'destroyed' };
   };
   const at = state.lastAt ?? 0;
@@ -55,7 +55,9 @@ export function withMachinesAsNow({ events, state }: { events: RunEvent[]; state
 }
 
 function keptNow(): MachineRecord[] {
-  return new Ledger(process.env).all().filter(({ owner, expiresAt }) => owner === 'kept' && expiresAt > Date.now());
+  return new MachineRecords(process.env)
+    .all()
+    .filter(({ owner, expiresAt }) => owner === 'kept' && expiresAt > Date.now());
 }
 
 function timeLeft({ expiresAt }: MachineRecord): string {

@@ -3,7 +3,7 @@ import type { WorkflowName } from '../../events/events';
 import { selectedLines } from '../pins/pin-commands';
 import { pathIn, type Folders } from '../project/folders';
 import { readSettings } from '../settings';
-import type { Wishes } from './controller';
+import type { RunChoices } from './controller';
 
 const WORKFLOWS: Record<Exclude<WorkflowName, 'fix'>, vscode.InputBoxOptions> = {
   feature: {
@@ -28,25 +28,25 @@ const WORKFLOWS: Record<Exclude<WorkflowName, 'fix'>, vscode.InputBoxOptions> = 
   },
 };
 
-const OPTIONS: (vscode.QuickPickItem & { wishes: Partial<Wishes>; needsMachines?: boolean })[] = [
+const OPTIONS: (vscode.QuickPickItem & { choices: Partial<RunChoices>; needsMachines?: boolean })[] = [
   {
     label: 'Choose which failures to fix',
     detail: 'The others may stay, but not grow.',
-    wishes: { pickFailures: true },
+    choices: { pickFailures: true },
   },
-  { label: 'Fix flaky tests too', detail: 'A fix must pass several times in a row.', wishes: { fixFlaky: true } },
-  { label: 'Review the final diff', detail: 'A second model reads it afresh.', wishes: { review: true } },
-  { label: 'Commit once green', detail: "Only the run's own changes are committed.", wishes: { commit: 'green' } },
+  { label: 'Fix flaky tests too', detail: 'A fix must pass several times in a row.', choices: { fixFlaky: true } },
+  { label: 'Review the final diff', detail: 'A second model reads it afresh.', choices: { review: true } },
+  { label: 'Commit once green', detail: "Only the run's own changes are committed.", choices: { commit: 'green' } },
   {
     label: 'Try three attempts at once',
     detail: 'On three VMs, within the one budget. You are offered the smallest that passes.',
-    wishes: { candidates: 3 },
+    choices: { candidates: 3 },
     needsMachines: true,
   },
 ];
 
 /** Asks for the goal of a workflow, suggesting the selected lines. Undefined if the user backs out. */
-export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Folders): Promise<Wishes | undefined> {
+export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Folders): Promise<RunChoices | undefined> {
   const folder = folders.trusted();
   const editor = vscode.window.activeTextEditor;
   const file = editor && !editor.selection.isEmpty && pathIn(folder.uri, editor.document.uri);
@@ -62,7 +62,7 @@ export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Fold
   return goal ? { workflow, goal: goal.trim() } : undefined;
 }
 
-export async function askForOptions(): Promise<Wishes | undefined> {
+export async function askForOptions(): Promise<RunChoices | undefined> {
   const { backend } = await readSettings();
   const offered = OPTIONS.filter(({ needsMachines }) => !needsMachines || backend === 'gibil');
   const chosen = await vscode.window.showQuickPick(offered, {
@@ -70,11 +70,11 @@ export async function askForOptions(): Promise<Wishes | undefined> {
     placeHolder: 'Tick any for this run, and press Enter to start it',
     canPickMany: true,
   });
-  return chosen?.reduce<Wishes>((all, { wishes }) => ({ ...all, ...wishes }), { workflow: 'fix' });
+  return chosen?.reduce<RunChoices>((all, { choices }) => ({ ...all, ...choices }), { workflow: 'fix' });
 }
 
 /** A run for the failures in one file, or on one of its lines. Menus pass other things in the place of `line`. */
-export async function wishesForFile(folders: Folders, file?: vscode.Uri, line?: unknown): Promise<Wishes> {
+export async function wishesForFile(folders: Folders, file?: vscode.Uri, line?: unknown): Promise<RunChoices> {
   const path = await folders.enter(file ?? vscode.window.activeTextEditor?.document.uri);
   return { workflow: 'fix', only: [typeof line === 'number' ? `${path}:${line}` : path] };
 }

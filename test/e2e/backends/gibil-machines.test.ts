@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { mock } from 'node:test';
-import { Ledger } from '../../../src/backends/gibil/ledger';
+import { MachineRecords } from '../../../src/backends/gibil/machine-records';
 import { destroyMachine, extendMachine } from '../../../src/backends/gibil/machines';
 import { waitFor } from '../../support/cli';
 import { makeFolder, writeFiles } from '../../support/folders';
@@ -41,7 +41,7 @@ describe('a gibil VM', () => {
       await vm.backend.dispose();
       assert.deepEqual(vm.cloud.machines(), ['theirs']);
       assert.equal(vm.machine().state, 'destroyed');
-      assert.deepEqual(new Ledger(vm.env).all(), []);
+      assert.deepEqual(new MachineRecords(vm.env).all(), []);
     });
   }
 
@@ -122,10 +122,10 @@ describe('a gibil VM', () => {
     mock.timers.enable({ apis: ['setInterval'] });
     try {
       const vm = await running();
-      const ledger = new Ledger(vm.env);
+      const records = new MachineRecords(vm.env);
       const expiresAt = Date.now() + 5 * 60_000;
       mock.timers.tick(60_000);
-      ledger.save({ ...ledger.all()[0], expiresAt });
+      records.save({ ...records.all()[0], expiresAt });
       const seen = vm.events.length;
       mock.timers.tick(60_000);
       await waitFor('the extension', () => vm.events.length > seen);

@@ -4,7 +4,7 @@ import { linesOf, numbersIn } from './text';
 const LINES_AROUND = 3;
 
 /** Which lines a conversation has been shown, so that none is paid for twice. */
-export class Ledger {
+export class ShownLines {
   private readonly seen = new Map<string, { text: string; lines: Set<number> }>();
 
   get paths(): string[] {

@@ -20,7 +20,7 @@ export interface MachineRecord {
 }
 
 /** One file a VM, named `VM@OWNER`, so that changing hands is one rename, which only one process can win. */
-export class Ledger {
+export class MachineRecords {
   private readonly folder: string;
 
   constructor(env: NodeJS.ProcessEnv) {
