@@ -28,7 +28,7 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}
       run: |
-        unset ANTHROPIC_API_KEY OPENAI_API_KEY GITHUB_TOKEN
+        unset ANTHROPIC_API_KEY OPENAI_API_KEY GITHUB_TOKEN "${!FIX_UNTIL_GREEN_@}"
         npm ci --ignore-scripts
         npm run build
     - name: Run it

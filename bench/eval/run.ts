@@ -6,7 +6,8 @@ import { json } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { loadSettings } from '../../src/config/user-settings';
 import { openRun } from '../../src/history/runs';
-import { keyVariable, modelName, needsKey } from '../../src/model/open';
+import { keyVariable } from '../../src/model/keys';
+import { modelName, needsKey } from '../../src/model/open';
 import { CLI, TEST_KEY } from '../../test/support/cli';
 import { commitAll, makeFolder, writeFiles } from '../../test/support/folders';
 import { scriptAnthropic, useTool } from '../../test/support/scripted-anthropic';
@@ -22,7 +23,7 @@ const regressions: Regression[] = JSON.parse(
   fs.readFileSync(path.join(import.meta.dirname, 'regressions.json'), 'utf8'),
 ).filter((regression) => !positionals.length || positionals.some((word) => labelOf(regression).includes(word)));
 const settings = await loadSettings(process.env);
-const hasModel = !needsKey(settings) || process.env[keyVariable(settings.provider)];
+const hasModel = !needsKey(settings) || process.env[keyVariable(settings)];
 
 if (!regressions.length) {
   console.error(`No regression is named like ${positionals.join(' or ')}. See bench/eval/regressions.json.`);

@@ -1,5 +1,6 @@
+import { isModelKeyVariable } from '../workspace/secrets';
+
 const CREDENTIALS = [
-  /^(ANTHROPIC|OPENAI)_(API_KEY|ADMIN_KEY|AUTH_TOKEN|CUSTOM_HEADERS)$/,
   /^(GITHUB|GH|GITLAB|GL)_(\w+_)?(TOKEN|PAT)$/,
   /^CI_(JOB_TOKEN|JOB_JWT\w*|REPOSITORY_URL|\w+_PASSWORD)$/,
   /^ACTIONS_\w+_TOKEN$/,
@@ -28,15 +29,16 @@ export const UNATTENDED: Readonly<Record<string, string>> = {
 };
 
 const matches = (patterns: RegExp[], name: string): boolean => patterns.some((it) => it.test(name.toUpperCase()));
+const isCredential = (name: string): boolean => isModelKeyVariable(name) || matches(CREDENTIALS, name);
 
 /** `env` without the keys of models, forges and VM providers, under their usual names or any other. */
 export function withoutCredentials(env: NodeJS.ProcessEnv): Record<string, string> {
   const entries = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
   const secrets = entries
-    .filter(([name, value]) => matches(CREDENTIALS, name) && value.length >= SHORTEST_CREDENTIAL)
+    .filter(([name, value]) => isCredential(name) && value.length >= SHORTEST_CREDENTIAL)
     .map(([, value]) => value);
   return Object.fromEntries(
-    entries.filter(([name, value]) => !matches(CREDENTIALS, name) && !secrets.some((secret) => value.includes(secret))),
+    entries.filter(([name, value]) => !isCredential(name) && !secrets.some((secret) => value.includes(secret))),
   );
 }
 

@@ -4,7 +4,8 @@ import { loadProject } from '../config/load';
 import { parsePin } from '../config/pins';
 import { loadSettings } from '../config/user-settings';
 import type { RunHost } from '../engine/run';
-import { keyVariable, openModel } from '../model/open';
+import { keyVariable } from '../model/keys';
+import { openModel } from '../model/open';
 import { openWorkspace } from '../workspace/disk';
 import { type RunOptions, settingsFrom } from './run-options';
 
@@ -17,7 +18,7 @@ export async function terminalHost(options: RunOptions, env = process.env): Prom
     env,
     installFolder: dirname(realpathSync(process.argv[1]!)),
     loadProject: async () => loadProject(await openWorkspace(options.cwd), { env }),
-    openModel: () => openModel(settings, env[keyVariable(settings.provider)]),
+    openModel: () => openModel(settings, env[keyVariable(settings)]),
     pins: () => pins,
   };
 }

@@ -25,6 +25,8 @@ export interface Settings {
   /** Undefined means the provider's default. */
   model?: string;
   endpoint?: string;
+  /** What the provider's variable names, even where another setting wins. The key beside it is for this endpoint. */
+  endpointInEnvironment?: string;
   prices: Record<string, Price>;
   approval: ApprovalMode;
   backend: BackendName;
@@ -42,4 +44,6 @@ export interface Settings {
   exclude: string[];
 }
 
-export type SettingsLayer = Partial<Omit<Settings, 'gibil'>> & { gibil?: Partial<GibilSettings> };
+export type SettingsLayer = Partial<Omit<Settings, 'gibil' | 'endpointInEnvironment'>> & {
+  gibil?: Partial<GibilSettings>;
+};

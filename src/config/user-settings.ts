@@ -67,8 +67,10 @@ export async function loadSettings(env: NodeJS.ProcessEnv, ...layers: SettingsLa
   const given = layers.map((layer) => validate(layerSchema, withoutUnset(layer), 'Your settings'));
   const provider = [file, ...variables, ...given].findLast((layer) => layer.provider)?.provider ?? DEFAULTS.provider;
   const endpointVariable = ENDPOINT_VARIABLES[provider];
-  if (endpointVariable) variables.push(readVariable(env, endpointVariable, 'endpoint'));
-  return [file, ...variables, ...given].map((layer) => forProvider(layer, provider)).reduce(overlay, DEFAULTS);
+  const address = endpointVariable ? readVariable(env, endpointVariable, 'endpoint') : {};
+  return [file, ...variables, address, ...given]
+    .map((layer) => forProvider(layer, provider))
+    .reduce(overlay, { ...DEFAULTS, endpointInEnvironment: address.endpoint });
 }
 
 function overlay(under: Settings, layer: SettingsLayer): Settings {

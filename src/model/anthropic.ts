@@ -3,6 +3,7 @@ import type { Block } from '../events/messages';
 import { toAnthropicRequest } from './anthropic-request';
 import type { Attempt, AttemptIo, Completion, Connection, Tokens } from './connection';
 import { parseToolInput } from './tool-input';
+import { NO_TOKENS, countOf } from './usage';
 
 const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
   max_tokens: 'cut-off',
@@ -11,12 +12,12 @@ const ENDINGS: Partial<Record<Anthropic.StopReason, Completion['ending']>> = {
 };
 
 /** Anthropic's Messages API. */
-export function connect({ model, endpoint, apiKey }: Connection): Attempt {
+export function connect({ model, endpoint, apiKey, withheldHeaders }: Connection): Attempt {
   const options = {
     baseURL: endpoint,
     // Given no key at all, the SDK would look for one itself.
     apiKey: apiKey ?? 'none',
-    defaultHeaders: { 'x-api-key': apiKey ?? null, authorization: null },
+    defaultHeaders: { ...withheldHeaders, 'x-api-key': apiKey ?? null, authorization: null },
     maxRetries: 0,
     streamIdleTimeout: null,
     logLevel: 'off',
@@ -30,14 +31,16 @@ export function connect({ model, endpoint, apiKey }: Connection): Attempt {
 /** The SDK's own accumulator repairs broken JSON, which would turn half a patch into a plausible one. */
 async function readStream(events: AsyncIterable<Anthropic.RawMessageStreamEvent>, io: AttemptIo): Promise<Completion> {
   const parts = new Map<number, { block: Anthropic.ContentBlock; json: string }>();
-  let tokens: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+  let tokens = NO_TOKENS;
   let last: Anthropic.RawMessageDeltaEvent['delta'] | undefined;
   for await (const event of events) {
     if (event.type === 'content_block_start') parts.set(event.index, { block: event.content_block, json: '' });
     else if (event.type === 'content_block_delta') {
       const part = parts.get(event.index);
-      if (part && event.delta.type === 'input_json_delta') part.json += event.delta.partial_json;
-      else if (part) extend(part.block, event.delta, io);
+      if (part && event.delta.type === 'input_json_delta') {
+        part.json += event.delta.partial_json;
+        io.onToolInput(event.delta.partial_json);
+      } else if (part) extend(part.block, event.delta, io);
     } else if (event.type === 'message_start' || event.type === 'message_delta') {
       if (event.type === 'message_delta') last = event.delta;
       const usage = event.type === 'message_start' ? event.message.usage : event.usage;
@@ -64,10 +67,10 @@ function extend(block: Anthropic.ContentBlock, delta: Anthropic.RawContentBlockD
 /** Each report holds running totals, and may leave out those that have not changed. */
 function updateTokens(known: Tokens, usage: Anthropic.Usage | Anthropic.MessageDeltaUsage): Tokens {
   return {
-    inputTokens: usage.input_tokens ?? known.inputTokens,
-    outputTokens: usage.output_tokens ?? known.outputTokens,
-    cacheReadTokens: usage.cache_read_input_tokens ?? known.cacheReadTokens,
-    cacheWriteTokens: usage.cache_creation_input_tokens ?? known.cacheWriteTokens,
+    inputTokens: countOf(usage.input_tokens) || known.inputTokens,
+    outputTokens: countOf(usage.output_tokens) || known.outputTokens,
+    cacheReadTokens: countOf(usage.cache_read_input_tokens) || known.cacheReadTokens,
+    cacheWriteTokens: countOf(usage.cache_creation_input_tokens) || known.cacheWriteTokens,
   };
 }
 

@@ -10,6 +10,8 @@ export interface Connection {
   apiKey: string | undefined;
   /** The variable that holds the key, for messages. */
   keyVariable: string;
+  /** Headers that the SDK would take from the environment, and that are not for this endpoint. */
+  withheldHeaders?: Record<string, null>;
   /** A request that is silent for this long has stalled. */
   idleMs: number;
 }
@@ -20,6 +22,8 @@ export interface AttemptIo extends Pick<ModelIo, 'signal' | 'onDelta'> {
   fetch: typeof fetch;
   /** The try's totals so far. They are paid for even if it fails. */
   onTokens(tokens: Tokens): void;
+  /** A piece of a tool call's input, which is not shown but is paid for. */
+  onToolInput(json: string): void;
 }
 
 export interface Completion {

@@ -34,6 +34,12 @@ export function explainFault(error: unknown, connection: Connection): Error {
     const advice = 'Check the endpoint, your network, and that the server is running.';
     return new PassingFault(`${host} cannot be reached (${cause})`, { mostTries: 3, advice });
   }
+  if (status !== undefined && status >= 300 && status < 400) {
+    const target = tidy(headers?.get('location')?.replace(/\?.*/, '') ?? 'no address', apiKey);
+    return new UserError(
+      `${host} redirects to ${target}, where neither your key nor your code was sent. If you trust that address, make it the endpoint.`,
+    );
+  }
   if (status === 401) {
     const problem = apiKey ? 'did not accept the API key' : 'needs an API key';
     return new UserError(`${host} ${problem}. Put a valid one in ${keyVariable}, or run Set API Key in the editor.`);

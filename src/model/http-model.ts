@@ -1,11 +1,22 @@
 import { UserError } from '../events/errors';
-import type { Block, Usage } from '../events/messages';
+import type { Block } from '../events/messages';
 import { formatDuration } from '../events/wording';
 import type { Attempt, Completion, Connection, Tokens } from './connection';
 import { SHORTEN, explainFault, tidy } from './faults';
 import { ContextOverflowError, type Model, type ModelIo, type ModelReply, type ModelRequest } from './model';
-import { type Tariff, costOf } from './prices';
+import type { Tariff } from './prices';
+import { fetchWithinOrigin } from './redirects';
 import { PassingFault, withRetries } from './retry';
+import { NO_TOKENS, usageOf } from './usage';
+
+/** What has passed in one try. */
+interface Traffic {
+  /** The server began a reply, and so bills the try whether or not it reports on it. */
+  isAccepted: boolean;
+  tokens: Tokens;
+  /** Characters of text, thinking and tool input. */
+  received: number;
+}
 
 /** All that the HTTP providers share: retries, the watch for a stalled stream, cost, and what a reply may hold. */
 export class HttpModel implements Model {
@@ -19,46 +30,47 @@ export class HttpModel implements Model {
     this.id = connection.model;
   }
 
-  async reply(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
-    const tries: Tokens[] = [];
+  reply(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
+    const sendable = wellFormed(request);
+    return withRetries(() => this.tryOnce(sendable, io), io);
+  }
+
+  private async tryOnce(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
+    const traffic: Traffic = { isAccepted: false, tokens: NO_TOKENS, received: 0 };
+    const used = (): ReturnType<typeof usageOf> =>
+      usageOf(traffic.tokens, { sent: JSON.stringify(request).length, received: traffic.received }, this.tariff);
     try {
-      return await this.complete(request, io, tries);
+      const completion = await this.stream(request, io, traffic);
+      // Some servers send a reply whole, with no pieces before it.
+      traffic.received = Math.max(traffic.received, lengthOf(completion.blocks));
+      return { ...this.contentOf(completion), ...used() };
     } catch (error) {
-      if (tries.length) io.onWasted?.(this.total(tries), this.tariff.estimated);
+      if (traffic.isAccepted) {
+        const { usage, costEstimated } = used();
+        io.onWasted?.(usage, costEstimated);
+      }
       throw error;
     }
   }
 
-  private async complete(request: ModelRequest, io: ModelIo, tries: Tokens[]): Promise<ModelReply> {
-    const sendable = wellFormed(request);
-    const { blocks, ending, explanation } = await withRetries(() => this.tryOnce(sendable, io, tries), io);
-    if (ending === 'context-full')
-      throw new ContextOverflowError(`The conversation has filled the context of ${this.id}. ${SHORTEN}`);
-    if (ending === 'refused') {
-      const why = explanation ? ` (${tidy(explanation, this.connection.apiKey)})` : '';
-      throw new UserError(`${this.id} refused this request${why}. Reword the goal, or choose another model.`);
-    }
-    const cutOff = ending === 'cut-off';
-    const keep = (block: Block): boolean =>
-      block.type === 'text' ? !!block.text.trim() : !cutOff || block.type !== 'tool-call';
-    const costEstimated = this.tariff.estimated || (!tries.length && this.tariff.price.output > 0);
-    // A server that reports no usage must not make a paid model look free.
-    if (!tries.length) tries.push(guessTokens(request, blocks));
-    return { blocks: blocks.filter(keep), cutOff, usage: this.total(tries), costEstimated };
-  }
-
-  private async tryOnce(request: ModelRequest, io: ModelIo, tries: Tokens[]): Promise<Completion> {
+  private async stream(request: ModelRequest, io: ModelIo, traffic: Traffic): Promise<Completion> {
     const { endpoint, idleMs } = this.connection;
     const { host } = new URL(endpoint);
-    const index = tries.length;
     const stall = new AbortController();
     const watchdog = setTimeout(() => stall.abort(), idleMs);
     try {
       const completion = await this.attempt(request, {
         signal: AbortSignal.any([io.signal, stall.signal]),
-        onDelta: (kind, text) => io.onDelta(kind, text),
-        fetch: watchedFetch(() => watchdog.refresh()),
-        onTokens: (tokens) => (tries[index] = tokens),
+        fetch: watchedFetch(() => {
+          traffic.isAccepted = true;
+          watchdog.refresh();
+        }),
+        onDelta(kind, text) {
+          traffic.received += text.length;
+          io.onDelta(kind, text);
+        },
+        onToolInput: (json) => (traffic.received += json.length),
+        onTokens: (tokens) => (traffic.tokens = tokens),
       });
       if (completion.ending !== 'dropped') return completion;
     } catch (error) {
@@ -71,21 +83,24 @@ export class HttpModel implements Model {
     throw new PassingFault(`the reply from ${host} broke off`, { advice: 'Check the endpoint, or run again later.' });
   }
 
-  private total(tries: readonly Tokens[]): Usage {
-    const sum = (amount: (tokens: Tokens) => number): number => tries.reduce((all, one) => all + amount(one), 0);
-    return {
-      inputTokens: sum((tokens) => tokens.inputTokens),
-      outputTokens: sum((tokens) => tokens.outputTokens),
-      cacheReadTokens: sum((tokens) => tokens.cacheReadTokens),
-      cacheWriteTokens: sum((tokens) => tokens.cacheWriteTokens),
-      costUsd: sum((tokens) => costOf(tokens, this.tariff.price)),
-    };
+  private contentOf({ blocks, ending, explanation }: Completion): Pick<ModelReply, 'blocks' | 'cutOff'> {
+    if (ending === 'context-full')
+      throw new ContextOverflowError(`The conversation has filled the context of ${this.id}. ${SHORTEN}`);
+    if (ending === 'refused') {
+      const why = explanation ? ` (${tidy(explanation, this.connection.apiKey)})` : '';
+      throw new UserError(`${this.id} refused this request${why}. Reword the goal, or choose another model.`);
+    }
+    const cutOff = ending === 'cut-off';
+    const keep = (block: Block): boolean =>
+      block.type === 'text' ? !!block.text.trim() : !cutOff || block.type !== 'tool-call';
+    return { blocks: blocks.filter(keep), cutOff };
   }
 }
 
+/** `onActivity` is called for each piece of a response that is not an error. */
 function watchedFetch(onActivity: () => void): typeof fetch {
   return async (input, init) => {
-    const response = await fetch(input, init);
+    const response = await fetchWithinOrigin(input, init);
     const watch = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, stream) {
         onActivity();
@@ -102,7 +117,7 @@ function wellFormed(request: ModelRequest): ModelRequest {
   return JSON.parse(JSON.stringify(request, mend)) as ModelRequest;
 }
 
-function guessTokens(request: ModelRequest, blocks: readonly Block[]): Tokens {
-  const size = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
-  return { inputTokens: size(request), outputTokens: size(blocks), cacheReadTokens: 0, cacheWriteTokens: 0 };
+function lengthOf(blocks: readonly Block[]): number {
+  const texts = blocks.map((block) => (block.type === 'tool-call' ? JSON.stringify(block.input) : block.text));
+  return texts.join('').length;
 }

@@ -19,8 +19,10 @@ export interface ModelIo {
   onDelta(kind: 'text' | 'thinking', text: string): void;
   /** The reply so far is void, and the request is made again after the wait. */
   onRetry(retry: { reason: string; waitMs: number; retry: number }): void;
-  /** What a request that is about to throw had already used, and so will be billed for. */
+  /** What a try that gave no reply had already used, and so will be billed for. It is told as soon as the try ends. */
   onWasted?(usage: Usage, costEstimated: boolean): void;
+  /** Awaited after `onWasted` and before the wait for another try. What it throws ends the request, unchanged. */
+  beforeRetry?(): Promise<void>;
 }
 
 export interface ModelReply {
@@ -28,7 +30,7 @@ export interface ModelReply {
   blocks: Block[];
   /** The reply ran into its length limit. */
   cutOff: boolean;
-  /** Of every try that this reply took. */
+  /** Of the try that gave this reply. */
   usage: Usage;
   costEstimated: boolean;
 }

@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings';
 import { UserError } from '../events/errors';
-import type { ProviderName } from '../events/events';
 import type { Attempt, Connection } from './connection';
 import { HttpModel } from './http-model';
+import { isProviderItself, keyVariable, withheldHeaders } from './keys';
 import type { Model } from './model';
 import { tariffOf } from './prices';
 
@@ -21,13 +21,15 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
   const { provider } = settings;
   if (provider === 'vscode')
     throw new UserError("The editor's own models work only inside VS Code. Set the provider to anthropic or openai.");
-  const variable = keyVariable(provider);
+  const variable = keyVariable(settings);
   const key = apiKey?.trim() || undefined;
-  if (!key && needsKey(settings))
-    throw new UserError(`There is no API key. Set ${variable}, or run Set API Key in the editor.`);
+  if (!key && needsKey(settings)) {
+    const { host } = new URL(endpointOf(settings));
+    throw new UserError(`There is no API key for ${host}. Set ${variable}, or run Set API Key in the editor.`);
+  }
   if (key && /[^!-~]/.test(key))
     throw new UserError(`The API key holds a space or a character that no key has. Copy it into ${variable} again.`);
-  if (provider === 'openai' && !settings.model && !isOpenAiItself(settings))
+  if (provider === 'openai' && !settings.model && !isProviderItself(settings))
     throw new UserError(
       'No model is chosen for this endpoint. Name one that it serves with --model or the model setting.',
     );
@@ -39,6 +41,7 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
     endpoint: endpointOf(settings),
     apiKey: key,
     keyVariable: variable,
+    withheldHeaders: withheldHeaders(settings),
     idleMs: provider === 'anthropic' && needsKey(settings) ? IDLE_MS : PATIENT_IDLE_MS,
   };
   const connect = await loadProvider(settings);
@@ -52,10 +55,6 @@ export async function preloadModel(settings: Settings): Promise<void> {
   await new Response('').text();
 }
 
-export function keyVariable(provider: ProviderName): string {
-  return provider === 'openai' ? 'OPENAI_API_KEY' : 'ANTHROPIC_API_KEY';
-}
-
 /** False for the editor's models and for a server on this machine or network, unless that is a gateway to Claude. */
 export function needsKey(settings: Settings): boolean {
   if (settings.provider === 'vscode') return false;
@@ -66,7 +65,7 @@ export function needsKey(settings: Settings): boolean {
 export function modelName(settings: Settings): string {
   if (settings.model) return settings.model;
   if (settings.provider === 'anthropic') return ANTHROPIC.model;
-  return settings.provider === 'openai' && isOpenAiItself(settings) ? OPENAI.model : 'no model chosen';
+  return settings.provider === 'openai' && isProviderItself(settings) ? OPENAI.model : 'no model chosen';
 }
 
 function endpointOf({ provider, endpoint }: Settings): string {
@@ -77,12 +76,8 @@ function endpointOf({ provider, endpoint }: Settings): string {
   return url.pathname === '/' ? new URL('/v1', url).href : endpoint;
 }
 
-export function isOpenAiItself(settings: Settings): boolean {
-  return /(^|\.)api\.openai\.com$/.test(new URL(endpointOf(settings)).hostname);
-}
-
 async function loadProvider(settings: Settings): Promise<(connection: Connection) => Attempt> {
   if (settings.provider === 'anthropic') return (await import('./anthropic')).connect;
-  const responses = isOpenAiItself(settings) || NEEDS_RESPONSES.test(modelName(settings));
+  const responses = isProviderItself(settings) || NEEDS_RESPONSES.test(modelName(settings));
   return responses ? (await import('./openai-responses')).connect : (await import('./openai-chat')).connect;
 }

@@ -80,6 +80,7 @@ async function readStream(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>, io:
       if (!call) calls.push((call = { index, id, name: '', json: '' }));
       call.name ||= part?.name ?? '';
       call.json += part?.arguments ?? '';
+      io.onToolInput(part?.arguments ?? '');
     }
     if (calls.reduce((sum, { json }) => sum + json.length, said.text.length + said.thinking.length) > MOST_CHARACTERS) {
       finish = 'length';

@@ -1,7 +1,8 @@
 import { OpenAI } from 'openai';
 import type { AttemptIo, Connection, Tokens } from './connection';
+import { countOf } from './usage';
 
-export function createClient({ endpoint, apiKey }: Connection, io: AttemptIo): OpenAI {
+export function createClient({ endpoint, apiKey, withheldHeaders }: Connection, io: AttemptIo): OpenAI {
   return new OpenAI({
     baseURL: endpoint,
     // The SDK reads from the environment whatever is left undefined here.
@@ -9,7 +10,7 @@ export function createClient({ endpoint, apiKey }: Connection, io: AttemptIo): O
     adminAPIKey: null,
     organization: null,
     project: null,
-    defaultHeaders: { authorization: apiKey ? `Bearer ${apiKey}` : null },
+    defaultHeaders: { ...withheldHeaders, authorization: apiKey ? `Bearer ${apiKey}` : null },
     maxRetries: 0,
     fetch: io.fetch,
     logLevel: 'off',
@@ -22,8 +23,8 @@ export function toTokens(
   output: number,
   cache?: { cached_tokens?: number; cache_write_tokens?: number } | null,
 ): Tokens {
-  const cacheReadTokens = cache?.cached_tokens ?? 0;
-  const cacheWriteTokens = cache?.cache_write_tokens ?? 0;
-  const inputTokens = Math.max(0, (input || 0) - cacheReadTokens - cacheWriteTokens);
-  return { inputTokens, outputTokens: output || 0, cacheReadTokens, cacheWriteTokens };
+  const cacheReadTokens = countOf(cache?.cached_tokens);
+  const cacheWriteTokens = countOf(cache?.cache_write_tokens);
+  const inputTokens = Math.max(0, countOf(input) - cacheReadTokens - cacheWriteTokens);
+  return { inputTokens, outputTokens: countOf(output), cacheReadTokens, cacheWriteTokens };
 }

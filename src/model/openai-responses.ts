@@ -59,6 +59,7 @@ async function readStream(
   let refusal = '';
   for await (const event of events) {
     if (event.type === 'response.output_text.delta') io.onDelta('text', event.delta);
+    else if (event.type === 'response.function_call_arguments.delta') io.onToolInput(event.delta);
     else if (event.type === 'response.refusal.delta') refusal += event.delta;
     else if (event.type === 'response.output_item.done') blocks.push(...toBlocks(event.item));
     else if (event.type === 'error') throw new OpenAI.APIError(undefined, event, undefined, undefined);

@@ -20,7 +20,10 @@ export class PassingFault extends Error {
 }
 
 /** Repeats `attempt` while it throws a `PassingFault`, announcing each wait. A stop throws the signal's reason. */
-export async function withRetries<T>(attempt: () => Promise<T>, io: Pick<ModelIo, 'signal' | 'onRetry'>): Promise<T> {
+export async function withRetries<T>(
+  attempt: () => Promise<T>,
+  io: Pick<ModelIo, 'signal' | 'onRetry' | 'beforeRetry'>,
+): Promise<T> {
   for (let tries = 1; ; tries++) {
     io.signal.throwIfAborted();
     try {
@@ -32,6 +35,7 @@ export async function withRetries<T>(attempt: () => Promise<T>, io: Pick<ModelIo
       if (tries >= mostTries) throw new UserError(`No reply after ${tries} tries: ${error.message}. ${advice}`);
       if (waitMs > LONGEST_ASKED_WAIT_MS)
         throw new UserError(`No reply: ${error.message}, and asks for a wait of ${formatDuration(waitMs)}. ${advice}`);
+      await io.beforeRetry?.();
       io.onRetry({ reason: error.message, waitMs, retry: tries });
       await sleep(waitMs, undefined, { signal: io.signal }).catch(() => io.signal.throwIfAborted());
     }

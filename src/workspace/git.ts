@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { UserError, codeOf, messageOf } from '../events/errors';
+import { isModelKeyVariable } from './secrets';
 
 export class GitError extends UserError {
   constructor(
@@ -12,9 +13,6 @@ export class GitError extends UserError {
     super(message);
   }
 }
-
-/** A repository's config can have git run commands, such as a file-system monitor. */
-const NO_MODEL_KEYS = { ANTHROPIC_API_KEY: undefined, OPENAI_API_KEY: undefined };
 
 interface GitOptions {
   /** The whole environment, in place of this process's. */
@@ -33,10 +31,12 @@ export async function streamGit<T>(
   consume: (stdout: AsyncIterable<Buffer>) => Promise<T>,
   { env = process.env, input }: GitOptions = {},
 ): Promise<T> {
+  // A repository's config can have git run commands, such as a file-system monitor.
+  const withoutKeys = Object.fromEntries(Object.entries(env).filter(([name]) => !isModelKeyVariable(name)));
   // Without optional locks, commands that only read do not refresh the index.
   const child = spawn('git', words, {
     cwd: root,
-    env: { ...env, ...NO_MODEL_KEYS, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
+    env: { ...withoutKeys, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
     windowsHide: true,
   });
   const exited = new Promise<number | null>((resolve, reject) => {

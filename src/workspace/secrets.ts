@@ -14,6 +14,13 @@ const SECRET = new RegExp(`(?:^|/)(?:${SECRET_NAMES.join('|')})$`, 'i');
 const NOT_SECRET =
   /(?:^|\/)(?:example|sample|template)\.env$|[._-](?:example|sample|template|tpl|dist|defaults|schema)(?:\.\w+)?$|\.(?:[cm]?[jt]sx?|py|md)$/i;
 
+/** Whether a variable holds a model's key, which no check and no git command is given. */
+export function isModelKeyVariable(name: string): boolean {
+  return /^(?:(?:ANTHROPIC|OPENAI)_(?:API_KEY|ADMIN_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|FIX_UNTIL_GREEN_\w*KEY)$/i.test(
+    name,
+  );
+}
+
 /** Whether a file is of a kind that holds credentials. Its content never reaches a model or leaves the machine. */
 export function isSecretPath(path: string): boolean {
   return SECRET.test(path) && !NOT_SECRET.test(path);

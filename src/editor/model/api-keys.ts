@@ -1,23 +1,38 @@
 import * as vscode from 'vscode';
 import type { Settings } from '../../config/settings';
-import { isOpenAiItself, keyVariable } from '../../model/open';
+import { isProviderItself, keyVariable } from '../../model/keys';
 import { PRODUCT } from '../names';
 
-/** One key for Anthropic, and one for each OpenAI-compatible server, in the editor's secret storage. */
+interface Slot {
+  id: string;
+  owner: string;
+  source: string;
+}
+
+const PROVIDER_SLOTS = {
+  anthropic: { id: 'apiKey.anthropic', owner: 'Anthropic', source: 'console.anthropic.com' },
+  openai: { id: 'apiKey.openai', owner: 'OpenAI', source: 'platform.openai.com' },
+};
+
+/** One key for each server, in the editor's secret storage. */
 export class ApiKeys {
   constructor(private readonly secrets: vscode.SecretStorage) {}
 
   async find(settings: Settings): Promise<string | undefined> {
-    return (await this.secrets.get(slotFor(settings).id)) || process.env[keyVariable(settings.provider)] || undefined;
+    return (await this.secrets.get(slotFor(settings).id)) || process.env[keyVariable(settings)] || undefined;
   }
 
   /** Asks for a key and stores it. An empty answer removes the stored one. */
   async ask(settings: Settings, token?: vscode.CancellationToken): Promise<string | undefined> {
     const { id, owner, source } = slotFor(settings);
+    const offered = await this.keyToOffer(settings);
     const answer = await vscode.window.showInputBox(
       {
         title: `${PRODUCT}: ${owner} API Key`,
-        prompt: "It is kept in the editor's secret storage, and the checks never see it.",
+        prompt: offered
+          ? `Your stored Anthropic key is filled in. Keep it only if ${source} may have it, or paste another.`
+          : "It is kept in the editor's secret storage, and the checks never see it.",
+        value: offered,
         placeHolder: `Paste a key from ${source}`,
         password: true,
         ignoreFocusOut: true,
@@ -30,13 +45,17 @@ export class ApiKeys {
     else if (key === '') await this.secrets.delete(id);
     return key || undefined;
   }
+
+  /** A gateway to Claude may take Anthropic's own key, but gets it only on the user's word. */
+  private async keyToOffer(settings: Settings): Promise<string | undefined> {
+    if (settings.provider !== 'anthropic' || (await this.secrets.get(slotFor(settings).id))) return undefined;
+    return this.secrets.get(PROVIDER_SLOTS.anthropic.id);
+  }
 }
 
-function slotFor(settings: Settings): { id: string; owner: string; source: string } {
-  const { provider, endpoint } = settings;
-  if (provider !== 'openai') return { id: 'apiKey.anthropic', owner: 'Anthropic', source: 'console.anthropic.com' };
-  if (!endpoint || isOpenAiItself(settings))
-    return { id: 'apiKey.openai', owner: 'OpenAI', source: 'platform.openai.com' };
-  const { host } = new URL(endpoint);
-  return { id: `apiKey.openai@${host}`, owner: 'OpenAI-compatible', source: host };
+function slotFor(settings: Settings): Slot {
+  const slot = PROVIDER_SLOTS[settings.provider === 'openai' ? 'openai' : 'anthropic'];
+  if (isProviderItself(settings)) return slot;
+  const { host } = new URL(settings.endpoint!);
+  return { id: `${slot.id}@${host}`, owner: `${slot.owner}-compatible`, source: host };
 }

@@ -17,7 +17,7 @@ describe('opening a model', () => {
 
   it('says what is missing', async () => {
     const open = async (layer, key?) => openModel(await settingsWith(layer), key);
-    await assert.rejects(open({}, ' '), /no API key. Set ANTHROPIC_API_KEY/);
+    await assert.rejects(open({}, ' '), /no API key for api.anthropic.com. Set ANTHROPIC_API_KEY/);
     await assert.rejects(open({ provider: 'openai' }), /Set OPENAI_API_KEY/);
     await assert.rejects(open({}, 'sk-ant-abc…'), /character that no key has/);
     await assert.rejects(open({ provider: 'openai', endpoint: 'http://localhost:11434' }), /No model is chosen/);

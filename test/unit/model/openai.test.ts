@@ -124,7 +124,10 @@ describe('an OpenAI-compatible endpoint', () => {
     const outcome = async (handler) => (await local(handler)).ask();
     await assert.rejects(outcome(fail(429, { code: 'insufficient_quota', message: 'Quota' })), /no credit left/);
     await assert.rejects(outcome(fail(404, { message: "model 'small' not found" })), /"small" was not found/);
-    await assert.rejects(outcome(fail(401, { message: 'Who?' })), /needs an API key.*OPENAI_API_KEY/);
+    await assert.rejects(
+      outcome(fail(401, { message: 'Who?' })),
+      /needs an API key.*FIX_UNTIL_GREEN_127_0_0_1_\d+_KEY/,
+    );
     await assert.rejects(outcome(stream([delta({ refusal: 'No.' }, 'stop')])), /refused this request \(No\)/);
     await assert.rejects(
       outcome(fail(400, { code: 'context_length_exceeded', message: 'Long' })),
