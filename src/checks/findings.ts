@@ -4,9 +4,10 @@ import { detached } from './output/text';
 import type { Places } from './places';
 import type { TestCase } from './result';
 
-const MOST_FAILURES = 10_000;
+export const MOST_FAILURES = 200_000;
 const FAILURES_IN_FULL = 300;
-const MOST_CASES = 100_000;
+const FAILURES_IN_BRIEF = 10_000;
+const MOST_OTHER_TESTS = 100_000;
 
 /** What turns the tests that were found into failures, and failures into a focused run. */
 export interface Source {
@@ -82,7 +83,10 @@ export class ParsedOutput {
   readonly guesses: SeenDiagnostic[] = [];
   readonly tools = new Set<Source>();
   counts: TestCounts | null = null;
+  /** These three count what was seen, which past a limit is more than is listed. */
   failures = 0;
+  guessed = 0;
+  otherTests = 0;
   /** The build tool said that it had no need to run some of its tasks again. */
   hasUpToDateTasks = false;
 
@@ -90,6 +94,10 @@ export class ParsedOutput {
 
   get unlisted(): number {
     return Math.max(0, this.failures - MOST_FAILURES);
+  }
+
+  get unlistedGuesses(): number {
+    return this.guessed - this.guesses.length;
   }
 }
 
@@ -124,7 +132,7 @@ export class Findings {
   /** A test by name and status alone. */
   test(told: Told<SeenTest>): SeenTest {
     const test = { ...told, name: detached(told.name), tool: this.tool, origin: this.origin };
-    if (this.results.tests.length < MOST_CASES) this.results.tests.push(test);
+    if (++this.results.otherTests <= MOST_OTHER_TESTS) this.results.tests.push(test);
     return test;
   }
 
@@ -139,7 +147,7 @@ export class Findings {
   diagnostic(told: Told<SeenDiagnostic>): SeenDiagnostic {
     const diagnostic = { ...told, tool: this.tool, origin: this.origin };
     if (told.isGuess) {
-      if (this.results.guesses.length < MOST_FAILURES) this.results.guesses.push(diagnostic);
+      if (++this.results.guessed <= MOST_FAILURES) this.results.guesses.push(diagnostic);
     } else {
       this.recognise();
       if (++this.results.failures <= MOST_FAILURES) this.results.diagnostics.push(diagnostic);
@@ -147,7 +155,13 @@ export class Findings {
     return diagnostic;
   }
 
+  /** For failures that a reader had no room to hold, once it has told of `MOST_FAILURES` others. */
+  countUnlisted(count: number): void {
+    this.results.failures += count;
+  }
+
   block(): Block {
-    return new Block(this.results.failures < FAILURES_IN_FULL ? undefined : 600);
+    const { failures } = this.results;
+    return new Block(failures < FAILURES_IN_FULL ? undefined : failures < FAILURES_IN_BRIEF ? 600 : 200);
   }
 }

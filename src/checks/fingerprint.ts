@@ -22,6 +22,7 @@ export function fingerprint(failures: readonly Failure[]): string {
   return createHash('sha256').update(JSON.stringify(parts.sort())).digest('hex').slice(0, 16);
 }
 
-function steady(text: string): string {
+/** `text` without durations, line numbers and all else that changes from run to run by itself. */
+export function steady(text: string): string {
   return INCIDENTAL.reduce((rest, [pattern, mark]) => rest.replace(pattern, mark), text).replace(/[ \t]+/g, ' ');
 }

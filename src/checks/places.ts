@@ -28,7 +28,13 @@ export class Places {
   }
 
   /** The project's own file that `printed` names, tried from the tool's `base` and then from its package. */
-  async file(printed: string, origin: Origin = {}, base?: string): Promise<string | undefined> {
+  file(printed: string, origin: Origin = {}, base?: string): Promise<string | undefined> {
+    return this.once(`place ${origin.name} ${origin.folder} ${base} ${printed}`, () =>
+      this.find(printed, origin, base),
+    );
+  }
+
+  private async find(printed: string, origin: Origin, base?: string): Promise<string | undefined> {
     const path = slashed(printed);
     if (isInstalledDependency(path) && !ABSOLUTE.test(path)) return undefined;
     const mapped = this.mapped(path);

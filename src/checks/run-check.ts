@@ -64,21 +64,20 @@ export async function runCheck(check: Check, execution: Execution, line = check.
 
   const results =
     (result.status !== 'cancelled' && (await reports?.read(printed, result.status === 'passed'))) || printed;
-  const { cases, failures } = await settleTests(results, places);
+  const { cases, failures: failedTests } = await settleTests(results, places);
+  let failures = failedTests;
+  let unlisted = Math.max(results.unlisted, printed.unlisted);
   if (result.status !== 'passed') {
-    failures.push(...(await settleDiagnostics(printed.diagnostics, check.kind, places)));
-    if (!failures.length) failures.push(...(await settleDiagnostics(printed.guesses, check.kind, places)));
-    if (results.unlisted) {
-      failures.push({
-        id: 'unlisted',
-        kind: 'output',
-        name: check.name,
-        message: `${results.unlisted} more failures.`,
-      });
+    failures = failures.concat(await settleDiagnostics(printed.diagnostics, check.kind, places));
+    if (!failures.length) {
+      failures = await settleDiagnostics(printed.guesses, check.kind, places);
+      unlisted += printed.unlistedGuesses;
     }
     if (!failures.length || result.status !== 'failed')
       failures.push(await outputFailure(check, result, excerpt, places));
   }
+  if (unlisted && failures.length)
+    failures.push({ id: 'unlisted', kind: 'output', name: check.name, message: `${unlisted} more failures.` });
   const folders = new Set(await Promise.all(outputs.origins.map((origin) => places.folder(origin))));
   return {
     name: check.name,

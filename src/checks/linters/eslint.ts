@@ -1,9 +1,8 @@
 // ESLint's default formatter, which Stylelint's resembles.
-import type { Tool } from '../findings';
+import { MOST_FAILURES, type Tool } from '../findings';
 import { locationOf } from '../output/frames';
 
 const PROBLEM = /^ +(\d+):(\d+) +(error|warning|✖|⚠) +(.+?)(?: {2,}([@\w/-]+))?$/;
-const MOST_WARNINGS = 10_000;
 
 export const eslint: Tool = {
   name: 'eslint',
@@ -13,6 +12,7 @@ export const eslint: Tool = {
     // Warnings fail a check only past a limit. With a limit of none, they are known to even while there are errors.
     let warningsFail = /--max-warnings[ =]0/.test(found.command);
     const warnings: Parameters<typeof found.diagnostic>[0][] = [];
+    let warned = 0;
     return {
       line(text) {
         if (!text.startsWith(' ')) {
@@ -24,10 +24,12 @@ export const eslint: Tool = {
         if (!message || !file) return;
         const diagnostic = { at: locationOf(file, line, column), message, rule };
         if (severity === 'error' || severity === '✖') found.diagnostic(diagnostic);
-        else if (warnings.length < MOST_WARNINGS) warnings.push(diagnostic);
+        else if (++warned <= MOST_FAILURES) warnings.push(diagnostic);
       },
       end() {
-        if (warningsFail) warnings.forEach((warning) => found.diagnostic(warning));
+        if (!warningsFail) return;
+        for (const warning of warnings) found.diagnostic(warning);
+        found.countUnlisted(warned - warnings.length);
       },
     };
   },

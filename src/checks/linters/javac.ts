@@ -1,5 +1,5 @@
 // Java and Kotlin compile errors, bare or as Maven and Gradle pass them on.
-import type { SeenDiagnostic, Tool } from '../findings';
+import { MOST_FAILURES, type SeenDiagnostic, type Tool } from '../findings';
 import { locationOf } from '../output/frames';
 
 const ERRORS = [
@@ -27,7 +27,7 @@ export const javac: Tool = {
         if (!/\.(?:java|kts?):/.test(text) || reported.has(text)) return;
         const [, file, line, column, message] = ERRORS.map((it) => it.exec(text)).find(Boolean) ?? [];
         if (!file || !message) return;
-        if (reported.size < 10_000) reported.add(text);
+        if (reported.size < MOST_FAILURES) reported.add(text);
         open = found.diagnostic({ at: locationOf(file, line, column), message, stopsBuild: true });
       },
     };

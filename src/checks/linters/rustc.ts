@@ -1,5 +1,5 @@
 // The errors of rustc and Clippy. Their warnings fail nothing unless denied, and are then printed as errors.
-import type { SeenDiagnostic, Tool } from '../findings';
+import { MOST_FAILURES, type SeenDiagnostic, type Tool } from '../findings';
 import { locationOf } from '../output/frames';
 
 const HEADING = /^error(?:\[(E\d+)\])?: (.+)$/;
@@ -24,7 +24,7 @@ export const rustc: Tool = {
         if (inTests) return;
         const [, file, line, column] = (heading && ARROW.exec(text)) ?? [];
         if (heading && file && !reported.has(heading[0] + text)) {
-          if (reported.size < 10_000) reported.add(heading[0] + text);
+          if (reported.size < MOST_FAILURES) reported.add(heading[0] + text);
           const detail = found.block().addAll([heading[0], text]);
           const at = locationOf(file, line, column);
           open = found.diagnostic({ at, rule: heading[1], message: heading[2] ?? '', detail, stopsBuild: true });

@@ -1,6 +1,6 @@
 // Without -v, Go names only the tests that fail and counts nothing.
 import { posix } from 'node:path';
-import type { Findings, LineReader, SeenTest, Tool } from '../findings';
+import { type Findings, type LineReader, MOST_FAILURES, type SeenTest, type Tool } from '../findings';
 import { COMPILE_ERROR } from '../linters/go-compiler';
 import type { Block } from '../output/block';
 import { Recent, leadingMessage } from '../output/text';
@@ -11,6 +11,7 @@ const RESULT = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
 const PACKAGE = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
 const STATUSES = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 const MOST_RUNNING = 2000;
+const MOST_HELD = 2 * MOST_FAILURES;
 
 export const go: Tool = {
   name: 'go',
@@ -65,7 +66,8 @@ class GoReader implements LineReader {
   private result(word: keyof typeof STATUSES, name: string): void {
     this.open = word === 'FAIL' ? (this.running.get(name) ?? this.found.block()) : undefined;
     this.running.delete(name);
-    if (this.results.length < 100_000) this.results.push({ name, status: STATUSES[word], detail: this.open });
+    this.results.push({ name, status: STATUSES[word], detail: this.open });
+    if (this.results.length > MOST_HELD) this.report(undefined);
   }
 
   private package(group: string, hasFailed: boolean, note: string): void {

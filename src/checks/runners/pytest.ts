@@ -39,7 +39,7 @@ class PytestReader implements LineReader {
   private section = '';
   private open?: { test: Failed; errors: string[]; isCaptured: boolean };
   /** Tracebacks come first, headed without a file; the short summary names the files in the same order. */
-  private unplaced: { test: Failed; outcome: string }[] = [];
+  private readonly unplaced = new Map<string, Failed[]>();
   private readonly named = new Set<string>();
   private failedFiles = new Map<string, string[]>();
   private uncollected = 0;
@@ -72,7 +72,8 @@ class PytestReader implements LineReader {
       ? title.slice('[doctest] '.length)
       : title.replace(/^[^[]+/, (it) => it.replaceAll('.', '::'));
     const file = this.failedFiles.get(name)?.shift();
-    this.unplaced.push({ test: this.start({ name, at: file ? { file } : undefined }), outcome });
+    const key = `${outcome} ${name}`;
+    this.unplaced.set(key, [...(this.unplaced.get(key) ?? []), this.start({ name, at: file ? { file } : undefined })]);
   }
 
   private start(told: Pick<SeenTest, 'name' | 'at' | 'isLoad'>): Failed {
@@ -99,8 +100,7 @@ class PytestReader implements LineReader {
       if (name) this.failedFiles.set(name, [...(this.failedFiles.get(name) ?? []), file]);
       return;
     }
-    const waiting = this.unplaced.findIndex((it) => it.outcome === outcome && it.test.name === name);
-    const traced = waiting < 0 ? undefined : this.unplaced.splice(waiting, 1)[0]?.test;
+    const traced = name && this.unplaced.get(`${outcome} ${name}`)?.shift();
     if (traced) return void (traced.at = { file });
     if (this.named.has(`${file}::${name}`)) return;
     const test = { name: name ?? '', at: { file }, base: this.base };
@@ -119,7 +119,8 @@ class PytestReader implements LineReader {
       failed: tally(text, 'failed|errors?') - this.uncollected,
       skipped: tally(text, 'skipped|xfailed|deselected'),
     });
-    [this.section, this.open, this.unplaced, this.uncollected] = ['', undefined, [], 0];
+    [this.section, this.open, this.uncollected] = ['', undefined, 0];
+    this.unplaced.clear();
     this.named.clear();
     this.failedFiles.clear();
   }

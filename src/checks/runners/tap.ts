@@ -1,6 +1,6 @@
 // TAP, as tape, node-tap, bats, Mocha and a piped node:test print it.
 import type { TestCounts } from '../../events/checks';
-import type { Findings, LineReader, Tool } from '../findings';
+import { type Findings, type LineReader, MOST_FAILURES, type Tool } from '../findings';
 import type { Block } from '../output/block';
 import { locationOf } from '../output/frames';
 import { Recent, asMessage, crashMessage, indentOf, leadingMessage } from '../output/text';
@@ -118,7 +118,7 @@ class TapReader implements LineReader {
     const titles = [...above, unescaped(description.replace(DIRECTIVE, '')).trim()];
     const key = titles.join('\n');
     const ordinal = own ? 1 : (this.repeats.get(key) ?? 0) + 1;
-    if (!own && this.repeats.size < 10_000) this.repeats.set(key, ordinal);
+    if (!own && this.repeats.size < MOST_FAILURES) this.repeats.set(key, ordinal);
     if (!indent) this.topLevel++;
     const { isParent = false, hasFailedChild = false } = own ?? {};
     const [detail, output] = [this.found.block(), this.loose.take()];

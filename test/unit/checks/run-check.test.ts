@@ -46,9 +46,28 @@ describe('running a check', () => {
     assert.ok(log.length < 5000);
   });
 
-  it('lists a bounded number of failures, and says how many more there were', async () => {
-    const { failures } = await read('a.ts(1,1): error TS1: Wrong.\n'.repeat(10_005), { files: { 'a.ts': '' } });
-    assert.deepEqual([failures.length, failures.at(-1).message], [10_001, '5 more failures.']);
+  const lines = (count, line) => Array.from({ length: count }, (_, i) => `${line(i + 1)}\n`).join('');
+  const MANY = {
+    diagnostics: (count) => lines(count, (i) => `a.ts(${i},1): error TS1: Wrong ${i}.`),
+    'guessed diagnostics': (count) => lines(count, (i) => `a.ts:${i}:1: Wrong ${i}.`),
+    'warnings that fail': (count) =>
+      `a.ts\n${lines(count, (i) => `  ${i}:1  warning  Wrong ${i}  rule`)}ESLint found too many warnings\n`,
+    'TAP tests': (count) => `TAP version 13\n${lines(count, (i) => `not ok ${i} - case ${i}`)}1..${count}\n`,
+    'Go tests': (count) => `${lines(count, (i) => `--- FAIL: Test${i} (0.00s)`)}FAIL\tshop\t0.1s\n`,
+  };
+  for (const [kind, output] of Object.entries(MANY)) {
+    it(`lists 200,000 ${kind} one by one, and says how many more there were`, async () => {
+      const { failures } = await read(output(200_005), { files: { 'a.ts': '' }, chunk: 65_536 });
+      assert.deepEqual(failures.pop(), { id: 'unlisted', kind: 'output', name: 'test', message: '5 more failures.' });
+      assert.equal(new Set(failures.map(({ id }) => id)).size, 200_000);
+      assert.equal(failures.at(-1).detail, undefined);
+    });
+  }
+
+  it('names a passing test that follows many failures', async () => {
+    const output = `TAP version 13\n${lines(100_001, (i) => `not ok ${i} - case ${i}`)}ok 100002 - mended\n1..100002\n`;
+    const { cases, failures } = await read(output, { chunk: 65_536 });
+    assert.deepEqual([failures.length, cases.at(-1)], [100_001, { id: 'mended', status: 'passed' }]);
   });
 
   it('masks secrets that arrive in pieces, in all that it keeps', async () => {
