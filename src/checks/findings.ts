@@ -82,6 +82,7 @@ export class ParsedOutput {
   readonly diagnostics: SeenDiagnostic[] = [];
   readonly guesses: SeenDiagnostic[] = [];
   readonly tools = new Set<Source>();
+  readonly unreadable: string[] = [];
   counts: TestCounts | null = null;
   /** These three count what was seen, which past a limit is more than is listed. */
   failures = 0;
@@ -119,6 +120,11 @@ export class Findings {
 
   sawUpToDateTasks(): void {
     this.results.hasUpToDateTasks = true;
+  }
+
+  /** See `CheckResult.unreadable`. */
+  distrust(sentence: string): void {
+    this.results.unreadable.push(sentence);
   }
 
   count({ passed, failed, skipped }: TestCounts): void {

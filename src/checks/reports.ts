@@ -3,9 +3,9 @@ import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import picomatch from 'picomatch';
 import type { Backend } from '../backends/backend';
+import { decodeText } from '../config/jsonc';
 import type { Check } from '../config/project';
 import { quote } from '../config/shell';
-import { textOf } from '../patch/change';
 import type { Mask } from '../workspace/masking';
 import { Findings, ParsedOutput } from './findings';
 import { isUnder, type Places } from './places';
@@ -29,8 +29,8 @@ interface Site {
 }
 
 export interface Reports {
-  /** The tests in the JUnit XML that the run wrote, if it says more than the output did. */
-  read(printed: ParsedOutput, hasPassed: boolean): Promise<ParsedOutput | undefined>;
+  /** `results` are the tests in the JUnit XML that the run wrote, if it says more than the output did. */
+  read(printed: ParsedOutput, hasPassed: boolean): Promise<{ results?: ParsedOutput; unreadable: string[] }>;
 }
 
 /** Notes the reports that are there before a check runs, so that they are not taken for its own. */
@@ -43,17 +43,29 @@ export async function watchReports(check: Check, site: Site, places: Places): Pr
   return {
     async read(printed, hasPassed) {
       const results = new ParsedOutput(printed.command);
+      const unreadable: string[] = [];
       // Gradle leaves the reports of a task whose inputs have not changed, and only a task that passed is left.
       const trustsOld = printed.hasUpToDateTasks && (hasPassed || printed.tests.length > 0);
       for (const [path, stamp] of await stampReports(patterns, site)) {
         const isStale = before.get(path) === stamp;
         if (isStale && !(trustsOld && path.includes('build/test-results/test/'))) continue;
-        const report = await parseReport(textOf(await site.backend.read(path)), clean);
-        if (!report || (isStale && report.hasFailures)) continue;
+        const report = await parseReport(decodeText((await site.backend.read(path)) ?? new Uint8Array()), clean);
+        if (!report) continue;
+        if ('problem' in report) {
+          unreadable.push(`The report ${clean(path)} ${report.problem}; make the check write plain, whole JUnit XML.`);
+          continue;
+        }
+        if (isStale && report.hasFailures) continue;
         const module = /^(.+?)\/(?:build|target)\//.exec(path)?.[1];
         report.tell(new Findings(results, junit, { folder: module && posix.relative(`/${check.cwd}`, `/${module}`) }));
       }
-      return saysMore(results, printed) ? results : undefined;
+      // A focused run may leave out the option that writes the report.
+      const isOwed = check.junit && !check.junitIsDetected && hasPassed && printed.command === check.command;
+      if (isOwed && !results.counts && !unreadable.length)
+        unreadable.push(
+          `The check "${check.name}" wrote no JUnit report to ${patterns[0]}; correct its command or its "junit".`,
+        );
+      return { results: saysMore(results, printed) ? results : undefined, unreadable };
     },
   };
 }

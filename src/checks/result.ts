@@ -18,6 +18,8 @@ export interface CheckResult extends CheckReport {
   runners: string[];
   /** Packages whose output was replayed from a task runner's cache, and so did not run. */
   replayed: string[];
+  /** Why its results cannot be believed, such as a report that is cut short. Each is a sentence with the next step. */
+  unreadable?: string[];
   /** Folders, other than its `cwd`, in which a workspace tool ran the check. */
   packages?: string[];
 }

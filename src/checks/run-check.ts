@@ -36,6 +36,7 @@ interface PlainCommand {
   env: Record<string, string>;
 }
 
+const MOST_UNREADABLE = 20;
 const ENDINGS: Partial<Record<CommandResult['status'], string>> = {
   'timed-out': 'The check timed out',
   killed: 'The check was killed',
@@ -62,8 +63,9 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   const durationMs = Math.round(performance.now() - started);
   outputs.end();
 
-  const results =
-    (result.status !== 'cancelled' && (await reports?.read(printed, result.status === 'passed'))) || printed;
+  const reported = result.status === 'cancelled' ? undefined : await reports?.read(printed, result.status === 'passed');
+  const results = reported?.results ?? printed;
+  const unreadable = [...printed.unreadable, ...(reported?.unreadable ?? [])].slice(0, MOST_UNREADABLE);
   const { cases, failures: failedTests } = await settleTests(results, places);
   let failures = failedTests;
   let unlisted = Math.max(results.unlisted, printed.unlisted);
@@ -91,6 +93,7 @@ export async function runCheck(check: Check, execution: Execution, line = check.
     cases,
     runners: [...new Set([...printed.tools, ...results.tools])].map((tool) => tool.name),
     replayed: [...outputs.replayed],
+    ...(unreadable.length && { unreadable }),
     packages: [...folders].filter((folder) => folder !== check.cwd),
   };
 }

@@ -1,11 +1,13 @@
 // JUnit XML, and the naming of tests by class that Maven and Gradle share with it.
 import type { Failure, TestCounts } from '../../events/checks';
+import { messageOf } from '../../events/errors';
 import type { Findings, SeenTest, Source } from '../findings';
 import { asMessage, leadingMessage } from '../output/text';
 import type { Places } from '../places';
 
 const SOURCE_EXTENSIONS = ['java', 'kt', 'py', 'scala', 'groovy'];
 const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error', 'skipped']);
+const DEEPEST = 1000;
 
 export const junit: Source = { name: 'junit', place: placeByClass };
 
@@ -28,22 +30,16 @@ interface Report {
   tell(found: Findings): void;
 }
 
-/** Undefined for anything but a whole JUnit report. `clean` is applied to all text that is kept. */
-export async function parseReport(xml: string, clean: (text: string) => string): Promise<Report | undefined> {
-  const { XMLParser, XMLValidator } = await import('fast-xml-parser');
-  // Reports have no use for a DTD, and its entities can expand without end.
-  if (/^(?:<\?.*?\?>|\s)*<!DOCTYPE/.test(xml) || XMLValidator.validate(xml) !== true) return undefined;
-  const document = new XMLParser({
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    parseTagValue: false,
-    processEntities: false,
-    alwaysCreateTextNode: true,
-    stopNodes: ['*.system-out', '*.system-err'],
-    // node:test repeats a failure in an attribute of the same name.
-    transformAttributeName: (name) => (LISTS.has(name) ? `${name}-attribute` : name),
-    isArray: (name) => LISTS.has(name),
-  }).parse(xml) as Element;
+/**
+ * Undefined for XML of another kind, as runners write beside their reports. A `problem` completes "The report …".
+ * `clean` is applied to all text that is kept.
+ */
+export async function parseReport(
+  xml: string,
+  clean: (text: string) => string,
+): Promise<Report | { problem: string } | undefined> {
+  const document = await parseXml(xml);
+  if ('problem' in document) return document;
   if (!document.testsuites && !document.testsuite) return undefined;
 
   const cases = casesIn(document, []);
@@ -79,6 +75,34 @@ export async function parseReport(xml: string, clean: (text: string) => string):
       found.count(counts);
     },
   };
+}
+
+async function parseXml(xml: string): Promise<Element | { problem: string }> {
+  if (!xml.trim()) return { problem: 'is empty' };
+  // Reports have no use for a DTD, and its entities can expand without end.
+  const declared = /^(?:<\?[^>]*>|<!--(?:[^-]|-(?!-))*-->|\s)*<!DOCTYPE\s+([\w:-]*)/.exec(xml.slice(0, 10_000))?.[1];
+  if (declared !== undefined) return LISTS.has(declared) ? { problem: 'has a DTD, which is not read' } : {};
+  const { XMLParser, XMLValidator } = await import('fast-xml-parser');
+  const validity = XMLValidator.validate(xml);
+  if (validity !== true) return { problem: `is cut short or is not valid XML (line ${validity.err.line})` };
+  const parser = new XMLParser({
+    ignoreAttributes: false,
+    attributeNamePrefix: '',
+    parseTagValue: false,
+    processEntities: false,
+    alwaysCreateTextNode: true,
+    maxNestedTags: DEEPEST,
+    stopNodes: ['*.system-out', '*.system-err'],
+    // node:test repeats a failure in an attribute of the same name.
+    transformAttributeName: (name) => (LISTS.has(name) ? `${name}-attribute` : name),
+    isArray: (name) => LISTS.has(name),
+  });
+  try {
+    return parser.parse(xml) as Element;
+  } catch (error) {
+    const isTooDeep = /nested/i.test(messageOf(error));
+    return { problem: isTooDeep ? `is nested more than ${DEEPEST} levels deep` : 'is not valid XML' };
+  }
 }
 
 function casesIn(parent: Element, suites: string[]): { element: Element; suites: string[] }[] {

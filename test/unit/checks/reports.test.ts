@@ -53,6 +53,47 @@ describe('JUnit reports', () => {
     assert.equal((await run({ junit: 'out', command: 'head -c 40 made.txt > out/TEST-a.xml' })).tests, null);
   });
 
+  const FAILING = '<testsuite><testcase name="é"><failure message="wrong"/></testcase></testsuite>';
+  const nested = (depth) => `${'<testsuite>'.repeat(depth)}${FAILING}${'</testsuite>'.repeat(depth)}`;
+  const passing = async (xml, fields = {}) =>
+    (await site({ 'made.txt': xml })).run({ junit: 'out', command: writing('out', 0), ...fields });
+
+  it('reads UTF-16 in either byte order, and deep nesting', async () => {
+    const wide = () => Buffer.from(`\ufeff<?xml version="1.0" encoding="UTF-16"?>\r\n${FAILING}`, 'utf16le');
+    for (const xml of [wide(), wide().swap16(), `\ufeff${FAILING}`, nested(900)]) {
+      const { failures, unreadable } = await passing(xml);
+      assert.deepEqual([failures.map(({ name }) => name), unreadable], [['é'], undefined]);
+    }
+  });
+
+  const UNREADABLE = [
+    ['is cut short', FAILING.slice(0, -5)],
+    ['is empty', ''],
+    ['is nested more than 1000 levels deep', nested(20_000)],
+    ['has a DTD', `<?xml version="1.0"?><!-- a --><!DOCTYPE testsuite [<!ENTITY a "b">]>${FAILING}`],
+  ];
+  for (const [problem, xml] of UNREADABLE) {
+    it(`names a report that ${problem}`, async () => {
+      assert.match((await passing(xml)).unreadable.join(), new RegExp(`^The report out/TEST-a.xml ${problem}`));
+    });
+  }
+
+  it('names the report that a passing full run owes, and no other', async () => {
+    const owed = /"test" wrote no JUnit report to out;/;
+    assert.match((await passing('<html/>')).unreadable.join(), owed);
+    const { run, execution } = await site({ 'out/old.xml': '<testsuite' });
+    assert.match((await run({ junit: 'out', command: 'true' })).unreadable.join(), owed);
+    assert.equal((await run({ junit: 'out', command: 'false' })).unreadable, undefined);
+    assert.equal((await run({ junit: 'out', command: 'true', junitIsDetected: true })).unreadable, undefined);
+    assert.equal((await runCheck(checkOf({ junit: 'out' }), execution, 'true')).unreadable, undefined);
+  });
+
+  it('passes over XML of other kinds beside a report', async () => {
+    const command = `${writing('out', 0).replace('exit 0', '')} echo '<!DOCTYPE coverage SYSTEM "c.dtd"><coverage/>' > out/c.xml`;
+    const { tests, unreadable } = await passing(FAILING, { command });
+    assert.deepEqual([tests, unreadable], [counts(0, 1, 0), undefined]);
+  });
+
   describe('on a machine with its own copy of the files', () => {
     requires("find . -maxdepth 0 -printf ''");
     it('lists them with a command', async () => {
