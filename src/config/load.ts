@@ -1,16 +1,16 @@
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { readConfig } from './config-file';
-import { type Detected, detectChecks, packageOf } from './detect/detect';
+import { detectChecks, packageOf } from './detect/detect';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { fixTemplate } from './fix-template';
 import { focusTemplate } from './focus-template';
 import { Folder, tidyPath } from './folder';
 import { parsePin } from './pins';
-import { type Action, CONFIG_FILE, type Check, type Project } from './project';
+import { type Action, CONFIG_FILE, type Check, type LeftOut, type Project } from './project';
 import type { CheckEntry } from './schema';
 import { defaultSetup } from './setup';
-import { listTasks } from './task-file';
+import { EditorOnlyError, TASKS_FILE, listTasks } from './task-file';
 import { type TaskSource, resolveTask } from './tasks';
 
 export interface LoadOptions {
@@ -25,9 +25,9 @@ export interface LoadOptions {
 export async function loadProject(workspace: Workspace, options: LoadOptions = {}): Promise<Project> {
   const root = new Folder(workspace, '.');
   const { config, files } = await readConfig(workspace);
-  const detected = config.checks ? [] : await detectChecks(root, await packageOf(root, options.activeFile), options);
-  const entries = config.checks ?? (await defaultEntries(detected, root, options));
-  const checks = await Promise.all(entries.map((entry) => toCheck(entry, root, options)));
+  const { checks, leftOut } = config.checks
+    ? { checks: await Promise.all(config.checks.map((entry) => toCheck(entry, root, options))), leftOut: [] }
+    : await detect(root, options);
   const actions = (config.actions ?? []).map(async (action): Promise<Action> => ({
     ...action,
     cwd: await existingFolder(root, action.cwd ?? '.', `action "${action.name}"`),
@@ -37,7 +37,7 @@ export async function loadProject(workspace: Workspace, options: LoadOptions = {
     source: config.checks ? 'config' : 'detected',
     configFiles: files,
     checks,
-    notInstalled: [...new Set(detected.flatMap(({ lacks }) => lacks ?? []))],
+    leftOut,
     actions: await Promise.all(actions),
     editable: tidyGlobs(config.editable),
     protected: tidyGlobs(config.protected) ?? [],
@@ -51,21 +51,35 @@ export async function loadProject(workspace: Workspace, options: LoadOptions = {
   };
 }
 
-async function defaultEntries(detected: Detected[], root: Folder, options: LoadOptions): Promise<CheckEntry[]> {
-  const entries = detected.filter(({ optional }) => !optional).map(toEntry);
+/** What runs when the config lists no checks. */
+async function detect(root: Folder, options: LoadOptions): Promise<{ checks: Check[]; leftOut: LeftOut[] }> {
+  const detected = await detectChecks(root, await packageOf(root, options.activeFile), options);
   const task = await defaultTestTask(root, options);
-  return withUniqueNames(task ? [task, ...entries.filter(({ kind }) => kind !== 'test')] : entries);
+  const wanted = task.entry ? detected.filter(({ kind }) => kind !== 'test') : detected;
+  const entries = [...(task.entry ? [task.entry] : []), ...wanted.filter(({ optional }) => !optional).map(toEntry)];
+  const checks = await Promise.all(withUniqueNames(entries).map((entry) => toCheck(entry, root, options)));
+  const leftOut = [task, ...wanted].flatMap(({ leftOut }) => leftOut ?? []);
+  return {
+    checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
+    leftOut: [...new Map(leftOut.map((it) => [it.what, it])).values()],
+  };
 }
 
-/** Nobody asked for this task, so one that cannot be resolved gives way to detection. */
-export async function defaultTestTask(root: Folder, options: LoadOptions): Promise<CheckEntry | undefined> {
+/** A task that only the editor can run gives way to detection. A broken one is an error, lest other checks pass for it. */
+export async function defaultTestTask(
+  root: Folder,
+  options: LoadOptions,
+): Promise<{ entry?: CheckEntry; leftOut?: LeftOut }> {
+  const task = (await listTasks(root.workspace)).find(({ group, isDefault }) => group === 'test' && isDefault);
+  if (!task) return {};
+  const entry = { name: 'test', kind: 'test', task: task.label } as const;
+  const what = `the default test task in ${TASKS_FILE}`;
   try {
-    const task = (await listTasks(root.workspace)).find(({ group, isDefault }) => group === 'test' && isDefault);
-    const entry = task && ({ name: 'test', kind: 'test', task: task.label } as const);
-    return entry && (await toCheck(entry, root, options)) && entry;
+    await toCheck(entry, root, options);
+    return { entry };
   } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
+    if (error instanceof EditorOnlyError) return { leftOut: { what, reason: error.message } };
+    throw error instanceof UserError ? new UserError(`Cannot run ${what}. ${error.message}`) : error;
   }
 }
 

@@ -23,7 +23,7 @@ type Draft = CheckEntry & { origin: string; picked: boolean };
 export async function offerChecks(workspace: Workspace, options: LoadOptions = {}): Promise<Offer[]> {
   const root = new Folder(workspace, '.');
   const active = await packageOf(root, options.activeFile);
-  const testTask = await defaultTestTask(root, options);
+  const testTask = (await defaultTestTask(root, options).catch(unusable))?.entry;
   const detected = await detectChecks(root, active, options);
   const toDraft = (check: Detected): Draft => {
     const runs = detected.some(

@@ -27,6 +27,8 @@ export interface Check {
   /** JUnit XML (a file, a folder or a glob) and an lcov file that it writes, relative to `cwd`. */
   junit?: string;
   lcov?: string;
+  /** Nobody promised that the check writes `junit`; it is only where its tool usually does. */
+  junitIsDetected?: boolean;
   /** Path prefixes in its output, as of a container, and the workspace folders that they stand for. */
   pathMap: Record<string, string>;
 }
@@ -40,14 +42,21 @@ export interface Action {
   writes: string[];
 }
 
+/** Reads as "This run leaves out `what`. `reason`". */
+export interface LeftOut {
+  what: string;
+  /** Whole sentences, with the next step. */
+  reason: string;
+}
+
 /** What a repository says about itself, from its config file or by detection. Globs are relative to the workspace. */
 export interface Project {
   source: 'config' | 'detected';
   /** The config file and those that it extends. */
   configFiles: string[];
   checks: Check[];
-  /** Programs that the project has settings for, whose checks are left out since they are not installed. */
-  notInstalled?: string[];
+  /** Checks that the project has, but that detection does not run. */
+  leftOut?: LeftOut[];
   /** Undefined means all that is not protected. */
   editable?: string[];
   protected: string[];

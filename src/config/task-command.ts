@@ -1,8 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
-import { UserError } from '../events/errors';
 import { LOCAL_SHELL, quote } from './shell';
-import type { Task, TaskWord } from './task-file';
+import { EditorOnlyError, type Task, type TaskWord } from './task-file';
 
 export interface TaskVariables {
   label: string;
@@ -30,13 +29,13 @@ export function expand(text: string, variables: TaskVariables, root = variables.
     if (!EDITOR_VARIABLE.test(name)) return whole;
     const value = variables.fromEditor(name);
     if (value !== undefined) return value;
-    throw new UserError(
+    throw new EditorOnlyError(
       `The task "${variables.label}" uses ${whole}, which has no value here. Take it out of the task, or give the check a "command".`,
     );
   });
 }
 
-/** The line for a shell or process task that runs in the absolute folder `cwd`. */
+/** The line for a shell or process task that runs in the absolute folder `cwd`. Empty if it would run nothing. */
 export function taskCommand(
   { type, command = '', args = [], options }: Task,
   cwd: string,
@@ -75,6 +74,12 @@ export function taskCommand(
   // Without arguments, a shell task's command is a whole line.
   const first = isShell && typeof command === 'string' && !args.length ? raw(command) : toText(command);
   const line = [first, ...args.map(toText)].join(' ');
+  const withValues = line.replace(/\$\{(\w+)\}|%(\w+)%/g, (_, sh?: string, cmd?: string) => {
+    const name = sh ?? cmd ?? '';
+    return options?.env?.[name] ?? variables.env[name] ?? '';
+  });
+  // A shell passes a line that is empty or only a comment.
+  if (!/^[\s'"]*[^\s'"#]/m.test(withValues)) return '';
   const shell = isShell ? options?.shell : undefined;
   if (!shell?.executable) return line;
   const flags = shell.args ?? [/cmd(\.exe)?$/i.test(shell.executable) ? '/c' : '-c'];

@@ -1,9 +1,14 @@
+import { stripComments } from 'jsonc-parser';
 import * as z from 'zod/mini';
+import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
-import { parseJsonc } from './jsonc';
+import { decodeText, parseJsonc } from './jsonc';
 import { validate } from './validate';
 
 export const TASKS_FILE = '.vscode/tasks.json';
+
+/** Nothing is wrong with the task, but it needs what only the editor or a person at it can give. */
+export class EditorOnlyError extends UserError {}
 
 const word = z.union([
   z.string(),
@@ -52,19 +57,23 @@ interface Heading {
 
 export async function listTasks(workspace: Workspace): Promise<ListedTask[]> {
   const bytes = await workspace.read(TASKS_FILE);
-  if (!bytes) return [];
-  const fileSchema = z.partial(z.object({ ...execution.shape, ...platforms.shape, tasks: z.array(z.looseObject({})) }));
-  const file = validate(fileSchema, parseJsonc(bytes, TASKS_FILE, { repeatedKeys: true }), TASKS_FILE);
-  return (file.tasks ?? []).flatMap((raw: Heading) => {
-    const label = raw.label ?? (raw.type === 'npm' && npmLabel(raw));
-    if (typeof label !== 'string') return [];
+  if (!bytes || !stripComments(decodeText(bytes)).trim()) return [];
+  const json = parseJsonc(bytes, TASKS_FILE, { repeatedKeys: true });
+  const { tasks = [] } = validate(z.object({ tasks: z.optional(z.array(z.looseObject({}))) }), json, TASKS_FILE);
+  const labels = new Set<string>();
+  return tasks.map((raw: Heading, index) => {
+    const own = raw.label ?? (raw.type === 'npm' && npmLabel(raw));
+    // A task without a label of its own must still be told from the others.
+    const label = typeof own === 'string' && own.trim() && !labels.has(own) ? own : `task ${index + 1}`;
+    labels.add(label);
     const group = typeof raw.group === 'string' ? { kind: raw.group } : raw.group;
     const read = (): Task => {
+      const file = validate(z.partial(z.object({ ...execution.shape, ...platforms.shape })), json, TASKS_FILE);
       const task = validate(taskSchema, raw, `The task "${label}" in ${TASKS_FILE}`);
       const shared = { type: file.type, options: onThisPlatform(file).options };
       return overlay(shared, onThisPlatform(task));
     };
-    return [{ label, group: group?.kind, isDefault: group?.isDefault === true, read }];
+    return { label, group: group?.kind, isDefault: group?.isDefault === true, read };
   });
 }
 

@@ -4,7 +4,7 @@ import type { Folder } from './folder';
 import { packageManagerOf, readManifest, scriptCommand } from './npm';
 import { LOCAL_SHELL, quote } from './shell';
 import { type TaskVariables, expand, taskCommand } from './task-command';
-import { TASKS_FILE, type Task, listTasks, npmLabel } from './task-file';
+import { EditorOnlyError, TASKS_FILE, type Task, listTasks, npmLabel } from './task-file';
 import { nearest } from './validate';
 
 /** What only the editor knows: the tasks of providers, and variables such as `config:name`. */
@@ -43,7 +43,9 @@ export async function resolveTask(
       path: folder,
     };
     if (task.isBackground)
-      throw new UserError(`The task "${label}" runs in the background and never ends. Use a task that runs once.`);
+      throw new EditorOnlyError(
+        `The task "${label}" runs in the background and never ends. Use a task that runs once.`,
+      );
     const steps: Step[] = [];
     for (const before of [task.dependsOn ?? []].flat())
       steps.push(...(await stepsOf(typeof before === 'string' ? before : npmLabel(before), [...chain, label])));
@@ -52,21 +54,15 @@ export async function resolveTask(
 
     const variables = { label, root: root.workspace.root, env, fromEditor: (name: string) => source?.variable(name) };
     const own = (await ownStep(task, root, variables)) ?? (await providedStep(root, variables, source));
+    if (own && !own.command) throw runsNothing(label);
     if (own) return [...steps, own];
-    throw new UserError(
-      await explainMissing(
-        label,
-        task,
-        root,
-        listed.map(({ label }) => label),
-        source,
-      ),
-    );
+    const labels = listed.map(({ label }) => label);
+    throw await explainMissing(label, task, root, labels, source);
   }
 
   const steps = await stepsOf(label, []);
   const last = steps.at(-1);
-  if (!last) throw new UserError(`The task "${label}" runs nothing. Give it a command in ${TASKS_FILE}.`);
+  if (!last) throw runsNothing(label);
   if (steps.length === 1) return last;
   return { command: steps.map((step) => enclosed(step, root.at(last.cwd))).join(' && '), cwd: last.cwd, env: {} };
 }
@@ -121,25 +117,34 @@ function enclosed({ command, cwd, env }: Step, from: Folder): string {
   return LOCAL_SHELL === 'sh' ? `( ${line} )` : `cmd /d /s /c ${`"${line}"`.replace(/[&|<>()^"]/g, '^$&')}`;
 }
 
+const runsNothing = (label: string): UserError =>
+  new UserError(`The task "${label}" runs nothing. Give it a command in ${TASKS_FILE}.`);
+
 async function explainMissing(
   label: string,
   task: Task,
   root: Folder,
   labels: string[],
   source?: TaskSource,
-): Promise<string> {
+): Promise<UserError> {
   if (task.type === 'npm')
-    return `The task "${label}" needs a script "${task.script}" in ${root.at(`${task.path ?? '.'}/package.json`).path}. Add it, or correct the label.`;
+    return new UserError(
+      `The task "${label}" needs a script "${task.script}" in ${root.at(`${task.path ?? '.'}/package.json`).path}. Add it, or correct the label.`,
+    );
   if (!labels.includes(label)) {
     const scripts = [...((await readManifest(root))?.scripts.keys() ?? [])];
     const guess = nearest(label, [...labels, ...scripts.map((script) => npmLabel({ script }))]);
     const elsewhere = source
       ? ''
       : ' The tasks of other extensions work only in VS Code; here, give the check a "command".';
-    return `There is no task "${label}" in ${TASKS_FILE} or package.json. ${guess ? `Did you mean "${guess}"?` : 'Check the label.'}${elsewhere}`;
+    // Providers name their tasks as in "rust: cargo build".
+    return new (!source && label.includes(': ') ? EditorOnlyError : UserError)(
+      `There is no task "${label}" in ${TASKS_FILE} or package.json. ${guess ? `Did you mean "${guess}"?` : 'Check the label.'}${elsewhere}`,
+    );
   }
-  if (['shell', 'process', undefined].includes(task.type))
-    return `The task "${label}" runs nothing. Give it a command in ${TASKS_FILE}.`;
+  if (['shell', 'process', undefined].includes(task.type)) return runsNothing(label);
   const why = source ? 'no extension gives a command line for it' : 'only VS Code can resolve that';
-  return `The task "${label}" is of type "${task.type}", and ${why}. Give the check a "command" instead.`;
+  return new EditorOnlyError(
+    `The task "${label}" is of type "${task.type}", and ${why}. Give the check a "command" instead.`,
+  );
 }

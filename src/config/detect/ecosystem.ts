@@ -1,5 +1,6 @@
 import type { CheckKind } from '../../events/checks';
 import type { Folder } from '../folder';
+import type { LeftOut } from '../project';
 
 /** A check that a folder seems to have. */
 export interface Candidate {
@@ -9,8 +10,8 @@ export interface Candidate {
   junit?: string;
   /** Offered, but not run unless the user picks it: nothing shows that the project keeps to it. */
   optional?: boolean;
-  /** The project does keep to it, and it is optional only for want of this program. */
-  lacks?: string;
+  /** The project does keep to it, and it is optional only for this reason. */
+  leftOut?: LeftOut;
 }
 
 export interface Hints {

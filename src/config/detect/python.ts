@@ -63,8 +63,16 @@ export const python: Ecosystem = {
   },
 };
 
-function optionalUnless(isConfigured: boolean, tool: string, isAbsent: boolean): Pick<Candidate, 'optional' | 'lacks'> {
-  return { optional: !isConfigured || isAbsent, lacks: isConfigured && isAbsent ? tool : undefined };
+function optionalUnless(
+  isConfigured: boolean,
+  tool: string,
+  isAbsent: boolean,
+): Pick<Candidate, 'optional' | 'leftOut'> {
+  const leftOut = {
+    what: `the checks that need ${tool}`,
+    reason: `${tool} is configured but not installed. Install it to have it checked.`,
+  };
+  return { optional: !isConfigured || isAbsent, leftOut: isConfigured && isAbsent ? leftOut : undefined };
 }
 
 function isOnPath(name: string, env: NodeJS.ProcessEnv): boolean {

@@ -142,11 +142,44 @@ describe('the default test task', () => {
     assert.deepEqual(await commands({ ...files, ...tasks }), { test: './check', lint: 'npm run lint' });
   });
 
-  it('gives way when it cannot be resolved', async () => {
-    for (const tasks of [
-      tasksFile([shell('mine', 'jest ${file}', { group })]),
-      { '.vscode/tasks.json': '{ "tasks": [' },
-    ])
-      assert.equal((await commands({ ...files, ...tasks })).test, 'npm test');
+  it('is read when its label is empty, missing or that of another task', async () => {
+    for (const label of ['', ' ', undefined, 7, 'other']) {
+      const tasks = tasksFile([shell('other', 'true'), shell(label, './check', { group })]);
+      assert.equal((await commands({ ...files, ...tasks })).test, './check');
+    }
+  });
+
+  it('gives way, and says so, when only the editor could run it', async () => {
+    const cases = [
+      [shell('mine', 'jest ${file}', { group }), /uses \$\{file\}/],
+      [{ type: 'cargo', command: 'test', group }, /of type "cargo"/],
+      [shell('mine', 'x', { group, dependsOn: 'rust: cargo build' }), /only in VS Code/],
+      [shell('mine', 'x', { group, isBackground: true }), /never ends/],
+    ];
+    for (const [task, reason] of cases) {
+      const { checks, leftOut } = await load({ ...files, ...tasksFile([task]) });
+      assert.equal(checks[0].command, 'npm test');
+      assert.equal(leftOut[0].what, 'the default test task in .vscode/tasks.json');
+      assert.match(leftOut[0].reason, reason);
+    }
+  });
+
+  it('is an error when it is broken or would run nothing', async () => {
+    for (const command of [undefined, '', ' ', [], { value: '' }, '# later', '${env:NOT_SET_ANYWHERE}'])
+      await assert.rejects(
+        load({ ...files, ...tasksFile([shell('a', command, { group })]) }),
+        /tasks.json.*runs nothing/,
+      );
+    await assert.rejects(load(tasksFile([shell('a', 'x', { group, dependsOn: 'b' })])), /tasks.json.*no task "b"/);
+    await assert.rejects(
+      load({ ...files, '.vscode/tasks.json': '{ "tasks": [' }),
+      /tasks.json:1:\d+: .* not valid JSON/,
+    );
+  });
+
+  it('is not looked for in a file with nothing in it, or when the config lists the checks', async () => {
+    assert.equal((await commands({ ...files, '.vscode/tasks.json': '// { "tasks": [] }\n' })).test, 'npm test');
+    const listed = configured({ checks: [{ name: 'test', command: 'mine' }] });
+    assert.deepEqual(await commands({ ...listed, '.vscode/tasks.json': '{' }), { test: 'mine' });
   });
 });
