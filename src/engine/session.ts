@@ -52,8 +52,8 @@ export async function openSession(parts: SessionParts): Promise<Session> {
     backend: settings.backend,
     approval: settings.approval,
   });
-  for (const program of project.notInstalled ?? []) {
-    const text = `${program} is configured but not installed, so this run leaves it out. Install it to have it checked.`;
+  for (const { what, reason } of project.leftOut ?? []) {
+    const text = `This run leaves out ${what}. ${reason}`;
     store.emit({ type: 'notice', level: 'warning', text });
   }
 
