@@ -1,6 +1,7 @@
 import { combine, textOf, type FileChange } from './change';
 import { changedSpans, lineAt, replaceSpans, splitLines } from './lines';
 import { locate } from './locate';
+import { MASKED, fileGainingMask } from './masked';
 import { nearestText } from './nearest';
 import { findPlaceholder } from './placeholders';
 import { EditError, normalised, rewriteLines } from './rewrite';
@@ -14,6 +15,7 @@ const MOST_FILE_BYTES = 5 * MEGABYTE;
 const MOST_PATCH_BYTES = MEGABYTE;
 const MOST_EDITS = 200;
 const [LF, CR] = [10, 13];
+const ABOUT_MASK = `${MASKED} stands for a secret that is hidden from you, and is not what the file holds. Edit the text before or after it, and leave it out of old_text and new_text.`;
 
 /** Applies the edits in order, each to the result of those before it. `files` holds null for a missing file. */
 export function applyEdits(files: ReadonlyMap<string, Uint8Array | null>, edits: readonly Edit[]): FileChange[] {
@@ -33,6 +35,8 @@ export function applyEdits(files: ReadonlyMap<string, Uint8Array | null>, edits:
   const changes = combine(steps);
   if (!changes.length)
     throw new EditError('The patch changes nothing. Send edits whose new_text differs from the file.');
+  const spoiled = fileGainingMask(changes);
+  if (spoiled) throw new EditError(`The patch would write ${MASKED} into ${spoiled}. ${ABOUT_MASK}`);
   return changes;
 }
 
@@ -91,7 +95,10 @@ function replaceText(path: string, bytes: Uint8Array, oldText: string, newText: 
   const real = textOf(bytes).replaceAll('\r\n', '\n');
   const text = real.endsWith('\n') ? real : `${real}\n`;
   const found = replaceInLines(path, text, oldText, newText) ?? replacePastTrailingSpace(path, text, oldText, newText);
-  if (!found) throw new EditError(`old_text was not found in ${path}. ${nearestText(text, oldText)}`);
+  if (!found) {
+    const hint = oldText.includes(MASKED) && !text.includes(MASKED) ? ABOUT_MASK : nearestText(text, oldText);
+    throw new EditError(`old_text was not found in ${path}. ${hint}`);
+  }
   const holdsLentNewline = text !== real && found.to === lineAt(text, text.length);
   return rewriteLines(path, bytes, holdsLentNewline ? found.lines.replace(/\n$/, '') : found.lines, found);
 }

@@ -1,17 +1,11 @@
-import fs from 'node:fs/promises';
-import path from 'node:path';
-import { textOf } from '../patch/change';
-import { findSecretFiles } from './secret-files';
-import { SHORTEST_SECRET, isWorthMasking, secretValues } from './secret-values';
+import { MASKED } from '../patch/masked';
+import { KnownSecrets, type Span } from './known-secrets';
+import { SecretFiles } from './secret-files';
+import { isWorthMasking, secretValues, secretsOfVariable } from './secret-values';
+import { isSecretPath } from './secrets';
 import type { Workspace } from './workspace';
 
 export type Mask = (text: string) => string;
-
-const MASKED = '[masked]';
-const SECRET_VARIABLE = /(?:^|_)(?:(?:API|ADMIN|ACCESS|SECRET|PRIVATE)_KEY|TOKEN|SECRET|PASSWORD)$/i;
-const MOST_FILES = 500;
-const MOST_FILE_BYTES = 1024 * 1024;
-const MOST_TOTAL_BYTES = 2 * MOST_FILE_BYTES;
 
 const TOKEN_SHAPES = [
   /sk-(?:ant|proj|svcacct)-[\w-]{16,}|sk-[A-Za-z\d]{32,}/,
@@ -24,81 +18,47 @@ const TOKEN_SHAPES = [
 const TOKEN = new RegExp(`\\b(?:${TOKEN_SHAPES.map(({ source }) => source).join('|')})`, 'g');
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)([^\s/@${}<>%'"`]{1,200})(?=@)/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:[\w+/=\s\\:,]|-(?!-)){1,12000})/g;
+const KEY_MATERIAL = /(?<!\\)[A-Za-z\d+/=]{24,}/g;
 
-/** Hides the values in secret and excluded files, credentials in `env`, and well-known token shapes. */
+/**
+ * Hides the values in secret and excluded files, credentials in `env`, and well-known token shapes. Each call first
+ * takes in what has been written to secret files since the last, and no value is ever forgotten.
+ */
 export async function createMask(
   workspace: Workspace,
   { exclude, env }: { exclude: readonly string[]; env: NodeJS.ProcessEnv },
 ): Promise<Mask> {
-  const values = new Set(
-    Object.entries(env)
-      .flatMap(([name, value = '']) => (SECRET_VARIABLE.test(name) ? value.trim() : []))
-      .filter((value) => value.length >= 8 && isWorthMasking(value)),
-  );
-  let room = MOST_TOTAL_BYTES;
-  for (const file of (await findSecretFiles(workspace, exclude)).slice(0, MOST_FILES)) {
-    const bytes = await readSmallText(path.join(workspace.root, file), Math.min(room, MOST_FILE_BYTES));
-    room -= bytes?.length ?? 0;
-    for (const value of secretValues(file, textOf(bytes))) {
-      values.add(value).add(JSON.stringify(value).slice(1, -1)).add(encodeURIComponent(value.toWellFormed()));
+  const known = new KnownSecrets();
+  for (const [name, value = ''] of Object.entries(env))
+    for (const secret of secretsOfVariable(name, value.trim())) known.addWithPieces(secret);
+  const files = new SecretFiles(workspace.root, { listed: await workspace.list(), exclude }, (file, text) => {
+    for (const value of secretValues(file, text)) {
+      // The records of an excluded file have too much in common with ordinary text to be hidden in part.
+      if (isSecretPath(file)) known.addWithPieces(value);
+      else known.add(value);
     }
-  }
-  const maskValues = valueMask([...values]);
-  return (text) =>
-    maskValues(text)
-      .replace(TOKEN, MASKED)
-      .replace(URL_PASSWORD, (all, start: string, password: string) =>
-        isWorthMasking(password) ? start + MASKED : all,
-      )
-      .replace(
-        PRIVATE_KEY,
-        (_, start: string, body: string) => start + body.replace(/(?<!\\)[A-Za-z\d+/=]{24,}/g, MASKED),
-      );
-}
-
-/** Not through the workspace: a `.env` is often a link to a file outside it, and checks print its values all the same. */
-async function readSmallText(file: string, mostBytes: number): Promise<Uint8Array | null> {
-  const stats = await fs.stat(file).catch(() => null);
-  const bytes = stats?.isFile() && stats.size <= mostBytes ? await fs.readFile(file).catch(() => null) : null;
-  return bytes?.includes(0) ? null : bytes;
-}
-
-/** One pass with a rolling hash of each value's first characters, so the cost does not grow with the number of values. */
-function valueMask(values: readonly string[]): Mask {
-  if (!values.length) return (text) => text;
-  const BITS_PER_CHARACTER = 3;
-  const size = 1 << (BITS_PER_CHARACTER * SHORTEST_SECRET);
-  const roll = (hash: number, code: number): number => ((hash << BITS_PER_CHARACTER) ^ code) & (size - 1);
-  const known = new Set(values);
-  const lengthsByHash = new Array<number[] | undefined>(size);
-  for (const value of values.toSorted((a, b) => b.length - a.length)) {
-    let hash = 0;
-    for (let at = 0; at < SHORTEST_SECRET; at++) hash = roll(hash, value.charCodeAt(at));
-    const lengths = (lengthsByHash[hash] ??= []);
-    if (lengths.at(-1) !== value.length) lengths.push(value.length);
-  }
-  const lengthAt = (text: string, start: number, lengths: readonly number[]): number | undefined =>
-    lengths.find((length) => known.has(text.slice(start, start + length)) && standsAlone(text, start, length));
-
+  });
   return (text) => {
-    let result = '';
-    let done = 0;
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = roll(hash, text.charCodeAt(at));
-      const lengths = lengthsByHash[hash];
-      const start = at + 1 - SHORTEST_SECRET;
-      const length = lengths && start >= 0 && lengthAt(text, start, lengths);
-      if (!length || start + length <= done) continue;
-      if (start >= done) result += text.slice(done, start) + MASKED;
-      done = start + length;
-    }
-    return result + text.slice(done);
+    files.refresh();
+    return hide(text, [...known.spansIn(text), ...knownShapesIn(text)]);
   };
 }
 
-/** A short value inside a longer word or number is chance. The letter that ends a colour code or an escape is no word. */
-function standsAlone(text: string, start: number, length: number): boolean {
-  if (length >= 12) return true;
-  const lead = text.slice(Math.max(0, start - 3), start).replace(/(?:\dm|\\[nrt]|%\w\w)$/, ' ');
-  return !/[a-z\d]/i.test(lead.slice(-1) + text.charAt(start + length));
+function* knownShapesIn(text: string): Iterable<Span> {
+  const span = (start: number, found: string): Span => [start, start + found.length];
+  for (const { index, 0: token } of text.matchAll(TOKEN)) yield span(index, token);
+  for (const { index, 1: lead = '', 2: password = '' } of text.matchAll(URL_PASSWORD))
+    if (isWorthMasking(password)) yield span(index + lead.length, password);
+  for (const { index, 1: lead = '', 2: body = '' } of text.matchAll(PRIVATE_KEY))
+    for (const line of body.matchAll(KEY_MATERIAL)) yield span(index + lead.length + line.index, line[0]);
+}
+
+function hide(text: string, spans: Span[]): string {
+  let result = '';
+  let done = 0;
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (start >= done) result += text.slice(done, start) + MASKED;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
 }

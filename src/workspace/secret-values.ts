@@ -1,4 +1,4 @@
-import { isSecretPath } from './secrets';
+import { isModelKeyVariable, isSecretPath } from './secrets';
 
 /** Anything shorter turns up in ordinary output by chance. */
 export const SHORTEST_SECRET = 6;
@@ -12,6 +12,14 @@ const SECRET_NAME =
 const SETTING_NAME =
   /(?:path|file|dir|name|user|host|region|type|provider|algorithm|header|prefix|ttl|timeout|expir\w*)$/i;
 const LABEL_NAME = /(?:model|bucket|queue|topic|version|image|service|project|module|_id)$/i;
+/** A variable that holds a secret, whatever its value looks like. */
+const SECRET_VARIABLE =
+  /(?:pass(?:word|wd|phrase)|secret|token|(?:api|admin|access|secret|private)_?key|(?:^|_)pass|_pwd?)(?:_\d+)?$/i;
+/** One that may, such as `STRIPE_KEY` beside `SORT_KEY`. */
+const DOUBTFUL_VARIABLE =
+  /(?:^|_)(?:keys?|secrets?|tokens?|pass(?:words?)?|credentials?|creds|auth(?:orization)?|pat|salt|dsn|webhook|cookie)(?:_|$)/i;
+const ORDINARY_VARIABLE = /^GIT_CONFIG_KEY_|(?:^|_)(?:public|publishable|cache|project)_key$|_(?:sock|email|domain)$/i;
+const FILE_PATH = /^(?:[.~]*\/[\w.-]+\/[\w. /-]*$|[a-z]:\\)/i;
 const STOCK_VALUE =
   /^(?:\$.*|<.*>|(.)\1+|123456\d{0,4}|password|secret|change[_-]?me|example|default|localhost|development|production|staging|testing|postgres(?:ql)?|mongodb|mariadb|rabbitmq|database|enabled|disabled|required|optional|undefined|string|bearer|public|private)$/i;
 const PLAIN_ADDRESS = /^(?:[a-z][\w+.-]*:\/\/|[.~]*\/[a-z_.]+(?:\/|$)|[a-z]:\\|[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?$)/;
@@ -49,6 +57,18 @@ export function secretValues(path: string, text: string): string[] {
       values.push(...line.split(/[\s,;"']+/).filter((word) => looksRandom(word) || isEmail(word)));
   }
   return values.filter(isWorthMasking);
+}
+
+/** The same for a variable of the environment. Most of those are ordinary, so the name has to suggest a secret. */
+export function secretsOfVariable(name: string, value: string): string[] {
+  const isSuggested =
+    DOUBTFUL_VARIABLE.test(name) && ![ORDINARY_VARIABLE, SETTING_NAME, LABEL_NAME].some((names) => names.test(name));
+  const isOrdinary = /^(?:[a-z_. -]{0,15}|\d{0,11})$/i.test(value) || isPlainAddress(value);
+  const isSecret = isModelKeyVariable(name) || SECRET_VARIABLE.test(name) || (isSuggested && !isOrdinary);
+  // Base64 can start with a slash too, but has more capitals than a path.
+  const isPath = FILE_PATH.test(value) && !/^\/[^/]*[A-Z\d][^/]*[A-Z\d]/.test(value);
+  const passwords = [...value.matchAll(URL_PASSWORD)].map(([, password = '']) => password);
+  return [...(isSecret && !isPath ? [value] : []), ...passwords].filter(isWorthMasking);
 }
 
 export function isWorthMasking(value: string): boolean {

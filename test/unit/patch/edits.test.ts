@@ -212,3 +212,19 @@ describe('a comment in place of code', () => {
     assert.equal(edited(`// ...\n${code}`, `// ...\n${code}`, '// ...\nall();'), '// ...\nall();');
   });
 });
+
+describe('the mask', () => {
+  const source = "const url = 'db://app:hunter22@host';\n";
+  const seen = source.replace('hunter22', '[masked]');
+
+  it('is never written, in an edit, a new file or a file written afresh', () => {
+    refuses(() => edited(source, 'const', `${seen}const`), /would write \[masked\] into f.*stands for a secret/);
+    refuses(() => edited(null, '', seen), /would write/);
+    refuses(() => apply(`${seen}${source}`, { delete: true }, { old_text: '', new_text: seen + seen }), /would write/);
+  });
+
+  it('is explained when it is quoted', () => refuses(() => edited(source, seen, ''), /not found.*stands for a secret/));
+
+  it('may stay in a file that spells it out', () =>
+    assert.equal(edited(seen, seen, seen.replace('const', 'let')), seen.replace('const', 'let')));
+});
