@@ -4,6 +4,7 @@ import { sha256 } from '../../workspace/hash';
 import type { Workspace } from '../../workspace/workspace';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
 import { UNATTENDED, withoutCredentials } from '../environment';
+import { uncached } from '../uncached';
 import { runJob } from './job';
 import { GibilTools } from './mcp';
 import { LostMachineError, newTag } from './remote';
@@ -134,7 +135,7 @@ class RecoveringVm {
       name,
       value === workspace.root ? root : onVm(value),
     ]);
-    const env = { ...this.variables, ...(Object.fromEntries(own) as Record<string, string>) };
+    const env = uncached({ ...this.variables, ...(Object.fromEntries(own) as Record<string, string>) });
     const signal = AbortSignal.any([io.signal, this.disposal.signal]);
     return runJob(session.vm.remote, root, { ...command, line: onVm(command.line), env }, { ...io, signal });
   }

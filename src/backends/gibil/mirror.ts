@@ -34,6 +34,7 @@ export class Mirror {
     const { mirrored } = this;
     const unwanted = [...this.spoiled, ...[...mirrored.keys()].filter((path) => !files.has(path))];
     if (unwanted.length) {
+      await this.tree.outwait(unwanted);
       await this.tree.remove(unwanted);
       await this.tree.record([]);
       for (const path of unwanted) mirrored.delete(path);
@@ -43,6 +44,7 @@ export class Mirror {
     const batch = new Map<string, Content & Mirrored>();
     let batchBytes = 0;
     const flush = async (): Promise<void> => {
+      await this.tree.outwait([...batch.keys()].filter((path) => mirrored.has(path)));
       await this.tree.write(batch);
       await this.tree.record([...batch.keys()]);
       for (const [path, { signature, stamp }] of batch) mirrored.set(path, { signature, stamp });

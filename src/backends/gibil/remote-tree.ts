@@ -42,6 +42,20 @@ export class RemoteTree {
     return this.records(`${PATHS} "$own/mirrored" | ${STAMP} | comm -z -23 "$own/mirrored" - | ${PATHS}`);
   }
 
+  /**
+   * Returns once a new version of any of these would get a later second than it has. Python, mypy and others take a
+   * file for unchanged while its size and its time in whole seconds are the same.
+   */
+  async outwait(paths: readonly string[]): Promise<void> {
+    if (!paths.length) return;
+    // The clock that stamps files runs a little behind.
+    await this.script(
+      `newest=$(xargs -0r stat -c %Y -- 2>/dev/null | sort -n | tail -1)
+      while [ "$newest" = "$(date +%s)" ] || [ "$newest" = "$(date -d '0.02 seconds ago' +%s)" ]; do sleep 0.05; done`,
+      packPaths(paths),
+    );
+  }
+
   async remove(paths: readonly string[]): Promise<void> {
     await this.script(
       `cat >"$own/gone"; xargs -0r rm -rf -- <"$own/gone" || exit

@@ -5,6 +5,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { Backend } from '../backend';
 import { commandEnvironment } from '../environment';
 import { missingFolder } from '../exit-status';
+import { uncached } from '../uncached';
 import { localFiles } from './files';
 import { runInPty } from './pty';
 
@@ -20,7 +21,7 @@ export function openLocal(workspace: Workspace, env: NodeJS.ProcessEnv): Backend
     async run({ line, cwd, env: own, timeoutMs }, io) {
       const folder = join(workspace.root, cwd);
       if (!isFolder(folder)) return missingFolder(cwd, io);
-      return runInPty({ run: line, folder, env: commandEnvironment(env, own), timeoutMs }, io);
+      return runInPty({ run: line, folder, env: uncached(commandEnvironment(env, own)), timeoutMs }, io);
     },
     dispose: () => Promise.resolve(),
   };

@@ -9,6 +9,7 @@ import { missingFolder } from '../exit-status';
 import { isFolder, openLocal } from '../local/local';
 import { JOB_VARIABLE } from '../local/processes';
 import { runInPty } from '../local/pty';
+import { uncached } from '../uncached';
 import type { SandboxRequest } from './request';
 import { expectPlaceholders, sandboxRules } from './rules';
 
@@ -108,7 +109,7 @@ async function runSandboxed(
     config: sandboxRules(options, temporary),
     line: command.line,
     folder: join(workspace.root, command.cwd),
-    env: commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env }),
+    env: uncached(commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env })),
     problemFile: join(privateFolder, 'problem'),
   };
   await writeFile(requestFile, JSON.stringify(request));

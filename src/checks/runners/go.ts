@@ -33,6 +33,7 @@ class GoReader implements LineReader {
   private readonly loose = new Recent(200);
   private isVerbose = false;
   private hasCompileErrors = false;
+  private readonly ran = new Set<string>();
   private packages = { all: 0, empty: 0 };
 
   constructor(private readonly found: Findings) {}
@@ -74,6 +75,12 @@ class GoReader implements LineReader {
     this.found.recognise();
     this.packages.all++;
     if (note.includes('[no test')) this.packages.empty++;
+    // Backends switch the cache off, but a command that sets its own environment, as a container does, undoes that.
+    if (!note.includes('(cached)')) this.ran.add(group);
+    else if (!this.ran.has(group))
+      this.found.distrust(
+        `Go replayed a cached result for ${group} instead of testing it; add -count=1 to \`go test\`.`,
+      );
     const output = this.loose.take();
     const isExplained = note.includes('failed]') ? this.hasCompileErrors : this.results.some((it) => it.detail);
     if (hasFailed && !isExplained) {

@@ -94,6 +94,13 @@ for (const name of ['local', 'sandbox', 'gibil']) {
       assert.equal((await run('printf "[%s][%s]" "$CI" "$ODD"', { env })).output, `[][${env.ODD}]`);
     });
 
+    it("gives Go's test cache a new key for each command, beside the command's own settings", async () => {
+      const key = async () => (await run('printf %s "$GODEBUG"', { env: { GODEBUG: 'panicnil=1' } })).output;
+      const first = await key();
+      assert.match(first, /^panicnil=1,\w+=\w+$/);
+      assert.notEqual(await key(), first);
+    });
+
     it("keeps keys and the host's own variables out", async () => {
       const { output } = await run('env');
       assert.match(output, /^PATH=/m);

@@ -32,6 +32,19 @@ describe('the files on a gibil VM', () => {
     assert.equal(output, './.gitignore ./a.txt ./b.txt\nnew');
   });
 
+  it('never have the same second in two versions, which a cache would take for one', async () => {
+    const { sync, run, root } = await openVm({ files: { 'a.py': '0' } });
+    await sync();
+    for (const version of ['1', '2']) {
+      // A file that a command touched is removed and sent again; any other is overwritten.
+      const touch = version === '1' ? 'touch a.py;' : '';
+      const before = Number((await run(`${touch} stat -c %Y a.py`)).output);
+      writeFiles(root, { 'a.py': version });
+      await sync();
+      assert.ok(Number((await run('stat -c %Y a.py')).output) > before);
+    }
+  });
+
   it('follow an overlay, and go back, without touching the disk', async () => {
     const { sync, run, workspace, root } = await openVm({ files: { 'a.txt': 'one', 'old/b.txt': 'two' } });
     const overlay = new Overlay(workspace);
