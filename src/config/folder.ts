@@ -1,3 +1,4 @@
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
@@ -15,6 +16,10 @@ export class Folder {
     return new Folder(this.workspace, path.posix.join(this.path, relative));
   }
 
+  get root(): Folder {
+    return new Folder(this.workspace, '.');
+  }
+
   /** This folder, then each one above it up to the root. */
   lineage(): Folder[] {
     return this.path === '.' ? [this] : [this, ...this.at('..').lineage()];
@@ -29,6 +34,35 @@ export class Folder {
   async find(...names: string[]): Promise<string | undefined> {
     const found = await Promise.all(names.map((name) => this.workspace.stat(this.at(name).path).catch(asAbsent)));
     return names.find((_name, index) => found[index]);
+  }
+
+  /** Where a path that is typed here leads, relative to the workspace. Undefined if that is outside. */
+  locate(typed: string): Promise<string | undefined> {
+    return this.workspace.resolve(path.posix.isAbsolute(typed) ? typed : this.at(typed).path).catch(() => undefined);
+  }
+
+  /** The file that `typed` names, as it is or with the first of `endings` that gives one; relative to the workspace. */
+  async file(typed: string, endings: readonly string[] = []): Promise<string | undefined> {
+    const stem = await this.locate(typed);
+    if (!stem) return undefined;
+    const kindOf = async (file: string): Promise<string | undefined> =>
+      (await this.workspace.stat(file).catch(asAbsent))?.kind;
+    const kind = await kindOf(stem);
+    if (kind === 'file') return stem;
+    if (!endings.length) return undefined;
+    const beside = await this.root.at(path.posix.dirname(stem)).names();
+    const likely = endings.filter((it) =>
+      it.startsWith('/') ? kind : beside.includes(path.posix.basename(stem) + it),
+    );
+    for (const file of likely.map((ending) => path.posix.normalize(stem + ending)))
+      if ((await kindOf(file)) === 'file') return file;
+    return undefined;
+  }
+
+  /** What is directly in it on disk, ignored or not. One look is much cheaper than asking for many names. */
+  async names(): Promise<string[]> {
+    const own = await this.locate('.');
+    return own ? readdir(path.join(this.workspace.root, own)).catch(() => []) : [];
   }
 
   /** The text of those of these files that exist, joined. */

@@ -1,15 +1,14 @@
-import type { Folder } from './folder';
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { isInstalledDependency } from '../workspace/dependencies';
+import { type Folder, tidyPath } from './folder';
 import { LOCAL_SHELL, quote } from './shell';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
 export interface Manifest {
   scripts: Map<string, string>;
-  packageManager?: unknown;
-  workspaces?: unknown;
-  mocha?: unknown;
-  dependencies?: unknown;
-  devDependencies?: unknown;
+  [field: string]: unknown;
 }
 
 const LOCK_FILES = new Map<string, PackageManager>([
@@ -51,6 +50,27 @@ export async function packageManagerOf(folder: Folder): Promise<PackageManager> 
     if (manager) return manager as PackageManager;
   }
   return 'npm';
+}
+
+/** The globs of a JavaScript workspace's packages; those with `!` leave some out. */
+export async function workspaceGlobs(root: Folder): Promise<string[]> {
+  const list = /^packages:(.*(?:\n(?![a-zA-Z]).*)*)/m.exec(await root.text('pnpm-workspace.yaml'))?.[1];
+  const fromPnpm = list?.replace(/#.*/g, '').match(/[!\w.*@][^\s,'"\]]*/g);
+  const declared = (await readManifest(root))?.workspaces as { packages?: unknown } | undefined;
+  const globs = fromPnpm ?? declared?.packages ?? declared;
+  return Array.isArray(globs) ? globs.filter((glob) => typeof glob === 'string') : [];
+}
+
+/** The packages under `root` that its workspace declares, or all of them where it declares none. */
+export async function workspacePackages(root: Folder): Promise<Folder[]> {
+  const globs = (await workspaceGlobs(root)).filter(Boolean);
+  const include = picomatch(globs.filter((glob) => !glob.startsWith('!')).map(tidyPath));
+  const leaveOut = picomatch(globs.filter((glob) => /^!./.test(glob)).map((glob) => tidyPath(glob.slice(1))));
+  return (await root.list())
+    .filter((file) => file.endsWith('/package.json') && !isInstalledDependency(file))
+    .map((file) => posix.dirname(file))
+    .filter((folder) => !globs.length || (include(folder) && !leaveOut(folder)))
+    .map((folder) => root.at(folder));
 }
 
 export function scriptCommand(manager: PackageManager, script: string): string {

@@ -70,6 +70,7 @@ export async function createPolicy(
   const isOurConfig = isNamed(configFiles, CONFIG_FILE);
   const isRuleFile = isNamed(ruleFiles, NOTES_FILE);
   const isScript = anyCase(checkFiles.scripts);
+  const isLoaded = anyCase(checkFiles.loaded);
   const isNamedTest = anyCase(checkFiles.tests);
   const isListed = anyCase(project.protected);
   const isExcluded = anyCase([...project.exclude, ...options.exclude]);
@@ -77,6 +78,7 @@ export async function createPolicy(
   const isHeldOut = anyCase(heldOut);
   const isMentioned = anyCase([
     ...checkFiles.scripts,
+    ...checkFiles.loaded,
     ...checkFiles.tests,
     ...project.protected,
     ...heldOut,
@@ -105,7 +107,8 @@ export async function createPolicy(
     if (isManifest(path)) return 'a manifest or lock file';
     if (isToolConfig(path)) return 'configuration that steers the checks';
     if (isCiFile(path)) return 'part of the CI setup';
-    return isScript(path) && !isTest(path) ? 'a script that a check runs' : undefined;
+    if (isScript(path) && !isTest(path)) return 'a script that a check runs';
+    return isLoaded(path) && !isTest(path) ? "loaded by a check's options or config" : undefined;
   }
 
   return {

@@ -1,3 +1,4 @@
+import { MAKEFILES } from '../commands/makefile';
 import type { Folder } from '../folder';
 import { LOCAL_SHELL, quote } from '../shell';
 import type { Candidate, Ecosystem } from './ecosystem';
@@ -58,8 +59,6 @@ export const gradle: Ecosystem = {
     return [{ name: 'test', kind: 'test', command, junit: '**/build/test-results/test/*.xml' }];
   },
 };
-
-const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 export const make: Ecosystem = {
   name: 'make',

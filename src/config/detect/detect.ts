@@ -1,11 +1,10 @@
 import path from 'node:path';
-import picomatch from 'picomatch';
 import { isInstalledDependency } from '../../workspace/dependencies';
-import { type Folder, tidyPath } from '../folder';
-import { readManifest } from '../npm';
+import type { Folder } from '../folder';
+import { readManifest, workspaceGlobs, workspacePackages } from '../npm';
 import { cargo, go, gradle, make, maven } from './build-tools';
 import type { Candidate, Ecosystem, Hints } from './ecosystem';
-import { SCRIPT_ROLES, node, overAllPackages, workspaceGlobs } from './node';
+import { SCRIPT_ROLES, node, overAllPackages } from './node';
 import { python } from './python';
 
 export interface Detected extends Candidate {
@@ -71,15 +70,8 @@ async function detectWith(ecosystem: Ecosystem, folder: Folder, hints: Hints): P
 async function detectInWorkspaces(root: Folder, atRoot: readonly Detected[]): Promise<Detected[]> {
   const isTaken = (name: string): boolean =>
     atRoot.some((check) => check.ecosystem === node.name && check.name === name && !check.optional);
-  const globs = await workspaceGlobs(root);
-  if (!globs.length) return [];
-  const include = picomatch(globs.filter((glob) => glob && !glob.startsWith('!')).map(tidyPath));
-  const leaveOut = picomatch(globs.filter((glob) => /^!./.test(glob)).map((glob) => tidyPath(glob.slice(1))));
-  const packages = (await root.list())
-    .filter((file) => file.endsWith('/package.json') && !isInstalledDependency(file))
-    .map((file) => path.posix.dirname(file))
-    .filter((folder) => include(folder) && !leaveOut(folder))
-    .map((folder) => root.at(folder));
+  if (!(await workspaceGlobs(root)).length) return [];
+  const packages = await workspacePackages(root);
   const scriptsOf = await Promise.all(packages.map(async (folder) => (await readManifest(folder))?.scripts));
 
   const found: Detected[] = [];

@@ -81,12 +81,3 @@ export async function overAllPackages(root: Folder, script: string, packages: nu
   if (manager === 'pnpm') return `pnpm --no-bail -r run ${script}`;
   return manager === 'npm' ? `npm run ${script} --workspaces --if-present` : undefined;
 }
-
-/** The globs of a JavaScript workspace's packages; those with `!` leave some out. */
-export async function workspaceGlobs(root: Folder): Promise<string[]> {
-  const list = /^packages:(.*(?:\n(?![a-zA-Z]).*)*)/m.exec(await root.text('pnpm-workspace.yaml'))?.[1];
-  const fromPnpm = list?.replace(/#.*/g, '').match(/[!\w.*@][^\s,'"\]]*/g);
-  const declared = (await readManifest(root))?.workspaces as { packages?: unknown } | undefined;
-  const globs = fromPnpm ?? declared?.packages ?? declared;
-  return Array.isArray(globs) ? globs.filter((glob) => typeof glob === 'string') : [];
-}

@@ -96,6 +96,33 @@ describe('the scripts that a check runs', () => {
     'node --check src/a.js; prettier -c src/a.js; tsc src/a.js; python -m mypy src/b.py': [],
     'pytest --doctest-modules src/b.py; pytest --cov src/b.py src; jest src': [],
     "sed -i 's/var /let /' src/a.js; node ../outside.js; node /usr/lib/a.js": [],
+    'node --max-old-space-size=4096 --no-warnings tools/a.js src/a.js': ['tools/a.js'],
+    'node --stack-size 900 --conditions dev --watch-path src/a.js --unknown value tools/a src/a.js': ['tools/a.js'],
+    'node --env-file rules.json --import=./tools/b.js tools/a.js -r src/a.js': [
+      'tools/a.js',
+      'tools/b.js',
+      'rules.json',
+    ],
+    'npx -p tsx tsx --tsconfig rules.json tools/a.js': ['tools/a.js', 'rules.json'],
+    'python3 -W error -X dev -Bu tools/c.py src/b.py': ['tools/c.py'],
+    'coverage run --source src --include src/b.py tools/c.py': ['tools/c.py'],
+    'uv run --with rich --python=3.12 tools/c.py src/b.py': ['tools/c.py'],
+    'bash -euo pipefail +x tools/run.sh src/a.js': ['tools/run.sh'],
+    'timeout -s KILL 60 env -u A c8 --reporter text --include src/a.js node tools/a.js': ['tools/a.js'],
+    'deno run --allow-read=src -c rules.json tools/a.js; bun --smol run tools/b.js': [
+      'tools/a.js',
+      'tools/b.js',
+      'rules.json',
+    ],
+    'go run -tags dev ./tools/lint': ['tools/lint/main.go'],
+    'NODE_OPTIONS="--import ./tools/b.js" jest': ['tools/b.js'],
+    'export NODE_OPTIONS=--require=./tools/b; eslint src/a.js': ['tools/b.js'],
+    'node --no-warnings node_modules/mocha/bin/mocha.js --file tools/a.js -R ./tools/b.js': [
+      'tools/a.js',
+      'tools/b.js',
+    ],
+    'pytest -p no:cacheprovider -p tools.c --cov=src/b.py': ['tools/c.py'],
+    'sh -n tools/run.sh; node -e "1" src/a.js; python -c pass src/b.py': [],
   };
   for (const [command, expected] of Object.entries(COMMANDS)) {
     it(command, async () => assert.deepEqual(await protectedBy(command), expected));
@@ -133,6 +160,130 @@ describe('the scripts that a check runs', () => {
   it('includes fix and afterEdit commands', async () => {
     const more = { checks: [check('lint', { fix: 'node tools/a.js {files}' })], afterEdit: 'node tools/b.js {files}' };
     assert.deepEqual(await protectedBy('', {}, more), ['tools/a.js', 'tools/b.js']);
+  });
+});
+
+describe("what a runner's config loads", () => {
+  const JS = { 'support/hooks.js': "require('../src/cart');\n", 'src/cart.js': '', 'node.js': '' };
+  const PYTHON = {
+    'support/hooks.py': 'import cart\n',
+    'src/cart.py': '',
+    'src/shop/__init__.py': '',
+    'src/shop/support/hooks.py': '',
+  };
+  const json = JSON.stringify;
+  const CASES = [
+    ['mocha', { '.mocharc.json': '\ufeff{ "require": "./support/hooks.js", "watch-files": ["src/cart.js"] }' }],
+    [
+      'mocha',
+      { '.mocharc.jsonc': '{\r\n  // "require": "src/cart.js",\r\n  "file": [\r\n    "support/hooks"\r\n  ]\r\n}' },
+    ],
+    [
+      'mocha',
+      { '.mocharc.yml': 'require:\r\n  - tsx\r\n  - support/hooks.js # ours\r\nwatch-files:\r\n  - src/cart.js\r\n' },
+    ],
+    ['mocha', { '.mocharc.yaml': "node-option: ['import=./support/hooks.js']\nignore: src/cart.js\n" }],
+    [
+      'mocha',
+      {
+        '.mocharc.cjs':
+          "const hooks = path.join(__dirname, 'support', 'hooks.js');\nmodule.exports = { require: [hooks] };",
+      },
+    ],
+    ['mocha', { '.mocharc.json': json({ extends: './base.json' }), 'base.json': json({ require: 'support/hooks' }) }],
+    ['mocha --config=ci/m.json', { 'ci/m.json': json({ reporter: 'support/hooks.js' }) }],
+    [
+      'npm test',
+      {
+        'package.json': json({
+          main: 'src/cart.js',
+          exports: { require: './src/cart.js' },
+          scripts: { test: 'mocha' },
+          mocha: { require: ['./support/hooks'] },
+        }),
+      },
+    ],
+    [
+      'jest',
+      {
+        'package.json': json({
+          jest: {
+            testEnvironment: 'node',
+            setupFilesAfterEnv: ['<rootDir>/support/hooks.js'],
+            collectCoverageFrom: ['src/cart.js'],
+          },
+        }),
+      },
+    ],
+    [
+      'jest',
+      {
+        'jest.config.js':
+          "module.exports = { reporters: ['default', ['<rootDir>/support/hooks.js', {}]], moduleNameMapper: { a: './src/cart.js' } };",
+      },
+    ],
+    [
+      'jest -c ci/jest.json',
+      { 'ci/jest.json': json({ rootDir: '../support', testEnvironment: '<rootDir>/hooks.js' }) },
+    ],
+    [
+      'jest',
+      {
+        'jest.config.js': "module.exports = require('./jest.base');",
+        'jest.base.js': 'exports.globalSetup = `${__dirname}/support/hooks.js`;',
+      },
+    ],
+    [
+      'jest',
+      {
+        'jest.config.json': json({ projects: ['<rootDir>/*'] }),
+        'support/jest.config.js': "export default { setupFiles: ['./hooks'] }",
+      },
+    ],
+    [
+      'vitest run',
+      {
+        'vite.config.ts':
+          "import a from './src/cart';\nexport default { test: { include: ['**/*.js'], setupFiles:\n './support/hooks.js', coverage: { include: ['src/cart.js'] } } };",
+      },
+    ],
+    [
+      'vitest',
+      {
+        'vitest.config.ts': "export default { test: { globalSetup: ['./first.js'] } };",
+        'first.js': "import './support/hooks.js';",
+      },
+    ],
+    ['pytest', { 'pytest.ini': '[pytest]\naddopts =\n    -q\n    -p support.hooks\ntestpaths = src\n' }],
+    [
+      'python -m pytest',
+      { 'pyproject.toml': '[tool.pytest.ini_options]\naddopts = ["-psupport.hooks", "--cov=cart"]\n' },
+    ],
+    [
+      'pytest',
+      {
+        'tests/conftest.py': '# pytest_plugins = ["cart"]\npytest_plugins: list[str] = [\n    "first",\n]\n',
+        'first.py': 'pytest_plugins = "support.hooks"\n',
+      },
+    ],
+    ['PYTEST_PLUGINS=support.hooks pytest', {}],
+  ];
+  for (const [command, config] of CASES) {
+    it(`is protected, and the source is not: ${command} with ${Object.keys(config).join(', ')}`, async () => {
+      const files = command.includes('pytest') ? PYTHON : JS;
+      const { policy } = await policyOf({ ...files, ...config }, { checks: [check(command)] });
+      const paths = Object.keys(files);
+      assert.deepEqual([paths.filter(policy.whyProtected), paths.filter(policy.isWatched)], [[paths[0]], [paths[0]]]);
+    });
+  }
+
+  it("includes what the check's own variables load, and a new file that would be loaded instead", async () => {
+    const checks = [check('node --test', { env: { NODE_OPTIONS: '-r ./hooks' } })];
+    const { policy } = await policyOf({ 'hooks/index.js': '', 'hooks/use-cart.js': '' }, { checks });
+    assert.deepEqual(words('hooks/index.js hooks.js hooks/use-cart.js').filter(policy.whyProtected), [
+      'hooks/index.js',
+      'hooks.js',
+    ]);
   });
 });
 

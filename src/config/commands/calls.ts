@@ -1,0 +1,199 @@
+// Follows a command through wrappers, package scripts, make targets and shell scripts, to the programs that it starts.
+import { posix } from 'node:path';
+import { isInstalledDependency } from '../../workspace/dependencies';
+import type { Folder } from '../folder';
+import { options } from '../tool-call';
+import { MAKEFILES, includedBy, makeRecipes } from './makefile';
+import { type ScriptRun, scriptsRunBy } from './package-scripts';
+import {
+  CODE_FILE,
+  FOLDER_OPTION,
+  INTERPRETERS,
+  type Interpreter,
+  LAUNCHER,
+  RUNNER_VALUES,
+  SHELL,
+  SHELL_VALUES,
+  TEST_RUNNER,
+  WRAPPERS,
+} from './programs';
+import { operandIndexes, operandsOf, simpleCommands, valuesOf } from './words';
+
+interface Context {
+  folder: Folder;
+  /** Those that the command itself sets. */
+  env: Record<string, string>;
+  /** The package scripts through which it was reached, outermost first. */
+  via: string[];
+}
+
+/** One start of a program. */
+export interface Call extends Context {
+  /** Without its folder. */
+  program: string;
+  args: string[];
+  /** The file that it runs, relative to the workspace. It may be a glob, or not exist yet. */
+  script?: string;
+  /** The `args` that are the program's own, and not its script's. */
+  ownArgs: string[];
+  /** All that it does is to start the calls that follow it. */
+  delegates?: boolean;
+}
+
+const MOST_CALLS = 20_000;
+const DEEPEST_SCRIPT = 20;
+const LARGEST_SCRIPT = 2 ** 20;
+const ASSIGNMENT = /^(\w+)=(.*)$/s;
+const MAKE_VALUES = options('-[CfIoW] --directory --file --makefile');
+export const FILE_NAME = /\.[a-z]\w*$|\.\{[\w,]+\}$/i;
+
+/** In the order in which they start. Every branch of a script counts, and what is computed at run time is not seen. */
+export async function callsOf(line: string, folder: Folder, env: Record<string, string> = {}): Promise<Call[]> {
+  const walk = new Walk();
+  await walk.line(line, { folder, env, via: [] });
+  return walk.calls;
+}
+
+export const runsTests = ({ program, ownArgs }: Call): boolean =>
+  TEST_RUNNER.test(program) || (/^(?:node|tsx)$/.test(program) && ownArgs.includes('--test'));
+
+/** The files, folders and patterns that a test runner is handed. */
+export const testOperands = (call: Call): string[] =>
+  operandsOf(call.args, RUNNER_VALUES).map((word) => word.replace(/::.*/s, ''));
+
+const programOf = (word: string): string => posix.basename(word).replace(/\.(?:exe|cmd|bat)$/, '');
+
+class Walk {
+  readonly calls: Call[] = [];
+  private readonly followed = new Set<string>();
+
+  async line(line: string, start: Context): Promise<void> {
+    const key = `${start.folder.path}\0${line}`;
+    if (this.followed.has(key) || start.via.length > DEEPEST_SCRIPT) return;
+    this.followed.add(key);
+    const context = { ...start };
+    for (const words of simpleCommands(line)) {
+      const [first, target = ''] = words;
+      if (first === 'cd' || first === 'pushd') {
+        if (/^[^$]+$/.test(target)) context.folder = context.folder.at(target);
+      } else if (words.every((word) => word === 'export' || ASSIGNMENT.test(word))) {
+        context.env = withAssigned(context.env, words);
+      } else await this.command(words, context);
+    }
+  }
+
+  private async command(words: string[], context: Context): Promise<void> {
+    const start = words.findIndex((word) => !ASSIGNMENT.test(word));
+    if (start < 0 || this.calls.length >= MOST_CALLS) return;
+    const [first = '', ...args] = words.slice(start);
+    const env = withAssigned(context.env, words.slice(0, start));
+    const { folder, via } = context;
+    const call: Call = { folder, via, env, program: programOf(first), args, ownArgs: args };
+    this.calls.push(call);
+
+    if (await this.wrapper(call)) return;
+    const runs = await scriptsRunBy(call);
+    const interpreter = INTERPRETERS.find(({ names }) => names.test(call.program));
+    if (runs) await this.scripts(call, runs);
+    else if (interpreter) await this.interpreter(call, interpreter);
+    else if (/^g?make$/.test(call.program)) await this.make(call);
+    else if (SHELL.test(call.program)) await this.shell(call);
+    else if (first.includes('/') && !LAUNCHER.test(call.program)) await this.executable(call, first, false);
+  }
+
+  private async wrapper(call: Call): Promise<boolean> {
+    const subcommand = WRAPPERS.get(`${call.program} ${call.args[0]}`);
+    const takesValue = subcommand ?? WRAPPERS.get(call.program);
+    if (!takesValue) return false;
+    const start = operandIndexes(call.args, takesValue).find(
+      (index) => !(subcommand && !index) && !/^[\d.]+[smh]?$/.test(call.args[index] ?? ''),
+    );
+    call.delegates = true;
+    if (start === undefined) return true;
+    call.ownArgs = call.args.slice(0, start);
+    const [first = '', ...rest] = call.args.slice(start);
+    const context = { ...call, folder: call.folder.at(valuesOf(call.ownArgs, FOLDER_OPTION)[0] ?? '.') };
+    // Such as `npx -c "a && b"` and `uv run tools/check.py`.
+    if (!rest.length && /^\w[\w-]* /.test(first)) await this.line(first, context);
+    else await this.command(first.endsWith('.py') ? ['python', first, ...rest] : [first, ...rest], context);
+    return true;
+  }
+
+  private async scripts(call: Call, runs: ScriptRun[]): Promise<void> {
+    call.delegates = true;
+    for (const { line, folder, name } of runs)
+      await this.line(line, { folder, env: call.env, via: [...call.via, name] });
+  }
+
+  private async make(call: Call): Promise<void> {
+    const folder = call.folder.at(valuesOf(call.args, FOLDER_OPTION)[0] ?? '.');
+    const name = valuesOf(call.args, options('-f --file --makefile'))[0] ?? (await folder.find(...MAKEFILES));
+    if (!name) return;
+    call.script = await folder.locate(name);
+    const own = await folder.text(name);
+    const makefile = `${own}\n${await folder.text(...includedBy(own))}`;
+    const words = operandsOf(call.args, MAKE_VALUES).filter((word) => !/^\d+$/.test(word));
+    const recipes = makeRecipes(makefile, words);
+    call.delegates = recipes.length > 0;
+    for (const recipe of recipes) await this.line(recipe, { ...call, folder });
+  }
+
+  private async shell(call: Call): Promise<void> {
+    const [start = call.args.length] = operandIndexes(call.args, SHELL_VALUES);
+    const word = call.args[start];
+    call.ownArgs = call.args.slice(0, start);
+    const has = (letter: string): boolean => call.ownArgs.some((it) => /^-[a-z]+$/.test(it) && it.includes(letter));
+    if (!word || has('n')) return;
+    if (!has('c')) return this.executable(call, word, true);
+    call.delegates = true;
+    await this.line(word, call);
+  }
+
+  private async executable(call: Call, word: string, isShell: boolean): Promise<void> {
+    if (isInstalledDependency(word)) return;
+    call.script = await call.folder.locate(word);
+    const { workspace } = call.folder;
+    const info = call.script ? await workspace.stat(call.script).catch(() => null) : null;
+    if (!call.script || !info || info.size > LARGEST_SCRIPT) return;
+    const text = await call.folder.root.text(call.script);
+    if (!isShell && !word.endsWith('.sh') && !/^#!.*sh\b/.test(text)) return;
+    call.delegates = true;
+    await this.line(text, call);
+  }
+
+  private async interpreter(call: Call, { runsNoFile, takesValue, endings }: Interpreter): Promise<void> {
+    const { args, folder } = call;
+    const operands = new Set(operandIndexes(args, takesValue));
+    for (const [index, word] of args.entries()) {
+      if (runsNoFile.test(word) || word === '--test') return;
+      const rest = args.slice(index + 1);
+      const module = /^-[bBEIOsSu]*m(.*)$/.exec(word)?.[1];
+      if (module !== undefined) return this.module(call, index, module ? [module, ...rest] : rest);
+      if (!operands.has(index) || word === 'run') continue;
+
+      const file = await folder.file(word, endings);
+      const mayBeValue = /^-[^=]*$/.test(args[index - 1] ?? '');
+      const isCode = CODE_FILE.test(file ?? word) || (file && !posix.basename(file).includes('.'));
+      if (mayBeValue && !isCode && !isInstalledDependency(word)) continue;
+      call.ownArgs = args.slice(0, index);
+      if (!isInstalledDependency(word)) return void (call.script = file ?? (await folder.locate(word)));
+      call.delegates = true;
+      return this.command([programOf(word).replace(CODE_FILE, ''), ...rest], call);
+    }
+  }
+
+  private async module(call: Call, index: number, words: string[]): Promise<void> {
+    const path = words[0]?.replaceAll('.', '/') ?? '';
+    call.ownArgs = call.args.slice(0, index);
+    for (const root of [call.folder, call.folder.at('src')])
+      call.script ??= (await root.file(`${path}.py`)) ?? (await root.file(`${path}/__main__.py`));
+    if (call.script) return;
+    call.delegates = true;
+    await this.command(words, call);
+  }
+}
+
+function withAssigned(env: Record<string, string>, words: readonly string[]): Record<string, string> {
+  const assigned = words.map((word) => ASSIGNMENT.exec(word)).filter((match) => match !== null);
+  return { ...env, ...Object.fromEntries(assigned.map(([, name = '', value = '']) => [name, value])) };
+}
