@@ -20,6 +20,8 @@ export interface CheckResult extends CheckReport {
   replayed: string[];
   /** Why its results cannot be believed, such as a report that is cut short. Each is a sentence with the next step. */
   unreadable?: string[];
+  /** It failed, but is known not to have stopped early, so `durationMs` is what the whole check takes. */
+  ranToEnd?: boolean;
   /** Folders, other than its `cwd`, in which a workspace tool ran the check. */
   packages?: string[];
 }

@@ -11,6 +11,7 @@ import { framesOf } from './output/frames';
 import { PlainOutput } from './output/plain-output';
 import { PackageOutputs } from './packages';
 import { Places } from './places';
+import { ranToEnd } from './ran-to-end';
 import { watchReports } from './reports';
 import type { CheckResult } from './result';
 import { TOOLS } from './tools';
@@ -81,7 +82,7 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   if (unlisted && failures.length)
     failures.push({ id: 'unlisted', kind: 'output', name: check.name, message: `${unlisted} more failures.` });
   const folders = new Set(await Promise.all(outputs.origins.map((origin) => places.folder(origin))));
-  return {
+  const checked: CheckResult = {
     name: check.name,
     kind: check.kind,
     command: mask(line),
@@ -96,6 +97,7 @@ export async function runCheck(check: Check, execution: Execution, line = check.
     ...(unreadable.length && { unreadable }),
     packages: [...folders].filter((folder) => folder !== check.cwd),
   };
+  return { ...checked, ranToEnd: line === check.command && (await ranToEnd(check, checked, workspace)) };
 }
 
 /** Runs a command whose output is shown and logged, but not read for failures. */
