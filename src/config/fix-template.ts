@@ -36,7 +36,13 @@ async function fixFor(words: string[], folder: Folder, depth: number): Promise<s
   const eslint = readToolCall(words, /^eslint$/, ESLINT);
   if (eslint) return [...eslint.head, ...eslint.options.filter((word) => word !== '--fix'), '--fix {files}'].join(' ');
   const ruff = readToolCall(words, /^ruff$/, RUFF);
-  if (ruff?.targets[0] === 'check') return [...ruff.head, 'check', ...ruff.options, '--fix {files}'].join(' ');
+  if (ruff?.targets[0] === 'check')
+    return [
+      ...ruff.head,
+      'check',
+      ...ruff.options.filter((word) => !word.startsWith('--no-fix')),
+      '--fix {files}',
+    ].join(' ');
   if (ruff?.targets[0] === 'format') return without(/^--(check|diff)$/);
   if (indexOfTool(words, /^prettier$/) !== undefined) return `${without(/^(--check|-c|--list-different|-l)$/)} --write`;
   const formatsRust = indexOfTool(words, /^rustfmt$/) !== undefined || /^cargo( \+\S+)? fmt /.test(words.join(' '));

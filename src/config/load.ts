@@ -3,6 +3,7 @@ import type { Workspace } from '../workspace/workspace';
 import { readConfig } from './config-file';
 import { detectChecks, packageOf } from './detect/detect';
 import { toEntry, withUniqueNames } from './detect/entries';
+import { forRewriting, rewriterIn } from './detect/read-only';
 import { fixTemplate } from './fix-template';
 import { focusTemplate } from './focus-template';
 import { Folder, tidyPath } from './folder';
@@ -75,8 +76,9 @@ export async function defaultTestTask(
   const entry = { name: 'test', kind: 'test', task: task.label } as const;
   const what = `the default test task in ${TASKS_FILE}`;
   try {
-    await toCheck(entry, root, options);
-    return { entry };
+    const { command, cwd } = await toCheck(entry, root, options);
+    const rewriter = await rewriterIn(command, root.at(cwd));
+    return rewriter ? { leftOut: forRewriting(what, rewriter) } : { entry };
   } catch (error) {
     if (error instanceof EditorOnlyError) return { leftOut: { what, reason: error.message } };
     throw error instanceof UserError ? new UserError(`Cannot run ${what}. ${error.message}`) : error;

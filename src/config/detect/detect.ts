@@ -6,6 +6,7 @@ import { cargo, go, gradle, make, maven } from './build-tools';
 import type { Candidate, Ecosystem, Hints } from './ecosystem';
 import { SCRIPT_ROLES, node, overAllPackages } from './node';
 import { python } from './python';
+import { readOnly, rewriterIn } from './read-only';
 
 export interface Detected extends Candidate {
   cwd: string;
@@ -20,7 +21,7 @@ const DEEPEST_PROJECT = 3;
 /** The checks of a whole repository. Those of `active`, the package being edited, come first. */
 export async function detectChecks(root: Folder, active: Folder | undefined, hints: Hints): Promise<Detected[]> {
   const found = await detectIn(root, hints);
-  found.push(...(await detectInWorkspaces(root, found)));
+  found.push(...(await detectInWorkspaces(root, found, hints)));
   if (!hasTests(found)) found.push(...(await detectFurtherDown(root, found, hints)));
   // Python needs no manifest.
   if (!hasTests(found) && !found.some(({ ecosystem }) => ecosystem === python.name))
@@ -58,16 +59,18 @@ export async function detectIn(folder: Folder, hints: Hints): Promise<Detected[]
   const isSpare = ({ ecosystem, kind }: Detected): boolean =>
     ecosystem === make.name &&
     found.some((other) => other.ecosystem !== make.name && other.kind === kind && !other.optional);
-  return found.map((check) => (isSpare(check) ? { ...check, optional: true } : check));
+  return found.map((check) => (isSpare(check) ? { ...check, optional: true, leftOut: undefined } : check));
 }
 
 async function detectWith(ecosystem: Ecosystem, folder: Folder, hints: Hints): Promise<Detected[]> {
-  const found = await ecosystem.detect(folder, hints);
+  const found = await Promise.all(
+    (await ecosystem.detect(folder, hints)).map((check) => readOnly(check, folder, hints)),
+  );
   return found.map((check) => ({ ...check, cwd: folder.path, ecosystem: ecosystem.name }));
 }
 
 /** For each role that the root of a JavaScript workspace leaves open, its packages' scripts. */
-async function detectInWorkspaces(root: Folder, atRoot: readonly Detected[]): Promise<Detected[]> {
+async function detectInWorkspaces(root: Folder, atRoot: readonly Detected[], hints: Hints): Promise<Detected[]> {
   const isTaken = (name: string): boolean =>
     atRoot.some((check) => check.ecosystem === node.name && check.name === name && !check.optional);
   if (!(await workspaceGlobs(root)).length) return [];
@@ -81,10 +84,11 @@ async function detectInWorkspaces(root: Folder, atRoot: readonly Detected[]): Pr
     const command = await overAllPackages(root, used[0], packages.length);
     // One command would miss the packages that call their script something else.
     const reachesAll = scriptsOf.every((own) => own?.has(used[0] ?? '') || !used.some((script) => own?.has(script)));
-    if (command && reachesAll) found.push({ name, kind, command, cwd: '.', ecosystem: node.name });
+    if (command && reachesAll && !(await rewriterIn(command, root)))
+      found.push({ name, kind, command, cwd: '.', ecosystem: node.name });
     else {
-      const each = await Promise.all(packages.map((folder) => detectWith(node, folder, {})));
-      found.push(...each.flat().filter((check) => check.name === name && !check.optional));
+      const each = await Promise.all(packages.map((folder) => detectWith(node, folder, hints)));
+      found.push(...each.flat().filter((check) => check.name === name && (!check.optional || check.leftOut)));
     }
   }
   return found;

@@ -5,6 +5,7 @@ import { type PackageManager, packageManagerOf, readManifest, scriptCommand, too
 import { splitCommands } from '../shell';
 import { outsideScript } from '../tool-call';
 import type { Candidate, Ecosystem } from './ecosystem';
+import { rewriterIn } from './read-only';
 
 /** For each check, the scripts that may serve, best first. */
 export const SCRIPT_ROLES: { name: string; kind: CheckKind; scripts: string[] }[] = [
@@ -26,8 +27,8 @@ const THOROUGH: [RegExp, string[]][] = [
 ];
 /** npm's placeholder, and a runner that stops at the first failing package. */
 const UNUSABLE = /no test specified|^yarn workspaces run |^\s*$/;
-/** A check must end by itself, and change nothing. */
-const RESTLESS = / (--watch(All)?(=true)?|--fix|--write|--updateSnapshot|(?<=\bvitest )(watch|dev))(?= |$)/g;
+/** A check must end by itself. */
+const WATCHES = / (--watch(All)?(=true)?|(?<=\bvitest )(watch|dev))(?= |$)/g;
 
 export const node: Ecosystem = {
   name: 'node',
@@ -37,27 +38,44 @@ export const node: Ecosystem = {
     if (!manifest && folder.path !== '.') return [];
     if (!manifest)
       throw new UserError('package.json is not valid JSON, so its scripts cannot be read. Correct it and run again.');
-    const manager = await packageManagerOf(folder);
     const found: Candidate[] = [];
     for (const { name, kind, scripts } of SCRIPT_ROLES) {
-      const usable = scripts
-        .map((script) => ({ script, text: manifest.scripts.get(script) ?? '' }))
-        .filter(({ text }) => !UNUSABLE.test(text));
-      const best = usable.find(({ text }) => !text.match(RESTLESS)) ?? usable.find(({ text }) => splitCommands(text));
-      if (best) found.push({ name, kind, command: asCheck(manager, best.script, best.text) });
+      const command = await bestScript(scripts, folder);
+      if (command) found.push({ name, kind, command });
     }
     if (!found.some(({ kind }) => kind === 'typecheck') && (await folder.find('tsconfig.json')))
-      found.push({ name: 'types', kind: 'typecheck', command: toolCommand(manager, 'tsc --noEmit'), optional: true });
+      found.push({
+        name: 'types',
+        kind: 'typecheck',
+        command: toolCommand(await packageManagerOf(folder), 'tsc --noEmit'),
+        optional: true,
+      });
     return found;
   },
 };
 
-/** The script as it is, unless it would watch, rewrite files, stop at a failing package or replay a cached result. */
+/** The command for the first of these scripts that is a check as it stands, or else that can be made into one. */
+export async function bestScript(names: readonly string[], folder: Folder): Promise<string | undefined> {
+  const scripts = (await readManifest(folder))?.scripts;
+  const usable = names
+    .map((script) => ({ script, text: scripts?.get(script) ?? '' }))
+    .filter(({ text }) => !UNUSABLE.test(text) && (!text.match(WATCHES) || splitCommands(text)));
+  if (!usable[0]) return undefined;
+  const manager = await packageManagerOf(folder);
+  for (const { script, text } of usable.length > 1 ? usable : []) {
+    if (!text.match(WATCHES) && !(await rewriterIn(scriptCommand(manager, script), folder)))
+      return asCheck(manager, script, text);
+  }
+  const best = usable.find(({ text }) => splitCommands(text)) ?? usable[0];
+  return asCheck(manager, best.script, best.text);
+}
+
+/** The script as it is, unless it would watch, stop at a failing package or replay a cached result. */
 function asCheck(manager: PackageManager, script: string, text: string): string {
   const command = scriptCommand(manager, script);
   const parts = splitCommands(text)?.map((words) => words.join(' ')) ?? [];
   const better = parts.map((original) => {
-    const part = original.replace(/(\bprettier\b.*) --write\b/, '$1 --check').replace(RESTLESS, '');
+    const part = original.replace(WATCHES, '');
     if (/^pnpm .*(?<= )(-r|--recursive|--filter|-F)\b/.test(part))
       return part.includes('--no-bail') ? part : part.replace('pnpm', 'pnpm --no-bail');
     const missing = THOROUGH.find(([tool]) => tool.test(part))?.[1].filter((flag) => !part.includes(flag)) ?? [];

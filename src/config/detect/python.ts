@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { isInstalledDependency } from '../../workspace/dependencies';
 import type { Folder } from '../folder';
 import { LOCAL_SHELL, quote } from '../shell';
 import type { Candidate, Ecosystem } from './ecosystem';
+import { isOnPath } from './on-path';
 import { pythonFor } from './python-environment';
 
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
@@ -38,7 +37,12 @@ export const python: Ecosystem = {
         `${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`,
       );
       found.push(
-        { name: 'lint', kind: 'lint', command: `${run} check .`, ...optionalUnless(!!usesRuff, 'ruff', isAbsent) },
+        {
+          name: 'lint',
+          kind: 'lint',
+          command: `${run} check --no-fix .`,
+          ...optionalUnless(!!usesRuff, 'ruff', isAbsent),
+        },
         {
           name: 'format',
           kind: 'lint',
@@ -73,11 +77,6 @@ function optionalUnless(
     reason: `${tool} is configured but not installed. Install it to have it checked.`,
   };
   return { optional: !isConfigured || isAbsent, leftOut: isConfigured && isAbsent ? leftOut : undefined };
-}
-
-function isOnPath(name: string, env: NodeJS.ProcessEnv): boolean {
-  const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter(Boolean);
-  return folders.some((folder) => ['', '.exe', '.cmd'].some((ending) => existsSync(path.join(folder, name + ending))));
 }
 
 async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {

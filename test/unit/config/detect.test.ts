@@ -37,7 +37,7 @@ describe('detection', () => {
       { 'package.json': manifest({ test: 'TZ=UTC jest --watchAll', lint: 'eslint --fix . && prettier --write .' }) },
       {
         test: 'TZ=UTC npx --no-install jest',
-        lint: 'npx --no-install eslint . && npx --no-install prettier --check .',
+        lint: 'npx --no-install eslint . && npx --no-install prettier . --check',
       },
     ],
     'pytest without a manifest': [{ 'tests/test_a.py': 'def test_a(): pass\n' }, { test: 'python3 -m pytest' }],
@@ -58,7 +58,7 @@ describe('detection', () => {
       },
       {
         test: '.venv/bin/python -m pytest',
-        lint: '.venv/bin/python -m ruff check .',
+        lint: '.venv/bin/python -m ruff check --no-fix .',
         types: '.venv/bin/python -m mypy',
       },
     ],
@@ -67,7 +67,7 @@ describe('detection', () => {
         'uv.lock': '',
         'pyproject.toml': '[dependency-groups]\ndev = ["pytest", "ruff>=0.5", "mypy"]\n[tool.ruff.lint]\n',
       },
-      { test: 'uv run python -m pytest', lint: 'uv run python -m ruff check .' },
+      { test: 'uv run python -m pytest', lint: 'uv run python -m ruff check --no-fix .' },
     ],
     Poetry: [{ ...PYTEST, 'poetry.lock': '' }, { test: 'poetry run python -m pytest' }],
     'a Go workspace': [
@@ -116,7 +116,7 @@ describe('detection', () => {
     ],
   };
   for (const [name, [files, expected]] of Object.entries(cases))
-    it(`finds ${name}`, async () => assert.deepEqual(await commands(files), expected));
+    it(`finds ${name}`, async () => assert.deepEqual(await commands(files, { env: {} }), expected));
 
   it('names a broken package.json', () =>
     assert.rejects(load({ 'package.json': '{ "a": ' }), /package.json is not valid JSON/));
@@ -214,6 +214,6 @@ describe('the checks on offer', () => {
     assert.equal((await offerChecks(workspace, { env })).find(({ label }) => label === 'lint').picked, false);
     writeFiles(env.PATH, { ruff: '' });
     writeFiles(root, { 'requirements-dev.txt': 'mypy\n' });
-    assert.deepEqual(await linters(), ['ruff check .', '.venv/bin/python -m mypy .']);
+    assert.deepEqual(await linters(), ['ruff check --no-fix .', '.venv/bin/python -m mypy .']);
   });
 });
