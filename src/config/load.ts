@@ -1,7 +1,8 @@
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
+import { detectBuilds, withBuildsInTime } from './build/build-checks';
 import { readConfig } from './config-file';
-import { detectChecks, packageOf } from './detect/detect';
+import { type Detected, detectChecks, packageOf } from './detect/detect';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { forRewriting, rewriterIn } from './detect/read-only';
 import { fixTemplate } from './fix-template';
@@ -27,7 +28,13 @@ export async function loadProject(workspace: Workspace, options: LoadOptions = {
   const root = new Folder(workspace, '.');
   const { config, files } = await readConfig(workspace);
   const { checks, leftOut } = config.checks
-    ? { checks: await Promise.all(config.checks.map((entry) => toCheck(entry, root, options))), leftOut: [] }
+    ? {
+        checks: await withBuildsInTime(
+          await Promise.all(config.checks.map((entry) => toCheck(entry, root, options))),
+          root,
+        ),
+        leftOut: [],
+      }
     : await detect(root, options);
   const actions = (config.actions ?? []).map(async (action): Promise<Action> => ({
     ...action,
@@ -57,13 +64,28 @@ async function detect(root: Folder, options: LoadOptions): Promise<{ checks: Che
   const detected = await detectChecks(root, await packageOf(root, options.activeFile), options);
   const task = await defaultTestTask(root, options);
   const wanted = task.entry ? detected.filter(({ kind }) => kind !== 'test') : detected;
-  const entries = [...(task.entry ? [task.entry] : []), ...wanted.filter(({ optional }) => !optional).map(toEntry)];
+  const builds = await buildsFor(detected, task.entry, root, options);
+  const toEntries = (found: Detected[]): CheckEntry[] => found.filter(({ optional }) => !optional).map(toEntry);
+  const entries = [...toEntries(builds), ...(task.entry ? [task.entry] : []), ...toEntries(wanted)];
   const checks = await Promise.all(withUniqueNames(entries).map((entry) => toCheck(entry, root, options)));
-  const leftOut = [task, ...wanted].flatMap(({ leftOut }) => leftOut ?? []);
+  const leftOut = [task, ...builds, ...wanted].flatMap(({ leftOut }) => leftOut ?? []);
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
     leftOut: [...new Map(leftOut.map((it) => [it.what, it])).values()],
   };
+}
+
+/** The builds that the default test task needs, or else the detected tests. */
+export async function buildsFor(
+  detected: Detected[],
+  task: CheckEntry | undefined,
+  root: Folder,
+  options: LoadOptions,
+): Promise<Detected[]> {
+  const tests = task
+    ? [await toCheck(task, root, options)]
+    : detected.filter(({ kind, optional }) => kind === 'test' && !optional);
+  return detectBuilds(tests, root, options);
 }
 
 /** A task that only the editor can run gives way to detection. A broken one is an error, lest other checks pass for it. */

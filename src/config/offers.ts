@@ -4,7 +4,7 @@ import { type Detected, detectChecks, detectIn, packageOf } from './detect/detec
 import { toEntry, withUniqueNames } from './detect/entries';
 import { commandsInHouseRules } from './detect/house-rules';
 import { Folder } from './folder';
-import { type LoadOptions, defaultTestTask, toCheck } from './load';
+import { type LoadOptions, buildsFor, defaultTestTask, toCheck } from './load';
 import type { CheckEntry } from './schema';
 import { TASKS_FILE, listTasks } from './task-file';
 
@@ -24,7 +24,8 @@ export async function offerChecks(workspace: Workspace, options: LoadOptions = {
   const root = new Folder(workspace, '.');
   const active = await packageOf(root, options.activeFile);
   const testTask = (await defaultTestTask(root, options).catch(unusable))?.entry;
-  const detected = await detectChecks(root, active, options);
+  const found = await detectChecks(root, active, options);
+  const detected = [...(await buildsFor(found, testTask, root, options)), ...found];
   const toDraft = (check: Detected): Draft => {
     const runs = detected.some(
       ({ command, cwd, optional }) => command === check.command && cwd === check.cwd && !optional,

@@ -1,3 +1,5 @@
+import { buildOutputAt } from '../config/build/output';
+import { Folder } from '../config/folder';
 import { NOTES_FILE } from '../config/project';
 import type { Failure } from '../events/checks';
 import type { PatchSource } from '../events/patches';
@@ -36,7 +38,9 @@ export async function inspectPatch(changes: readonly FileChange[], situation: Si
   const toRead: FileChange[] = [];
   for (const change of changes) {
     const { path } = change;
-    const objection = inspectPath(path, policy) ?? (isExpected(path) ? undefined : inspectFile(change, situation));
+    const objection =
+      inspectPath(path, policy) ??
+      (isExpected(path) ? undefined : ((await inspectBuildOutput(path, situation)) ?? inspectFile(change, situation)));
     if (objection) objections.push(objection);
     const isTrusted = isExpected(path) || (policy.isTest(path) && (objection || policy.isAllowed(path)));
     if (objection?.level !== 'forbidden' && !isTrusted) toRead.push(change);
@@ -91,6 +95,19 @@ function versionsOf({ path, before, after }: FileChange): [Version, Version] {
     return { inline, ...splitTests(text, inline) };
   };
   return [read(textOf(before)), read(textOf(after))];
+}
+
+/** Such a patch would pass the checks, be in no commit, and be lost at the next build. */
+async function inspectBuildOutput(
+  path: string,
+  { workspace, policy, source }: Situation,
+): Promise<Objection | undefined> {
+  if (source !== 'model' || policy.isAllowed(path)) return undefined;
+  const output = await buildOutputAt(path, new Folder(workspace, '.'));
+  if (!output) return undefined;
+  const instead = output.source ?? 'the source that it is built from';
+  const message = `${path} is ignored build output, which the next build replaces: change ${instead} instead.`;
+  return { ...forbid(path, message), kind: 'build-output' };
 }
 
 function inspectFile(change: FileChange, situation: Situation): Objection | undefined {

@@ -1,0 +1,44 @@
+// Which build output a test check uses without building it.
+import { type Call, callsOf, runsTests } from '../commands/calls';
+import { withoutComments } from '../commands/settings-text';
+import type { Folder } from '../folder';
+import { readManifest } from '../npm';
+import type { Check } from '../project';
+import { BUILDER, BUILD_SCRIPTS } from './conventions';
+import type { BuildOutput } from './output';
+import { outputUsedBy } from './test-imports';
+
+type Command = Pick<Check, 'command' | 'cwd'>;
+
+export async function unbuiltOutput({ command, cwd }: Command, root: Folder): Promise<BuildOutput[]> {
+  const calls = await callsOf(command, root.at(cwd));
+  const lastTest = calls.some(runsTests) ? calls.findLastIndex(runsTests) : calls.length - 1;
+  const builders = await buildersAmong(calls.slice(0, lastTest));
+  if (builders.some(({ folder }) => folder.path === '.')) return [];
+  const outputs = await outputUsedBy(calls.filter((call) => !builders.includes(call)));
+  return outputs.filter((output) => !builders.some(({ folder }) => mayBuild(folder.path, output)));
+}
+
+/** Whether a build that runs in `cwd` may be what makes this output. */
+export const mayBuild = (cwd: string, { folder }: BuildOutput): boolean =>
+  cwd === '.' || `${folder}/`.startsWith(`${cwd}/`);
+
+/** Whether the command is known to build this output. */
+export async function builds({ command, cwd }: Command, output: BuildOutput): Promise<boolean> {
+  const builders = await buildersAmong(await callsOf(command, output.home.root.at(cwd)));
+  return builders.some(({ folder }) => mayBuild(folder.path, output));
+}
+
+async function buildersAmong(calls: readonly Call[]): Promise<Call[]> {
+  const verdicts = await Promise.all(calls.map(isBuilder));
+  return calls.filter((_, index) => verdicts[index]);
+}
+
+async function isBuilder({ program, args, via, folder }: Call): Promise<boolean> {
+  if (via.some((name) => BUILD_SCRIPTS.includes(name.replace(/:.*/, '')))) return true;
+  const line = [program, ...args].join(' ');
+  if (line === 'tsc' && /"noEmit"\s*:\s*true/.test(withoutComments(await folder.text('tsconfig.json')))) return false;
+  if (BUILDER.test(`${line} `)) return true;
+  const scripts = (await readManifest(folder))?.scripts;
+  return BUILD_SCRIPTS.some((name) => scripts?.get(name)?.endsWith(line));
+}
