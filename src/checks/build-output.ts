@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { SOURCE_FILE, SOURCE_FOLDERS } from '../config/build/conventions';
 import { type BuildOutput, buildOutputAt, homeOf, outputNames } from '../config/build/output';
 import { builds, mayBuild, unbuiltOutput } from '../config/build/unbuilt';
-import { Folder } from '../config/folder';
+import { type Folder, rootAsItIsNow } from '../config/folder';
 import { CONFIG_FILE, type Check, type Project } from '../config/project';
 import { sameBytes } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
@@ -16,7 +16,7 @@ export async function staleBuildOutput(
   project: Project,
   changedPaths: readonly string[],
 ): Promise<string | undefined> {
-  const root = new Folder(workspace, '.');
+  const root = rootAsItIsNow(workspace);
   const sources = changedPaths.filter((path) => SOURCE_FILE.test(path) && !TEST_FILE.test(path));
   if (!(await hasOutputNear(sources, root))) return undefined;
 

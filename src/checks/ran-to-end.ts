@@ -1,7 +1,7 @@
 // Whether a suite that failed went on to its last test, and so has shown how long it takes.
 import { type Call, callsOf, runsTests } from '../config/commands/calls';
 import { configsOf, optionsFromEnv } from '../config/commands/runner-configs';
-import { Folder } from '../config/folder';
+import { rootAsItIsNow } from '../config/folder';
 import type { Check } from '../config/project';
 import type { Workspace } from '../workspace/workspace';
 import type { CheckResult } from './result';
@@ -26,7 +26,7 @@ export async function ranToEnd(check: Check, result: CheckResult, workspace: Wor
   if (status !== 'failed' || failures.some(({ kind }) => kind !== 'test')) return false;
   if (STOPPED.test(excerpt) || failures.some(({ detail }) => detail && /^\s*panic: /m.test(detail))) return false;
 
-  const root = new Folder(workspace, '.');
+  const root = rootAsItIsNow(workspace);
   const calls = await callsOf(check.command, root.at(check.cwd), check.env);
   if (calls.some(({ program }) => REPEATS.test(program))) return false;
   const files = new Set(failures.flatMap(({ file }) => file ?? []));

@@ -75,8 +75,27 @@ export class Folder {
   async list(): Promise<readonly string[]> {
     const all = await this.workspace.list();
     if (this.path === '.') return all;
-    return all.filter((file) => file.startsWith(`${this.path}/`)).map((file) => file.slice(this.path.length + 1));
+    const prefix = `${this.path}/`;
+    return all.filter((file) => file.startsWith(prefix)).map((file) => file.slice(prefix.length));
   }
+}
+
+/** The root of a workspace for one piece of work, during which each file is read only once. */
+export function rootAsItIsNow(workspace: Workspace): Folder {
+  function once<T>(ask: (path: string) => Promise<T>): (path: string) => Promise<T> {
+    const answers = new Map<string, Promise<T>>();
+    return (path) => answers.get(path) ?? answers.set(path, ask(path)).get(path)!;
+  }
+  const remembering: Workspace = {
+    root: workspace.root,
+    resolve: once((path) => workspace.resolve(path)),
+    read: once((path) => workspace.read(path)),
+    stat: once((path) => workspace.stat(path)),
+    list: (options) => workspace.list(options),
+    find: (matches) => workspace.find(matches),
+    write: (changes) => workspace.write(changes),
+  };
+  return new Folder(remembering, '.');
 }
 
 function asAbsent(error: unknown): null {

@@ -7,7 +7,7 @@ import { toEntry, withUniqueNames } from './detect/entries';
 import { forRewriting, rewriterIn } from './detect/read-only';
 import { fixTemplate } from './fix-template';
 import { focusTemplate } from './focus-template';
-import { Folder, tidyPath } from './folder';
+import { type Folder, rootAsItIsNow, tidyPath } from './folder';
 import { parsePin } from './pins';
 import { type Action, CONFIG_FILE, type Check, type LeftOut, type Project } from './project';
 import type { CheckEntry } from './schema';
@@ -25,7 +25,7 @@ export interface LoadOptions {
 
 /** From the config file; checks that it does not list are detected. Finding none is not an error. */
 export async function loadProject(workspace: Workspace, options: LoadOptions = {}): Promise<Project> {
-  const root = new Folder(workspace, '.');
+  const root = rootAsItIsNow(workspace);
   const { config, files } = await readConfig(workspace);
   const { checks, leftOut } = config.checks
     ? {

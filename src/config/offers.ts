@@ -3,7 +3,7 @@ import type { Workspace } from '../workspace/workspace';
 import { type Detected, detectChecks, detectIn, packageOf } from './detect/detect';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { commandsInHouseRules } from './detect/house-rules';
-import { Folder } from './folder';
+import { rootAsItIsNow } from './folder';
 import { type LoadOptions, buildsFor, defaultTestTask, toCheck } from './load';
 import type { CheckEntry } from './schema';
 import { TASKS_FILE, listTasks } from './task-file';
@@ -21,7 +21,7 @@ type Draft = CheckEntry & { origin: string; picked: boolean };
 
 /** All that could be a check: the active package's commands, the repository's, tasks, and what the house rules name. */
 export async function offerChecks(workspace: Workspace, options: LoadOptions = {}): Promise<Offer[]> {
-  const root = new Folder(workspace, '.');
+  const root = rootAsItIsNow(workspace);
   const active = await packageOf(root, options.activeFile);
   const testTask = (await defaultTestTask(root, options).catch(unusable))?.entry;
   const found = await detectChecks(root, active, options);

@@ -1,7 +1,7 @@
 // The files that the project's commands run, and those that they load on the way.
 import { type Call, FILE_NAME, callsOf, runsTests, testOperands } from '../config/commands/calls';
 import { valuesOf } from '../config/commands/words';
-import { Folder } from '../config/folder';
+import { rootAsItIsNow } from '../config/folder';
 import type { Project } from '../config/project';
 import type { Workspace } from '../workspace/workspace';
 import { loadedFiles } from './loaded-files';
@@ -16,7 +16,7 @@ interface CheckFiles {
 }
 
 export async function findCheckFiles(workspace: Workspace, project: Project): Promise<CheckFiles> {
-  const root = new Folder(workspace, '.');
+  const root = rootAsItIsNow(workspace);
   const walks = project.checks.flatMap(({ command, focus, fix, cwd, env }) =>
     [command, focus, fix].map((line) => callsOf(line ?? '', root.at(cwd), env)),
   );
@@ -29,7 +29,9 @@ export async function findCheckFiles(workspace: Workspace, project: Project): Pr
   return { scripts, tests, loaded };
 }
 
-async function scriptsOf({ program, args, script, folder }: Call): Promise<(string | undefined)[]> {
+async function scriptsOf({ program, args, script, module, folder }: Call): Promise<(string | undefined)[]> {
+  // A new file of that name would run in place of an installed module.
+  if (module) return [script, ...(await Promise.all(['.py', '/__main__.py'].map((it) => folder.locate(module + it))))];
   if (program !== 'go' || args[0] !== 'run') return [script];
   const target = args.find((word) => /^\.\.?(?:\/|$)|\.go$/.test(word) && !valuesOf(args, /^-C$/).includes(word));
   return [target && (await folder.locate(target.replace(/(?<!\.go)$/, '/*.go')))];

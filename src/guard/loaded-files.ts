@@ -22,7 +22,7 @@ const JEST =
  * that is a package, such as the environment `node`. A config of unknown name may be any runner's.
  */
 const SETTINGS: { config: RegExp; files?: string; modules?: string }[] = [
-  { config: /pytest|pyproject\.toml|\.(?:cfg|ini)$|eslint/ },
+  { config: /pytest|pyproject\.toml|\.(?:cfg|ini)$|eslint|prettier|rollup|webpack|tsconfig/ },
   { config: /vite|playwright|cypress/, modules: `${JEST}|reporter|environment|execArgv|supportFile` },
   { config: /jest/, modules: `${JEST}|transform|filter` },
   {

@@ -4,7 +4,7 @@ import type { Hints } from '../detect/ecosystem';
 import { bestScript, node } from '../detect/node';
 import { readOnly } from '../detect/read-only';
 import type { Folder } from '../folder';
-import { readManifest, workspaceGlobs } from '../npm';
+import { readManifest, workspaceGlobs, workspacePackages } from '../npm';
 import type { Check } from '../project';
 import { BUILD_SCRIPTS } from './conventions';
 import { builds, mayBuild, unbuiltOutput } from './unbuilt';
@@ -16,10 +16,13 @@ export async function detectBuilds(
   hints: Hints,
 ): Promise<Detected[]> {
   const isWorkspace = (await workspaceGlobs(root)).length > 0;
+  // Most projects are spared the reading of their tests.
+  const places = [root, ...tests.map(({ cwd }) => root.at(cwd)), ...(isWorkspace ? await workspacePackages(root) : [])];
+  const manifests = await Promise.all(places.map(readManifest));
+  if (!manifests.some((manifest) => BUILD_SCRIPTS.some((name) => manifest?.scripts.has(name)))) return [];
+
   const homes = new Map<string, Folder>();
   for (const test of tests) {
-    // Most projects are spared the reading of their tests.
-    if (!isWorkspace && !(await bestScript(BUILD_SCRIPTS, root.at(test.cwd)))) continue;
     for (const { home } of await unbuiltOutput(test, root)) homes.set(home.path, home);
   }
   const isByRoot = isWorkspace && homes.size > 0 && (await bestScript(BUILD_SCRIPTS, root));

@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import { matcher } from '../../workspace/globs';
 import { type Call, runsTests, testOperands } from '../commands/calls';
 import { SCRIPT_ENDINGS } from '../commands/programs';
-import { configsOf, settingIn } from '../commands/runner-configs';
+import { type RunnerConfig, configsOf, settingIn } from '../commands/runner-configs';
 import { withoutComments } from '../commands/settings-text';
 import { valuesOf } from '../commands/words';
-import type { Folder } from '../folder';
+import { type Folder, tidyPath } from '../folder';
 import { readManifest, workspaceGlobs, workspacePackages } from '../npm';
 import { isListed } from './ignored';
 import { type BuildOutput, buildOutputAt, homeOf } from './output';
@@ -20,88 +20,110 @@ const ONLY_TYPES = /^\s*(?:import|export)\s+type\s[^;'"]*["'][^"']*["']/gm;
 /** A built program that a test starts, or finds from its own place. */
 const STARTED =
   /(?:\b(?:spawn|exec|fork)\w*\([^\n)]*?["'` ]|(?:__dirname|import\.meta\.dirname), *["'`]|\bnew URL\(["'`])([\w./-]*\/[\w.-]+\.[cm]?js)["'` ]/g;
-const ALIASES = /\b(?:moduleNameMapper|alias|paths)["']?\s*:|tsconfigPaths/;
-const MOST_FILES_A_CALL = 300;
+const MAPS_OUTPUT = /moduleNameMapper[^]*\b(?:dist|build|lib)\b|alias[^]*\bdist\b/;
+const MAPS_NAMES = /\b(?:moduleNameMapper|alias|paths)["']?\s*:|tsconfigPaths/;
+const MOST_TESTS_A_CALL = 300;
+const MOST_FILES = 1000;
 
 /** One for each folder of output. */
 export async function outputUsedBy(calls: readonly Call[]): Promise<BuildOutput[]> {
-  const outputs = new Map<string, BuildOutput>();
-  const packages = new Map<unknown, Folder>();
   const root = calls[0]?.folder.root;
   if (!root) return [];
-  for (const folder of (await workspaceGlobs(root)).length ? await workspacePackages(root) : [])
-    packages.set((await readManifest(folder))?.name, folder);
+  const members = (await workspaceGlobs(root)).length ? await workspacePackages(root) : [];
+  const packages = new Map(await Promise.all(members.map(async (it) => [(await readManifest(it))?.name, it] as const)));
+  const imports = new Imports(await root.list(), packages);
+  for (const call of calls) if (runsTests(call) || call.script) await imports.follow(call);
 
-  for (const call of calls.filter((it) => runsTests(it) || it.script)) {
-    for (const path of await unlistedFilesOf(call, packages)) {
-      if ([...outputs.keys()].some((folder) => path.startsWith(`${folder}/`))) continue;
-      const output = await buildOutputAt(path, root);
-      if (output) outputs.set(output.folder, output);
-    }
+  const outputs = new Map<string, BuildOutput>();
+  for (const path of imports.unlisted) {
+    if ([...outputs.keys()].some((folder) => path.startsWith(`${folder}/`))) continue;
+    const output = await buildOutputAt(path, root);
+    if (output) outputs.set(output.folder, output);
   }
   return [...outputs.values()];
 }
 
-/** What the call's tests name or import, also through the files that they import, and that is in no listing. */
-async function unlistedFilesOf(call: Call, packages: Map<unknown, Folder>): Promise<Set<string>> {
-  const { root } = call.folder;
-  const listing = await root.list();
-  const configs = await configsOf([call]);
-  const settings = [...configs.map(({ text }) => text), await call.folder.text('tsconfig.json')];
-  const mapsNames = settings.some((text) => ALIASES.test(withoutComments(text)));
-  const mapsPaths = configs.some(({ text }) =>
-    /moduleNameMapper[^]*\b(?:dist|build|lib)\b|alias[^]*\bdist\b/.test(text),
-  );
-  const home = await homeOf(call.folder.at('package.json').path, root);
-  const named = new Map(packages).set((await readManifest(home))?.name, home);
+/** Follows what tests name or import, also through the files that they import. */
+class Imports {
+  /** Where that leads to no file of the listing. */
+  readonly unlisted = new Set<string>();
+  private readonly read = new Set<string>();
+  private readonly toRead: string[] = [];
 
-  const operands = runsTests(call) ? testOperands(call).filter((word) => !/^(?:run|watch)$/.test(word)) : [];
-  const patterns = operands.length ? operands : configs.flatMap((it) => settingIn(it, 'spec|testMatch|roots|include'));
-  const globs = patterns.map((it) => call.folder.at(it.replace('<rootDir>', '.')).path);
-  const isChosen = globs.length ? matcher(globs) : undefined;
-  const own = runsTests(call) ? (await call.folder.list()).filter((file) => SCRIPT.test(file)) : [];
-  const tests = own
-    .filter(
-      (file) =>
-        (operands.length || TEST.test(file)) && (isChosen?.(call.folder.at(file).path) ?? !SET_APART.test(file)),
-    )
-    .map((file) => call.folder.at(file).path);
+  constructor(
+    private readonly listing: readonly string[],
+    private readonly packages: Map<unknown, Folder>,
+  ) {}
 
-  const unlisted = new Set<string>();
-  const toRead = new Set<string>();
-  function reach(path: string): void {
-    const stems = [path, path.replace(/\.[cm]?js$/, '')];
-    const spellings = [path, ...stems.flatMap((stem) => SCRIPT_ENDINGS.map((it) => posix.normalize(stem + it)))];
-    const file = spellings.find((it) => isListed(listing, it));
-    if (!file) unlisted.add(/\.\w+$/.test(posix.basename(path)) ? path : `${path}/index.js`);
-    // Source seldom imports what is built from it, and there may be a great deal of it.
-    else if (SCRIPT.test(file) && (TEST.test(file) || !/(?:^|\/)src\//.test(file))) toRead.add(file);
-  }
-  const preloaded = valuesOf(call.ownArgs, /^(?:-r|--require|--import)$/).filter((it) => it.startsWith('.'));
-  for (const word of [...operands.filter((it) => it.includes('/')), ...preloaded]) reach(call.folder.at(word).path);
-  if (call.script) reach(call.script);
-  for (const test of tests.slice(0, MOST_FILES_A_CALL)) toRead.add(test);
+  async follow(call: Call): Promise<void> {
+    if (this.read.size >= MOST_FILES) return;
+    const { folder } = call;
+    const configs = await configsOf([call]);
+    const home = await homeOf(folder.at('package.json').path, folder.root);
+    this.packages.set((await readManifest(home))?.name, home);
+    const settings = [...configs.map(({ text }) => text), withoutComments(await folder.text('tsconfig.json'))];
+    const mapped = {
+      names: settings.some((text) => MAPS_NAMES.test(text)),
+      paths: configs.some(({ text }) => MAPS_OUTPUT.test(text)),
+    };
 
-  let read = 0;
-  for (const path of toRead) {
-    if (++read > 2 * MOST_FILES_A_CALL) break;
-    const text = withoutComments(await root.text(path)).replace(ONLY_TYPES, '');
-    const folder = root.at(posix.dirname(path));
-    for (const [, name = ''] of text.matchAll(STARTED)) {
-      const file = (await (name.startsWith('..') ? folder : call.folder).file(name)) ?? (await folder.file(name));
-      if (file) reach(file);
+    const operands = runsTests(call) ? testOperands(call).filter((word) => !/^(?:run|watch)$/.test(word)) : [];
+    const preloaded = valuesOf(call.ownArgs, /^(?:-r|--require|--import)$/);
+    for (const word of [...operands, ...preloaded]) if (word.includes('/')) this.reach(folder.at(word).path);
+    if (call.script) this.reach(call.script);
+    if (runsTests(call)) this.toRead.push(...(await testFiles(folder, operands, configs)));
+
+    for (let path; (path = this.toRead.shift()) && this.read.size < MOST_FILES;) {
+      if (this.read.has(path)) continue;
+      this.read.add(path);
+      await this.readFile(path, folder, mapped);
     }
-    // What is in a template or a longer string is some other program's code.
+  }
+
+  private async readFile(path: string, cwd: Folder, mapped: { names: boolean; paths: boolean }): Promise<void> {
+    const text = withoutComments(await cwd.root.text(path)).replace(ONLY_TYPES, '');
+    const folder = cwd.root.at(posix.dirname(path));
+    for (const [, name = ''] of text.matchAll(STARTED)) {
+      const file = (await folder.file(name)) ?? (await cwd.file(name));
+      if (file) this.reach(file);
+    }
+    // What is in a template is some other program's code.
     for (const [, name = ''] of text.replace(/`[^`]*`/g, '').matchAll(IMPORT)) {
       const [, packageName, subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(name) ?? [];
-      const target = folder.at(name.replace(/(.)\/$/, '$1'));
-      const owner = named.get(packageName);
-      if (!name.startsWith('.')) (owner && !mapsNames ? await entriesOf(owner, `.${subpath}`) : []).forEach(reach);
-      else if (isListed(listing, target.at('package.json').path)) (await entriesOf(target, '.')).forEach(reach);
-      else if (!mapsPaths) reach(target.path);
+      const owner = !mapped.names && this.packages.get(packageName);
+      const target = name.startsWith('.') && folder.at(tidyPath(name));
+      if (owner) this.reach(...(await entriesOf(owner, `.${subpath}`)));
+      else if (target && isListed(this.listing, target.at('package.json').path))
+        this.reach(...(await entriesOf(target, '.')));
+      else if (target && !mapped.paths) this.reach(target.path);
     }
   }
-  return unlisted;
+
+  private reach(...paths: string[]): void {
+    for (const path of paths) {
+      const stems = [path, path.replace(/\.[cm]?js$/, '')];
+      const spellings = [path, ...stems.flatMap((stem) => SCRIPT_ENDINGS.map((it) => posix.normalize(stem + it)))];
+      const file = spellings.find((it) => isListed(this.listing, it));
+      if (!file) this.unlisted.add(/\.\w+$/.test(path) ? path : posix.join(path, 'index.js'));
+      // Source seldom imports what is built from it, and there may be a great deal of it.
+      else if (SCRIPT.test(file) && (TEST.test(file) || !/(?:^|\/)src\//.test(file))) this.toRead.push(file);
+    }
+  }
+}
+
+/** Those that the command names, or else the runner's config, or else those that runners find unasked. */
+async function testFiles(folder: Folder, operands: string[], configs: RunnerConfig[]): Promise<string[]> {
+  // Coverage has an `include` too, which names source.
+  const configured = configs
+    .flatMap((it) => settingIn(it, 'spec|testMatch|roots|include'))
+    .filter((it) => /test|spec/.test(it));
+  const globs = (operands.length ? operands : configured).map((it) => folder.at(it.replace('<rootDir>', '.')).path);
+  const isChosen = globs.length ? matcher(globs) : undefined;
+  return (await folder.list())
+    .filter((file) => SCRIPT.test(file) && (operands.length || TEST.test(file)))
+    .filter((file) => isChosen?.(folder.at(file).path) ?? !SET_APART.test(file))
+    .slice(0, MOST_TESTS_A_CALL)
+    .map((file) => folder.at(file).path);
 }
 
 /** Where a package's manifest sends an import. If a condition may lead to source, only there. */

@@ -34,6 +34,8 @@ export interface Call extends Context {
   args: string[];
   /** The file that it runs, relative to the workspace. It may be a glob, or not exist yet. */
   script?: string;
+  /** What follows Python's `-m`, as a path without an ending. */
+  module?: string;
   /** The `args` that are the program's own, and not its script's. */
   ownArgs: string[];
   /** All that it does is to start the calls that follow it. */
@@ -183,7 +185,7 @@ class Walk {
   }
 
   private async module(call: Call, index: number, words: string[]): Promise<void> {
-    const path = words[0]?.replaceAll('.', '/') ?? '';
+    const path = (call.module = words[0]?.replaceAll('.', '/') ?? '');
     call.ownArgs = call.args.slice(0, index);
     for (const root of [call.folder, call.folder.at('src')])
       call.script ??= (await root.file(`${path}.py`)) ?? (await root.file(`${path}/__main__.py`));

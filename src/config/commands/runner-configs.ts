@@ -73,13 +73,15 @@ export async function configsOf(calls: readonly Call[]): Promise<RunnerConfig[]>
     }
   }
 
-  for (const folder of new Map(calls.map(({ folder }) => [folder.path, folder])).values()) {
-    // Runners look for their config in the folders above, too.
-    for (const place of folder.path.startsWith('..') ? [] : folder.lineage()) {
+  // Runners look for their config in the folders above, too.
+  const inside = calls.filter(({ folder }) => !folder.path.startsWith('..'));
+  const places = new Map(inside.flatMap(({ folder }) => folder.lineage()).map((place) => [place.path, place]));
+  await Promise.all(
+    [...places.values()].map(async (place) => {
       const names = (await place.names()).filter((name) => name === 'package.json' || CONFIG_NAME.test(name));
       for (const name of names) await read(place.at(name).path, place);
-    }
-  }
+    }),
+  );
   for (const { ownArgs, env, folder } of calls) {
     for (const name of valuesOf([...ownArgs, ...optionsFromEnv(env)], CONFIG_OPTION))
       if (
