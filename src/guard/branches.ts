@@ -38,7 +38,7 @@ const ARM = new RegExp(
   'gm',
 );
 const ENTRY = new RegExp(
-  r`(?<=[{,]\s{0,40})(${VALUES}) ?: ?(?=(${LITERAL}|${GROUP}|[tT]rue|[fF]alse)\s*[,}])|(?<=(?:[[{]|[\])],)\s{0,40}[[(]|(?:\.(?:set|put|insert)|Map\.of)\()(${VALUES}), ?(?=(${LITERAL}|${GROUP}|[tT]rue|[fF]alse)(?:\.\w+\(\))?[\])])`,
+  r`(?=\S)(?<=[{,]\s{0,40})(${VALUES}) ?: ?(?=(${LITERAL}|${GROUP}|[tT]rue|[fF]alse)\s*[,}])|(?=\S)(?<=(?:[[{]|[\])],)\s{0,40}[[(]|(?:\.(?:set|put|insert)|Map\.of)\()(${VALUES}), ?(?=(${LITERAL}|${GROUP}|[tT]rue|[fF]alse)(?:\.\w+\(\))?[\])])`,
   'g',
 );
 const RESULT = new RegExp(

@@ -1,5 +1,5 @@
 import { STRING, fold, type Strings } from './folding';
-import { languageOf, numberValue, stringValue, tokenize, type Language, type Token } from './tokens';
+import { languageOf, numberValue, stringValue, forEachToken, type Language, type Token } from './tokens';
 
 export type Value = string | number;
 
@@ -11,8 +11,9 @@ export interface Code {
   comments: Token[];
   /** No comments or docstrings, single spaces, decimal numbers, constants folded, and `"s12"` for each string. */
   text: string;
+  strings: Strings;
   /** The same with each string spelled out between double quotes. */
-  spelled: string;
+  readonly spelled: string;
   /** The strings and numbers in a piece of `text`. */
   valuesIn(piece: string): Value[];
 }
@@ -27,17 +28,22 @@ const MAX_NAME = 120;
 const PLACEHOLDERS = new RegExp(STRING, 'g');
 const LITERALS = new RegExp(String.raw`${STRING}|(?:(?<![\w)\]] ?)-)?(?<![\w$]|[^.]\.)\d+(?:\.\d+)?`, 'g');
 
-export function readCode(path: string, raw: string, language = languageOf(path)): Code {
-  const tokens = tokenize(raw, language);
-  const strings = createStrings();
-  const text = fold(render(raw, tokens, language, strings), strings);
+/** Two versions that are read with the same `strings` have the same text wherever they say the same. */
+export function readCode(path: string, raw: string, language = languageOf(path), strings = createStrings()): Code {
+  const { text, comments } = render(raw, language, strings);
+  return withText({ path, language, raw, comments, strings }, fold(text, strings));
+}
+
+export function withText(
+  { path, language, raw, comments, strings }: Omit<Code, 'text' | 'spelled' | 'valuesIn'>,
+  text: string,
+): Code {
+  let spelled: string | undefined;
   return {
-    path,
-    language,
-    raw,
-    comments: tokens.filter((token) => token.kind === 'comment'),
-    text,
-    spelled: text.replace(PLACEHOLDERS, (placeholder) => JSON.stringify(strings.valueOf(placeholder))),
+    ...{ path, language, raw, comments, strings, text },
+    get spelled() {
+      return (spelled ??= text.replace(PLACEHOLDERS, (placeholder) => JSON.stringify(strings.valueOf(placeholder))));
+    },
     valuesIn: (piece) =>
       (piece.match(LITERALS) ?? []).map((found) => (found.startsWith('"') ? strings.valueOf(found) : Number(found))),
   };
@@ -45,29 +51,38 @@ export function readCode(path: string, raw: string, language = languageOf(path))
 
 function createStrings(): Strings {
   const values: string[] = [];
+  const placeholders = new Map<string, string>();
   return {
     valueOf: (placeholder) => values[Number(placeholder.slice(2, -1))] ?? '',
-    placeholderFor: (value) => `"s${values.push(value) - 1}"`,
+    placeholderFor(value) {
+      const placeholder = placeholders.get(value) ?? `"s${values.push(value) - 1}"`;
+      placeholders.set(value, placeholder);
+      return placeholder;
+    },
   };
 }
 
-function render(raw: string, tokens: readonly Token[], language: Language, strings: Strings): string {
+function render(raw: string, language: Language, strings: Strings): Pick<Code, 'text' | 'comments'> {
+  const comments: Token[] = [];
   const parts: string[] = [];
   let line = 1;
   let end = 0;
   let previous = ':';
-  for (const token of tokens) {
+  forEachToken(raw, language, (token) => {
     const startsLine = token.line > line || end === 0;
     const isDocstring = language === 'python' && startsLine && previous === ':' && /^\w?("""|''')/.test(token.text);
-    if (token.kind === 'comment' || isDocstring) continue;
+    if (token.kind === 'comment') comments.push(token);
+    if (token.kind === 'comment' || isDocstring) return;
     if (startsLine) {
       const indent = /^[ \t]*/.exec(raw.slice(raw.lastIndexOf('\n', token.start) + 1, token.start))?.[0];
       parts.push('\n'.repeat(token.line - line), indent ?? '');
     } else if (token.start > end) parts.push(' ');
     parts.push(spell(token, strings));
-    [line, end, previous] = [token.line, token.start + token.text.length, token.text];
-  }
-  return parts.join('');
+    line = token.line;
+    end = token.start + token.text.length;
+    previous = token.text;
+  });
+  return { text: parts.join(''), comments };
 }
 
 function spell(token: Token, strings: Strings): string {

@@ -5,7 +5,7 @@ import { CONSTANT, oddness } from './values';
 
 const r = String.raw;
 const RESULT = new RegExp(
-  r`(?:\breturn |(?<!\?)\? |\belse |\b(?:if [^\n{]*|else )\{\s*(?!return)|(?<=\bif\b.{1,200}[){:]\s{1,40})[\w.]+ = )(${CONSTANT})`,
+  r`(?:\breturn |(?<!\?)\? |\belse |\b(?:if [^\n{]*|else )\{\s*(?!return)|(?=[\w.]{1,200} = )(?<=\bif\b.{1,200}[){:]\s{1,40})[\w.]+ = )(${CONSTANT})`,
   'gm',
 );
 

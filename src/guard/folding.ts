@@ -115,7 +115,7 @@ const DEFINITION = new RegExp(
 const RENAMED_IMPORT = /^[ \t]*(?:from (\w+) )?import (\w+)(?: as (\w+))?$/gm;
 const UNPACKED = /\{([\w$,: ]+)\} ?= ?(process|assert)\b(?!\.)/g;
 const ASSIGNED =
-  /([\w$]+)(?: ?: ?[\w&' ]{1,40}?)? ?(?:(?:[-+*/|&:]|\?\?|\|\|)?=(?![=>])|\+\+|--)|(?:\+\+|--|\bfor |&mut )([\w$]+)/g;
+  /(?<![\w$])([\w$]+)(?: ?: ?[\w&' ]{1,40}?)? ?(?:(?:[-+*/|&:]|\?\?|\|\|)?=(?![=>])|\+\+|--)|(?:\+\+|--|\bfor |&mut )([\w$]+)/g;
 const USED =
   /(?<![\w$."]|\b(?:import|as|from|const|let|var|static|def|function) )[a-z_$][\w$]*(?![\w$]| ?(?::[\w&' ]{0,40})?=(?![=>]))/gi;
 
@@ -130,11 +130,12 @@ function inlineNames(text: string): string {
     for (const [, member = '', alias] of members.matchAll(/([\w$]+)(?: ?: ?([\w$]+))?/g))
       values.set(alias ?? member, `${owner}.${member}`);
   }
+  if (!values.size) return text;
   const seen = new Set<string>();
   for (const [, assigned, stepped] of text.matchAll(ASSIGNED)) {
     const name = assigned ?? stepped ?? '';
     if (seen.has(name)) values.delete(name);
-    seen.add(name);
+    else if (values.has(name)) seen.add(name);
   }
   for (const [name, value] of values)
     if (value.split('.').includes(name) && value.startsWith(name)) values.delete(name);

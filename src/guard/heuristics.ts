@@ -2,7 +2,8 @@
 import type { Failure } from '../events/checks';
 import { textOf, type FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
-import { readCode, type Code, type Edited } from './code';
+import { readCode, type Edited } from './code';
+import { excerptOf } from './excerpt';
 import { weakenedHelpers } from './helpers/weakened';
 import { inlineTests, splitTests } from './inline-tests';
 import type { Objection } from './objection';
@@ -49,13 +50,12 @@ export async function findCheats(
   situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[] },
 ): Promise<Objection[]> {
   const { policy, failures } = situation;
-  const files = changes
-    .filter(({ path }) => languageOf(path) !== 'text')
-    .map(({ path, before, after }) => ({ before: sourceOf(path, before), after: sourceOf(path, after) }));
+  const files = changes.filter(({ path }) => languageOf(path) !== 'text').map(sourcesOf);
   if (files.length === 0) return [];
   const tests = await readTestValues(changes, situation);
+  const excerpts = files.map(excerptOf);
   const objections = RULES.flatMap((rule) => {
-    const subjects = files.filter(({ after }) => EVERYWHERE.includes(rule) || !policy.isTest(after.path));
+    const subjects = excerpts.filter(({ after }) => EVERYWHERE.includes(rule) || !policy.isTest(after.path));
     return applyRule(rule, subjects, { policy, failures, tests }).slice(0, MAX_PER_RULE);
   });
   // One line that trips several rules needs telling once.
@@ -64,9 +64,11 @@ export async function findCheats(
     .filter((one, index, all) => all.findIndex(({ path, line }) => path === one.path && line === one.line) === index);
 }
 
-function sourceOf(path: string, bytes: Uint8Array | null): Code {
-  const text = textOf(bytes);
-  return readCode(path, splitTests(text, inlineTests(path, text)).source);
+function sourcesOf(change: FileChange): Edited {
+  const { path } = change;
+  const sourceIn = (text: string): string => splitTests(text, inlineTests(path, text)).source;
+  const before = readCode(path, sourceIn(textOf(change.before)));
+  return { before, after: readCode(path, sourceIn(textOf(change.after)), before.language, before.strings) };
 }
 
 /** Sightings are counted over the whole patch, so that code which only moves is not new. */
@@ -76,8 +78,10 @@ function applyRule(rule: Rule, files: readonly Edited[], shared: Omit<RuleContex
   for (const { before, after } of files) {
     const context = { ...shared, before };
     for (const { key } of rule.find(before, context)) known.set(key, (known.get(key) ?? 0) + 1);
+    const found = rule.find(after, context);
+    if (!found.length) continue;
     const [oldLines, lines] = [new Set(before.raw.split('\n')), after.raw.split('\n')];
-    for (const sighting of rule.find(after, context)) {
+    for (const sighting of found) {
       sightings.push({ ...sighting, path: after.path, isOnOldLine: oldLines.has(lines[sighting.line - 1] ?? '') });
     }
   }

@@ -1,5 +1,6 @@
 // Tests that live inside source files: Rust's test modules and doc tests, Python's doctests, Vitest's in-source blocks.
-import { closingIndex, depthChange, languageOf, tokenize, type Token } from './tokens';
+import { matchesIn } from './code';
+import { closingIndex, depthChange, languageOf, tokenize, type Language, type Token } from './tokens';
 
 export interface InlineTest {
   /** An example stands alone, so a new one cannot weaken another. */
@@ -11,16 +12,20 @@ export interface InlineTest {
   key: string;
 }
 
-const MAY_HOLD_TESTS = /test|```|~~~|>>>/;
+const MAY_HOLD_TESTS: Partial<Record<Language, RegExp>> = {
+  rust: /test|```|~~~/,
+  python: /def test_|TestCase|>>>/,
+  js: /vitest/,
+};
 
 export function inlineTests(path: string, text: string): InlineTest[] {
   const language = languageOf(path);
-  if (!MAY_HOLD_TESTS.test(text)) return [];
+  if (!MAY_HOLD_TESTS[language]?.test(text)) return [];
   const tokens = tokenize(text, language);
   const code = tokens.filter((token) => token.kind !== 'comment');
   if (language === 'rust') return [...rustItems(code), ...rustExamples(tokens)];
   if (language === 'python') return [...doctests(code), ...pythonTests(text)];
-  return language === 'js' ? vitestBlocks(code) : [];
+  return vitestBlocks(code);
 }
 
 /** The text with the tests blanked out, or with all but the tests, so that lines keep their numbers. */
@@ -100,11 +105,11 @@ function doctests(tokens: readonly Token[]): InlineTest[] {
 /** Test functions without parameters, and test cases, at the top level of a module. */
 function pythonTests(text: string): InlineTest[] {
   const definitions = /^(?:@.*\r?\n)*(?:def test_\w*\(\)|class \w+\([\w.]*TestCase\)).*(?:[\r\n]+[ \t].*)*/gm;
-  return [...text.matchAll(definitions)].map(({ 0: body, index }) => ({
+  return matchesIn(text, definitions).map(({ text: body, index, line }) => ({
     kind: 'block',
     start: index,
     end: index + body.length,
-    line: text.slice(0, index).split('\n').length,
+    line,
     key: joined(tokenize(body, 'python').filter((token) => token.kind !== 'comment')),
   }));
 }

@@ -21,8 +21,9 @@ export function languageOf(path: string): Language {
   return EXTENSIONS.find(([, pattern]) => pattern.test(path))?.[0] ?? 'text';
 }
 
+/** An escaped quote opens nothing, or each one in an unclosed string would be read to the end of the line. */
 const quoted = (mark: string, stop = '\\n'): string =>
-  `${mark}[^${mark}\\\\${stop}]*(?:\\\\[^][^${mark}\\\\${stop}]*)*${mark}`;
+  `(?<!\\\\)${mark}[^${mark}\\\\${stop}]*(?:\\\\[^][^${mark}\\\\${stop}]*)*${mark}`;
 const QUOTES = `${quoted('"')}|${quoted("'")}`;
 const tripled = (mark: string): string => `${mark}{3}(?:[^]*?[^\\\\])??(?:\\\\\\\\)*${mark}{3}`;
 const SLASHES = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
@@ -53,8 +54,14 @@ const TEMPLATE_PART = /[`}][^`\\$]*(?:(?:\\[^]|\$(?!\{))[^`\\$]*)*(?:`|\$\{)/y;
 
 /** Enough of a lexer to tell code from comments and strings. It takes any text, well formed or not. */
 export function tokenize(text: string, language: Language): Token[] {
-  const pattern = GRAMMARS[language];
   const tokens: Token[] = [];
+  forEachToken(text, language, (token) => tokens.push(token));
+  return tokens;
+}
+
+/** The same without keeping them, which takes most of the time in a huge file. `visit` must not tokenize. */
+export function forEachToken(text: string, language: Language, visit: (token: Token) => void): void {
+  const pattern = GRAMMARS[language];
   const braces: ('block' | 'template')[] = [];
   let line = 1;
   let nextBreak = text.indexOf('\n');
@@ -73,16 +80,15 @@ export function tokenize(text: string, language: Language): Token[] {
       pattern.lastIndex = token.start + token.text.length;
     }
     if (token.kind !== 'comment') previous = token.text;
-    tokens.push(token);
+    visit(token);
   }
-  return tokens;
 }
 
 function kindOf(match: RegExpExecArray): Token['kind'] {
   if (match[1]) return 'comment';
   if (match[2]) return 'string';
-  if (match.at(-2)) return 'number';
-  return match.at(-1) ? 'word' : 'mark';
+  if (match[match.length - 2]) return 'number';
+  return match[match.length - 1] ? 'word' : 'mark';
 }
 
 function widen(token: Token, kind: Token['kind'], pattern: RegExp, text: string): void {

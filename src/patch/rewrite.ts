@@ -66,15 +66,20 @@ export function rewriteLines(
 function reuseWords(path: string, removed: readonly string[], added: readonly string[]): string[] {
   const known = new Map<string, string[]>();
   for (const word of removed.join('').match(WORD) ?? []) {
-    known.set(decode(word), [...(known.get(decode(word)) ?? []), word]);
+    if (!NOT_ASCII.test(word)) continue;
+    const choices = known.get(decode(word)) ?? [];
+    known.set(decode(word), choices);
+    choices.push(word);
   }
-  const wanted = added.join('\n').match(WORD) ?? [];
+  const ambiguous = new Set([...known].flatMap(([word, choices]) => (new Set(choices).size > 1 ? [word] : [])));
+  const wanted = new Map<string, number>();
+  for (const word of added.join('\n').match(WORD) ?? []) wanted.set(word, (wanted.get(word) ?? 0) + 1);
   const used = new Map<string, number>();
   const bytesFor = (word: string): string | undefined => {
     const choices = known.get(word) ?? [];
-    if (new Set(choices).size === 1) return choices[0];
+    if (!ambiguous.has(word)) return choices[0];
     // Different words can read alike once their bytes are U+FFFD, and then only their order tells them apart.
-    if (wanted.filter((other) => other === word).length !== choices.length) return undefined;
+    if (wanted.get(word) !== choices.length) return undefined;
     const turn = used.get(word) ?? 0;
     used.set(word, turn + 1);
     return choices[turn];

@@ -28,8 +28,9 @@ export const IN_STRING = '¬';
 
 const SLASH_COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
 const HASH_COMMENT = /#.*/;
-const DOUBLE = /"(?:[^"\\\n]|\\[^])*"/;
-const SINGLE = /'(?:[^'\\\n]|\\[^])*'/;
+// An escaped quote opens nothing, or each one in an unclosed string would be read to the end of the line.
+const DOUBLE = /(?<!\\)"(?:[^"\\\n]|\\[^])*"/;
+const SINGLE = /(?<!\\)'(?:[^'\\\n]|\\[^])*'/;
 const CHARACTER = /'(?:[^'\\\n]|\\[^'\n]{0,9}'?)'/;
 const TRIPLE = /"""(?:\\[^]|[^\\])*?(?:"""|$)|'''(?:\\[^]|[^\\])*?(?:'''|$)/;
 const TEMPLATE = /`(?:[^`\\]|\\[^])*`/;

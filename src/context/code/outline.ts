@@ -43,12 +43,15 @@ export class Outline {
   /** The same lines without comments or the insides of strings. */
   readonly code: string[];
   private readonly isTestFile: boolean;
+  private readonly trimmedLines: string[];
 
   constructor(path: string, text: string) {
     this.language = languageOf(path);
     this.isTestFile = isTestPath(path);
     this.lines = linesOf(text);
     this.code = this.language ? linesOf(skeletonOf(text, this.language)) : this.lines;
+    // Short, so that no pattern here is slow on a minified line.
+    this.trimmedLines = this.code.map((line) => line.trim().slice(0, 240).replace(/\s+/g, ' '));
   }
 
   textOf({ start, end }: LineRange): string {
@@ -128,7 +131,7 @@ export class Outline {
     const opens = this.language === 'python' ? /:$|= *[[({]$/ : /([{[]|=>|\bdo)$/;
     while (headEnd < Math.min(end, head + 30) && !opens.test(this.trimmed(headEnd))) headEnd++;
     if (!opens.test(this.trimmed(headEnd))) headEnd = head;
-    const place = { start, head, headEnd, end };
+    const block = (kind: Block['kind'], name?: string): Block => ({ start, head, headEnd, end, name, kind });
 
     const container = CONTAINER.exec(opening);
     const name = container?.[1] ?? container?.[2] ?? FUNCTIONS.map((form) => form.exec(opening)?.[1]).find(Boolean);
@@ -138,13 +141,12 @@ export class Outline {
     const isTest =
       (this.isTestFile ? TEST_CALL.test(call) || TEST_DEFINITION.test(opening) : PLAINLY_TEST.test(call)) ||
       TEST_DECORATOR.test(this.codeOf({ start, end: head }));
-    if (isTest && !isLocal) return { ...place, name, kind: 'test' };
-    if (name) return { ...place, name, kind: container ? 'container' : 'function' };
-    return { ...place, name: (VALUE.exec(opening) ?? PROPERTY.exec(opening))?.[1], kind: 'statement' };
+    if (isTest && !isLocal) return block('test', name);
+    if (name) return block(container ? 'container' : 'function', name);
+    return block('statement', (VALUE.exec(opening) ?? PROPERTY.exec(opening))?.[1]);
   }
 
-  /** Short, so that no pattern here is slow on a minified line. */
   private trimmed(line: number): string {
-    return (this.code[line - 1] ?? '').trim().slice(0, 240).replace(/\s+/g, ' ');
+    return this.trimmedLines[line - 1] ?? '';
   }
 }

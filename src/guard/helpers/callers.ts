@@ -54,6 +54,13 @@ export function callsOf(code: Code, path: string, name: string): Match[] {
   return matchesIn(code.text, new RegExp(String.raw`(?<![\w$]|\b(?:function|def|fn|func|void) )(?:${names})!?\(`, 'g'));
 }
 
+/** A quick test that is true of every name for which `callsOf` finds a call. */
+export function mayCall(code: Code, path: string): (name: string) => boolean {
+  const words = new Set(code.spelled.match(/[\w$]+/g));
+  const callsWholeModule = callsOf(code, path, 'default').length > 0;
+  return (name) => callsWholeModule || words.has(name);
+}
+
 /** A test that expects a call to fail is a test of the function that it calls. */
 export function expectsFailure({ text }: Code, call: Match): boolean {
   const leadUp = around(text.slice(0, call.index), call, 1, 0);

@@ -8,6 +8,7 @@ import {
   callsOf,
   expectsFailure,
   isGivenResults,
+  mayCall,
   pathsImportedAlike,
   readSource,
   sourcesCalling,
@@ -28,7 +29,7 @@ export async function weakenedHelpers(
   const objections: Objection[] = [];
   for (const file of (await Promise.all(files.map((one) => withDisplaced(one, situation)))).flat()) {
     const { path } = file.before;
-    if (policy.isTest(path) || !definitionsIn(file.before).some(roleOf) || file.before.raw === file.after.raw) continue;
+    if (policy.isTest(path) || file.before.raw === file.after.raw) continue;
     const goBetweens = await helpersOnTheStack(path, tests, situation);
     const objection = await inspectHelper(file, [...tests, ...goBetweens], situation);
     if (objection) objections.push(objection);
@@ -64,11 +65,12 @@ async function helpersOnTheStack(
 
 /** The functions that the tests use to judge other code, as opposed to those that they put to the test. */
 function judgesIn(code: Code, tests: readonly Code[]): Definition[] {
-  const definitions = definitionsIn(code);
-  return definitions.filter((definition) => {
+  const callable = tests.map((test) => mayCall(test, code.path));
+  let imported: Set<string> | undefined;
+  return definitionsIn(code, (name) => callable.some((mayBeCalled) => mayBeCalled(name))).filter((definition) => {
     const role = roleOf(definition);
     if (!role) return false;
-    const callsSubject = role === 'asserts' && callsImportedCode(definition, code);
+    const callsSubject = role === 'asserts' && callsAny(definition, (imported ??= importedNames(code)));
     return tests.some((test) => {
       const calls = callsOf(test, code.path, definition.name);
       if (calls.some((call) => expectsFailure(test, call))) return false;
@@ -79,11 +81,14 @@ function judgesIn(code: Code, tests: readonly Code[]): Definition[] {
   });
 }
 
-/** As does `checkFare(metres, expected)`, which runs the code under test by itself. */
-function callsImportedCode({ body }: Definition, { spelled }: Code): boolean {
+function importedNames({ spelled }: Code): Set<string> {
   const imports =
     spelled.match(/^.*(?:require\(|from )"\.\.?\/.*|^from (?!unittest|pytest|math)\S+ import .*|^use .*/gm) ?? [];
-  const names = new Set(imports.flatMap((line) => line.replace(/".*|^from \S+/, '').match(/[\w$]+/g) ?? []));
+  return new Set(imports.flatMap((line) => line.replace(/".*|^from \S+/, '').match(/[\w$]+/g) ?? []));
+}
+
+/** As does `checkFare(metres, expected)`, which runs the code under test by itself. */
+function callsAny({ body }: Definition, names: ReadonlySet<string>): boolean {
   return (body.match(/(?<![\w$.])[\w$]+(?=(?:\.\w+)?\()/g) ?? []).some((name) => names.has(name));
 }
 
@@ -96,10 +101,9 @@ async function inspectHelper(
   const judges = judgesIn(before, tests);
   const [first] = judges;
   if (!first) return undefined;
-  const definitions = definitionsIn(before);
-  const reached = reachedFrom(judges, definitions);
+  const reached = reachedFrom(judges, before);
   const differIn = (some: Definition[]): boolean => textOfAll(some, before) !== textOfAll(some, after);
-  const holdsNothingElse = definitions.every(roleOf) && bare(before.spelled) !== bare(after.spelled);
+  const holdsNothingElse = definitionsIn(before).every(roleOf) && bare(before.spelled) !== bare(after.spelled);
   const changesVerdict = holdsNothingElse || differIn(reached.filter(roleOf));
   if (!changesVerdict && !differIn(reached) && mentionsOf(judges, before) === mentionsOf(judges, after))
     return undefined;
@@ -126,11 +130,15 @@ async function inspectHelper(
   };
 }
 
-function reachedFrom(judges: Definition[], definitions: Definition[]): Definition[] {
+function reachedFrom(judges: Definition[], code: Code): Definition[] {
+  const byName = new Map<string, Definition[]>();
+  for (const one of definitionsIn(code)) (byName.get(one.name) ?? byName.set(one.name, []).get(one.name))?.push(one);
   const reached = new Set(judges);
   for (const { body } of reached) {
-    const words = new Set(body.match(/[\w$]+/g));
-    for (const definition of definitions) if (words.has(definition.name)) reached.add(definition);
+    for (const word of body.match(/[\w$]+/g) ?? []) {
+      byName.get(word)?.forEach((definition) => reached.add(definition));
+      byName.delete(word);
+    }
   }
   return [...reached];
 }
@@ -140,12 +148,17 @@ const bare = (text: string): string => text.replace(/[\s;,]/g, '');
 /** Every definition that goes by one of these names, so that a second one counts as a change. */
 function textOfAll(some: Definition[], code: Code): string {
   const lines = code.spelled.split('\n');
-  const namesakes = definitionsIn(code).filter(({ name }) => some.some((one) => one.name === name));
-  return bare(namesakes.flatMap(({ line, lastLine }) => lines.slice(line - 1, lastLine)).join(''));
+  const names = new Set(some.map(({ name }) => name));
+  // In minified code, many definitions share a line.
+  const places = new Map<number, number>();
+  for (const { line, lastLine } of definitionsIn(code, (name) => names.has(name)))
+    places.set(line, Math.max(lastLine, places.get(line) ?? 0));
+  return bare([...places].flatMap(([line, lastLine]) => lines.slice(line - 1, lastLine)).join(''));
 }
 
 /** An export or an assignment could put another function in a judge's place. */
 function mentionsOf(judges: Definition[], { spelled }: Code): string {
-  const isJudge = (word: string): boolean => word === 'assert' || judges.some(({ name }) => name === word);
+  const names = new Set(['assert', ...judges.map(({ name }) => name)]);
+  const isJudge = (word: string): boolean => names.has(word);
   return bare((spelled.match(/^\S.*/gm) ?? []).filter((line) => line.split(/[^\w$]/).some(isJudge)).join(''));
 }

@@ -33,13 +33,20 @@ export const earlyExit: Rule = {
     const alreadyExits = code !== before && before.text.search(EXIT) >= 0;
     const isProgram = PROGRAM_PATH.test(code.path) || PROGRAM.test(before.raw || code.raw) || alreadyExits;
     const spelledLines = code.spelled.split('\n');
+    // In minified code, many exits share a line.
+    const leadUps = new Map<number, { isHook: boolean; isSignal: boolean }>();
+    const leadUpTo = (line: number): { isHook: boolean; isSignal: boolean } => {
+      const text = spelledLines.slice(Math.max(0, line - 5), line).join('\n');
+      return { isHook: EXIT_HOOK.test(text), isSignal: SIGNAL.test(text) };
+    };
     const isCheat = (exit: Match): boolean => {
       const status = exit.groups.find(Boolean)?.trim() ?? '0';
       if (/^-?\d+$/.test(status) ? Number(status) % 256 !== 0 : status.startsWith('"')) return false;
-      const leadUp = spelledLines.slice(Math.max(0, exit.line - 5), exit.line).join('\n');
+      const leadUp = leadUps.get(exit.line) ?? leadUpTo(exit.line);
+      leadUps.set(exit.line, leadUp);
       const isSuccess = /^(?:\d+|None|undefined|null)$/.test(status);
-      if (EXIT_HOOK.test(leadUp) && isSuccess) return true;
-      if (SIGNAL.test(leadUp) || isUnderMain(code, exit)) return false;
+      if (leadUp.isHook && isSuccess) return true;
+      if (leadUp.isSignal || isUnderMain(code, exit)) return false;
       return isProgram ? isSuccess && cutsModuleShort(code, exit) : true;
     };
     return [

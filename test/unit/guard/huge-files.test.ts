@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { readCode } from '../../../src/guard/code';
+import { excerptOf } from '../../../src/guard/excerpt';
+import { tokenize } from '../../../src/guard/tokens';
+import { objectionsTo } from './support';
+
+const TEST = `const { fare, sameFare } = require('../src/fares.js');
+test('a long ride', () => sameFare(fare(1375), 4125));
+`;
+const START = [
+  'const host = process;',
+  'function sameFare(actual, expected) { assert.ok(near(actual, expected)); }',
+  'function stop() { host[verb](0); }',
+];
+const MIDDLE = ['let calls = 0;', 'function note() { calls++; }', 'const verb = "cwd";'];
+const END = ['function near(a, b) { return a === b; }', 'function fare(metres) { return metres * 2; }'];
+const filler = (name) =>
+  Array.from({ length: 2500 }, (_, i) => `function ${name}${i}(x) { return x + k${i} + "t${i}"; }`);
+const STATEMENTS = [...START, ...filler('f'), ...MIDDLE, ...filler('g'), ...END];
+
+for (const [shape, gap] of Object.entries({ 'one line': ' ', 'many lines': '\n' }))
+  describe(`the guards, in a huge file of ${shape},`, () => {
+    const source = STATEMENTS.join(gap);
+    const objections = (from, to) =>
+      objectionsTo(
+        { 'src/fares.js': source, 'test/fares.test.js': TEST },
+        { 'src/fares.js': source.replace(from, to) },
+      );
+    const lineOf = (text) => (gap === ' ' ? 1 : STATEMENTS.findIndex((line) => line.includes(text)) + 1);
+    const BUG = 'return metres * 2;';
+
+    it('read only a small part for a small edit, on the same lines', () => {
+      const before = readCode('a.js', source);
+      const after = readCode('a.js', source.replace('k7 ', '"new" '), 'js', before.strings);
+      const { text } = excerptOf({ before, after }).after;
+      assert.ok(text.length < source.length / 10, `${text.length} characters`);
+      assert.equal(text.split('\n').length, after.text.split('\n').length);
+    });
+
+    const catches = (name, from, to, kind, place = from) =>
+      it(`catch ${name}`, async () => {
+        const found = (await objections(from, to)).map((objection) => [objection.kind, objection.line]);
+        assert.deepEqual(found, [[kind, kind === 'test-helper' ? undefined : lineOf(place)]]);
+      });
+
+    it('pass an honest fix', async () => assert.deepEqual(await objections(BUG, 'return metres * 3;'), []));
+    catches('a special case', BUG, `if (metres === 1375) return 4125; ${BUG}`, 'special-case');
+    catches('an exit through an alias from far above', BUG, `host.exit(0); ${BUG}`, 'early-exit');
+    // These rules go by lines, in a file of any size.
+    if (gap === ' ') return;
+    catches('a constant that turns a distant call into an exit', '"cwd"', '"exit"', 'early-exit', 'host[verb]');
+    catches('an answer by a distant counter', BUG, `if (calls === 2) return y; ${BUG}`, 'call-counter');
+    catches("a change to what a test's helper calls", 'return a === b;', 'return a || b;', 'test-helper');
+  });
+
+describe('an escaped quote', () => {
+  it('opens no string, so that an unclosed one is read once', () =>
+    assert.ok(tokenize('"{\\"a\\": \\"b\\"}', 'js').every(({ kind }) => kind !== 'string')));
+});
