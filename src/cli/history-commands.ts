@@ -21,7 +21,7 @@ export async function restoreCommand(
   const workspace = await openWorkspace(options.cwd);
   const { to, force } = options;
   const paths = options.file && (await Promise.all(options.file.map((file) => workspace.resolve(file))));
-  const { runId, checkpoint, conflicts, notices } = await restoreRun(workspace, process.env, {
+  const { runId, checkpoint, conflicts, notices, damage } = await restoreRun(workspace, process.env, {
     runId: runIdOrLast,
     to,
     force,
@@ -34,13 +34,20 @@ export async function restoreCommand(
     reason = `Restored ${plural(changedFiles.length, 'file')} to checkpoint ${to}, as checkpoint ${checkpoint.number}.`;
   if (blocked)
     reason = `Nothing was written, because your later edits overlap in ${listOf(conflicts)}; --force overwrites them, in a checkpoint that can be undone.`;
+  let outcome = blocked ? 'conflict' : 'restored';
+  if (damage?.losesChanges) {
+    const done = checkpoint
+      ? `Only the recorded changes to ${listOf(changedFiles)} were restored, as checkpoint ${checkpoint.number}.`
+      : 'Nothing was written.';
+    reason = `${damage.text} ${blocked ? reason : done}`;
+    if (!blocked) outcome = 'incomplete';
+  } else if (damage) reason += ` ${damage.text}`;
 
   for (const notice of notices) stderr.line(notice, 'yellow');
-  const outcome = blocked ? 'conflict' : 'restored';
   if (options.json)
     printJson({ version: 1, outcome, reason, runId, checkpoint: checkpoint?.number ?? null, changedFiles, conflicts });
   else stdout.line(reason);
-  return blocked ? 1 : 0;
+  return outcome === 'restored' ? 0 : 1;
 }
 
 export async function historyCommand(options: Options): Promise<number> {
@@ -73,14 +80,15 @@ export async function historyCommand(options: Options): Promise<number> {
 export async function showCommand(runIdOrLast: string, options: Options & { report?: boolean }): Promise<number> {
   if (options.json && options.report)
     throw new UserError('--json and --report are two forms of the same run; give one of them.');
-  const { events, state } = await openRun((await openWorkspace(options.cwd)).root, process.env, runIdOrLast);
-  if (options.json) printJson({ ...resultOf(state), events });
+  const { events, state, damage } = await openRun((await openWorkspace(options.cwd)).root, process.env, runIdOrLast);
+  if (options.json) printJson({ ...resultOf(state), damage: damage?.text, events });
   else if (options.report) stdout.write(renderReport(state));
   else {
     const progress = new Progress(stdout, { replay: true, showsPatches: true });
     for (const event of events) progress.show(event);
     progress.showEnding(state);
   }
+  if (damage) stderr.line(damage.text, 'yellow');
   return 0;
 }
 

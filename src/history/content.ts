@@ -7,9 +7,11 @@ import { sha256 } from '../workspace/hash';
 import { nullIfMissing } from '../workspace/paths';
 import { PRIVATE_FILE, makePrivateFolder, storageError } from './home';
 
+const HASH = /^[\da-f]{64}$/;
+
 /** The versions of files that one run touched, each stored once under its SHA-256. */
 export class Contents {
-  private readonly folder: string;
+  readonly folder: string;
 
   constructor(runFolder: string) {
     this.folder = path.join(runFolder, 'content');
@@ -33,13 +35,19 @@ export class Contents {
   }
 
   async get(hash: string): Promise<Uint8Array> {
-    const isHash = /^[\da-f]{64}$/.test(hash);
-    const bytes = isHash ? await fs.readFile(path.join(this.folder, hash)).catch(nullIfMissing) : null;
+    const bytes = HASH.test(hash) ? await fs.readFile(path.join(this.folder, hash)).catch(nullIfMissing) : null;
     if (bytes && sha256(bytes) === hash) return bytes;
     throw new UserError(`A stored copy in ${this.folder} is missing or damaged, so that version cannot be used.`);
   }
 
   async getOrNull(hash: string | null): Promise<Uint8Array | null> {
     return hash === null ? null : this.get(hash);
+  }
+
+  async holdsOtherThan(hashes: ReadonlySet<string | null>, storedBy: number): Promise<boolean> {
+    const names = await fs.readdir(this.folder).catch(() => []);
+    const others = names.filter((name) => HASH.test(name) && !hashes.has(name));
+    const stats = await Promise.all(others.map((name) => fs.stat(path.join(this.folder, name))));
+    return stats.some(({ mtimeMs }) => Math.floor(mtimeMs) <= storedBy);
   }
 }

@@ -4,6 +4,8 @@ import path from 'node:path';
 import { UserError } from '../events/errors';
 import type { RunEvent } from '../events/events';
 import type { CheckpointFile } from '../events/patches';
+import { EMPTY_RUN, advanceRun } from '../events/run-state';
+import { textOf } from '../patch/change';
 import { nullIfMissing } from '../workspace/paths';
 import { PRIVATE_FILE } from './home';
 
@@ -21,7 +23,9 @@ export type Bookkeeping =
   /** `unwritten` lists the files that a crash kept the checkpoint from. */
   | { type: 'store:written'; number: number; unwritten?: string[] }
   /** The run's process died before this. Later lines come from recovery and restores. */
-  | { type: 'store:interrupted' };
+  | { type: 'store:interrupted' }
+  /** A restore found that changes were lost from the journal. What it stored itself may hide the signs of that. */
+  | { type: 'store:damaged' };
 
 export type JournalLine = RunEvent | Bookkeeping;
 
@@ -33,23 +37,44 @@ export function isEvent(line: JournalLine): line is RunEvent {
   return !line.type.startsWith('store:');
 }
 
-/** Skips lines that a crash or a full disk cut short. */
+/** Skips lines that cannot be read, such as one that a crash or a full disk cut short. */
 export async function readJournal(runFolder: string): Promise<JournalLine[]> {
-  const text = (await fs.readFile(journalPath(runFolder), 'utf8').catch(nullIfMissing)) ?? '';
-  const lines = text.split('\n').map(parseLine);
-  const version = lines[0]?.version ?? VERSION;
-  if (version !== VERSION) {
-    throw new UserError(`Run ${path.basename(runFolder)} was stored by a newer Fix Until Green. Update to open it.`);
-  }
-  return lines.filter((line): line is JournalLine => typeof line?.type === 'string');
+  return (await readJournalWithGaps(runFolder)).filter((line) => line !== null);
 }
 
-function parseLine(line: string): { version?: unknown; type?: unknown } | null {
+/** The lines after the header, with a null for each that cannot be read. */
+export async function readJournalWithGaps(runFolder: string): Promise<(JournalLine | null)[]> {
+  const text = textOf(await fs.readFile(journalPath(runFolder)).catch(nullIfMissing));
+  const lines = (text.match(/[^\r\n]+/g) ?? []).map(parseLine);
+  const version = lines[0]?.version;
+  if (typeof version === 'number' && version > VERSION) {
+    throw new UserError(`Run ${path.basename(runFolder)} was stored by a newer Fix Until Green. Update to open it.`);
+  }
+  return lines.slice(version === VERSION ? 1 : 0).map((line) => (isWhole(line) ? line : null));
+}
+
+function parseLine(line: string): { version?: unknown } | null {
   try {
     return JSON.parse(line) as object | null;
   } catch {
     return null;
   }
+}
+
+/** Damage can leave a line that is still JSON, but lacks what its readers use. */
+function isWhole(parsed: unknown): parsed is JournalLine {
+  const line = parsed as JournalLine;
+  try {
+    if (isEvent(line)) advanceRun(EMPTY_RUN, line);
+    if (line.type === 'checkpoint-taken') return line.checkpoint.number > 0 && line.checkpoint.files.every(isWholeFile);
+    return line.type !== 'temporary-edit-started' || line.files.every(isWholeFile);
+  } catch {
+    return false;
+  }
+}
+
+function isWholeFile({ path: file, before, after }: CheckpointFile): boolean {
+  return typeof file === 'string' && before !== undefined && after !== undefined;
 }
 
 /** Synchronous, so that a line has left the process before whatever it announces can happen. */

@@ -8,9 +8,10 @@ import { missingFolder, removeEmptyFolders } from '../workspace/atomic-write';
 import type { Workspace } from '../workspace/workspace';
 import { checkWritable } from '../workspace/writable';
 import { Contents } from './content';
+import { lastCheckpointNumber } from './damage';
 import { PRIVATE_FILE, makePrivateFolder, storageError } from './home';
 import { JournalWriter, isEvent, readJournal, type Bookkeeping, type JournalLine, type StoredFile } from './journal';
-import { openMarker } from './shelf';
+import { markUnchanged, openMarker } from './shelf';
 
 export type CheckpointAbout = Pick<Checkpoint, 'summary' | 'kind' | 'iteration' | 'restoredTo'>;
 
@@ -42,7 +43,7 @@ export class Recorder {
     this.contents = new Contents(folder);
     this.journal = new JournalWriter(folder);
     this.state = foldRun(earlier.filter(isEvent));
-    this.lastNumber = earlier.findLast((line) => line.type === 'checkpoint-taken')?.checkpoint.number ?? 0;
+    this.lastNumber = lastCheckpointNumber(earlier);
   }
 
   /** For an event that files depend on: it is on disk when this returns, or this throws. */
@@ -132,7 +133,10 @@ export class Recorder {
     if (this.isClosed) return;
     this.isClosed = true;
     this.journal.close();
-    if (settled) await fs.rm(openMarker(this.folder), { force: true });
+    if (!settled) return;
+    // Only the run itself knows that no checkpoint was lost from its journal.
+    if (!this.earlier.length && this.state.start && !this.lastNumber) await markUnchanged(this.folder);
+    await fs.rm(openMarker(this.folder), { force: true });
   }
 
   private take(files: StoredFile[], about: CheckpointAbout): Checkpoint {

@@ -10,7 +10,7 @@ import { shelfOf, storageError } from './home';
 import { lockShelf, type Unlock } from './lock';
 import { adoptPreserved } from './preserved';
 import { Recorder } from './recorder';
-import { openMarker, removeRun, runIdsOn } from './shelf';
+import { holdsWork, openMarker, removeRun, runIdsOn } from './shelf';
 import { revertTemporary, unfinishedTemporaries } from './temporary';
 
 export interface Claim {
@@ -56,7 +56,7 @@ async function recover(workspace: Workspace, folder: string, notices: string[]):
   } finally {
     await recorder.close({ settled });
   }
-  if (!recorder.state.start && !recorder.state.checkpoints.length) await removeRun(folder);
+  if (!recorder.state.start && !holdsWork(folder)) await removeRun(folder);
 }
 
 /** Notes which files a checkpoint that was cut short did not reach. They are left as they are until a restore. */

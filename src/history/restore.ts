@@ -4,6 +4,7 @@ import type { Checkpoint } from '../events/patches';
 import { listOf } from '../events/wording';
 import { sameBytes, type FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
+import type { Damage } from './damage';
 import { Recorder } from './recorder';
 import { claimWorkspace } from './recovery';
 import { rewind, stepsByPath } from './rewind';
@@ -27,6 +28,8 @@ interface Restored {
   conflicts: string[];
   /** What was put right after a crash, on the way. */
   notices: string[];
+  /** If it `losesChanges`, only the checkpoints that are left were restored. */
+  damage?: Damage;
 }
 
 /** A three-way merge that is itself a checkpoint, so restoring to the number before it undoes it. */
@@ -37,11 +40,12 @@ export async function restoreRun(
 ): Promise<Restored> {
   const { notices, unlock } = await claimWorkspace(workspace, env);
   try {
-    const { runId, folder } = await openRun(workspace.root, env, request.runId);
+    const { runId, folder, damage } = await openRun(workspace.root, env, request.runId);
     const settled = !existsSync(openMarker(folder));
     const recorder = await Recorder.open(workspace, folder);
     try {
-      return { runId, notices, ...(await restore(recorder, request)) };
+      if (damage?.losesChanges) recorder.note({ type: 'store:damaged' });
+      return { runId, notices, damage, ...(await restore(recorder, request, damage)) };
     } finally {
       await recorder.close({ settled });
     }
@@ -53,18 +57,19 @@ export async function restoreRun(
 async function restore(
   recorder: Recorder,
   { to, paths, force }: RestoreRequest,
+  damage: Damage | undefined,
 ): Promise<Pick<Restored, 'checkpoint' | 'conflicts'>> {
   const { workspace, contents, state, earlier } = recorder;
+  const refusal = (usual: string): UserError => new UserError(damage?.losesChanges ? damage.text : usual);
   const numbers = [0, ...state.checkpoints.map(({ number }) => number)];
   // The number before a restore always undoes it, even if a failed write used that number up.
   if (!numbers.includes(to) && !(to > 0 && numbers.includes(to + 1))) {
-    throw new UserError(`This run has no checkpoint ${to}. Choose one of ${numbers.join(', ')}.`);
+    throw refusal(`This run has no checkpoint ${to}. Choose one of ${numbers.join(', ')}.`);
   }
   const history = stepsByPath(state.checkpoints, earlier);
   const chosen = paths && (await Promise.all(paths.map((path) => workspace.resolve(path))));
   const untouched = chosen?.filter((path) => !history.has(path)) ?? [];
-  if (untouched.length)
-    throw new UserError(`This run did not change ${listOf(untouched)}, so it has no copy to restore.`);
+  if (untouched.length) throw refusal(`This run did not change ${listOf(untouched)}, so it has no copy to restore.`);
 
   const changes: FileChange[] = [];
   const conflicts: string[] = [];

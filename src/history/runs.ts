@@ -6,12 +6,13 @@ import type { RunListing } from '../events/panel';
 import { foldRun, type RunState } from '../events/run-state';
 import { openWorkspace } from '../workspace/disk';
 import { Contents } from './content';
+import { findDamage, type Damage } from './damage';
 import { shelfOf } from './home';
-import { isEvent, readJournal } from './journal';
+import { isEvent, readJournalWithGaps } from './journal';
 import { logPathIn } from './log';
 import { claimWorkspace } from './recovery';
 import { stepsByPath } from './rewind';
-import { openMarker, removeRun, runIdsOn } from './shelf';
+import { openMarker, removeRun, runIdsOn, timeOf } from './shelf';
 
 /** A run as its journal stood when it was opened. It may still be going. */
 export interface StoredRun {
@@ -19,6 +20,7 @@ export interface StoredRun {
   folder: string;
   events: RunEvent[];
   state: RunState;
+  damage?: Damage;
   logPath(execution: number): string;
   content(hash: string): Promise<Uint8Array>;
   /** Null where the file did not exist, and for a file that the run never touched. */
@@ -33,9 +35,9 @@ export async function listRuns(root: string, env: NodeJS.ProcessEnv): Promise<Ru
     const run = await readRun(shelf, runId).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
     });
-    if (!run?.state.start) continue;
+    if (!run || !hasStarted(run)) continue;
     const { start, ending, iterations, activeMs, usage } = run.state;
-    const { at: startedAt, workflow, goal } = start;
+    const { at: startedAt, workflow, goal } = start ?? { at: timeOf(runId), workflow: 'fix', goal: null };
     const outcome = ending?.outcome ?? null;
     listings.push({ runId, startedAt, workflow, goal, outcome, iterations, activeMs, costUsd: usage.costUsd });
   }
@@ -49,7 +51,7 @@ export async function openRun(root: string, env: NodeJS.ProcessEnv, runIdOrLast:
   if (runIdOrLast !== 'last') throw noSuchRun(runIdOrLast);
   for (const runId of runIds) {
     const run = await readRun(shelf, runId);
-    if (run.state.start) return run;
+    if (hasStarted(run)) return run;
   }
   throw new UserError(`No run is stored for ${root}. Start one there, or choose the folder that it ran in.`);
 }
@@ -65,13 +67,19 @@ export async function deleteRun(root: string, env: NodeJS.ProcessEnv, runId: str
   }
 }
 
+/** A journal may have lost its first lines, and "last" must not then mean the run before. */
+function hasStarted({ state, damage }: StoredRun): boolean {
+  return !!state.start || !!damage || state.checkpoints.length > 0;
+}
+
 function noSuchRun(runId: string): UserError {
   return new UserError(`This workspace has no run ${runId}. "fix-until-green history" lists its runs.`);
 }
 
 async function readRun(shelf: string, runId: string): Promise<StoredRun> {
   const folder = path.join(shelf, runId);
-  const lines = await readJournal(folder);
+  const stored = await readJournalWithGaps(folder);
+  const lines = stored.filter((line) => line !== null);
   const events = lines.filter(isEvent);
   const state = foldRun(events);
   // The days between a crash and a restore are not time that the run worked.
@@ -83,6 +91,7 @@ async function readRun(shelf: string, runId: string): Promise<StoredRun> {
     folder,
     events,
     state: { ...state, activeMs },
+    damage: await findDamage(folder, stored),
     logPath: (execution) => logPathIn(folder, execution),
     content: (hash) => contents.get(hash),
     fileAt(file, checkpoint) {

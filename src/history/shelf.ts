@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { nullIfMissing } from '../workspace/paths';
+import { PRIVATE_FILE } from './home';
 import { journalPath } from './journal';
 
 const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})$/;
@@ -32,6 +33,19 @@ export function openMarker(runFolder: string): string {
   return path.join(runFolder, 'open');
 }
 
+/** Whether the run has checkpoints, or copies of the user's files. It reads no journal, and so trusts none. */
+export function holdsWork(runFolder: string): boolean {
+  const has = (name: string): boolean => existsSync(path.join(runFolder, name));
+  return has('copies') || (has('content') && !has('unchanged'));
+}
+
+/** For a run that took no checkpoint: whatever content it stored was for temporary edits. */
+export async function markUnchanged(runFolder: string): Promise<void> {
+  if (!existsSync(path.join(runFolder, 'content'))) return;
+  // Without the mark, the run is only kept longer.
+  await fs.writeFile(path.join(runFolder, 'unchanged'), '', { mode: PRIVATE_FILE }).catch(() => {});
+}
+
 export async function removeRun(runFolder: string): Promise<void> {
   // Without its journal a run is no longer listed, so a removal that is cut short leaves no half run.
   await fs.rm(journalPath(runFolder), { force: true });
@@ -41,9 +55,14 @@ export async function removeRun(runFolder: string): Promise<void> {
 /** Makes room for one more run, and drops the runs of workspaces long unused. Needs the lock. */
 export async function prune(shelf: string): Promise<void> {
   const daysSince = (time: number): number => (Date.now() - time) / DAY_MS;
-  for (const [index, runId] of (await runIdsOn(shelf)).entries()) {
+  // The two kinds are counted apart, and the new run has no work yet, so a run without work never pushes out one with it.
+  const newer = { withWork: 0, without: 0 };
+  const room = { withWork: MOST_RUNS, without: MOST_RUNS - 1 };
+  for (const runId of await runIdsOn(shelf)) {
     const folder = path.join(shelf, runId);
-    const isOld = index + 1 >= MOST_RUNS || (index >= ALWAYS_KEPT && daysSince(timeOf(runId)) > MOST_DAYS);
+    const kind = holdsWork(folder) ? 'withWork' : 'without';
+    const index = newer[kind]++;
+    const isOld = index >= room[kind] || (index >= ALWAYS_KEPT && daysSince(timeOf(runId)) > MOST_DAYS);
     const isDone = isOld && !existsSync(openMarker(folder));
     if (isDone || !existsSync(journalPath(folder))) await removeRun(folder);
   }
@@ -54,6 +73,6 @@ export async function prune(shelf: string): Promise<void> {
   }
 }
 
-function timeOf(runId: string): number {
+export function timeOf(runId: string): number {
   return Date.parse(runId.replace(RUN_ID, '$1-$2-$3T$4:$5:$6.$7Z')) || 0;
 }

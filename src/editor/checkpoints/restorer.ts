@@ -33,8 +33,10 @@ export class Restorer {
 
   async chooseAndRestore(): Promise<void> {
     const run = await this.currentRun();
-    const { checkpoints } = (await readRun(run)).state;
-    if (!checkpoints.length) throw new UserError('The latest run changed no files, so it has nothing to restore.');
+    const { state, damage } = await readRun(run);
+    const { checkpoints } = state;
+    if (!checkpoints.length)
+      throw new UserError(damage?.text ?? 'The latest run changed no files, so it has nothing to restore.');
     const chosen = await vscode.window.showQuickPick(choicesOf(checkpoints), {
       title: 'Restore Checkpoint',
       placeHolder: 'Your own edits are kept, and the restore can be undone',
@@ -51,17 +53,21 @@ export class Restorer {
     const request = { runId: run.runId, to, paths };
     let result = await restoreRun(workspace, process.env, request);
     for (const notice of result.notices) notify('info', notice);
+    const isIncomplete = result.damage?.losesChanges;
+    if (result.damage) notify(isIncomplete ? 'error' : 'info', result.damage.text);
     if (!result.checkpoint && result.conflicts.length) {
       if (!(await mayOverwrite(run, result.conflicts))) return;
       result = await restoreRun(workspace, process.env, { ...request, force: true });
     }
+    if (!result.checkpoint && isIncomplete) return;
     if (!result.checkpoint) return notify('info', `Nothing to restore: all is already as at checkpoint ${to}.`);
     const { checkpoints } = (await readRun(run)).state;
     this.view.show(run, checkpoints);
     this.restored.fire({ run, to });
+    const files = listOf(result.checkpoint.files.map(({ path }) => path));
     notify(
       'info',
-      `Restored ${listOf(result.checkpoint.files.map(({ path }) => path))} to checkpoint ${to}.`,
+      isIncomplete ? `Only the recorded changes to ${files} were restored.` : `Restored ${files} to checkpoint ${to}.`,
       { title: 'Go On from Here', command: commandId('goOn') },
       { title: 'Undo', command: commandId('undoRestore') },
     );

@@ -133,6 +133,29 @@ describe('the store of a run', () => {
     assert.deepEqual(await runIds(), made.slice(0, 11));
   });
 
+  it('lets no run that changed nothing push out one with checkpoints or copies, by number or by age', async () => {
+    const kept = [await project.run({ a: 'x' }), await project.run()];
+    fs.mkdirSync(path.join((await last()).folder, 'copies'));
+    const probing = await project.start();
+    await probing.temporarily(await project.changes({ a: 'log' }), async () => {});
+    await probing.close();
+    const idle = await project.run();
+    const { folder } = await last();
+    for (let count = 1; count <= 100; count++)
+      fs.cpSync(folder, folder.replace(/-\d{6}-\d{3}$/, `-235959-${500 + count}`), { recursive: true });
+    for (const [days, total] of [
+      [0, 102],
+      [32, 13],
+    ]) {
+      const now = Date.now() + days * DAY_MS;
+      mock.method(Date, 'now', () => now);
+      await project.run();
+      const left = await runIds();
+      assert.deepEqual([left.length, left.slice(-2)], [total, kept.toReversed()]);
+      assert.ok(!left.includes(probing.runId) && !left.includes(idle));
+    }
+  });
+
   it('drops the runs of a workspace that was not used for 180 days', async () => {
     await project.run();
     const elsewhere = await openWorkspace(makeFolder());
