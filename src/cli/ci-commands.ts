@@ -8,10 +8,11 @@ import { publishRepair } from '../publish/ci/publish';
 import { renderReport } from '../publish/report';
 import { repositoryPatch } from '../publish/repository-patch';
 import { exitCodeFor, resultOf } from '../publish/result';
+import { describeSubmoduleFiles } from '../publish/submodules';
 import { openWorkspace } from '../workspace/disk';
 import { git } from '../workspace/git';
 import { terminalHost } from './host';
-import { printJson, stdout } from './output';
+import { printJson, stderr, stdout } from './output';
 import { runInTerminal } from './run-command';
 import { requestFrom, type RunOptions } from './run-options';
 
@@ -32,7 +33,10 @@ export async function ciCommand(options: RunOptions & { out: string; allowForks?
   const result = resultOf(state);
   const report = renderReport(state);
   const title = state.checkpoints.findLast(({ kind }) => kind === 'patch')?.summary ?? 'Repair the build';
-  await writeBundle(options.out, { result, report, commit, title, patch: await patchOf(root, state) });
+  const inSubmodule = await describeSubmoduleFiles(root, changedPaths(state.checkpoints), process.env);
+  const unpublishable = inSubmodule && `No draft is opened, because ${inSubmodule}; apply fix.patch by hand.`;
+  if (unpublishable) stderr.line(unpublishable, 'yellow');
+  await writeBundle(options.out, { result, report, commit, title, unpublishable, patch: await patchOf(root, state) });
   if (job.summaryFile) await appendFile(job.summaryFile, report);
   if (options.json) printJson(result);
   else stdout.write(report);

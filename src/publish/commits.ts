@@ -2,11 +2,12 @@ import { buffer } from 'node:stream/consumers';
 import { messageOf, UserError } from '../events/errors';
 import type { Emit } from '../events/events';
 import { listOf } from '../events/wording';
-import type { FileChange } from '../patch/change';
+import { combine, type FileChange } from '../patch/change';
 import { mergeBytes } from '../patch/merge';
 import { git, streamGit } from '../workspace/git';
 import { buildTree } from './git-index';
 import { repositoryPrefix } from './repository-patch';
+import { describeSubmoduleFiles } from './submodules';
 
 const SUBJECT_LENGTH = 72;
 
@@ -80,9 +81,14 @@ export class Committer {
 
   /** `all` is every change of the run so far. A commit that cannot be made is a warning: the files hold the work. */
   async commit(all: readonly FileChange[], summary: string, emit: Emit): Promise<void> {
-    const changes = all.slice(this.committed);
-    if (!changes.length) return;
+    const pending = all.slice(this.committed);
+    if (!pending.length) return;
+    const paths = combine(pending).map(({ path }) => path);
+    const changes = pending.filter(({ path }) => paths.includes(path));
     try {
+      // The rest of the fix is not committed either, since the checks never ran on it alone.
+      const inSubmodule = await describeSubmoduleFiles(this.root, paths, this.env);
+      if (inSubmodule) throw new UserError(`${inSubmodule}; commit there first, and then here.`);
       const head = await this.git(['rev-parse', 'HEAD']);
       const tree = await buildTree(this.root, head, this.env, (env) => this.stage(changes, env));
       this.committed = all.length;

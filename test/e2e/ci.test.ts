@@ -4,9 +4,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { assertOutcome, openProject } from '../support/cli';
-import { PROJECT_ROOT, git, makeFolder, readText, writeFiles } from '../support/folders';
+import { PROJECT_ROOT, commitAll, git, makeFolder, readText, writeFiles } from '../support/folders';
 import { FORGE_TOKEN, openForge } from '../support/forge';
 import { requires } from '../support/requires';
+import { propose, replace } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
 
 const FILE = 'src/shipping.js';
@@ -27,8 +28,10 @@ async function failedBuild({
   system = 'github',
   source = 'team/shop',
   branch = 'main',
+  setUp = undefined,
 } = {}) {
   const project = await openProject(files, steps, { env: OUTER_CI });
+  setUp?.(project.root);
   const [remote, scratch, forge] = [makeFolder(), makeFolder(), await openForge()];
   git(remote, 'clone', '--quiet', '--bare', project.root, '.');
   const commit = git(project.root, 'rev-parse', 'HEAD').trim();
@@ -129,6 +132,26 @@ describe('CI repair', () => {
     assertOutcome(await build.publish(...where), 'updated');
     build.forge.requests[0].draft = false;
     assertOutcome(await build.publish(...where), 'skipped');
+  });
+
+  it('publishes no fix that lies inside a submodule, whatever the bundle says', async () => {
+    const build = await failedBuild({
+      files: Object.fromEntries(Object.entries(shop).filter(([file]) => file !== FILE)),
+      steps: [propose('Add it', replace(FILE, '', REPAIRED))],
+      setUp(root) {
+        git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', commitAll(makeFolder()), 'src');
+        git(root, 'commit', '--message=Add a submodule');
+      },
+    });
+    assertOutcome(await build.repair(...LOCAL), 'green');
+    const skipped = await build.publish();
+    assertOutcome(skipped, 'skipped');
+    assert.match(skipped.reason, /shipping\.js inside the submodule src/);
+
+    const silent = { ...JSON.parse(readText(build.out, 'result.json')), unpublishable: undefined };
+    writeFiles(build.out, { 'result.json': JSON.stringify(silent) });
+    assertOutcome(await build.publish(), 'error');
+    assert.deepEqual([build.forge.calls, git(build.remote, 'branch')], [[], '* main\n']);
   });
 
   const flakyCheck = () => ({ ...UNIT, command: `mkdir '${makeFolder()}/once' && exit 1; ${UNIT.command}` });

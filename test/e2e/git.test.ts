@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { assertOutcome, openProject } from '../support/cli';
-import { git } from '../support/folders';
+import { commitAll, git, makeFolder } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, repair, shop, tryRate } from '../support/shop';
 
@@ -30,6 +30,43 @@ describe('git, when asked', () => {
     const result = await project.run('--commit', 'green');
     assertOutcome(result, 'green');
     assert.match(result.reason, /Committing did not work.*shipping\.js/);
+  });
+
+  describe('about a fix inside another repository', () => {
+    const { [FILE]: source, ...outer } = shop;
+    const newFile = propose('Add it', replace(FILE, '', REPAIRED), replace('notes.txt', '', 'outside\n'));
+    const addSubmodule = (root, files) =>
+      git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', commitAll(makeFolder(files)), 'src');
+    const cases = {
+      'an edit in a submodule': [(root) => addSubmodule(root, { 'shipping.js': source }), repair, 'submodule'],
+      'a new file in a submodule': [(root) => addSubmodule(root, {}), newFile, 'submodule'],
+      'a submodule that is not checked out': [
+        (root) => (addSubmodule(root, {}), git(root, 'submodule', 'deinit', '--force', 'src')),
+        newFile,
+        'submodule',
+      ],
+      'a nested repository': [(root) => git(root, 'init', 'src'), newFile, 'nested repository'],
+    };
+    for (const [name, [setUp, patch, what]] of Object.entries(cases))
+      it(`commits nothing and says why, for ${name}`, async () => {
+        const project = await openProject(outer, [patch]);
+        setUp(project.root);
+        git(project.root, 'commit', '--allow-empty', '--message=Set up');
+        const held = () => git(project.root, 'rev-parse', 'HEAD') + git(project.root, 'ls-files', '--stage');
+        const before = held();
+        const result = await project.run('--commit', 'green');
+        assertOutcome(result, 'green');
+        assert.ok(result.reason.includes(`${FILE} inside the ${what} src`), result.reason);
+        assert.equal(held(), before);
+      });
+
+    it('commits a fix beside a submodule', async () => {
+      const project = await openProject(shop, [repair]);
+      git(project.root, '-c', 'protocol.file.allow=always', 'submodule', 'add', commitAll(makeFolder()), 'src/lib');
+      git(project.root, 'commit', '--message=Set up');
+      assertOutcome(await project.run('--commit', 'green'), 'green');
+      assert.equal(git(project.root, 'show', '--name-status', '--format='), `M\t${FILE}\n`);
+    });
   });
 
   it('commits each iteration, new and deleted files too, from a package of the repository', async () => {

@@ -13,6 +13,8 @@ const resultSchema = z.object({
   findings: z.array(z.object({ severity: z.string(), status: z.string() })),
   commit: z.string().check(z.regex(/^[0-9a-f]{40,64}$/)),
   title: z.string(),
+  /** Why the patch cannot become a commit of this repository. */
+  unpublishable: z.optional(z.string()),
   patchSha256: z.string(),
 });
 
@@ -29,7 +31,7 @@ export async function writeBundle(
     patch,
     report,
     ...about
-  }: { result: RunResult; patch: string; report: string; commit: string; title: string },
+  }: { result: RunResult; patch: string; report: string; commit: string; title: string; unpublishable?: string },
 ): Promise<void> {
   const described = { ...result, ...about, patchSha256: sha256(Buffer.from(patch)) };
   const files = { 'fix.patch': patch, 'report.md': report, 'result.json': `${JSON.stringify(described, null, 2)}\n` };

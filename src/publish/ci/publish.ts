@@ -39,6 +39,7 @@ export async function publishRepair(
       url: null,
     };
   }
+  if (bundle.unpublishable) return { outcome: 'skipped', reason: bundle.unpublishable, branch: null, url: null };
   const { forge: kind, repo, branch: base, apiUrl } = job;
   if (!kind || !repo || !base)
     throw new UserError('This job does not say where to publish; pass --forge, --repo and --base.');
