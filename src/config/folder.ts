@@ -22,6 +22,8 @@ export class Folder {
 
   /** This folder, then each one above it up to the root. */
   lineage(): Folder[] {
+    // A command may `cd` out of the workspace.
+    if (this.path.split('/')[0] === '..') return [this.root];
     return this.path === '.' ? [this] : [this, ...this.at('..').lineage()];
   }
 

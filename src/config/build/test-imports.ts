@@ -15,11 +15,11 @@ const SCRIPT = /(?<!\.d|\.test-d)\.[cm]?[jt]sx?$/;
 const TEST = /(?:^|\/)(?:tests?|specs?|__tests__)[/.-]|[._-](?:test|spec)\.\w+$/;
 /** A runner that is told nothing is seldom meant to run these. */
 const SET_APART = /(?:^|[/.])(?:e2e|smoke|examples?|(?:__)?fixtures?(?:__)?|bench\w*|browser|types)[/.]/;
-const IMPORT = /(?:\bfrom|^\s*import|\b(?:import|require)\s*\()\s*["']([^"'\n]+)["']/gm;
-const ONLY_TYPES = /^\s*(?:import|export)\s+type\s[^;'"]*["'][^"']*["']/gm;
+const IMPORT = /(?:\bfrom|^ *import|\b(?:import|require)\s*\()\s*["']([^"'\n]+)["']/gm;
+const ONLY_TYPES = /^[ \t]*(?:import|export)\s+type\s[^;'"]{0,2000}["'][^"']*["']/gm;
 /** A built program that a test starts, or finds from its own place. */
 const STARTED =
-  /(?:\b(?:spawn|exec|fork)\w*\([^\n)]*?["'` ]|(?:__dirname|import\.meta\.dirname), *["'`]|\bnew URL\(["'`])([\w./-]*\/[\w.-]+\.[cm]?js)["'` ]/g;
+  /(?:\b(?:spawn|exec|fork)\w*\([^\n)]{0,200}?["'` ]|(?:__dirname|import\.meta\.dirname), *["'`]|\bnew URL\(["'`])([\w./-]{0,200}\/[\w.-]+\.[cm]?js)["'` ]/g;
 const MAPS_OUTPUT = /moduleNameMapper[^]*\b(?:dist|build|lib)\b|alias[^]*\bdist\b/;
 const MAPS_NAMES = /\b(?:moduleNameMapper|alias|paths)["']?\s*:|tsconfigPaths/;
 const MOST_TESTS_A_CALL = 300;
@@ -130,7 +130,7 @@ async function testFiles(folder: Folder, operands: string[], configs: RunnerConf
 async function entriesOf(home: Folder, subpath: string): Promise<string[]> {
   const manifest = await readManifest(home);
   const [exports, main] = [manifest?.exports, manifest?.main];
-  const bySubpath = Object.entries(exports ?? {}).filter(([key]) => key.startsWith('.'));
+  const bySubpath = Object.entries<unknown>({ ...(exports as object) }).filter(([key]) => key.startsWith('.'));
   const [, exported] =
     bySubpath.find(([key]) => key === subpath) ??
     bySubpath.find(([key]) => key.includes('*') && subpath.startsWith(key.split('*')[0] ?? '')) ??

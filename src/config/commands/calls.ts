@@ -43,7 +43,6 @@ export interface Call extends Context {
 }
 
 const MOST_CALLS = 20_000;
-const DEEPEST_SCRIPT = 20;
 const LARGEST_SCRIPT = 2 ** 20;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 const MAKE_VALUES = options('-[CfIoW] --directory --file --makefile');
@@ -68,10 +67,11 @@ const programOf = (word: string): string => posix.basename(word).replace(/\.(?:e
 class Walk {
   readonly calls: Call[] = [];
   private readonly followed = new Set<string>();
+  private readonly running = new Set<string>();
 
   async line(line: string, start: Context): Promise<void> {
     const key = `${start.folder.path}\0${line}`;
-    if (this.followed.has(key) || start.via.length > DEEPEST_SCRIPT) return;
+    if (this.followed.has(key)) return;
     this.followed.add(key);
     const context = { ...start };
     for (const words of simpleCommands(line)) {
@@ -123,8 +123,14 @@ class Walk {
 
   private async scripts(call: Call, runs: ScriptRun[]): Promise<void> {
     call.delegates = true;
-    for (const { line, folder, name } of runs)
+    for (const { line, folder, name } of runs) {
+      // A script that calls itself with more arguments never gives the same line twice.
+      const key = `${folder.path}\0${name || line}`;
+      if (this.running.has(key)) continue;
+      this.running.add(key);
       await this.line(line, { folder, env: call.env, via: [...call.via, name] });
+      this.running.delete(key);
+    }
   }
 
   private async make(call: Call): Promise<void> {

@@ -97,13 +97,13 @@ async function withPrerequisites(names: string[], folder: Folder): Promise<strin
   const all = new Set(names);
   for (const name of all) {
     const needs = [(config?.tasks ?? config?.pipeline)?.[name]?.dependsOn ?? []].flat();
-    for (const need of needs) all.add(String(need).replace(/^\^|.*#/, ''));
+    for (const need of needs) if (typeof need === 'string') all.add(need.replace(/^\^|.*#/, ''));
   }
   return [...[...all].filter((name) => !names.includes(name)), ...names];
 }
 
 /** The scripts that these names or patterns, such as `lint:*`, stand for, each between its pre and post scripts. */
-export async function scriptsIn(folders: Folder[], names: string[], args: string[]): Promise<ScriptRun[]> {
+async function scriptsIn(folders: Folder[], names: string[], args: string[]): Promise<ScriptRun[]> {
   const manifests = await Promise.all(folders.map(readManifest));
   return names.flatMap((wanted) => {
     const matches = wanted.includes('*') ? picomatch(wanted.replaceAll(':', '/')) : undefined;

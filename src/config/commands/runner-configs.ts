@@ -74,8 +74,7 @@ export async function configsOf(calls: readonly Call[]): Promise<RunnerConfig[]>
   }
 
   // Runners look for their config in the folders above, too.
-  const inside = calls.filter(({ folder }) => !folder.path.startsWith('..'));
-  const places = new Map(inside.flatMap(({ folder }) => folder.lineage()).map((place) => [place.path, place]));
+  const places = new Map(calls.flatMap(({ folder }) => folder.lineage()).map((place) => [place.path, place]));
   await Promise.all(
     [...places.values()].map(async (place) => {
       const names = (await place.names()).filter((name) => name === 'package.json' || CONFIG_NAME.test(name));

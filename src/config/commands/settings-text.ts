@@ -1,15 +1,19 @@
 // Finds a setting in JavaScript, JSON, YAML, TOML, INI or Python by its text alone: a config file is never run.
 
-const TOKEN = /(["'`])((?:\\.|(?!\1).)*)\1|\/\/.*|\/\*[^]*?\*\/|(?<!\S)#.*|[^]/g;
+/** One that is not closed ends with its line, so that no text is read twice. */
+const STRING = String.raw`(["'\x60])((?:\\.|(?!\1)[^\\\n])*)\1?`;
+const COMMENT = String.raw`(?<!\S)(?:\/\/.*|\/\*[^]*?(?:\*\/|$)|#.*)`;
+const STRING_OR_COMMENT = new RegExp(`${STRING}|${COMMENT}`, 'g');
+const TOKEN = new RegExp(`${STRING}|[^]`, 'g');
+const LONGEST_TEXT = 200_000;
 const LONGEST_VALUE = 20_000;
 
+/** Of a very long text, such as a bundle, only the start. */
 export function withoutComments(text: string): string {
-  return text.replace(/(["'`])(?:\\.|(?!\1).)*\1|(?<!\S)(?:\/\/.*|\/\*[^]*?\*\/|#.*)/g, (whole, quote) =>
-    quote ? whole : '',
-  );
+  return text.slice(0, LONGEST_TEXT).replace(STRING_OR_COMMENT, (whole, quote) => (quote ? whole : ''));
 }
 
-/** The strings in the value of each setting whose name matches `keys`. */
+/** The strings in the value of each setting whose name matches `keys`. `text` has no comments. */
 export function stringsOfSetting(text: string, keys: string, isCode: boolean): string[] {
   const starts = [
     ...text.matchAll(new RegExp(String.raw`(?<![\w$-])(?:${keys})["']?[ \t]*(?::(?:[^=\n"'[]*\[\w+\] *=)?|\+?=)`, 'g')),

@@ -10,7 +10,6 @@ import type { Candidate, Hints } from './ecosystem';
 import { isOnPath } from './on-path';
 import { remedyFor } from './rewriters';
 
-const DEEPEST_SCRIPT = 10;
 const BUILT_IN = /^(?:echo|exit|true|set|export)$/;
 
 /** The first call in `command`, however deep, that rewrites files. */
@@ -23,7 +22,7 @@ export async function rewriterIn(command: string, folder: Folder): Promise<Call 
 export async function readOnly<T extends Candidate>(candidate: T, folder: Folder, hints: Hints): Promise<T> {
   const rewriter = await rewriterIn(candidate.command, folder);
   if (!rewriter) return candidate;
-  const command = await withoutRewriting(candidate.command, folder, hints, 0);
+  const command = await withoutRewriting(candidate.command, folder, hints, []);
   if (command && !(await rewriterIn(command, folder))) return { ...candidate, command };
   const what = `\`${candidate.command}\`${folder.path === '.' ? '' : ` in ${folder.path}`}`;
   return {
@@ -46,10 +45,10 @@ async function withoutRewriting(
   line: string,
   folder: Folder,
   hints: Hints,
-  depth: number,
+  via: string[],
 ): Promise<string | undefined> {
   const commands = splitCommands(line);
-  if (!commands || depth > DEEPEST_SCRIPT || commands.some(([first]) => first === 'cd')) return undefined;
+  if (!commands || commands.some(([first]) => first === 'cd')) return undefined;
   const parts: (string | undefined)[] = [];
   for (const words of commands) {
     const part = words.join(' ');
@@ -58,11 +57,12 @@ async function withoutRewriting(
     const runs = first && (await rewriterIn(part, folder)) && (await scriptsRunBy(first));
     if (runs && runs.every(({ name }) => name)) {
       // Variables before a script's name would reach only the first of its commands.
-      if (/^\w+=/.test(part) || runs.some((run) => run.folder.path !== folder.path)) return undefined;
-      for (const run of runs) parts.push(await withoutRewriting(run.line, folder, hints, depth + 1));
+      if (/^\w+=/.test(part) || runs.some((run) => run.folder.path !== folder.path || via.includes(run.name)))
+        return undefined;
+      for (const run of runs) parts.push(await withoutRewriting(run.line, folder, hints, [...via, run.name]));
     } else {
       const safe = await remedied(words, folder);
-      parts.push(depth && first ? await asInScript(safe, first.program, folder, hints) : safe);
+      parts.push(via.length && first ? await asInScript(safe, first.program, folder, hints) : safe);
     }
   }
   return parts.includes(undefined) ? undefined : parts.join(' && ');

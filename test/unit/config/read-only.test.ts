@@ -70,6 +70,7 @@ describe('a detected check that would rewrite files', () => {
       'ruff check .',
       { Makefile: 'lint:\r\n\truff check .\r\n', 'ruff.toml': 'fix = true\n', ...scripts({ test: 'make lint' }) },
     ],
+    ['eslint --fix', scripts({ lint: 'eslint --fix && npm run lint -- a && npm run lint -- b' })],
     ['gofmt -s -w .', scripts({ lint: 'gofmt -s -w .' })],
     ['prettier --write .', { ...scripts({ lint: 'sh lint.sh' }), 'lint.sh': 'npx prettier --write .\n' }],
     ['eslint --fix .', scripts({ lint: 'eslint --fix . | tee log' })],
@@ -98,7 +99,7 @@ describe('a detected check that would rewrite files', () => {
   it('is not seen where there is none', async () => {
     const all = {
       pretest: 'tsc && prettier --write dist && echo "run with --fix" --fix',
-      test: 'mocha -u tdd -w=false && yarn eslint fix && python -u a.py && sort -u a',
+      test: 'mocha -u tdd -w=false && yarn eslint fix && python -u a.py && cd ../.. && sort -u a && ruff check && mocha',
       lint: 'black --check . && cargo fmt -- --check && gofmt -l . && eslint --fix-dry-run . && ruff check .',
       fix: 'eslint --fix .',
     };
