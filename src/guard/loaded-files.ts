@@ -13,6 +13,7 @@ import { stringsOfSetting, withoutComments } from '../config/commands/settings-t
 import { simpleCommands, valuesOf } from '../config/commands/words';
 import type { Folder } from '../config/folder';
 import { options } from '../config/tool-call';
+import { isSecretPath } from '../workspace/secrets';
 import { baseName } from './path-kinds';
 
 const JEST =
@@ -58,7 +59,8 @@ export async function loadedFiles(calls: readonly Call[]): Promise<string[]> {
     const imported = await importsApartFromSource(path, withoutComments(await root.text(path)), root);
     for (const file of imported) if (SUPPORT_FOLDER.test(file)) files.add(file);
   }
-  return [...files];
+  // What is protected is also copied and compared, which a file of secrets must not be.
+  return [...files].filter((path) => !isSecretPath(path));
 }
 
 function loadedByOptions(call: Call): Promise<string[]>[] {

@@ -5,7 +5,7 @@ import { type PackageManager, packageManagerOf, readManifest, scriptCommand, too
 import { splitCommands } from '../shell';
 import { outsideScript } from '../tool-call';
 import type { Candidate, Ecosystem } from './ecosystem';
-import { rewriterIn } from './read-only';
+import { readOnly, rewriterIn } from './read-only';
 
 /** For each check, the scripts that may serve, best first. */
 export const SCRIPT_ROLES: { name: string; kind: CheckKind; scripts: string[] }[] = [
@@ -63,8 +63,14 @@ export async function bestScript(names: readonly string[], folder: Folder): Prom
   if (!usable[0]) return undefined;
   const manager = await packageManagerOf(folder);
   for (const { script, text } of usable.length > 1 ? usable : []) {
-    if (!text.match(WATCHES) && !(await rewriterIn(scriptCommand(manager, script), folder)))
-      return asCheck(manager, script, text);
+    if (text.match(WATCHES)) continue;
+    const command = asCheck(manager, script, text);
+    // `lint:check` is `lint` without its fixing, but `test:unit` is only a part of `test`.
+    const isUnfit =
+      script === 'test'
+        ? (await readOnly<Candidate>({ name: script, kind: 'test', command }, folder, {})).optional
+        : await rewriterIn(command, folder);
+    if (!isUnfit) return command;
   }
   const best = usable.find(({ text }) => splitCommands(text)) ?? usable[0];
   return asCheck(manager, best.script, best.text);

@@ -33,6 +33,10 @@ describe('a detected check that would rewrite files', () => {
       scripts({ lint: 'npm run fix', fix: 'eslint --fix .', 'lint:check': 'eslint .' }),
       ['npm run lint:check'],
     ],
+    'beside a part of the tests that does not': [
+      scripts({ test: 'jest -u', 'test:unit': 'jest unit' }),
+      [`${NPX} jest`],
+    ],
     'in one package of many': [
       {
         ...scripts({}, { workspaces: ['p/*'] }),

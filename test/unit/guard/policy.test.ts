@@ -277,6 +277,11 @@ describe("what a runner's config loads", () => {
     });
   }
 
+  it('leaves a file of secrets unwatched', async () => {
+    const { policy } = await policyOf({ '.env': '', 'a.js': '' }, { checks: [check('node --env-file .env a.js')] });
+    assert.deepEqual(['.env', 'a.js'].filter(policy.isWatched), ['a.js']);
+  });
+
   it("includes what the check's own variables load, and a new file that would be loaded instead", async () => {
     const checks = [check('node --test', { env: { NODE_OPTIONS: '-r ./hooks' } })];
     const { policy } = await policyOf({ 'hooks/index.js': '', 'hooks/use-cart.js': '' }, { checks });
