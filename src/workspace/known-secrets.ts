@@ -10,9 +10,9 @@ const MOST_PIECES = 50_000;
 const CUT = new RegExp(
   [
     /'\.{3} \d{1,9} more/, // Node's inspect
-    /(?<!\.)\.{3}(?!\.)|…/,
+    /\.{3}(?<!\.{4})(?!\.)|…/,
     /\[\d{1,9} chars\]/, // unittest
-    /^E {1,20}[-+] |$(?<=^E {1,20}[-+] .*)/, // Either end of a line in pytest's diff
+    /E(?<=^E) {1,20}[-+] |\n(?<=^E {1,20}[-+] .*\n)/, // Either end of a line in pytest's diff
   ]
     .map(({ source }) => source)
     .join('|'),

@@ -113,4 +113,17 @@ describe('a secret that a check prints', () => {
       assert.ok(!text.includes(secret) && !text.includes(TEST_KEY));
     }
   });
+
+  it('is masked though that same check has only just written it', async () => {
+    const files = {
+      ...shop,
+      '.gitignore': '.env\n',
+      'login.sh': 'mkdir -p api; echo "SESSION_TOKEN=fresh-$$-value" > api/.env; cat api/.env',
+      ...configFile({ checks: [{ name: 'login', command: 'sh login.sh; grep -q "BASE_FEE +" src/shipping.js' }] }),
+    };
+    const project = await openProject(files, [repair]);
+    assertOutcome(await project.run(), 'green');
+    assert.match(project.requests[0].text, /SESSION_TOKEN=\[masked\]/);
+    assert.doesNotMatch((await project.cli('show', 'last', '--json')).stdout, /fresh-\d/);
+  });
 });

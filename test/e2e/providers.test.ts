@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { TEST_KEY, assertOutcome, openProject } from '../support/cli';
 import { writeFiles } from '../support/folders';
 import { streamEvents } from '../support/scripted-anthropic';
-import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
+import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
 import { chatCalls, fail, serve, stream } from '../unit/model/servers';
 
 /** A scripted step that answers with a raw handler. */
@@ -42,6 +42,22 @@ describe('model providers, through the command line', () => {
     assertOutcome(json, 'green');
     assert.equal(json.checkpoints.length, 1);
     assert.match(stderr, /is overloaded/);
+  });
+
+  it("sends an endpoint from a flag its own key, which no check sees, and never OpenAI's", async () => {
+    const { endpoint, requests } = await serve(chatCall(JSON.stringify(repair.tools[0].input)));
+    const files = { ...shop, ...configFile({ checks: [{ ...UNIT, command: `env; ${UNIT.command}` }] }) };
+    const project = await openProject(files, [], { env: { OPENAI_API_KEY: 'key-for-openai' } });
+    const run = () => project.run('--provider', 'openai', '--model', 'small', '--endpoint', endpoint);
+    assertOutcome(await run(), 'green');
+    project.write(files);
+    project.env[`FIX_UNTIL_GREEN_127_0_0_1_${new URL(endpoint).port}_KEY`] = 'key-for-this-server';
+    assertOutcome(await run(), 'green');
+    assert.deepEqual(
+      [requests[0], requests.at(-1)].map(({ headers }) => headers.authorization),
+      [undefined, 'Bearer key-for-this-server'],
+    );
+    assert.doesNotMatch(JSON.stringify(requests.map(({ body }) => body)), /key-for-|FIX_UNTIL_GREEN_127/);
   });
 
   it('names a missing key', async () => {
