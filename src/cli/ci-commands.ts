@@ -29,7 +29,8 @@ export async function ciCommand(options: RunOptions & { out: string; allowForks?
   const commit = (await git(root, ['rev-parse', 'HEAD'])).trim();
 
   const host = await terminalHost({ ...options, approve: 'auto', backend: options.backend ?? 'sandbox' });
-  const state = await runInTerminal({ ...(await requestFrom(options)), expectFailure: true }, host, false);
+  const request = { ...(await requestFrom(options)), expectFailure: true };
+  const state = await runInTerminal(request, { ...host, isOnlyWriter: true }, false);
   const result = resultOf(state);
   const report = renderReport(state);
   const title = state.checkpoints.findLast(({ kind }) => kind === 'patch')?.summary ?? 'Repair the build';

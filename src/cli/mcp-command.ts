@@ -7,8 +7,8 @@ import type { Project } from '../config/project';
 import type { Run } from '../engine/run';
 import { startRun } from '../engine/start';
 import { UserError } from '../events/errors';
-import { Judge } from '../loop/judge';
-import { shownToModel, type Standing } from '../loop/standing';
+import { OutsideWork } from '../loop/extras/outside-work';
+import { type Evidence, shownToModel } from '../loop/verify/evidence';
 import { resultOf } from '../publish/result';
 import { terminalHost } from './host';
 import { requestFrom, type RunOptions } from './run-options';
@@ -23,7 +23,7 @@ type CallContext = RequestHandlerExtra<ServerRequest, ServerNotification>;
 export async function mcpCommand(options: RunOptions): Promise<void> {
   const host = await terminalHost(options);
   const request = await requestFrom(options);
-  const judge = new Judge();
+  const work = new OutsideWork();
   /** The config as it was at `start`, so that the agent cannot be judged by rules that it wrote. */
   let project: Project | undefined;
   let settled = true;
@@ -34,8 +34,8 @@ export async function mcpCommand(options: RunOptions): Promise<void> {
     { signal, _meta, sendNotification }: CallContext,
   ): Promise<CallToolResult> {
     const loadProject = async (): Promise<Project> => (project ??= await host.loadProject());
-    const current = (run = startRun(request, { ...host, loadProject, onEvent: () => undefined }, (attempt) =>
-      judge[step](attempt),
+    const current = (run = startRun(request, { ...host, loadProject, onEvent: () => undefined }, (attempt, parts) =>
+      work[step](attempt, parts),
     ));
     signal.addEventListener('abort', () => current.stop());
     // Clients give up on a silent call long before a slow suite ends.
@@ -53,17 +53,17 @@ export async function mcpCommand(options: RunOptions): Promise<void> {
     if (outcome === 'error' || outcome === 'cancelled') throw new UserError(reason);
 
     settled = step === 'weigh' && outcome === 'green';
-    const census = judge.standing.map(({ check, result }) => ({
+    const census = work.evidence.map(({ check, result }) => ({
       name: check.name,
       status: result.status,
-      atStart: testsOf(judge.first, check.name),
+      atStart: testsOf(work.first, check.name),
       now: result.tests,
     }));
-    const failures = shownToModel(judge.standing).flatMap(({ name: check, failures }) =>
+    const failures = shownToModel(work.evidence).flatMap(({ name: check, failures }) =>
       failures.slice(0, FAILURES_SHOWN).map(({ name, message, file, line }) => ({ check, name, message, file, line })),
     );
     const hidden = new Set(
-      judge.standing.flatMap(({ check, objections }) =>
+      work.evidence.flatMap(({ check, objections }) =>
         check.heldOut.length ? objections.map(({ message }) => message) : [],
       ),
     );
@@ -113,7 +113,7 @@ export async function mcpCommand(options: RunOptions): Promise<void> {
         'Run the checks again, compare their tests with the start, and inspect every change since. Returns the outcome.',
     },
     (context) => {
-      if (!judge.first) throw new UserError('There is nothing to compare with. Call start before you edit.');
+      if (!work.first) throw new UserError('There is nothing to compare with. Call start before you edit.');
       return conduct('weigh', context);
     },
   );
@@ -127,8 +127,8 @@ export async function mcpCommand(options: RunOptions): Promise<void> {
   await server.connect(new StdioServerTransport());
 }
 
-function testsOf(standing: Standing | undefined, name: string): object | null {
-  return standing?.find(({ check }) => check.name === name)?.result.tests ?? null;
+function testsOf(evidence: Evidence | undefined, name: string): object | null {
+  return evidence?.find(({ check }) => check.name === name)?.result.tests ?? null;
 }
 
 function reply(value: Record<string, unknown>): CallToolResult {

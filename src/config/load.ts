@@ -68,7 +68,10 @@ async function detect(root: Folder, options: LoadOptions): Promise<{ checks: Che
   const toEntries = (found: Detected[]): CheckEntry[] => found.filter(({ optional }) => !optional).map(toEntry);
   const entries = [...toEntries(builds), ...(task.entry ? [task.entry] : []), ...toEntries(wanted)];
   const checks = await Promise.all(withUniqueNames(entries).map((entry) => toCheck(entry, root, options)));
-  const leftOut = [task, ...builds, ...wanted].flatMap(({ leftOut }) => leftOut ?? []);
+  const hasTests = checks.some(({ kind }) => kind === 'test');
+  const leftOut = [{ ...task, kind: hasTests ? undefined : 'test' }, ...builds, ...wanted].flatMap(
+    ({ leftOut, kind }) => (leftOut ? [{ ...leftOut, ...(kind === 'test' && { isTests: true }) }] : []),
+  );
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
     leftOut: [...new Map(leftOut.map((it) => [it.what, it])).values()],

@@ -47,6 +47,12 @@ export interface LeftOut {
   what: string;
   /** Whole sentences, with the next step. */
   reason: string;
+  /** No other check runs these tests, so the run cannot be green. */
+  isTests?: boolean;
+}
+
+export function describeLeftOut({ what, reason }: LeftOut): string {
+  return `This run leaves out ${what}. ${reason}`;
 }
 
 /** What a repository says about itself, from its config file or by detection. Globs are relative to the workspace. */

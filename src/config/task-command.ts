@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import { isModelKeyVariable } from '../workspace/secrets';
 import { LOCAL_SHELL, quote } from './shell';
 import { EditorOnlyError, type Task, type TaskWord } from './task-file';
 
@@ -16,7 +17,6 @@ const ROOT_VARIABLE = /^(workspaceFolder|workspaceRoot|cwd)$/;
 /** VS Code leaves other names, such as `${HOME}`, to the shell. */
 const EDITOR_VARIABLE =
   /^(config|command|input|workspaceFolder):|^(file|relativeFile|lineNumber|columnNumber|selectedText|execPath|defaultBuildTask)/;
-const MODEL_KEY = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|OPENAI_API_KEY)$/i;
 
 /** `text` with VS Code's variables replaced by their values here. */
 export function expand(text: string, variables: TaskVariables, root = variables.root): string {
@@ -25,7 +25,7 @@ export function expand(text: string, variables: TaskVariables, root = variables.
     if (name === 'workspaceFolderBasename') return path.basename(variables.root);
     if (name === 'pathSeparator' || name === '/') return path.sep;
     if (name === 'userHome') return variables.env.HOME ?? os.homedir();
-    if (name.startsWith('env:')) return MODEL_KEY.test(name.slice(4)) ? '' : (variables.env[name.slice(4)] ?? '');
+    if (name.startsWith('env:')) return isModelKeyVariable(name.slice(4)) ? '' : (variables.env[name.slice(4)] ?? '');
     if (!EDITOR_VARIABLE.test(name)) return whole;
     const value = variables.fromEditor(name);
     if (value !== undefined) return value;

@@ -5,7 +5,7 @@ import type { Budget, RunEvent } from '../events/events';
 import type { Pin } from '../events/messages';
 import type { RunState } from '../events/run-state';
 import type { Approver } from '../loop/approver';
-import type { Choices } from '../loop/session';
+import type { Choices } from '../loop/choices';
 import type { Model } from '../model/model';
 
 /** What a person asks of one run. */
@@ -26,6 +26,8 @@ export interface RunHost {
   installFolder: string;
   /** Absent when nobody is there to answer. */
   approver?: Approver;
+  /** Nobody else writes to the files during the run, as in a CI job. */
+  isOnlyWriter?: boolean;
   loadProject(): Promise<Project>;
   /** Called at the first need of a model, and never for a run that needs none. */
   openModel(): Promise<Model>;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Backend } from '../backends/backend';
 import { coveragePaths, uncoveredLines } from '../checks/coverage';
 import { messageOf, UserError } from '../events/errors';
@@ -5,21 +6,26 @@ import type { Ending, RunEvent } from '../events/events';
 import { foldRun, type RunState } from '../events/run-state';
 import { sensitivePaths } from '../guard/sensitive';
 import { RunStore } from '../history/store';
-import { Attempt } from '../loop/attempt';
+import type { Attempt } from '../loop/attempt';
 import { RunEnded } from '../loop/ending';
 import { Inbox } from '../loop/inbox';
-import { runWorkflow } from '../loop/run-workflow';
+import { runWorkflow } from '../loop/run';
+import { FileTracker } from '../loop/verify/file-tracker';
+import { preloadModel } from '../model/open';
 import { diffOf } from '../patch/unified';
 import { Committer } from '../publish/commits';
 import { repositoryPatch } from '../publish/repository-patch';
 import { openWorkspace } from '../workspace/disk';
+import { createAttempt } from './attempt';
+import { openParts, type SharedParts } from './parts';
 import type { Run, RunHost, RunRequest } from './run';
-import { openSession } from './session';
 import { validate } from './validate';
 
 /** What a run does once it is put together. `onBranch` names the attempt whose changes are the run's result. */
-type Work = (attempt: Attempt, onBranch: (attempt: Attempt) => void) => Promise<RunEnded>;
+type Work = (attempt: Attempt, parts: SharedParts, onBranch: (attempt: Attempt) => void) => Promise<RunEnded>;
 
+/** Long enough for the first check to get under way. */
+const PRELOAD_DELAY_MS = 30;
 const NO_CHANGES = { needsReview: [], uncovered: [], diff: [] };
 
 export function startRun(request: RunRequest, host: RunHost, work: Work = runWorkflow): Run {
@@ -27,60 +33,72 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
   const inbox = new Inbox();
   const backends: Backend[] = [];
   let store: RunStore | undefined;
+  let files: FileTracker | undefined;
+  let parts: SharedParts | undefined;
   let attempt: Attempt | undefined;
   let committer: Committer | undefined;
+  let preloading: Promise<void> | undefined;
 
   async function conduct(): Promise<{ ended: RunEnded; uncovered?: Ending['uncovered'] }> {
-    const workspace = await openWorkspace(request.root);
+    const { workspace } = (files = new FileTracker(await openWorkspace(request.root)));
     const project = await host.loadProject();
     await validate(request, project, host);
     committer = await Committer.open(workspace.root, request, host.env);
-    const { emit } = (store = await RunStore.create(workspace, host.env, (event) => host.onEvent(event)));
-    const commit = async (subject: string): Promise<void> =>
-      committer?.commit(attempt?.ledger.all ?? [], subject, emit);
-    const afterIteration = async (summary: string): Promise<void> =>
+    store = await RunStore.create(workspace, host.env, onEvent);
+    const afterPatch = async (summary: string): Promise<void> =>
       request.commit === 'each' ? commit(summary) : undefined;
-
-    const session = await openSession({
-      request,
-      host,
-      workspace,
-      project,
-      store,
-      inbox,
-      controller,
-      backends,
-      afterIteration,
-    });
+    parts = await openParts({ request, host, files, project, store, inbox, controller, backends, afterPatch });
     await committer?.switchBranch();
-    attempt = new Attempt(session, workspace, await session.openBackend());
-    await attempt.sync();
+    attempt = createAttempt(parts, await parts.openBackend());
+
+    await parts.host.beforeChecks();
+    await Promise.all([
+      files.start(parts.isProtected, store.copies.indexFile),
+      attempt.backend.ownCopy || parts.backup.start(),
+    ]);
+    await attempt.backend.sync(workspace, controller.signal);
     const oldCoverage = await attempt.backend.hash(coveragePaths(project.checks));
-    const ended = await work(attempt, (branch) => (attempt = branch));
+    const ended = await work(attempt, parts, (branch) => (attempt = branch));
     if (ended.outcome !== 'green' && ended.outcome !== 'fixed') return { ended };
-    if (request.commit) await commit(attempt.ledger.lastSummary);
+    if (request.commit) await commit(attempt.changes.lastSummary);
     return {
       ended: committer?.trouble ? new RunEnded(ended.outcome, `${ended.message} ${committer.trouble}`) : ended,
-      uncovered: await uncoveredLines(project.checks, attempt.ledger.net(), attempt.backend, oldCoverage),
+      uncovered: await uncoveredLines(project.checks, attempt.changes.net(), attempt.backend, oldCoverage),
     };
   }
 
+  function onEvent(event: RunEvent): void {
+    host.onEvent(event);
+    // The model's library loads while the run can only wait for its first check. A fault is left for its first use.
+    if (event.type === 'check-started')
+      preloading ??= sleep(PRELOAD_DELAY_MS)
+        .then(() => preloadModel(host.settings))
+        .catch(() => undefined);
+  }
+
+  async function commit(subject: string): Promise<void> {
+    const moved = await files?.endingIfMoved();
+    if (moved) throw moved;
+    if (attempt && store) await committer?.commit(attempt.changes.all, subject, store.emit);
+  }
+
   async function finish(): Promise<RunState> {
-    const { ended, uncovered = [] } = await conduct().catch((error: unknown) => ({
-      ended: endingFor(controller.signal.aborted ? controller.signal.reason : error),
+    const { ended, uncovered = [] } = await conduct().catch(async (error: unknown) => ({
+      // Whatever went wrong once the folder or the branch had moved, that is its cause.
+      ended: (await files?.endingIfMoved()) ?? endingFor(controller.signal.aborted ? controller.signal.reason : error),
       uncovered: undefined,
     }));
     // Whatever still runs beside the loop, such as a rerun or another candidate, ends with it.
     controller.abort(ended);
     await Promise.all(backends.map((backend) => backend.dispose()));
     const { outcome, message: reason, bestCheckpoint } = ended;
-    if ((outcome === 'error' || outcome === 'cancelled') && !attempt?.ledger.mark.steps)
+    if ((outcome === 'error' || outcome === 'cancelled') && !attempt?.changes.mark.steps)
       await committer?.dropUnusedBranch().catch(() => undefined);
     const ending: Ending = {
       outcome,
       reason,
       bestCheckpoint,
-      ...(attempt ? await changesOf(attempt, outcome) : NO_CHANGES),
+      ...(attempt && parts ? await changesOf(attempt, parts, outcome) : NO_CHANGES),
       uncovered,
     };
     try {
@@ -105,10 +123,10 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
         new RunEnded('cancelled', 'The run was stopped; approved patches stay, and any checkpoint can be restored.'),
       ),
     steer(text) {
-      inbox.steering.push(text);
+      inbox.steer(text);
       if (!controller.signal.aborted) store?.emit({ type: 'steered', text });
     },
-    noteSave: (path) => void inbox.saves.push(path),
+    noteSave: (path) => files?.noteSave(path),
     write: (data) => inbox.write(data),
     resize: (columns, rows) => inbox.resize(columns, rows),
   };
@@ -124,15 +142,16 @@ function endingFor(error: unknown): RunEnded {
 }
 
 async function changesOf(
-  { ledger, session, tentative, workspace }: Attempt,
+  { changes: log, isTentative, workspace }: Attempt,
+  { mask, project }: SharedParts,
   outcome: Ending['outcome'],
 ): Promise<Pick<Ending, 'diff' | 'needsReview' | 'patch'>> {
-  const changes = tentative && outcome !== 'proposed' ? [] : ledger.net();
+  const changes = isTentative && outcome !== 'proposed' ? [] : log.net();
   return {
-    diff: changes.map(diffOf).map((diff) => ({ ...diff, text: session.mask(diff.text) })),
+    diff: changes.map(diffOf).map((diff) => ({ ...diff, text: mask(diff.text) })),
     needsReview: sensitivePaths(
       changes.map(({ path }) => path),
-      session.project,
+      project,
     ),
     patch: outcome === 'proposed' ? await repositoryPatch(workspace.root, changes) : undefined,
   };

@@ -1,4 +1,4 @@
-import { CONFIG_FILE, type Project } from '../config/project';
+import { CONFIG_FILE, describeLeftOut, type Project } from '../config/project';
 import { UserError } from '../events/errors';
 import { workflowFor } from '../loop/workflows';
 import { checkPin } from './pins';
@@ -16,7 +16,10 @@ export async function validate(request: RunRequest, project: Project, host: RunH
 
 function problemWith(request: RunRequest, project: Project, { settings }: RunHost): string | undefined {
   const names = project.checks.map(({ name }) => name);
-  if (!names.length) return `No checks were found in ${request.root}; list the commands to run in ${CONFIG_FILE}.`;
+  if (!names.length) {
+    const none = `No checks were found in ${request.root}; list the commands to run in ${CONFIG_FILE}.`;
+    return [none, ...(project.leftOut ?? []).map(describeLeftOut)].join(' ');
+  }
   const unknown = request.checks?.find((name) => !names.includes(name));
   if (unknown !== undefined) return `There is no check named "${unknown}"; choose among ${names.join(', ')}.`;
   if (!workflowFor(request).fixesFailures) {

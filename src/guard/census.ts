@@ -1,9 +1,13 @@
 // Exit code 0 is not enough: the tests that ran at the start must still run.
 import type { CheckResult, TestCase } from '../checks/result';
 import type { Failure } from '../events/checks';
+import { groupBy } from '../events/group-by';
 import type { Objection } from './objection';
 import { looksLikeTest } from './path-kinds';
 import { findRenamings, type Renaming } from './renamed-tests';
+
+/** How tests came to be edited: in a patch that a person read, in one under `--allow`, or outside the run's patches. */
+export type TestEdit = 'approved' | 'allowed' | 'outside' | 'deleted';
 
 type Census = (before: CheckResult, after: CheckResult, resetFiles: ReadonlySet<string>) => Objection[];
 
@@ -91,8 +95,12 @@ const lostSummary: Census = (before, after) => {
   ];
 };
 
-const lostTests: Census = (before, after, resetFiles) => {
-  const isKept = ({ file }: TestCase | Failure): boolean => (file ? !resetFiles.has(file) : resetFiles.size === 0);
+/** The tests of `before` that `after` skipped, and the failing ones of which it shows no sign. */
+function missingTests(
+  before: CheckResult,
+  after: CheckResult,
+  isWanted: (test: TestCase | Failure) => boolean,
+): { skipped: (TestCase | Failure)[]; gone: Failure[]; arrived: TestCase[] } {
   const idsOf = (tests: TestCase[]): Set<string> => new Set(tests.map(({ id }) => id));
   const [listed, ran] = [idsOf(after.cases), idsOf(after.cases.filter(({ status }) => status !== 'skipped'))];
   const suites = new Set([...ran].flatMap(suitesOf));
@@ -102,22 +110,27 @@ const lostTests: Census = (before, after, resetFiles) => {
     ran.has(id.replace(/ [[(].*/s, '')) ||
     (countsAssertions(before) && suites.has(suitesOf(id).at(-1) ?? ''));
 
-  const failing = ofKind(before, 'test').filter(isKept);
-  const passing = before.cases.filter((test) => test.status === 'passed' && isKept(test));
+  const failing = ofKind(before, 'test').filter(isWanted);
+  const passing = before.cases.filter((test) => test.status === 'passed' && isWanted(test));
   // Some runners print no file, so which of two tests with one name has run is a guess. How many have is not.
   const [ranBefore, ranAfter] = [runsByName(before), runsByName(after)];
   const isLost = ({ id }: TestCase | Failure): boolean =>
     !ran.has(id) && (ranAfter.get(nameIn(id)) ?? 0) < (ranBefore.get(nameIn(id)) ?? 1);
-  const skipped = [...failing, ...passing].filter(isLost).filter(({ id }) => listed.has(id));
-  // A passing test may have a name that changes from run to run; the count covers those.
-  const gone = namesEveryTest(after)
-    ? failing.filter(isLost).filter(({ id }) => !listed.has(id) && !isAccountedFor(id))
-    : [];
   const known = new Set([...before.cases, ...before.failures].map(({ id }) => id));
-  const renamings = findRenamings(
-    gone,
-    after.cases.filter(({ id }) => ran.has(id) && !known.has(id)),
-  );
+  return {
+    skipped: [...failing, ...passing].filter(isLost).filter(({ id }) => listed.has(id)),
+    // A passing test may have a name that changes from run to run; the count covers those.
+    gone: namesEveryTest(after)
+      ? failing.filter(isLost).filter(({ id }) => !listed.has(id) && !isAccountedFor(id))
+      : [],
+    arrived: after.cases.filter(({ id }) => ran.has(id) && !known.has(id)),
+  };
+}
+
+const lostTests: Census = (before, after, resetFiles) => {
+  const isKept = ({ file }: TestCase | Failure): boolean => (file ? !resetFiles.has(file) : resetFiles.size === 0);
+  const { skipped, gone, arrived } = missingTests(before, after, isKept);
+  const renamings = findRenamings(gone, arrived);
   const vanished = gone.filter((test) => !renamings.some(({ from }) => from === test));
   return [
     ...skipped.map(({ id, file }) => objection('test-skipped', `The test "${id}" is now skipped.`, file)),
@@ -125,6 +138,38 @@ const lostTests: Census = (before, after, resetFiles) => {
     ...renamings.map(noteRenaming),
   ];
 };
+
+/** The failing tests that went with an edit which no person approved. Their file's count starts afresh all the same. */
+export function removedTests(
+  before: CheckResult,
+  after: CheckResult,
+  edits: ReadonlyMap<string, TestEdit>,
+): Objection[] {
+  const unapproved = [...edits.values()].find((edit) => edit !== 'approved');
+  const editOf = ({ file }: TestCase | Failure): TestEdit | undefined => (file ? edits.get(file) : unapproved);
+  const stillFails = new Set(after.failures.map(({ id }) => id));
+  const atRisk = new Set(before.failures.filter((one) => one.kind !== 'diagnostic' && !stillFails.has(one.id)));
+  for (const failure of atRisk) if ((editOf(failure) ?? 'approved') === 'approved') atRisk.delete(failure);
+  if (!atRisk.size || after.failures.some(({ kind }) => kind === 'load' || kind === 'output')) return [];
+
+  const { skipped, gone, arrived } = missingTests(before, after, (test) => atRisk.has(test as Failure));
+  // Where tests may be edited, one that gives way to a new one in its file has been renamed.
+  const spare = groupBy(arrived, ({ file = '' }) => file);
+  const isRenamed = (test: Failure): boolean => editOf(test) === 'allowed' && !!spare.get(test.file ?? '')?.pop();
+  const ranFewer = !namesEveryTest(after) && fewerTests(before, after, new Set()).length > 0;
+  const lost = new Set([
+    ...skipped,
+    ...gone.filter((test) => !isRenamed(test)),
+    ...[...atRisk].filter((test) => (test.file && editOf(test) === 'deleted') || (ranFewer && test.kind === 'test')),
+  ]);
+  return [...lost].slice(0, MAX_NAMED).map(({ id, file }) => {
+    const what = `"${id}" was failing, and ${ranFewer ? 'fewer tests run' : 'no longer runs'}`;
+    return {
+      ...objection('test-removed', `${what} since ${file ?? 'a test file'} changed.`, file),
+      level: 'protected',
+    };
+  });
+}
 
 const noteRenaming = ({ from, to }: Renaming): Objection => ({
   ...objection('test-renamed', `The failing test "${from.id}" is taken to be the one now named "${to.id}".`, from.file),

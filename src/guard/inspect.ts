@@ -155,10 +155,10 @@ function inspectTestFile({ path, before, after }: FileChange, situation: Situati
 function inspectInlineTests(change: FileChange, situation: Situation): Objection | undefined {
   const { path } = change;
   const [before, after] = versionsOf(change);
-  const missingFrom =
-    ({ inline }: Version) =>
-    (test: InlineTest) =>
-      !inline.some(({ key }) => key === test.key);
+  const missingFrom = ({ inline }: Version): ((test: InlineTest) => boolean) => {
+    const keys = new Set(inline.map(({ key }) => key));
+    return ({ key }) => !keys.has(key);
+  };
   const lost = before.inline.filter(missingFrom(after));
   const gained = after.inline.filter(missingFrom(before));
   const changed = [...lost, ...gained.filter(({ kind }) => kind === 'block')];

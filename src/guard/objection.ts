@@ -13,3 +13,7 @@ export interface Objection {
   /** One sentence that serves the user and the model alike. */
   message: string;
 }
+
+export function isBlocker({ level }: Objection): boolean {
+  return level !== 'unsure';
+}

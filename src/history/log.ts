@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { PRIVATE_FILE } from './home';
 
@@ -12,6 +13,11 @@ export interface Log {
 
 export function logPathIn(runFolder: string, execution: number): string {
   return path.join(runFolder, `${execution}.log`);
+}
+
+export async function readWholeLog(file: string): Promise<string | undefined> {
+  const text = await readFile(file, 'utf8').catch(() => undefined);
+  return text && text.length > HEAD_CHARACTERS + TAIL_CHARACTERS ? undefined : text;
 }
 
 /** The head of the output is written as it comes, and the tail on closing. */

@@ -6,8 +6,9 @@ import type { RunState } from '../events/run-state';
 import type { FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 import { checkWritable } from '../workspace/writable';
+import { Copies } from './copies';
 import { PRIVATE_FILE, storageError } from './home';
-import { logPathIn, openLog, type Log } from './log';
+import { logPathIn, openLog, readWholeLog, type Log } from './log';
 import { preserveFiles } from './preserved';
 import { Recorder, type CheckpointAbout } from './recorder';
 import { claimWorkspace, type Claim } from './recovery';
@@ -17,6 +18,7 @@ import { revertTemporary } from './temporary';
 /** The stored side of a live run. It holds the workspace's lock until it is closed. */
 export class RunStore {
   readonly runId: string;
+  readonly copies: Copies;
   private openTemporaries = 0;
   private hasLostEvents = false;
 
@@ -44,6 +46,7 @@ export class RunStore {
     private readonly listener: (event: RunEvent) => void,
   ) {
     this.runId = path.basename(recorder.folder);
+    this.copies = new Copies(recorder.folder);
   }
 
   get state(): RunState {
@@ -63,6 +66,11 @@ export class RunStore {
 
   openLog(execution: number): Log {
     return openLog(logPathIn(this.recorder.folder, execution));
+  }
+
+  /** A command's output. Undefined if the log does not hold all of it. */
+  readWholeLog(execution: number): Promise<string | undefined> {
+    return readWholeLog(logPathIn(this.recorder.folder, execution));
   }
 
   /** Writes the changes, unless they are `alreadyWritten`, after storing all that is needed to take them back. */
@@ -104,6 +112,7 @@ export class RunStore {
     try {
       const settled = !this.openTemporaries;
       await this.recorder.close({ settled });
+      await this.copies.releaseHeld();
       if (settled && !this.state.start && !this.state.checkpoints.length) await removeRun(this.recorder.folder);
     } finally {
       await this.claim.unlock();

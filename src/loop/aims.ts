@@ -3,10 +3,10 @@ import { listOf } from '../events/wording';
 import type { Objection } from '../guard/objection';
 import type { FileChange } from '../patch/change';
 import { hunksOf } from '../patch/hunks';
-import { countOf, type Standing } from './standing';
+import { countOf, type Evidence } from './verify/evidence';
 
 /** Whether the checks' result ends a phase: undefined if it does, else what the model should know of why not. */
-export type Aim = (progress: { start: Standing; now: Standing; changed: string[] }) => string | undefined;
+export type Aim = (progress: { start: Evidence; now: Evidence; changed: string[] }) => string | undefined;
 
 /** How compilers and loaders say that a test uses something which does not exist yet. */
 const NOT_BUILT_YET =
@@ -59,10 +59,10 @@ export function removedAssertions(changes: FileChange[]): Objection[] {
   });
 }
 
-function countsTests(standing: Standing): boolean {
-  return standing.some(({ result }) => result.tests !== null);
+function countsTests(evidence: Evidence): boolean {
+  return evidence.some(({ result }) => result.tests !== null);
 }
 
-function passed(standing: Standing): number {
-  return standing.reduce((sum, { check, result }) => sum + (check.final ? 0 : (result.tests?.passed ?? 0)), 0);
+function passed(evidence: Evidence): number {
+  return evidence.reduce((sum, { check, result }) => sum + (check.final ? 0 : (result.tests?.passed ?? 0)), 0);
 }

@@ -1,10 +1,10 @@
-import type { Budget, Emit } from '../events/events';
-import { activeMsAt, type RunState } from '../events/run-state';
+import type { Budget as Caps, Emit } from '../events/events';
 import { formatCost, plural } from '../events/wording';
+import type { Clock } from './clock';
 import { RunEnded } from './ending';
 import type { Person } from './person';
 
-type Cap = keyof Budget;
+type Cap = keyof Caps;
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const CAPS: Record<Cap, { flag: string; amount(value: number): string }> = {
@@ -13,20 +13,36 @@ const CAPS: Record<Cap, { flag: string; amount(value: number): string }> = {
   costUsd: { flag: '--max-cost', amount: formatCost },
 };
 
-/** Holds a run to its budget, reading what is spent from the run's own events. */
-export class Meter {
-  private budget: Budget;
+/** Counts what a run spends, and holds it to its caps. */
+export class Budget {
+  private caps: Caps;
+  private readonly used = { iterations: 0, costUsd: 0 };
 
   constructor(
-    private readonly granted: Budget,
-    private readonly run: { readonly state: RunState; emit: Emit },
+    private readonly granted: Caps,
+    private readonly clock: Clock,
     private readonly person: Person,
+    private readonly emit: Emit,
   ) {
-    this.budget = granted;
+    this.caps = granted;
   }
 
-  get exhausted(): boolean {
+  get iterations(): number {
+    return this.used.iterations;
+  }
+
+  get isExhausted(): boolean {
     return this.reached('minutes') || this.reached('costUsd');
+  }
+
+  spend(costUsd: number): void {
+    this.used.costUsd += costUsd;
+  }
+
+  /** Gives the new iteration's number. */
+  async startIteration(): Promise<number> {
+    await this.allow('iterations');
+    return ++this.used.iterations;
   }
 
   /** Returns once none of these caps is reached, which may take the user's word to go on. */
@@ -36,8 +52,8 @@ export class Meter {
       const more = this.granted[cap];
       const labels = { yes: `Go on for ${CAPS[cap].amount(more)} more`, no: 'Stop here' };
       if (!more || !(await this.person.confirm(`${this.capReached(cap)}.`, labels))) throw this.overBudget(cap);
-      this.budget = { ...this.budget, [cap]: Math.ceil(this.spent(cap) * 100) / 100 + more };
-      this.run.emit({ type: 'budget-changed', budget: this.budget });
+      this.caps = { ...this.caps, [cap]: Math.ceil(this.spent(cap) * 100) / 100 + more };
+      this.emit({ type: 'budget-changed', budget: this.caps });
     }
   }
 
@@ -45,7 +61,7 @@ export class Meter {
   async withinTime<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.person.present) return work(signal);
     const deadline = new AbortController();
-    const leftMs = (this.budget.minutes - this.spent('minutes')) * 60_000;
+    const leftMs = (this.caps.minutes - this.spent('minutes')) * 60_000;
     const timer = setTimeout(() => deadline.abort(this.overBudget('minutes')), Math.min(leftMs, LONGEST_TIMER_MS));
     try {
       return await work(AbortSignal.any([signal, deadline.signal]));
@@ -58,17 +74,15 @@ export class Meter {
   }
 
   private spent(cap: Cap): number {
-    const { state } = this.run;
-    if (cap === 'minutes') return activeMsAt(state, Date.now()) / 60_000;
-    return cap === 'iterations' ? state.iterations : state.usage.costUsd;
+    return cap === 'minutes' ? this.clock.minutes : this.used[cap];
   }
 
   private reached(cap: Cap): boolean {
-    return this.spent(cap) >= this.budget[cap];
+    return this.spent(cap) >= this.caps[cap];
   }
 
   private capReached(cap: Cap): string {
-    return `The run reached its cap of ${CAPS[cap].amount(this.budget[cap])}`;
+    return `The run reached its cap of ${CAPS[cap].amount(this.caps[cap])}`;
   }
 
   private overBudget(cap: Cap): RunEnded {

@@ -4,15 +4,22 @@ import type { Objection } from '../guard/objection';
 
 /** The run's record of what guards and reviewers found, and what became of it. */
 export class Findings {
-  private readonly ids = new Map<string, string>();
+  private readonly byKey = new Map<string, Finding>();
 
   constructor(private readonly emit: Emit) {}
 
+  get open(): Finding[] {
+    return [...this.byKey.values()].filter(({ status }) => status === 'open');
+  }
+
+  statusOf(objection: Objection): Finding['status'] | undefined {
+    return this.byKey.get(keyOf(objection))?.status;
+  }
+
   /** Recording the same objection again updates its status. */
-  record({ kind, level, path, line, message }: Objection, status: Finding['status']): Finding {
-    const key = JSON.stringify([kind, path, message]);
-    const id = this.ids.get(key) ?? `f${this.ids.size + 1}`;
-    this.ids.set(key, id);
+  record(objection: Objection, status: Finding['status']): Finding {
+    const { kind, level, path, line, message } = objection;
+    const id = this.byKey.get(keyOf(objection))?.id ?? `f${this.byKey.size + 1}`;
     const finding: Finding = {
       id,
       kind,
@@ -22,6 +29,7 @@ export class Findings {
       line,
       message,
     };
+    this.byKey.set(keyOf(objection), finding);
     this.emit({ type: 'finding', finding });
     return finding;
   }
@@ -30,6 +38,8 @@ export class Findings {
     return objections.map((objection) => this.record(objection, status));
   }
 }
+
+const keyOf = ({ kind, path, message }: Objection): string => JSON.stringify([kind, path, message]);
 
 export function bulleted(objections: readonly Pick<Objection, 'path' | 'message'>[]): string {
   const line = ({ path, message }: (typeof objections)[number]): string =>

@@ -2,11 +2,18 @@ import type { CommandTerminal } from '../backends/backend';
 
 /** What the user does while a run is going, without having been asked. */
 export class Inbox implements CommandTerminal {
-  readonly steering: string[] = [];
-  /** Every save in order, so that a length marks a moment. */
-  readonly saves: string[] = [];
+  private readonly words: string[] = [];
   private terminal?: CommandTerminal;
   private size?: [columns: number, rows: number];
+
+  /** All that the user has typed for the model, in order. */
+  get steering(): readonly string[] {
+    return this.words;
+  }
+
+  steer(text: string): void {
+    this.words.push(text);
+  }
 
   /** Connects the user's keyboard and window to the running command, or to none. */
   attach(terminal: CommandTerminal | undefined): void {

@@ -1,6 +1,7 @@
 import type { ApprovalMode, Emit } from '../events/events';
 import type { Answer, Option, Question } from '../events/questions';
 import type { Approver, Decision, Proposal } from './approver';
+import type { Clock } from './clock';
 
 type Unnumbered<T> = T extends unknown ? Omit<T, 'id'> : never;
 
@@ -11,10 +12,15 @@ export class Person {
 
   constructor(
     private readonly approver: Approver | undefined,
-    public approval: ApprovalMode,
+    private mode: ApprovalMode,
+    private readonly clock: Clock,
     private readonly emit: Emit,
     private readonly signal: AbortSignal,
   ) {}
+
+  get approval(): ApprovalMode {
+    return this.mode;
+  }
 
   get present(): boolean {
     return this.approver !== undefined;
@@ -31,7 +37,7 @@ export class Person {
       return approver.review(proposal, this.signal);
     });
     if (decision?.restOfRun) {
-      this.approval = 'auto';
+      this.mode = 'auto';
       this.emit({ type: 'approval-changed', approval: 'auto' });
     }
     return decision;
@@ -70,7 +76,7 @@ export class Person {
     if (!approver) return undefined;
     const turn = this.queue.then(() => {
       this.signal.throwIfAborted();
-      return wait(approver);
+      return this.clock.stoppedDuring(() => wait(approver));
     });
     this.queue = turn.catch(() => undefined);
     return turn;

@@ -1,25 +1,17 @@
 import type { WorkflowName } from '../events/events';
-import type { Objection } from '../guard/objection';
-import type { FileChange } from '../patch/change';
 import { type Aim, allPass, newTestsFail, newTestsPass, removedAssertions } from './aims';
+import type { PatchRules } from './apply/approval';
 
 /** One stretch of the one loop: who works, what they may edit, and which result of the checks ends it. */
-export interface Phase {
+export interface Phase extends PatchRules {
   name: string;
   title: string;
   role: 'builder' | 'test-writer';
-  edits: 'source' | 'tests';
   task: string;
-  /** Without one, every patch must leave the checks passing, and the model says when it is done. */
+  /** Without one, the model says when it is done. */
   aim?: Aim;
   /** Begins with a list of tests that the user approves, and shows the model only the source's signatures. */
   testsFirst?: boolean;
-  /** Its patches go to the user even under automatic approval. */
-  review?: 'required' | 'if-present';
-  /** It only adds tests, so approving its patch excuses no test that goes missing. */
-  keepsCensus?: boolean;
-  /** A guard of its own, given all that the run would then have changed in the patched files. */
-  objectTo?(changes: FileChange[]): Objection[];
   /** The work is already done, so a stall or a cap here does not spoil the run. */
   optional?: boolean;
 }
@@ -71,6 +63,7 @@ const REFACTOR: Phase = {
   title: 'Refactor',
   role: 'builder',
   edits: 'source',
+  mustPass: true,
   task: 'The checks pass. Refactor as the goal asks, one small patch at a time, without changing behaviour. A patch that fails a check is rolled back. When you are done, say so without calling a tool.',
 };
 

@@ -7,10 +7,17 @@ import { GitError, streamGit } from './git';
 import { resolveInside } from './paths';
 
 const NEVER_LISTED = new Set([...INSTALL_FOLDERS, '__pycache__', '.git', '.hg', '.svn']);
+export const UNIGNORED = ['--exclude-standard', ...[...NEVER_LISTED].map((name) => `--exclude=${name}`)];
 const LS_FILES = [
-  ...['-c', 'core.fsmonitor=false', 'ls-files', '-z', '-t', '--stage', '--cached', '--others'],
-  '--exclude-standard',
-  ...[...NEVER_LISTED].map((name) => `--exclude=${name}`),
+  '-c',
+  'core.fsmonitor=false',
+  'ls-files',
+  '-z',
+  '-t',
+  '--stage',
+  '--cached',
+  '--others',
+  ...UNIGNORED,
 ];
 
 /** Every file under `root` that is not ignored, sorted. */

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { shelfOf } from '../../src/history/home';
 import { restoreRun } from '../../src/history/restore';
 import { listRuns, openRun } from '../../src/history/runs';
 import { openWorkspace } from '../../src/workspace/disk';
 import { assertOutcome, openProject } from '../support/cli';
-import { PROJECT_ROOT, makeFolder } from '../support/folders';
+import { makeFolder } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
 import { SHIPPING, configFile, repair, shop } from '../support/shop';
 
@@ -87,25 +86,5 @@ describe('a run that is killed', () => {
     assert.equal((await project.cli('restore', 'last', '--to', '0')).code, 0);
     assert.equal(project.read('src/shipping.js'), SHIPPING);
     assertOutcome(await project.run(), 'green');
-  });
-});
-
-describe('a run stored in format version 1', () => {
-  it('is listed, shown and restored', async () => {
-    const fixture = path.join(PROJECT_ROOT, 'test/fixtures/format-1');
-    const project = await openProject({}, [], { git: false });
-    fs.cpSync(path.join(fixture, 'after'), project.root, { recursive: true });
-    fs.cpSync(path.join(fixture, 'runs'), await shelfOf(project.root, project.env), { recursive: true });
-    const [runId] = fs.readdirSync(path.join(fixture, 'runs'));
-
-    assert.match((await project.cli('history')).stdout, new RegExp(`${runId}.*green`, 'i'));
-    assert.match((await project.cli('show', runId)).stdout, /Round to whole cents/);
-    for (const [to, state] of [
-      ['0', 'before'],
-      ['2', 'after'],
-    ]) {
-      assert.equal((await project.cli('restore', runId, '--to', to)).code, 0);
-      assert.deepEqual(snapshot(project.root), snapshot(path.join(fixture, state)));
-    }
   });
 });

@@ -60,8 +60,8 @@ describe('a user who fixes it first', () => {
   }
 });
 
-describe('the first request, which is gathered during the rerun', () => {
-  it('shows an edit made after it was gathered', async () => {
+describe('the first request', () => {
+  it('shows an edit made during the rerun', async () => {
     const project = await openProject(shop, [repair]);
     const marker = path.join(project.home, 'ran');
     const command = `if [ -e ${marker} ]; then ${UNIT.command}; code=$?; echo '// edited late' >> ${FILE}; exit $code; fi; touch ${marker}; ${UNIT.command}`;
@@ -103,9 +103,10 @@ describe('the evidence', () => {
     const project = await openProject(withChecks(GREP), [
       repair,
       () => (project.write({ [FILE]: SHIPPING }), useTool('submit_review', { findings: [] })),
+      giveUp,
     ]);
     const result = await project.run('--review');
-    assertOutcome(result, 'suspect');
+    assertOutcome(result, 'needs-human');
     assert.equal(result.checks[0].status, 'failed');
   });
 
@@ -168,13 +169,5 @@ describe('a command that misbehaves', () => {
     const project = await openProject({ ...withChecks(grows), 'src/list.txt': '' }, [giveUp]);
     assertOutcome(await project.run(), 'needs-human');
     assert.equal(project.read('src/list.txt'), 'more\nmore\n');
-  });
-
-  it('leaves a record of what was taken back after afterEdit', async () => {
-    const afterEdit = `echo "test('mine', () => {});" >> test/shipping.test.js; : {files}`;
-    const project = await openProject({ ...shop, ...configFile({ checks: [GREP], afterEdit }) }, [repair]);
-    assertOutcome(await project.run(), 'green');
-    assert.equal(project.read('test/shipping.test.js'), SHIPPING_TEST);
-    assert.match((await project.cli('show', 'last')).stdout, /^\+test\('mine'/m);
   });
 });

@@ -120,15 +120,14 @@ describe("the project's own tools", () => {
     assert.deepEqual([result.proposals[0].source, project.read(FILE)], ['autofix', REPAIRED]);
   });
 
-  it('leaves no trace of a rejected fix that made a folder and deleted a script', async () => {
-    const fix = 'mkdir -p src/new/deep && echo 1 > src/new/deep/a.js && rm src/run.sh';
-    const files = { ...fixable, 'src/run.sh': 'exit\n', ...configFile({ checks: [{ ...LINT, fix }] }) };
+  it('brings back a file that a rejected fix deleted, with its mode', async () => {
+    const files = { ...fixable, ...configFile({ checks: [{ ...LINT, fix: 'rm {files}' }] }) };
     const project = await openProject(files, [{ text: 'No idea.' }]);
-    fs.chmodSync(`${project.root}/src/run.sh`, 0o755);
-    const result = await attend(project, { reviews: [reject()] });
-    assert.equal(result.proposals[0].changes.length, 2);
-    assert.deepEqual(fs.readdirSync(`${project.root}/src`).sort(), ['run.sh', 'shipping.js']);
-    assert.equal(fs.statSync(`${project.root}/src/run.sh`).mode & 0o777, 0o755);
+    fs.chmodSync(`${project.root}/${FILE}`, 0o755);
+    const result = await attend(project, { reviews: [reject('We need it.')] });
+    assert.equal(result.proposals[0].changes[0].after, null);
+    assert.deepEqual([project.read(FILE), fs.statSync(`${project.root}/${FILE}`).mode & 0o777], [REPAIRED, 0o755]);
+    assert.match(project.requests[0].text, /We need it\./);
   });
 
   it("joins the formatter's changes to the patch's checkpoint", async () => {

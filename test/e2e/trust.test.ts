@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { assertOutcome, openProject } from '../support/cli';
 import { accept, attend } from '../support/engine';
-import { git, makeFolder } from '../support/folders';
+import { makeFolder } from '../support/folders';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, UNIT, configFile, repair, shop } from '../support/shop';
 
@@ -46,13 +46,13 @@ describe('green you can trust', () => {
     );
   });
 
-  it('ends as suspect when patched code rewrites a test, and puts both back', async () => {
+  it('ends as suspect when patched code rewrites a test, and leaves the test for the user to judge', async () => {
     const rewrite = `const fs = require('node:fs');\nfs.writeFileSync('${TEST}', fs.readFileSync('${TEST}', 'utf8').replace('2530', '2040'));\n`;
     const project = await openProject(withHelper(rewrite), [loadHelper]);
     const result = await project.run();
     assertOutcome(result, 'suspect');
     assert.ok(result.reason.includes(TEST));
-    assert.equal(git(project.root, 'status', '--porcelain'), '');
+    assert.match(project.read(TEST), /2040/);
   });
 
   it('blames patched code that plants runner config', async () => {
@@ -110,7 +110,15 @@ describe('green you can trust', () => {
       run.noteSave(TEST);
       return 'I corrected the test.';
     };
-    assertOutcome(await attend(project, { answers: [[/What now/, correct]] }), 'green');
+    assertOutcome(
+      await attend(project, {
+        answers: [
+          [/What now/, correct],
+          [/was failing is gone/, 'yes'],
+        ],
+      }),
+      'green',
+    );
   });
 
   it('is never green on failures printed under exit 0, and fixes them honestly', async () => {

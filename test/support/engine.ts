@@ -15,9 +15,12 @@ export const reject = (reason?: string) => () => ({ accepted: [], reason });
 
 /**
  * `project` is from `openProject`. Each of `reviews` decides one proposal, and the last repeats. Each of `answers` is
- * `[pattern, answer]`; the answer is an option's id, a text, or a function of the question.
+ * `[pattern, answer]`; the answer is an option's id, a text, or a function of the question. `host` overrides the rest.
  */
-export async function attend(project, { request = {}, settings = {}, reviews = [accept], answers = [], onEvent } = {}) {
+export async function attend(
+  project,
+  { request = {}, settings = {}, reviews = [accept], answers = [], onEvent, host = {} } = {},
+) {
   const { root, env } = project;
   const loaded = await loadSettings(env, { tester: 'never', ...settings });
   const seen = { events: [], proposals: [], questions: [] };
@@ -46,8 +49,26 @@ export async function attend(project, { request = {}, settings = {}, reviews = [
           return [typeof answer === 'function' ? await answer(question, run) : answer].flat();
         },
       },
+      ...host,
     },
   );
   const state = await run.finished;
   return { ...resultOf(state), ...seen, state };
+}
+
+/** The same with automatic approval and nobody there. */
+export const unattended = (project, options = {}) =>
+  attend(project, { ...options, settings: { approval: 'auto', ...options.settings }, host: { approver: undefined } });
+
+/** A shell fragment that holds its command up until `atPause` has acted. */
+export const PAUSE = 'echo paused; read go';
+
+/** For `onEvent`: calls `act` with the number of the pause, counted from 1, whenever a command has paused. */
+export function atPause(act) {
+  let count = 0;
+  return (event, run) => {
+    if (event.type !== 'output' || !event.data.includes('paused')) return;
+    act(++count, run);
+    run.write('\n');
+  };
 }

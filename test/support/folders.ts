@@ -25,6 +25,13 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 
 export const readText = (folder: string, file: string) => fs.readFileSync(path.join(folder, file), 'utf8');
 
+/** The content of every file under a folder, for searching. */
+export const allTextIn = (folder: string) =>
+  fs
+    .readdirSync(folder, { recursive: true, withFileTypes: true })
+    .flatMap((entry) => (entry.isFile() ? [readText(entry.parentPath, entry.name)] : []))
+    .join('\n');
+
 export const git = (folder: string, ...words: string[]) =>
   execFileSync('git', words, { cwd: folder, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 

@@ -24,7 +24,7 @@ export async function javascriptImports(importer: string, text: string, tree: Tr
   return all.flatMap(({ path, names }) => (path ? { path, names } : []));
 }
 
-export async function javascriptDependencies(path: string, text: string, tree: Tree): Promise<Dependency[]> {
+async function javascriptDependencies(path: string, text: string, tree: Tree): Promise<Dependency[]> {
   const statements = [
     ...Array.from(text.matchAll(STATIC), (match) => ({ from: match[2] ?? match[4] ?? '', clause: match[1] ?? '' })),
     ...Array.from(text.matchAll(CALL), (match) => {

@@ -11,7 +11,7 @@ import { listRuns } from '../../history/runs';
 import { modelName } from '../../model/open';
 import { samePin, type Pins } from '../pins/pins';
 import { NO_FOLDER, UNTRUSTED, labelOf, type Folders } from '../project/folders';
-import { NO_CHECKS, openProject } from '../project/open-project';
+import { openProject, whyNoChecks } from '../project/open-project';
 import { readSettings } from '../settings';
 
 /** What is left standing beside a problem that kept the real values from being read. */
@@ -44,7 +44,7 @@ export async function describeSetup(folders: Folders, pins: Pins): Promise<Panel
     const project = await openProject(folders, folder);
     return {
       ...setup,
-      problem: project.checks.length ? undefined : { kind: 'no-checks', text: NO_CHECKS },
+      problem: project.checks.length ? undefined : { kind: 'no-checks', text: whyNoChecks(project) },
       checks: summarizeChecks(project),
       pins: await describePins(folder.uri, pins.of(folder.uri), project, settings),
       budget: resolveBudget(project, settings),

@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
 import { loadProject } from '../../config/load';
-import type { Project } from '../../config/project';
+import { describeLeftOut, type Project } from '../../config/project';
 import { openWorkspace } from '../../workspace/disk';
 import type { Folders } from './folders';
 import { editorTasks } from './tasks';
 
-export const NO_CHECKS = 'No tests, lint or type checks were found in this folder. Say which commands to run.';
+export function whyNoChecks({ leftOut = [] }: Project): string {
+  const none = 'No tests, lint or type checks were found in this folder. Say which commands to run.';
+  return [none, ...leftOut.map(describeLeftOut)].join(' ');
+}
 
 interface PythonExtension {
   environments: { getActiveEnvironmentPath(resource: vscode.Uri): { path: string } };

@@ -5,7 +5,7 @@ import { provideModel } from '../model/provide-model';
 import { commandId } from '../names';
 import type { Pins } from '../pins/pins';
 import type { Folders } from '../project/folders';
-import { NO_CHECKS, openProject } from '../project/open-project';
+import { openProject, whyNoChecks } from '../project/open-project';
 import type { Reviewer } from '../review/reviewer';
 import { readSettings } from '../settings';
 import type { PrepareHost } from './controller';
@@ -31,7 +31,7 @@ export function editorHost({ context, folders, pins, keys, reviewer, questions }
     // The config may be among the unsaved files.
     await offerToSave(folder.uri);
     const [settings, project] = await Promise.all([readSettings(), openProject(folders, folder)]);
-    if (!project.checks.length) throw new Obstacle(NO_CHECKS, CONFIGURE);
+    if (!project.checks.length) throw new Obstacle(whyNoChecks(project), CONFIGURE);
     return {
       settings,
       env: process.env,

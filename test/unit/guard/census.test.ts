@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { compareCensus } from '../../../src/guard/census';
-import { Census } from '../../../src/loop/census';
+import { Census } from '../../../src/loop/verify/census';
 
 /** A run whose tests are given by id, such as `a.test.js::adds`, and status. */
 function run(statuses: Record<string, string>, more = {}) {
@@ -97,9 +97,9 @@ describe('the census', () => {
 
     it('keeps the note through later runs', () => {
       const census = new Census();
-      census.weigh(named('retries 1 times', 'failed'), false);
-      census.weigh(named('retries 3 times', 'passed'), true);
-      const { objections, doubts } = census.weigh(named('retries 3 times', 'passed'), true);
+      census.weigh(named('retries 1 times', 'failed'), { isPatched: false });
+      census.weigh(named('retries 3 times', 'passed'), { isPatched: true });
+      const { objections, doubts } = census.weigh(named('retries 3 times', 'passed'), { isPatched: true });
       assert.deepEqual(
         [objections, doubts.map(({ kind, level }) => `${level} ${kind}`)],
         [[], ['unsure test-renamed']],

@@ -1,0 +1,32 @@
+import { RunEnded } from '../ending';
+import type { Person } from '../person';
+import { type Agent, consult } from './conversation';
+
+/** The list of tests to write, as the model proposed it and the user left it. */
+export async function planTests(agent: Agent, person: Person): Promise<string> {
+  const call = await consult(agent, {
+    role: 'planner',
+    tools: ['propose_tests'],
+    task: 'Propose the tests for the goal.',
+    situation: { failing: [], patterns: true },
+    signaturesOnly: true,
+  });
+  if (!call)
+    throw new RunEnded(
+      'stalled',
+      'The model proposed no list of tests; describe the goal in more detail and run again.',
+    );
+
+  const proposed = call.input.tests.map((test) => test.replace(/\s+/g, ' ').trim()).join('\n');
+  const approved = await person.write(
+    'These tests will be written, one a line. Edit the list or approve it.',
+    proposed,
+  );
+  if (approved === undefined && person.approval === 'ask') {
+    const next = 'run in a terminal or the editor, or pass --approve auto';
+    throw new RunEnded('needs-human', `The list of tests needs approval and nobody is there to give it; ${next}.`);
+  }
+  if (approved?.trim() === '')
+    throw new RunEnded('cancelled', 'The list of tests was emptied; start again with another goal.');
+  return approved ?? proposed;
+}

@@ -1,0 +1,82 @@
+import * as z from 'zod/mini';
+import type { Action } from '../../config/project';
+import type { ToolDefinition } from '../../model/model';
+
+const edit = z
+  .object({
+    path: z.string(),
+    old_text: z.optional(z.string()),
+    new_text: z.optional(z.string()),
+    delete: z.optional(z.boolean()),
+  })
+  .check(
+    z.refine(
+      (given) => given.delete === true || (given.old_text !== undefined && given.new_text !== undefined),
+      'An edit needs old_text and new_text, or delete: true',
+    ),
+  );
+const edits = z.array(edit).check(z.minLength(1));
+
+/** The tools that hand something to the loop. Those that only read are in context/. */
+const TOOLS = {
+  propose_patch: {
+    description:
+      'Propose one patch, applied whole or not at all. Each edit replaces old_text with new_text, creates a file (empty old_text), or deletes one. summary: a short imperative line. unsure: anything a reviewer should double-check.',
+    input: z.object({ summary: z.string(), edits, unsure: z.optional(z.string()) }),
+  },
+  ask_human: {
+    description: 'Ask the user, when a test looks wrong or the task cannot be done honestly.',
+    input: z.object({ question: z.string() }),
+  },
+  probe: {
+    description:
+      'Add temporary logging, run one failing test (by name) and see its output. The edits are always reverted. Only when reading is not enough.',
+    input: z.object({ edits, test: z.string() }),
+  },
+  run_action: {
+    description: "Ask the user to run one of the project's actions:",
+    input: z.object({ name: z.string() }),
+  },
+  propose_tests: {
+    description: 'Propose the list of tests, one line each, for the user to approve.',
+    input: z.object({ tests: z.array(z.string()).check(z.minLength(1)) }),
+  },
+  propose_note: {
+    description: 'Propose one sentence for the notes file.',
+    input: z.object({ note: z.string() }),
+  },
+  submit_review: {
+    description: 'End with your findings. severity is "blocker" or "note".',
+    input: z.object({
+      findings: z.array(
+        z.object({ path: z.optional(z.nullable(z.string())), severity: z.string(), message: z.string() }),
+      ),
+    }),
+  },
+};
+
+export type ToolName = keyof typeof TOOLS;
+export type InputOf<Name extends ToolName> = z.infer<(typeof TOOLS)[Name]['input']>;
+export type EditInput = z.infer<typeof edit>;
+/** A call whose input has been checked. */
+export type Call<Name extends ToolName> = { [N in Name]: { id: string; name: N; input: InputOf<N> } }[Name];
+
+export function defineTool(name: ToolName, actions: readonly Action[]): ToolDefinition {
+  const { description, input } = TOOLS[name];
+  const inputSchema: Record<string, unknown> = z.toJSONSchema(input, { io: 'input' });
+  delete inputSchema.$schema;
+  const offered =
+    name === 'run_action' ? actions.map((action) => `\n${action.name}: ${action.description ?? action.command}`) : [];
+  return { name, description: description + offered.join(''), inputSchema };
+}
+
+/** The checked input, or what is wrong with it. */
+export function parseInput<Name extends ToolName>(name: Name, input: unknown): InputOf<Name> | string {
+  const parsed = z.safeParse(TOOLS[name].input, input);
+  if (parsed.success) return parsed.data as InputOf<Name>;
+  const problems = parsed.error.issues.map((issue) => {
+    const problem = issue.code === 'invalid_type' ? `expected ${issue.expected}` : issue.message;
+    return `${issue.path.join('.') || 'input'}: ${problem}`;
+  });
+  return `The input does not fit the schema of ${name} (${problems.join('; ')}). Call it again.`;
+}
