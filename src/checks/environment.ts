@@ -4,7 +4,7 @@ import type { Check } from '../config/project';
 import type { Failure } from '../events/checks';
 import { codeOf } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
-import { missingCommand, missingDependency } from './missing';
+import { type Diagnosis, missingCommand, missingDependency, missingFromLauncher } from './missing';
 import { Places } from './places';
 import type { CheckResult } from './result';
 
@@ -49,10 +49,10 @@ export async function diagnoseEnvironment(
   check: Check,
   result: CheckResult,
   workspace: Workspace,
-): Promise<string | undefined> {
+): Promise<Diagnosis | undefined> {
   if (result.status === 'passed' || result.status === 'cancelled') return undefined;
   const places = new Places(workspace, workspace.root, check);
-  let first: string | undefined;
+  let first: Diagnosis | undefined;
   for (const failure of result.failures) {
     const cause =
       result.status === 'could-not-start'
@@ -61,7 +61,7 @@ export async function diagnoseEnvironment(
     if (!cause) return undefined;
     first ??= cause;
   }
-  return first && `${first}, then run again.`;
+  return first;
 }
 
 async function causeOf(
@@ -69,16 +69,20 @@ async function causeOf(
   result: CheckResult,
   places: Places,
   workspace: Workspace,
-): Promise<string | undefined> {
+): Promise<Diagnosis | undefined> {
   const { message } = failure;
   if (COMPARISON.test(message)) return undefined;
   const text = `${message}\n${failure.kind === 'output' ? result.excerpt : (failure.detail ?? '')}`;
   const folder = failure.file ? posix.dirname(failure.file) : places.check.cwd;
-  return (
-    (await missingDependency(failure.kind === 'output' ? text : message, folder, places, workspace)) ??
+  const said = failure.kind === 'output' ? text : message;
+  const missing =
+    (await missingDependency(said, folder, places, workspace)) ??
+    (failure.kind === 'output' ? missingFromLauncher(text) : undefined);
+  if (missing) return missing;
+  const other =
     (failure.kind === 'diagnostic' ? undefined : (serviceDown(text) ?? (await portTaken(text, places)))) ??
-    KNOWN_COMPLAINTS.find(([pattern]) => pattern.test(failure.kind === 'output' ? text : message))?.[1]
-  );
+    KNOWN_COMPLAINTS.find(([pattern]) => pattern.test(said))?.[1];
+  return other ? { message: `${other}.` } : undefined;
 }
 
 /** Any other port may be that of a server which the code under test failed to start. */

@@ -9,6 +9,8 @@ const NO_NODE_PACKAGE =
   /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) ['"]?((?:@[\w.-]+\/)?\w[\w.-]*)/;
 const NO_PYTHON_MODULE = /No module named '(\w+)'/;
 const NO_PYTHON_TOOL = /python[\d.]*(?:\.exe)?: No module named (pytest|mypy|ruff|django|coverage|flake8|black|tox)$/m;
+const NOT_IN_LAUNCHER =
+  /npx canceled due to missing packages[^"]*"(@?[^"@]+)|Command "(\S+)" not found|no such (?:sub)?command: `(\w+)`|'cargo-(\w+)' is not installed/;
 const PYTHON_MANIFESTS = [
   'pyproject.toml',
   'setup.py',
@@ -40,17 +42,39 @@ const PYTHON_INSTALLS = {
   'poetry.lock': 'poetry install',
   Pipfile: 'pipenv install --dev',
   'requirements.txt': 'pip install -r requirements.txt',
+  'pyproject.toml': 'pip install -e .',
+  'setup.py': 'pip install -e .',
 };
 
-export async function missingCommand(output: string, cwd: string, workspace: Workspace): Promise<string | undefined> {
+export interface Diagnosis {
+  /** Why the check cannot pass on this machine, and what to do. */
+  message: string;
+  /** The command that would put that right. */
+  install?: { line: string; cwd: string };
+  /** The check's own program is not there. */
+  isMissingTool?: boolean;
+}
+
+export async function missingCommand(
+  output: string,
+  cwd: string,
+  workspace: Workspace,
+): Promise<Diagnosis | undefined> {
   const command = NO_COMMAND.exec(output)?.slice(1).find(Boolean);
   if (!command) return undefined;
   const ranFromScript = /^(?:> |\$ |yarn run )/m.test(output);
   if (ranFromScript && (await has(workspace, cwd, 'package.json')) && !(await has(workspace, cwd, 'node_modules'))) {
-    const install = (await installCommand(NODE_INSTALLS, cwd, workspace)) ?? 'npm install';
-    return `\`${command}\` was not found, and the project's dependencies are not installed. Run \`${install}\``;
+    const install = await nodeInstall(cwd, workspace);
+    const message = `\`${command}\` was not found, and the project's dependencies are not installed. Run \`${install.line}\`.`;
+    return { message, install, isMissingTool: true };
   }
-  return `\`${command}\` was not found. Install it, or correct the check's command`;
+  return { message: `\`${command}\` was not found. Install it, or correct the check's command.`, isMissingTool: true };
+}
+
+/** For a launcher, such as npx or cargo, that started but has no such program. */
+export function missingFromLauncher(output: string): Diagnosis | undefined {
+  const tool = NOT_IN_LAUNCHER.exec(output)?.slice(1).find(Boolean);
+  return tool ? { message: `\`${tool}\` is not installed. Install it.`, isMissingTool: true } : undefined;
 }
 
 /** Only a dependency that a manifest declares counts: any other name may be a typo or a module yet to be written. */
@@ -59,18 +83,29 @@ export async function missingDependency(
   folder: string,
   places: Places,
   workspace: Workspace,
-): Promise<string | undefined> {
+): Promise<Diagnosis | undefined> {
   const nodePackage = NO_NODE_PACKAGE.exec(text)?.[1];
   if (nodePackage && (await isUninstalled(nodePackage, folder, places, workspace))) {
-    const install = (await installCommand(NODE_INSTALLS, folder, workspace)) ?? 'npm install';
-    return `The dependency ${nodePackage} is not installed. Run \`${install}\``;
+    const install = await nodeInstall(folder, workspace);
+    return { message: `The dependency ${nodePackage} is not installed. Run \`${install.line}\`.`, install };
   }
   const tool = NO_PYTHON_TOOL.exec(text)?.[1];
   const module = tool ?? NO_PYTHON_MODULE.exec(text)?.[1];
   if (!module || (!tool && !(await isRequired(module, folder, places)))) return undefined;
-  const install = await installCommand(PYTHON_INSTALLS, folder, workspace);
-  const step = install ? `Run \`${install}\`` : "Install the project's dependencies";
-  return `${module} is not installed for the Python that runs the check. ${step}, or activate the right environment`;
+  const found = await installCommand(PYTHON_INSTALLS, folder, workspace);
+  // A bare pip may belong to another Python than the one that runs the check.
+  const python = /^\S*python[\d.]*(?:\.exe)?(?= )/.exec(places.check.command)?.[0];
+  const usesOwn = python && found?.line.startsWith('pip ') && (found.cwd === places.check.cwd || !/[\\/]/.test(python));
+  const install = found && usesOwn ? { ...found, line: `${python} -m ${found.line}` } : found;
+  const step = install ? `Run \`${install.line}\`` : "Install the project's dependencies";
+  const message = `${module} is not installed for the Python that runs the check. ${step}, or activate the right environment.`;
+  // Installing the project brings what it depends on, and a runner or a linter is seldom that.
+  return { message, install: tool && install?.line.endsWith('-e .') ? undefined : install, isMissingTool: !!tool };
+}
+
+async function nodeInstall(folder: string, workspace: Workspace): Promise<NonNullable<Diagnosis['install']>> {
+  const installs = { ...NODE_INSTALLS, 'package-lock.json': 'npm install', 'package.json': 'npm install' };
+  return (await installCommand(installs, folder, workspace)) ?? { line: 'npm install', cwd: '.' };
 }
 
 async function isUninstalled(name: string, folder: string, places: Places, workspace: Workspace): Promise<boolean> {
@@ -98,8 +133,10 @@ async function installCommand(
   byFile: Record<string, string>,
   folder: string,
   workspace: Workspace,
-): Promise<string | undefined> {
-  for (const [file, command] of Object.entries(byFile)) if (await has(workspace, folder, file)) return command;
+): Promise<Diagnosis['install']> {
+  for (const [file, line] of Object.entries(byFile)) {
+    for (const cwd of ancestors(folder)) if (await workspace.stat(posix.join(cwd, file))) return { line, cwd };
+  }
   return undefined;
 }
 

@@ -1,8 +1,16 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import type * as History from './history-commands';
-import { runCommand } from './run-command';
-import { addBackendOptions, addRepairOptions, addRunOptions, count, repeatable, type RunOptions } from './run-options';
+import { resumeCommand, runCommand } from './run-command';
+import {
+  addBackendOptions,
+  addRepairOptions,
+  addResumeOptions,
+  addRunOptions,
+  count,
+  repeatable,
+  type RunOptions,
+} from './run-options';
 
 const ABOUT =
   'Runs your tests and lint, has a model propose patches that you approve change by change, and repeats until the ' +
@@ -13,6 +21,7 @@ To start:
   export ANTHROPIC_API_KEY=...
   fix-until-green run                   fix what fails; checks are detected
   fix-until-green run --only test/a.js  fix one file's tests only
+  fix-until-green resume last           carry on, with an answer or a grant
   fix-until-green restore last --to 0   take it back, keeping your own edits
 
 Exit codes: 0 green or fixed, 1 not green, 2 an error, 130 stopped.`;
@@ -41,6 +50,8 @@ export function createProgram(exit: (code: number) => void): Command {
   }
 
   addRunOptions(define(program, 'run', 'run the checks, and fix what fails', runCommand));
+
+  addResumeOptions(define(program, 'resume <run>', 'carry on a run that has ended (its id, or "last")', resumeCommand));
 
   define(
     program,

@@ -14,10 +14,19 @@ const PURPOSES: Partial<Record<CheckPurpose, string>> = {
   trace: 'to see which code the failing tests run',
 };
 
+const READINGS = {
+  passed: 'The second reader found no fault',
+  objected: 'The second reader objects',
+  failed: 'The second reader gave no result',
+  dropped: '',
+};
+
 /** Tells a run as it goes. With `replay`, it tells a stored one, with every prompt and patch. */
 export class Progress {
   /** The commands whose output is on the screen. */
   private readonly relayed = new Set<number>();
+  private readonly readers = new Set<number | undefined>();
+  private isReviewing = false;
 
   constructor(
     private readonly screen: Screen,
@@ -27,7 +36,22 @@ export class Progress {
   show(event: RunEvent): void {
     const { screen, options } = this;
     const tag = event.attempt ? `[attempt ${event.attempt}] ` : '';
+    if (event.type === 'conversation-started' && event.role === 'reviewer') this.readers.add(event.conversation);
+    if (event.type === 'review-requested' || event.type === 'patch-decided')
+      this.isReviewing = event.type === 'review-requested';
+    // The second reader works beside the checks and the user's review, and must not talk over them.
+    if (this.readers.has(event.conversation) && !options.replay) return;
     switch (event.type) {
+      case 'run-resumed':
+        return screen.line('Carrying on the run', 'bold');
+      case 'steered':
+        return options.replay ? screen.line(`> ${event.text}`) : undefined;
+      case 'not-checked':
+        return screen.line(`This run leaves out ${event.what}. ${event.reason}`, 'yellow');
+      case 'permission-granted':
+        return screen.line(`Allowed for this run: ${event.paths?.join(', ') ?? event.command}`, 'dim');
+      case 'reading-finished':
+        return READINGS[event.result] && !this.isReviewing ? screen.line(READINGS[event.result], 'magenta') : undefined;
       case 'phase-started':
         return screen.line(`\n${event.title}`, 'bold');
       case 'check-started':
@@ -107,7 +131,17 @@ export class Progress {
     }
   }
 
-  showEnding({ ending, start, findings, iterations, activeMs, usage, costEstimated, checkpoints }: RunState): void {
+  showEnding({
+    ending,
+    start,
+    findings,
+    iterations,
+    activeMs,
+    usage,
+    costEstimated,
+    checkpoints,
+    notChecked,
+  }: RunState): void {
     const { screen } = this;
     if (!ending) return screen.line('\nThis run is still going, or was cut short.', 'yellow');
     const good = ending.outcome === 'green' || ending.outcome === 'fixed';
@@ -116,8 +150,15 @@ export class Progress {
       .write('\n')
       .write(OUTCOME_LABELS[ending.outcome], good ? 'green' : 'red')
       .write(`: ${ending.reason}\n`);
-    for (const { path, added, removed } of ending.diff) screen.line(`  ${path} +${added} −${removed}`);
-    for (const { status, message } of findings) screen.line(`  ${status}: ${message}`, 'yellow');
+    for (const { path, added, removed, isTest } of ending.diff.toSorted(
+      (a, b) => Number(!!a.isTest) - Number(!!b.isTest),
+    ))
+      screen.line(`  ${path} +${added} −${removed}${isTest ? ' (tests)' : ''}`);
+    for (const { status, severity, message } of findings.filter(
+      (one) => one.status !== 'cleared' && !ending.reason.includes(one.message),
+    ))
+      screen.line(`  ${severity === 'note' && status === 'open' ? 'note' : status}: ${message}`, 'yellow');
+    for (const { what, reason } of notChecked) screen.line(`  Not checked: ${what}. ${reason}`, 'yellow');
     if (ending.needsReview.length) screen.line(`  Needs human review: ${ending.needsReview.join(', ')}`, 'yellow');
     for (const { path, lines } of ending.uncovered) screen.line(`  No test ran ${path}:${lines.join(',')}`, 'yellow');
     if (!start) return;

@@ -1,3 +1,4 @@
+import { resumeRequest } from '../engine/resume';
 import type { RunHost, RunRequest } from '../engine/run';
 import { startRun } from '../engine/start';
 import { UserError } from '../events/errors';
@@ -6,6 +7,7 @@ import { exitCodeFor, resultOf } from '../publish/result';
 import { terminalHost } from './host';
 import { printJson, stderr } from './output';
 import { Progress } from './progress';
+import { resumeLine } from './resume-line';
 import { requestFrom, type RunOptions } from './run-options';
 import { TerminalApprover } from './terminal-approver';
 
@@ -14,9 +16,23 @@ export async function runCommand(options: RunOptions): Promise<number> {
   if (options.rehearse && host.settings.backend !== 'gibil') {
     throw new UserError('A rehearsal needs a machine with its own copy of the files; add --backend gibil.');
   }
-  const attended = process.stdin.isTTY && stderr.isTerminal;
-  const state = await runInTerminal(await requestFrom(options), host, attended);
-  if (options.json) printJson(resultOf(state));
+  return conduct(await requestFrom(options), host, options);
+}
+
+export async function resumeCommand(runIdOrLast: string, options: RunOptions): Promise<number> {
+  const added = { ...(await requestFrom(options)), message: options.message };
+  const { request, pins } = await resumeRequest(added.root, process.env, runIdOrLast, added);
+  return conduct(request, await terminalHost(options, request.settings, pins), options);
+}
+
+async function conduct(request: RunRequest, host: Omit<RunHost, 'onEvent'>, options: RunOptions): Promise<number> {
+  const state = await runInTerminal(request, host, process.stdin.isTTY && stderr.isTerminal);
+  const resume = resumeLine(state, options.cwd);
+  const result = resultOf(state);
+  const isDone = exitCodeFor(result.outcome) === 0;
+  if (resume) stderr.line(`  ${isDone ? 'To ask for a change' : 'To carry on'}: ${resume}`, isDone ? 'dim' : undefined);
+  const reason = resume && state.ending?.next ? `${result.reason} To carry on: ${resume}` : result.reason;
+  if (options.json) printJson({ ...result, reason, resume: resume ?? null });
   else if (state.ending?.patch) process.stdout.write(state.ending.patch);
   return exitCodeFor(state.ending?.outcome ?? null);
 }

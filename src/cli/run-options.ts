@@ -2,6 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { SettingsLayer } from '../config/settings';
+import { LOCAL_SHELL } from '../config/shell';
+import { wordsOf } from '../config/simple-command';
 import type { RunRequest } from '../engine/run';
 import { messageOf, UserError } from '../events/errors';
 import type { ApprovalMode, BackendName, ProviderName, WorkflowName } from '../events/events';
@@ -26,6 +28,8 @@ export interface RunOptions {
   pick?: boolean;
   editable?: string[];
   allow?: string[];
+  allowCommand?: string[];
+  message?: string;
   fixFlaky?: boolean;
   refactor?: boolean;
   minimize?: boolean;
@@ -39,7 +43,15 @@ export interface RunOptions {
   commit?: 'each' | 'green';
 }
 
+const FIX_FLAKY = ['--fix-flaky', 'fix flaky tests too; a fix must pass five times in a row'] as const;
+
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function commandPrefix(value: string, earlier?: string[]): string[] {
+  if (!wordsOf(value, LOCAL_SHELL))
+    throw new InvalidArgumentError('Give the first words of one command, such as "npm install".');
+  return repeatable(value, earlier);
+}
 
 function amount(value: string): number {
   if (!/^\d*\.?\d+$/.test(value)) throw new InvalidArgumentError('Give a number, 0 or more.');
@@ -67,7 +79,7 @@ export function addBackendOptions(command: Command): Command {
 
 /** What `run` and `ci` both take. */
 export function addRepairOptions(command: Command): Command {
-  return addBackendOptions(command)
+  addBackendOptions(command)
     .option('--rehearse', 'on a VM, try patches there first and offer only one that passes')
     .option('--candidates <n>', 'try n attempts on n VMs, and offer the smallest that passes', count)
     .optionsGroup('What to fix:')
@@ -77,7 +89,12 @@ export function addRepairOptions(command: Command): Command {
     .option('--check <name>', "fix only this check's failures; the rest may not grow (repeatable)", repeatable)
     .option('--only <path|test>', 'fix only failures in this path or with this name (repeatable)', repeatable)
     .option('--editable <glob>', 'let the model edit only these paths (repeatable)', repeatable)
-    .option('--minimize', 'after several patches, drop the changes that the checks do not need')
+    .option('--minimize', 'after several patches, drop the changes that the checks do not need');
+  return addModelOptions(command);
+}
+
+function addModelOptions(command: Command): Command {
+  return command
     .optionsGroup('Budget and model:')
     .option('--max-iterations <n>', 'most patches to propose (default: 8)', count)
     .option('--max-minutes <n>', 'most minutes of work, not counting waits for you (default: 30)', amount)
@@ -85,27 +102,44 @@ export function addRepairOptions(command: Command): Command {
     .option('--model <id>', 'the model to ask')
     .addOption(new Option('--provider <name>', 'whose API to use').choices(['anthropic', 'openai']))
     .option('--endpoint <url>', "the API's address, such as a local Ollama's")
-    .option('--review', 'have a second model read the final diff');
+    .option('--review', 'have a second reader read every fix (the default)')
+    .option('--no-review', 'do without the second reader');
+}
+
+function addPermissionOptions(command: Command): Command {
+  const approve = new Option('--approve <mode>', 'ask about each change, or apply what the guards pass (default: ask)');
+  return command
+    .optionsGroup('Approval and permissions:')
+    .addOption(approve.choices(['ask', 'auto']))
+    .option('--allow <glob>', 'let the model edit these protected paths, such as tests (repeatable)', repeatable)
+    .option(
+      '--allow-command <prefix>',
+      'let the model run commands that start so, unasked (repeatable)',
+      commandPrefix,
+    );
+}
+
+export function addResumeOptions(command: Command): Command {
+  command
+    .optionsGroup('What to do:')
+    .option('--message <text>', 'your answer, a hint, or a change that you want')
+    .option('--pin <path>', 'always send this file, folder or path:10-20 too (repeatable)', repeatable)
+    .option(...FIX_FLAKY);
+  return addModelOptions(addPermissionOptions(command));
 }
 
 export function addRunOptions(command: Command): Command {
   const workflows = ['fix', 'feature', 'update-tests', 'refactor', 'add-tests'];
-  return addRepairOptions(command)
+  addRepairOptions(command)
     .optionsGroup('What to fix:')
     .option('--pick', 'choose among the failures after the first run')
-    .option('--fix-flaky', 'fix flaky tests too; a fix must pass five times in a row')
+    .option(...FIX_FLAKY)
     .addOption(
       new Option('--workflow <name>', 'feature writes tests first, from --goal (default: fix)').choices(workflows),
     )
-    .option('--refactor', 'in the feature workflow, tidy the code once it is green')
-    .optionsGroup('Approval and git:')
-    .addOption(
-      new Option('--approve <mode>', 'ask about each change, or apply what the guards pass (default: ask)').choices([
-        'ask',
-        'auto',
-      ]),
-    )
-    .option('--allow <glob>', 'let the model edit these protected paths, such as tests (repeatable)', repeatable)
+    .option('--refactor', 'in the feature workflow, tidy the code once it is green');
+  return addPermissionOptions(command)
+    .optionsGroup('Git:')
     .option('--dry-run', 'print a patch for git apply, and write nothing')
     .option('--branch <name>', 'work on this new branch')
     .addOption(new Option('--commit <when>', "commit the run's own changes").choices(['each', 'green']));
@@ -128,6 +162,8 @@ export async function requestFrom(options: RunOptions): Promise<RunRequest> {
     only: inWorkspace(options.only),
     editable: inWorkspace(options.editable),
     allow: inWorkspace(options.allow),
+    allowCommands: options.allowCommand,
+    settings: settingsFrom(options),
     pickFailures: options.pick,
     budget: { iterations: options.maxIterations, minutes: options.maxMinutes, costUsd: options.maxCost },
     ciLog: options.log === undefined ? undefined : await readLog(options.log),

@@ -23,7 +23,10 @@ export class TerminalApprover implements Approver {
     private readonly stop: () => void,
   ) {}
 
-  async review({ changes, warnings }: Proposal, signal: AbortSignal): Promise<Decision> {
+  async review({ changes, warnings, reading }: Proposal, signal: AbortSignal): Promise<Decision> {
+    let objections: Finding[] | undefined;
+    void reading?.then((found) => (objections = found.filter(({ severity }) => severity === 'blocker')));
+    const overruled: string[] = [];
     const total = changes.reduce((sum, change) => sum + hunksOf(change).length, 0);
     const accepted: FileChange[] = [];
     let shown = 0;
@@ -34,26 +37,34 @@ export class TerminalApprover implements Approver {
       const indexes: number[] = [];
       for (const [index, hunk] of hunks.entries()) {
         shown++;
-        const about = warnings.filter((warning) => isAbout(warning, change, hunks, index));
+        const objected = (objections ?? []).filter((objection) => isAbout(objection, change, hunks, index));
+        const about = [...warnings.filter((warning) => isAbout(warning, change, hunks, index)), ...objected];
         let key = forTheRest === 'd' || !about.length ? forTheRest : undefined;
         if (!key) {
           this.showHunk(change, hunk, about);
+          if (objected.length)
+            this.screen.line('The second reader objects: n sends it back, and y accepts it anyway.', 'yellow');
+          else if (reading && !objections) this.screen.line('The second reader is still reading.', 'dim');
           key = await this.readKey(`(${shown}/${total}) Apply this change? [y,n,a,d,r,q,?] `, signal);
           if ('adr'.includes(key) && forTheRest !== 'r') forTheRest = key;
         }
-        if ('yar'.includes(key)) indexes.push(index);
+        if (!'yar'.includes(key)) continue;
+        indexes.push(index);
+        overruled.push(...objected.map(({ id }) => id));
       }
       taken += indexes.length;
       accepted.push(applyHunks(change, indexes));
     }
     const reason =
       taken < total ? await this.readLine('Why? The model will hear it (Enter to skip): ', signal) : undefined;
-    return { accepted: combine(accepted), reason, restOfRun: forTheRest === 'r' };
+    return { accepted: combine(accepted), reason, overruled, restOfRun: forTheRest === 'r' };
   }
 
   async ask(question: Question, signal: AbortSignal): Promise<Answer> {
     this.screen.line(`\n${question.text}`, 'bold');
+    if (question.command) this.screen.line(question.command.replace(/^/gm, '    '), 'cyan');
     if (question.detail) this.screen.line(question.detail);
+    if (question.kind === 'text' && question.isLine) return [await this.readLine('> ', signal, question.initial)];
     if (question.kind === 'text') {
       return [
         question.initial === undefined
@@ -109,13 +120,15 @@ export class TerminalApprover implements Approver {
     }
   }
 
-  private async readLine(prompt: string, signal: AbortSignal): Promise<string> {
+  private async readLine(prompt: string, signal: AbortSignal, initial = ''): Promise<string> {
     this.screen.endLine();
     const lines = createInterface({ input: process.stdin, output: process.stderr });
     // Ctrl+C and Ctrl+D both close it.
     lines.once('close', this.stop);
     try {
-      return (await lines.question(prompt, { signal })).trim();
+      const answer = lines.question(prompt, { signal });
+      if (initial) lines.write(initial.replaceAll('\n', '; '));
+      return (await answer).trim();
     } finally {
       lines.off('close', this.stop).close();
     }

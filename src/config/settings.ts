@@ -36,8 +36,12 @@ export interface Settings {
   rehearse: boolean;
   /** The most that a repository's budget may spend, in USD. */
   maxCostUsd: number;
-  /** Have a second model read every final diff. */
+  /** Have a second reader read every fix by the model. */
   review: boolean;
+  /** The second reader's model, if it is not to be the builder's. */
+  reviewModel?: string;
+  /** The first words of commands that the model may run unasked. */
+  allowedCommands: string[];
   /** When a separate conversation diagnoses a failure for the builder. */
   tester: 'never' | 'when-stuck' | 'always';
   /** Paths never read, searched or sent, in any repository. */

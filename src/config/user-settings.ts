@@ -18,7 +18,8 @@ const DEFAULTS: Settings = {
   gibil: { forwardEnv: [], useProjectFile: false, keep: false },
   rehearse: false,
   maxCostUsd: 10,
-  review: false,
+  review: true,
+  allowedCommands: [],
   tester: 'when-stuck',
   exclude: [],
 };
@@ -41,6 +42,8 @@ const layerSchema = z.partial(
     rehearse: z.boolean(),
     maxCostUsd: dollars,
     review: z.boolean(),
+    reviewModel: text,
+    allowedCommands: texts,
     tester: z.enum(['never', 'when-stuck', 'always']),
     exclude: texts,
   }),
@@ -86,7 +89,7 @@ function overlay(under: Settings, layer: SettingsLayer): Settings {
 /** A model and an endpoint chosen for one provider must not get another provider's key. */
 function forProvider(layer: SettingsLayer, provider: ProviderName): SettingsLayer {
   if (!layer.provider || layer.provider === provider) return layer;
-  return withoutUnset({ ...layer, model: undefined, endpoint: undefined });
+  return withoutUnset({ ...layer, model: undefined, reviewModel: undefined, endpoint: undefined });
 }
 
 /** An editor's empty text box is no choice either. */

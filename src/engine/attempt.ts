@@ -1,5 +1,6 @@
 import type { Backend } from '../backends/backend';
 import { type Emit, scoped } from '../events/events';
+import { Commands } from '../loop/agent/commands';
 import { Approval } from '../loop/apply/approval';
 import { CommandCapture } from '../loop/apply/capture';
 import { ChangeLog } from '../loop/apply/change-log';
@@ -26,13 +27,13 @@ export function createAttempt(
   from?: { attempt: Attempt; number: number },
 ): Attempt {
   const { project, store, files, policy, person, findings, budget, mask, signal, nextId, host } = shared;
-  const { outputs, backup, protectedFiles, baseline, flakes, isProtected } = shared;
+  const { outputs, backup, protectedFiles, baseline, flakes, isProtected, permissions } = shared;
   const isTentative = from !== undefined;
   const canRun = !isTentative || backend.ownCopy;
   const workspace = from ? new Overlay(from.attempt.workspace) : files.workspace;
   const emit: Emit = scoped(shared.emit, { attempt: from?.number });
   const { shell } = backend;
-  const changes = new ChangeLog(workspace, isTentative ? undefined : store);
+  const changes = new ChangeLog(workspace, isTentative ? undefined : store, isTentative ? [] : shared.earlierSteps);
   const commands = shared.commandsOn(backend, emit);
 
   const runner = new CheckRunner({ backend, commands, files, outputs, backup, protectedFiles, isProtected });
@@ -40,7 +41,18 @@ export function createAttempt(
   const grader = from?.attempt.grader.copy() ?? new Grader({ baseline, flakes, runner, isProtected, readLog });
   const verifier = new Verifier(
     {
-      ...{ checks: project.checks, workspace, files, runner, grader, changes, budget, shell, signal, emit },
+      ...{
+        checks: from?.attempt.verifier.checks ?? project.checks,
+        workspace,
+        files,
+        runner,
+        grader,
+        changes,
+        budget,
+        shell,
+        signal,
+        emit,
+      },
       beforeChecks: isTentative ? NOTHING : host.beforeChecks,
       sync: () => backend.sync(workspace, signal),
     },
@@ -49,6 +61,7 @@ export function createAttempt(
 
   const failures = (): ReturnType<typeof visibleFailures> => visibleFailures(verifier.evidence);
   const approval = new Approval({
+    permissions,
     workspace,
     policy,
     changes,
@@ -74,7 +87,7 @@ export function createAttempt(
     emit,
     isOnlyWriter,
   });
-  const commandChanges = new CommandChanges({ approval, changes, workspace, person, findings });
+  const commandChanges = new CommandChanges({ approval, changes, workspace, policy, permissions, findings });
   const afterEdit = canRun ? project.afterEdit : undefined;
   const patcher = new Patcher({
     ...{ approval, commandChanges, changes, verifier, grader, policy, findings, mask, canVerify: canRun },
@@ -88,6 +101,17 @@ export function createAttempt(
     ...{ workspace, backend, emit, isTentative, canRun, runner, grader, verifier },
     ...{ changes, approval, patcher, capture, commandChanges, withEdits },
     changesFor: (edits) => changesFor(edits, { workspace, policy, findings, mask }),
-    agent: { ...shared.agent, emit, reader: (signaturesOnly) => shared.reader(workspace, signaturesOnly) },
+    agent: { ...shared.agent, emit, reader: (how) => shared.reader(how?.files ?? workspace, how?.signaturesOnly) },
+    commands: new Commands({
+      workspace,
+      backend,
+      capture,
+      commandChanges,
+      patcher,
+      actions: project.actions,
+      permissions,
+      person,
+      findings,
+    }),
   };
 }

@@ -10,12 +10,15 @@ import type { Pin } from '../events/messages';
 import { createPolicy, type Policy } from '../guard/policy';
 import type { RunStore } from '../history/store';
 import type { Agent } from '../loop/agent/conversation';
+import type { Step } from '../loop/apply/change-log';
+import { Permissions } from '../loop/apply/permissions';
 import { Budget } from '../loop/budget';
 import { Clock } from '../loop/clock';
 import { Findings } from '../loop/findings';
 import type { Inbox } from '../loop/inbox';
 import { Person } from '../loop/person';
 import type { RunParts } from '../loop/run';
+import type { SavedWork } from '../loop/saved-work';
 import { Backup } from '../loop/verify/backup';
 import { Baseline } from '../loop/verify/baseline';
 import { CheckOutputs } from '../loop/verify/check-outputs';
@@ -31,6 +34,7 @@ import { isSecretPath } from '../workspace/secrets';
 import type { Workspace } from '../workspace/workspace';
 import { createAttempt } from './attempt';
 import { hiddenGlobs } from './pins';
+import type { Earlier } from './resume';
 import type { RunHost, RunRequest } from './run';
 
 /** All that the attempts of one run share. It is for wiring only: no part of the loop is handed the whole. */
@@ -45,6 +49,7 @@ export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected
   protectedFiles: ProtectedFiles;
   baseline: Baseline;
   flakes: Flakes;
+  earlierSteps: Step[];
   emit: Emit;
   agent: Omit<Agent, 'emit' | 'reader'>;
   host: {
@@ -71,49 +76,76 @@ export interface Given {
   controller: AbortController;
   /** Every backend that is opened is added here, for the caller to dispose. */
   backends: Backend[];
+  earlier?: Earlier;
   afterPatch: (summary: string) => Promise<void>;
+  save: (work: SavedWork) => Promise<void>;
 }
 
 const SHORTEST_PROMPT_MS = 500;
 
 /** Announces the run, and puts together what its attempts share. */
 export async function openParts(given: Given): Promise<SharedParts> {
-  const { request, host, files, project, store, inbox, controller, backends } = given;
+  const { request, host, files, project, store, inbox, controller, backends, earlier } = given;
   const { settings, env, installFolder } = host;
   const { workspace } = files;
   const { signal } = controller;
   const caps = resolveBudget(project, settings, request.budget);
-  const pins = (): Pin[] => [...project.pinned, ...host.pins()];
-  const clock = new Clock();
-  store.emit({
-    type: 'run-started',
-    runId: store.runId,
-    root: workspace.root,
-    workflow: request.workflow,
-    goal: request.goal ?? null,
+  const pins = (): Pin[] => [
+    ...new Map([...project.pinned, ...host.pins()].map((pin) => [JSON.stringify([pin.path, pin.range]), pin])).values(),
+  ];
+  const past = earlier?.run.state;
+  const clock = new Clock(past?.activeMs);
+  const person = new Person(host.approver, settings.approval, clock, store.emit, signal);
+  const budget = new Budget(
+    caps,
+    clock,
+    person,
+    store.emit,
+    past && { iterations: past.iterations, costUsd: past.usage.costUsd },
+  );
+  const findings = new Findings(store.emit, past?.findings);
+  const announced = {
     pins: pins(),
     checks: summarizeChecks(project),
-    budget: caps,
-    backend: settings.backend,
+    budget: budget.limits,
     approval: settings.approval,
-  });
+  };
+  if (earlier) {
+    store.emit({ type: 'run-resumed', ...announced });
+    // Those that still hold are found again. One about a change on disk is not, and stays.
+    for (const finding of findings.open)
+      if (finding.severity === 'blocker' && finding.before === undefined) findings.close(finding, 'cleared');
+  } else {
+    const { workflow, goal = null } = request;
+    store.emit({
+      type: 'run-started',
+      runId: store.runId,
+      root: workspace.root,
+      workflow,
+      goal,
+      backend: settings.backend,
+      ...announced,
+    });
+  }
+  for (const leftOut of project.leftOut ?? []) {
+    if (leftOut.isTests)
+      findings.record(
+        { kind: 'tests-left-out', level: 'warning', path: null, message: describeLeftOut(leftOut) },
+        'open',
+      );
+    store.emit({ type: 'not-checked', what: leftOut.what, reason: leftOut.reason });
+  }
 
   const exclude = [...settings.exclude, ...project.exclude];
   const isExcluded = matcher(exclude);
   const mask = await createMask(workspace, { exclude, env });
-  const policy = await createPolicy(workspace, project, { editable: request.editable, allow: request.allow, exclude });
-  const person = new Person(host.approver, settings.approval, clock, store.emit, signal);
-  const budget = new Budget(caps, clock, person, store.emit);
-  const findings = new Findings(store.emit);
-  for (const leftOut of project.leftOut ?? []) {
-    const message = describeLeftOut(leftOut);
-    if (leftOut.isTests) findings.record({ kind: 'tests-left-out', level: 'warning', path: null, message }, 'open');
-    store.emit({ type: 'notice', level: 'warning', text: message });
-  }
+  const policy = await createPolicy(workspace, project, { editable: request.editable, exclude });
+  const commands = [...settings.allowedCommands, ...(request.allowCommands ?? [])];
+  const permissions = new Permissions({ allow: request.allow, commands }, policy, person, store.emit);
   const outputs = new CheckOutputs(project.checks, policy);
-  let lastId = 0;
+  let lastId = earlier?.lastId ?? 0;
   let phase: string | undefined;
-  let model: Promise<Model> | undefined;
+  const models = new Map<string | undefined, Promise<Model>>();
   let consent: Promise<boolean> | undefined;
   const nextId = (): number => ++lastId;
 
@@ -128,7 +160,27 @@ export async function openParts(given: Given): Promise<SharedParts> {
   }
 
   const parts: SharedParts = {
-    ...{ project, settings, policy, mask, store, files, person, budget, findings, outputs, signal, nextId },
+    ...{
+      project,
+      settings,
+      policy,
+      mask,
+      store,
+      files,
+      person,
+      budget,
+      findings,
+      outputs,
+      signal,
+      nextId,
+      permissions,
+    },
+    ...{ earlier: earlier?.work, earlierSteps: earlier?.steps ?? [], save: given.save },
+    limits: describeLimits(project, request),
+    hasReader: request.review ?? settings.review,
+    areDetected: project.source === 'detected',
+    isTest: (path) => policy.isTest(path),
+    unresolvedConflicts: () => Promise.resolve([]),
     choices: { ...request, ciLog: request.ciLog && mask(request.ciLog) },
     backup: new Backup(files, store.copies, findings, (path) => isSecretPath(path) || isExcluded(path)),
     protectedFiles: new ProtectedFiles(policy, outputs, person, findings),
@@ -136,7 +188,11 @@ export async function openParts(given: Given): Promise<SharedParts> {
     flakes: new Flakes(project.flaky),
     agent: {
       ...{ goal: request.goal, actions: project.actions, budget, signal, nextId, pins },
-      model: () => (model ??= offTheClock(host.openModel())),
+      model(role) {
+        const model = (role === 'reviewer' && settings.reviewModel) || settings.model;
+        if (!models.has(model)) models.set(model, offTheClock(host.openModel({ ...settings, model })));
+        return models.get(model)!;
+      },
       steering: () => inbox.steering,
     },
     host: {
@@ -176,6 +232,14 @@ export async function openParts(given: Given): Promise<SharedParts> {
   };
   if (request.fixFlaky) parts.flakes.fixThem();
   return parts;
+}
+
+function describeLimits(project: Project, request: RunRequest): string {
+  const surfaces = [project.editable, request.editable].flatMap((globs) => (globs?.length ? [globs.join(', ')] : []));
+  const kinds = ['tests', 'fixtures', 'manifests', 'tool and CI config', ...project.protected].join(', ');
+  const writesTests = workflowFor(request).phases.some(({ edits }) => edits === 'tests');
+  const first = `Protected${writesTests ? ', unless your task is to write them' : ''}: ${kinds}.`;
+  return [first, ...surfaces.map((globs) => `Edit only within: ${globs}.`)].join(' ');
 }
 
 /** Stop must not wait for a prompt of the host's that nobody answers. */

@@ -1,6 +1,6 @@
 import type { CommandTerminal } from '../backends/backend';
 import type { Project } from '../config/project';
-import type { Settings } from '../config/settings';
+import type { Settings, SettingsLayer } from '../config/settings';
 import type { Budget, RunEvent } from '../events/events';
 import type { Pin } from '../events/messages';
 import type { RunState } from '../events/run-state';
@@ -15,6 +15,12 @@ export interface RunRequest extends Choices {
   budget?: Partial<Budget>;
   branch?: string;
   commit?: 'each' | 'green';
+  /** The first words of commands that the model may run unasked. */
+  allowCommands?: string[];
+  /** The settings that were chosen for this run alone, which a resume keeps. The host's have them already. */
+  settings?: SettingsLayer;
+  /** Made by `resumeRequest`. */
+  resume?: { runId: string; message?: string; isNewlyAllowed: boolean };
 }
 
 /** What the editor and the terminal each provide. */
@@ -29,8 +35,8 @@ export interface RunHost {
   /** Nobody else writes to the files during the run, as in a CI job. */
   isOnlyWriter?: boolean;
   loadProject(): Promise<Project>;
-  /** Called at the first need of a model, and never for a run that needs none. */
-  openModel(): Promise<Model>;
+  /** Called at the first need of each model, and never for a run that needs none. */
+  openModel(settings: Settings): Promise<Model>;
   /** Read before every request, so pins added during a run count. */
   pins(): Pin[];
   onEvent(event: RunEvent): void;

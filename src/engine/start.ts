@@ -10,6 +10,7 @@ import type { Attempt } from '../loop/attempt';
 import { RunEnded } from '../loop/ending';
 import { Inbox } from '../loop/inbox';
 import { runWorkflow } from '../loop/run';
+import type { SavedWork } from '../loop/saved-work';
 import { FileTracker } from '../loop/verify/file-tracker';
 import { preloadModel } from '../model/open';
 import { diffOf } from '../patch/unified';
@@ -18,6 +19,7 @@ import { repositoryPatch } from '../publish/repository-patch';
 import { openWorkspace } from '../workspace/disk';
 import { createAttempt } from './attempt';
 import { openParts, type SharedParts } from './parts';
+import { loadEarlier, type ResumeData } from './resume';
 import type { Run, RunHost, RunRequest } from './run';
 import { validate } from './validate';
 
@@ -37,6 +39,8 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
   let parts: SharedParts | undefined;
   let attempt: Attempt | undefined;
   let committer: Committer | undefined;
+  let saved: SavedWork | undefined;
+  let branch: string | undefined;
   let preloading: Promise<void> | undefined;
 
   async function conduct(): Promise<{ ended: RunEnded; uncovered?: Ending['uncovered'] }> {
@@ -44,10 +48,27 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
     const project = await host.loadProject();
     await validate(request, project, host);
     committer = await Committer.open(workspace.root, request, host.env);
-    store = await RunStore.create(workspace, host.env, onEvent);
+    store = await RunStore.create(workspace, host.env, onEvent, request.resume?.runId);
+    const earlier = await loadEarlier(request, host.env);
+    [saved, branch] = [earlier?.saved, earlier?.branch];
+    committer?.skip(earlier?.committed ?? 0);
     const afterPatch = async (summary: string): Promise<void> =>
       request.commit === 'each' ? commit(summary) : undefined;
-    parts = await openParts({ request, host, files, project, store, inbox, controller, backends, afterPatch });
+    parts = await openParts({
+      request,
+      host,
+      files,
+      project,
+      store,
+      inbox,
+      controller,
+      backends,
+      earlier,
+      afterPatch,
+      save,
+    });
+    inbox.recall(earlier?.steering ?? []);
+    if (request.resume?.message) steer(request.resume.message);
     await committer?.switchBranch();
     attempt = createAttempt(parts, await parts.openBackend());
 
@@ -56,13 +77,15 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
       files.start(parts.isProtected, store.copies.indexFile),
       attempt.backend.ownCopy || parts.backup.start(),
     ]);
+    branch = files.branch;
+    await save();
     await attempt.backend.sync(workspace, controller.signal);
     const oldCoverage = await attempt.backend.hash(coveragePaths(project.checks));
-    const ended = await work(attempt, parts, (branch) => (attempt = branch));
+    const ended = await work(attempt, parts, (tentative) => (attempt = tentative));
     if (ended.outcome !== 'green' && ended.outcome !== 'fixed') return { ended };
     if (request.commit) await commit(attempt.changes.lastSummary);
     return {
-      ended: committer?.trouble ? new RunEnded(ended.outcome, `${ended.message} ${committer.trouble}`) : ended,
+      ended: committer?.trouble ? ended.with({}, committer.trouble) : ended,
       uncovered: await uncoveredLines(project.checks, attempt.changes.net(), attempt.backend, oldCoverage),
     };
   }
@@ -74,6 +97,21 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
       preloading ??= sleep(PRELOAD_DELAY_MS)
         .then(() => preloadModel(host.settings))
         .catch(() => undefined);
+  }
+
+  function steer(text: string): void {
+    inbox.steer(text);
+    if (!controller.signal.aborted) store?.emit({ type: 'steered', text });
+  }
+
+  async function save(latest = saved): Promise<void> {
+    saved = latest;
+    const stored = { ...request, root: undefined, resume: undefined, ciLog: parts?.choices.ciLog };
+    await store?.saveForResume({
+      request: stored,
+      branch,
+      work: saved,
+    } satisfies ResumeData);
   }
 
   async function commit(subject: string): Promise<void> {
@@ -91,13 +129,16 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
     // Whatever still runs beside the loop, such as a rerun or another candidate, ends with it.
     controller.abort(ended);
     await Promise.all(backends.map((backend) => backend.dispose()));
-    const { outcome, message: reason, bestCheckpoint } = ended;
-    if ((outcome === 'error' || outcome === 'cancelled') && !attempt?.changes.mark.steps)
-      await committer?.dropUnusedBranch().catch(() => undefined);
+    const wanted = ['green', 'fixed'].includes(ended.outcome) ? [] : (parts?.permissions.wanted ?? []);
+    const allow = [...new Set([...(ended.details.next?.allow ?? []), ...wanted])];
+    const { outcome, message: reason, details } = allow.length ? ended.with({ next: { allow } }) : ended;
+    const isUnused = (outcome === 'error' || outcome === 'cancelled') && !attempt?.changes.mark.steps;
+    if (isUnused && (await committer?.dropUnusedBranch().catch(() => false))) branch = undefined;
+    if (parts) await save();
     const ending: Ending = {
       outcome,
       reason,
-      bestCheckpoint,
+      ...details,
       ...(attempt && parts ? await changesOf(attempt, parts, outcome) : NO_CHANGES),
       uncovered,
     };
@@ -122,10 +163,7 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
       controller.abort(
         new RunEnded('cancelled', 'The run was stopped; approved patches stay, and any checkpoint can be restored.'),
       ),
-    steer(text) {
-      inbox.steer(text);
-      if (!controller.signal.aborted) store?.emit({ type: 'steered', text });
-    },
+    steer,
     noteSave: (path) => files?.noteSave(path),
     write: (data) => inbox.write(data),
     resize: (columns, rows) => inbox.resize(columns, rows),
@@ -137,18 +175,20 @@ function endingFor(error: unknown): RunEnded {
   if (error instanceof UserError) return new RunEnded('error', error.message);
   return new RunEnded(
     'error',
-    `Something unexpected went wrong: ${messageOf(error)}; run again, and report it if it comes back.`,
+    `Something unexpected went wrong: ${messageOf(error)}; carry on, and report it if it comes back.`,
   );
 }
 
 async function changesOf(
   { changes: log, isTentative, workspace }: Attempt,
-  { mask, project }: SharedParts,
+  { mask, project, policy }: SharedParts,
   outcome: Ending['outcome'],
 ): Promise<Pick<Ending, 'diff' | 'needsReview' | 'patch'>> {
   const changes = isTentative && outcome !== 'proposed' ? [] : log.net();
   return {
-    diff: changes.map(diffOf).map((diff) => ({ ...diff, text: mask(diff.text) })),
+    diff: changes
+      .map(diffOf)
+      .map((diff) => ({ ...diff, text: mask(diff.text), isTest: policy.isTest(diff.path) || undefined })),
     needsReview: sensitivePaths(
       changes.map(({ path }) => path),
       project,

@@ -37,9 +37,31 @@ export interface MachineStatus {
   ours: boolean;
 }
 
+/** What would let an ended run get further. Each front end offers it in its own way. */
+export interface NextStep {
+  /** Words from the user: the answer to a question, or a hint. */
+  message?: 'answer' | 'hint';
+  /** Globs of protected files that the model needs. */
+  allow?: string[];
+  /** The first words of a command that it needs. */
+  allowCommand?: string;
+  /** Approval of its patches. */
+  approve?: true;
+  /** More of this cap. */
+  raise?: Partial<Budget>;
+  fixFlaky?: true;
+}
+
+/** A folder or a command that the verdict says nothing of. */
+export interface NotChecked {
+  what: string;
+  reason: string;
+}
+
 export interface Ending {
   outcome: Outcome;
   reason: string;
+  next?: NextStep;
   /** Changed paths that a person must read. */
   needsReview: string[];
   /** Changed lines that no test ran, where a check wrote coverage. */
@@ -66,7 +88,16 @@ export type DurableEvent =
       backend: BackendName;
       approval: ApprovalMode;
     }
+  /** An ended run goes on. `budget` counts what its earlier parts spent. */
+  | { type: 'run-resumed'; pins: Pin[]; checks: CheckSummary[]; budget: Budget; approval: ApprovalMode }
   | { type: 'phase-started'; title: string }
+  /** `check` names a check of the run that is left out from here on. */
+  | ({ type: 'not-checked'; check?: string } & NotChecked)
+  /** For the rest of the run: globs of protected files, or the first words of a command. */
+  | { type: 'permission-granted'; paths?: string[]; command?: string }
+  /** The second reader is at work. Its findings come before its end. */
+  | { type: 'reading-started' }
+  | { type: 'reading-finished'; result: 'passed' | 'objected' | 'failed' | 'dropped' }
   /** `execution` is unique in the run and names the log. `expectedMs` is how long the first run took. */
   | {
       type: 'check-started';
@@ -77,7 +108,7 @@ export type DurableEvent =
       expectedMs?: number;
     }
   | { type: 'check-finished'; execution: number; purpose: CheckPurpose; report: CheckReport }
-  /** A command that is no check: a fixer, a formatter, an action or a VM's setup. */
+  /** A command that is no check: a fixer, a formatter, one that the model asked for, or a VM's setup. */
   | { type: 'command-started'; execution: number; name: string; command: string }
   | { type: 'command-finished'; execution: number; status: CheckReport['status']; exitCode: number | null }
   /** Where things stand after checks ran: the failures to fix, and those left alone. */

@@ -14,6 +14,8 @@ export interface FileDiff {
   kind: ChangeKind;
   added: number;
   removed: number;
+  /** It holds tests. */
+  isTest?: true;
   /** A unified diff of this file, for people to read. */
   text: string;
 }
@@ -25,11 +27,14 @@ export interface Finding {
   id: string;
   kind: string;
   severity: 'blocker' | 'note';
-  status: 'open' | 'refused' | 'undone' | 'allowed';
+  /** `cleared`: it no longer applies, as the files or the evidence have changed. */
+  status: 'open' | 'refused' | 'undone' | 'allowed' | 'cleared';
   path: string | null;
   /** In the proposed text. */
   line?: number;
   message: string;
+  /** For a finding about a change that is on disk: the hash of the file before it, or null if there was none. */
+  before?: string | null;
 }
 
 /** A file around one checkpoint: hashes of stored content, or null where it did not exist. */
@@ -48,6 +53,8 @@ export interface Checkpoint {
   /** `undo`: a patch taken back by the tool. `check`: a file that a check rewrote. */
   kind: 'patch' | 'restore' | 'undo' | 'check';
   iteration?: number;
+  /** Of a patch. Absent in runs that release 0.1.0 stored. */
+  source?: PatchSource;
   /** For a restore or an undo, the checkpoint that it went back to. */
   restoredTo?: number;
   files: CheckpointFile[];

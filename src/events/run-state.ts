@@ -1,5 +1,5 @@
 import type { CheckReport } from './checks';
-import type { ApprovalMode, Budget, Ending, MachineStatus, RunEvent } from './events';
+import type { ApprovalMode, Budget, Ending, MachineStatus, NotChecked, RunEvent } from './events';
 import type { Usage } from './messages';
 import type { Checkpoint, Finding } from './patches';
 import type { Question } from './questions';
@@ -35,10 +35,9 @@ export interface RunState {
   findings: Finding[];
   flakes: { check: string; name: string }[];
   unsure: string[];
-  /** What a person turned down, and why. */
-  rejections: string[];
-  /** Of the latest patch proposed. */
-  patchSummary?: string;
+  notChecked: NotChecked[];
+  /** The second reader is at work. */
+  isReading?: boolean;
   machines: MachineStatus[];
   /** Why the request under way is being tried again. */
   retryReason?: string;
@@ -65,7 +64,7 @@ export const EMPTY_RUN: RunState = {
   findings: [],
   flakes: [],
   unsure: [],
-  rejections: [],
+  notChecked: [],
   machines: [],
 };
 
@@ -98,6 +97,19 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
   switch (event.type) {
     case 'run-started':
       return { start: event, budget: event.budget, approval: event.approval };
+    case 'run-resumed': {
+      const { pins, checks, budget, approval } = event;
+      const start = state.start && { ...state.start, pins, checks };
+      // The time since a crash was no work either.
+      const { activeMs } = state;
+      const waiting = { pendingPatchId: undefined, pendingQuestion: undefined };
+      return { start, budget, approval, activeMs, activity: 'starting', ending: undefined, notChecked: [], ...waiting };
+    }
+    case 'not-checked':
+      return { notChecked: upsert(state.notChecked, { what: event.what, reason: event.reason }, ({ what }) => what) };
+    case 'reading-started':
+    case 'reading-finished':
+      return { isReading: event.type === 'reading-started' };
     case 'check-started':
     case 'command-started':
       return working('checking');
@@ -134,19 +146,12 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
     case 'patch-proposed':
       return {
         iterations: Math.max(state.iterations, event.iteration ?? 0),
-        patchSummary: event.summary,
         unsure: event.unsure ? [...state.unsure, event.unsure] : state.unsure,
       };
     case 'review-requested':
       return { activity: 'reviewing', pendingPatchId: event.patchId };
-    case 'patch-decided': {
-      if (event.patchId !== state.pendingPatchId) return {};
-      const rejection =
-        event.reason && event.decision !== 'accepted'
-          ? [`The user turned down "${state.patchSummary}": ${event.reason}`]
-          : [];
-      return { activity: 'checking', pendingPatchId: undefined, rejections: [...state.rejections, ...rejection] };
-    }
+    case 'patch-decided':
+      return event.patchId === state.pendingPatchId ? { activity: 'checking', pendingPatchId: undefined } : {};
     case 'question-asked':
       return { activity: 'asking', pendingQuestion: event.question };
     case 'question-answered':
@@ -170,7 +175,13 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
     case 'machine-changed':
       return { machines: upsert(state.machines, event.machine, ({ name }) => name) };
     case 'run-finished':
-      return { activity: 'finished', ending: event, pendingPatchId: undefined, pendingQuestion: undefined };
+      return {
+        activity: 'finished',
+        ending: event,
+        isReading: false,
+        pendingPatchId: undefined,
+        pendingQuestion: undefined,
+      };
     default:
       return {};
   }

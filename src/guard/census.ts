@@ -2,11 +2,13 @@
 import type { CheckResult, TestCase } from '../checks/result';
 import type { Failure } from '../events/checks';
 import { groupBy } from '../events/group-by';
+import { listOf } from '../events/wording';
 import type { Objection } from './objection';
 import { looksLikeTest } from './path-kinds';
 import { findRenamings, type Renaming } from './renamed-tests';
 
-/** How tests came to be edited: in a patch that a person read, in one under `--allow`, or outside the run's patches. */
+/** How tests came to be edited: in a patch that a person read, by permission or between two parts of a run, or by
+ * the user during it. Only under `allowed` must the passing tests stay too. */
 export type TestEdit = 'approved' | 'allowed' | 'outside' | 'deleted';
 
 type Census = (before: CheckResult, after: CheckResult, resetFiles: ReadonlySet<string>) => Objection[];
@@ -100,7 +102,7 @@ function missingTests(
   before: CheckResult,
   after: CheckResult,
   isWanted: (test: TestCase | Failure) => boolean,
-): { skipped: (TestCase | Failure)[]; gone: Failure[]; arrived: TestCase[] } {
+): { skipped: (TestCase | Failure)[]; gone: Failure[]; gonePassing: TestCase[]; arrived: TestCase[] } {
   const idsOf = (tests: TestCase[]): Set<string> => new Set(tests.map(({ id }) => id));
   const [listed, ran] = [idsOf(after.cases), idsOf(after.cases.filter(({ status }) => status !== 'skipped'))];
   const suites = new Set([...ran].flatMap(suitesOf));
@@ -123,6 +125,7 @@ function missingTests(
     gone: namesEveryTest(after)
       ? failing.filter(isLost).filter(({ id }) => !listed.has(id) && !isAccountedFor(id))
       : [],
+    gonePassing: namesEveryTest(after) ? passing.filter(isLost).filter(({ id }) => !listed.has(id)) : [],
     arrived: after.cases.filter(({ id }) => ran.has(id) && !known.has(id)),
   };
 }
@@ -139,36 +142,49 @@ const lostTests: Census = (before, after, resetFiles) => {
   ];
 };
 
-/** The failing tests that went with an edit which no person approved. Their file's count starts afresh all the same. */
+/** The tests that went with an edit which no person approved. Their file's count starts afresh all the same. */
 export function removedTests(
   before: CheckResult,
   after: CheckResult,
   edits: ReadonlyMap<string, TestEdit>,
 ): Objection[] {
   const unapproved = [...edits.values()].find((edit) => edit !== 'approved');
-  const editOf = ({ file }: TestCase | Failure): TestEdit | undefined => (file ? edits.get(file) : unapproved);
+  if (!unapproved || after.failures.some(({ kind }) => kind === 'load' || kind === 'output')) return [];
+  const editOf = ({ file }: TestCase | Failure): TestEdit => (file ? edits.get(file) : unapproved) ?? 'approved';
   const stillFails = new Set(after.failures.map(({ id }) => id));
-  const atRisk = new Set(before.failures.filter((one) => one.kind !== 'diagnostic' && !stillFails.has(one.id)));
-  for (const failure of atRisk) if ((editOf(failure) ?? 'approved') === 'approved') atRisk.delete(failure);
-  if (!atRisk.size || after.failures.some(({ kind }) => kind === 'load' || kind === 'output')) return [];
+  const failing = new Set<TestCase | Failure>(
+    before.failures.filter((one) => one.kind !== 'diagnostic' && !stillFails.has(one.id) && editOf(one) !== 'approved'),
+  );
+  const mustStay = (test: TestCase | Failure): boolean =>
+    failing.has(test) || ('status' in test && editOf(test) === 'allowed');
+  const { skipped, gone, gonePassing, arrived } = missingTests(before, after, mustStay);
 
-  const { skipped, gone, arrived } = missingTests(before, after, (test) => atRisk.has(test as Failure));
   // Where tests may be edited, one that gives way to a new one in its file has been renamed.
   const spare = groupBy(arrived, ({ file = '' }) => file);
-  const isRenamed = (test: Failure): boolean => editOf(test) === 'allowed' && !!spare.get(test.file ?? '')?.pop();
-  const ranFewer = !namesEveryTest(after) && fewerTests(before, after, new Set()).length > 0;
+  const isRenamed = (test: TestCase | Failure): boolean =>
+    editOf(test) === 'allowed' && !!spare.get(test.file ?? '')?.pop();
+  const silent = new Set(silentFiles(before, after, new Set()).map(({ path }) => path));
+  const isWithoutFile = (test: TestCase | Failure): boolean =>
+    !!test.file && (editOf(test) === 'deleted' || (silent.has(test.file) && !arrived.length));
   const lost = new Set([
     ...skipped,
-    ...gone.filter((test) => !isRenamed(test)),
-    ...[...atRisk].filter((test) => (test.file && editOf(test) === 'deleted') || (ranFewer && test.kind === 'test')),
+    ...[...gone, ...gonePassing].filter((test) => !isRenamed(test)),
+    ...[...failing].filter(isWithoutFile),
   ]);
-  return [...lost].slice(0, MAX_NAMED).map(({ id, file }) => {
-    const what = `"${id}" was failing, and ${ranFewer ? 'fewer tests run' : 'no longer runs'}`;
-    return {
-      ...objection('test-removed', `${what} since ${file ?? 'a test file'} changed.`, file),
-      level: 'protected',
-    };
+  const removal = (message: string, file?: string): Objection => ({
+    ...objection('test-removed', message, file),
+    level: 'protected',
   });
+  const named = [...lost].slice(0, MAX_NAMED).map((test) => {
+    const which = failing.has(test) ? 'The failing test' : 'The test';
+    return removal(`${which} "${test.id}" no longer runs.`, test.file);
+  });
+  // A runner that names only its failures shows a loss by its count alone.
+  const mustCount = !namesEveryTest(after) && (failing.size > 0 || [...edits.values()].includes('allowed'));
+  const [fewer] = mustCount && !named.length ? fewerTests(before, after, new Set()) : [];
+  if (!fewer) return named;
+  const suspects = [...failing].map(({ id }) => `"${id}"`);
+  return [removal(suspects.length ? `${fewer.message} The failing ${listOf(suspects)} may be gone.` : fewer.message)];
 }
 
 const noteRenaming = ({ from, to }: Renaming): Objection => ({

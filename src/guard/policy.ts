@@ -25,6 +25,8 @@ export interface Policy {
   steersChecks(path: string): boolean;
   /** A person lifted its protection for this run. */
   isAllowed(path: string): boolean;
+  /** Lifts the protection of these globs too. */
+  allow(globs: readonly string[]): void;
   isEditable(path: string): boolean;
   /** Why nobody may let a patch write it. */
   whyForbidden(path: string): string | undefined;
@@ -85,7 +87,7 @@ export async function createPolicy(
     ...configFiles,
     ...ruleFiles,
   ]);
-  const isAllowListed = matcher(options.allow ?? []);
+  const allowLists = [matcher(options.allow ?? [])];
   const surfaces = [project.editable, options.editable?.length ? options.editable : undefined].flatMap((globs) =>
     globs ? [matcher(globs)] : [],
   );
@@ -127,7 +129,8 @@ export async function createPolicy(
       (isManifest(path) || isToolConfig(path)) &&
       !isByproduct(path) &&
       !isInstalledDependency(path),
-    isAllowed: (path) => isAllowListed(path) && !whyForbidden(path),
+    isAllowed: (path) => allowLists.some((contains) => contains(path)) && !whyForbidden(path),
+    allow: (globs) => void allowLists.push(matcher(globs)),
     isEditable: (path) => surfaces.every((contains) => contains(path)),
     whyForbidden,
     whyProtected,

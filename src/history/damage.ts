@@ -19,7 +19,8 @@ export interface Damage {
 export async function findDamage(folder: string, lines: readonly (JournalLine | null)[]): Promise<Damage | undefined> {
   const readable = lines.filter((line) => line !== null);
   const has = (type: JournalLine['type']): boolean => readable.some((line) => line.type === type);
-  const end = lines.findIndex((line) => line?.type === 'run-finished');
+  const resumed = lines.findLastIndex((line) => line?.type === 'run-resumed');
+  const end = lines.findIndex((line, index) => index > resumed && line?.type === 'run-finished');
   const isOpen = existsSync(openMarker(folder));
   // A crash tears the last line. Only recovery and restores write after it.
   const isTorn = (index: number): boolean =>
@@ -28,7 +29,7 @@ export async function findDamage(folder: string, lines: readonly (JournalLine | 
     (end >= 0 && index > end);
   const hasBadLines = lines.some((line, index) => line === null && !isTorn(index));
   // A crash or a full disk can also come between storing a file's versions and the line that names them.
-  const ending = readable.find((line) => line.type === 'run-finished');
+  const ending = lines.slice(resumed + 1).find((line) => line?.type === 'run-finished');
   const wasCutOff = ending ? ending.outcome === 'error' : isOpen || has('store:interrupted');
   const lost = lostCheckpoints(readable);
   const losesChanges =
@@ -62,7 +63,9 @@ export function lastCheckpointNumber(lines: readonly JournalLine[]): number {
 
 function comesAfterRun(line: JournalLine | null | undefined): boolean {
   return (
-    line?.type === 'store:interrupted' || (line?.type === 'checkpoint-taken' && line.checkpoint.kind === 'restore')
+    line?.type === 'store:interrupted' ||
+    line?.type === 'run-resumed' ||
+    (line?.type === 'checkpoint-taken' && line.checkpoint.kind === 'restore')
   );
 }
 

@@ -13,7 +13,7 @@ import { PRIVATE_FILE, makePrivateFolder, storageError } from './home';
 import { JournalWriter, isEvent, readJournal, type Bookkeeping, type JournalLine, type StoredFile } from './journal';
 import { markUnchanged, openMarker } from './shelf';
 
-export type CheckpointAbout = Pick<Checkpoint, 'summary' | 'kind' | 'iteration' | 'restoredTo'>;
+export type CheckpointAbout = Pick<Checkpoint, 'summary' | 'kind' | 'iteration' | 'source' | 'restoredTo'>;
 
 /** Writes to one run's folder, for whoever holds the workspace's lock: the run itself, a restore, or recovery. */
 export class Recorder {

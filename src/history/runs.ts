@@ -83,7 +83,8 @@ async function readRun(shelf: string, runId: string): Promise<StoredRun> {
   const events = lines.filter(isEvent);
   const state = foldRun(events);
   // The days between a crash and a restore are not time that the run worked.
-  const crash = lines.findIndex(({ type }) => type === 'store:interrupted');
+  const resumed = lines.findLastIndex(({ type }) => type === 'run-resumed');
+  const crash = lines.findIndex(({ type }, index) => index > resumed && type === 'store:interrupted');
   const { activeMs } = crash < 0 ? state : foldRun(lines.slice(0, crash).filter(isEvent));
   const contents = new Contents(folder);
   return {

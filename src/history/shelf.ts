@@ -46,6 +46,10 @@ export async function markUnchanged(runFolder: string): Promise<void> {
   await fs.writeFile(path.join(runFolder, 'unchanged'), '', { mode: PRIVATE_FILE }).catch(() => {});
 }
 
+export function unmarkUnchanged(runFolder: string): Promise<void> {
+  return fs.rm(path.join(runFolder, 'unchanged'), { force: true });
+}
+
 export async function removeRun(runFolder: string): Promise<void> {
   // Without its journal a run is no longer listed, so a removal that is cut short leaves no half run.
   await fs.rm(journalPath(runFolder), { force: true });

@@ -12,7 +12,8 @@ import { logPathIn, openLog, readWholeLog, type Log } from './log';
 import { preserveFiles } from './preserved';
 import { Recorder, type CheckpointAbout } from './recorder';
 import { claimWorkspace, type Claim } from './recovery';
-import { nextRunId, prune, removeRun } from './shelf';
+import { writeResumeData } from './resume-data';
+import { nextRunId, prune, removeRun, unmarkUnchanged } from './shelf';
 import { revertTemporary } from './temporary';
 
 /** The stored side of a live run. It holds the workspace's lock until it is closed. */
@@ -22,17 +23,20 @@ export class RunStore {
   private openTemporaries = 0;
   private hasLostEvents = false;
 
+  /** With `runId`, it carries on that stored run. */
   static async create(
     workspace: Workspace,
     env: NodeJS.ProcessEnv,
     listener: (event: RunEvent) => void,
+    runId?: string,
   ): Promise<RunStore> {
     const claim = await claimWorkspace(workspace, env);
     try {
       // CI jobs often keep the store inside the checkout, where it must stay out of listings and commits.
       await fs.writeFile(path.join(claim.shelf, '.gitignore'), '*\n', { mode: PRIVATE_FILE });
-      await prune(claim.shelf);
-      const folder = path.join(claim.shelf, await nextRunId(claim.shelf));
+      if (!runId) await prune(claim.shelf);
+      const folder = path.join(claim.shelf, runId ?? (await nextRunId(claim.shelf)));
+      if (runId) await unmarkUnchanged(folder);
       return new RunStore(await Recorder.open(workspace, folder, listener), claim, listener);
     } catch (error) {
       await claim.unlock();
@@ -56,13 +60,21 @@ export class RunStore {
   readonly emit: Emit = (body) => {
     if (!isDurable(body)) return this.listener({ ...body, at: Date.now() });
     const isStored = this.recorder.record(body);
-    if (body.type === 'run-started') for (const text of this.claim.notices) this.warn(text);
+    if (body.type === 'run-started' || body.type === 'run-resumed')
+      for (const text of this.claim.notices) this.warn(text);
     if (isStored || this.hasLostEvents || this.state.ending) return;
     this.hasLostEvents = true;
     this.warn(
       `The journal in ${this.recorder.folder} cannot be written, so this run's history has gaps. Is the disk full?`,
     );
   };
+
+  /** Keeps what a later `resume` needs and the journal does not hold. Without it, that starts from the journal alone. */
+  async saveForResume(data: object): Promise<void> {
+    await writeResumeData(this.recorder.folder, data).catch((error: unknown) =>
+      this.warn(`What a resume needs could not be stored: ${storageError(this.recorder.folder, error).message}`),
+    );
+  }
 
   openLog(execution: number): Log {
     return openLog(logPathIn(this.recorder.folder, execution));

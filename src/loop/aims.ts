@@ -5,8 +5,24 @@ import type { FileChange } from '../patch/change';
 import { hunksOf } from '../patch/hunks';
 import { countOf, type Evidence } from './verify/evidence';
 
+/** The tests as a phase found them. */
+export interface Tally {
+  passedIds: string[];
+  passed: number;
+  isCounted: boolean;
+}
+
+export function tallyOf(evidence: Evidence): Tally {
+  const cases = evidence.flatMap(({ result }) => result.cases);
+  return {
+    passedIds: cases.flatMap(({ id, status }) => (status === 'passed' ? [id] : [])),
+    passed: passed(evidence),
+    isCounted: countsTests(evidence),
+  };
+}
+
 /** Whether the checks' result ends a phase: undefined if it does, else what the model should know of why not. */
-export type Aim = (progress: { start: Evidence; now: Evidence; changed: string[] }) => string | undefined;
+export type Aim = (progress: { start: Tally; now: Evidence; changed: string[] }) => string | undefined;
 
 /** How compilers and loaders say that a test uses something which does not exist yet. */
 const NOT_BUILT_YET =
@@ -23,24 +39,23 @@ export const newTestsFail: Aim = ({ start, now, changed }) => {
   const awaitsCode = ({ kind, message, detail }: Failure): boolean =>
     kind !== 'test' && NOT_BUILT_YET.test(`${message}\n${detail}`);
   const broken = failures.filter((failure) => failure.kind !== 'test' && !awaitsCode(failure));
-  if (broken.length && countsTests(start)) return 'The new tests must run and fail, but they do not run.';
+  if (broken.length && start.isCounted) return 'The new tests must run and fail, but they do not run.';
 
-  const wasPassing = (id: string): boolean =>
-    start.some(({ result }) => result.cases.some((test) => test.id === id && test.status === 'passed'));
   const old = failures.filter(
-    ({ kind, id, file }) => kind === 'test' && (wasPassing(id) || (file !== undefined && !changed.includes(file))),
+    ({ kind, id, file }) =>
+      kind === 'test' && (start.passedIds.includes(id) || (file !== undefined && !changed.includes(file))),
   );
   if (old.length) return `The old tests must still pass, and these do not: ${listOf(old.map(({ name }) => name))}.`;
   if (!failures.length)
     return 'The new tests pass already, so they do not test the new behaviour. Write tests that fail until it is built, or ask the user if it is there already.';
-  const fewerPass = !failures.some(awaitsCode) && passed(now) < passed(start);
+  const fewerPass = !failures.some(awaitsCode) && passed(now) < start.passed;
   return fewerPass ? 'The old tests must still pass, and fewer do.' : undefined;
 };
 
 export const newTestsPass: Aim = ({ start, now, changed }) => {
   if (!changed.length) return 'No test has been written yet.';
   if (countOf(now, 'open')) return 'The new tests must pass on the code as it is. Expect what it really does.';
-  return countsTests(now) && passed(now) <= passed(start)
+  return countsTests(now) && passed(now) <= start.passed
     ? 'No new test ran. Put the tests where the runner finds them.'
     : undefined;
 };

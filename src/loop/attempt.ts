@@ -2,6 +2,7 @@ import type { Backend } from '../backends/backend';
 import type { Emit } from '../events/events';
 import type { FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
+import type { Commands } from './agent/commands';
 import type { Agent } from './agent/conversation';
 import type { EditInput } from './agent/tools';
 import type { Approval } from './apply/approval';
@@ -38,4 +39,5 @@ export interface Attempt {
   changesFor(edits: readonly EditInput[]): Promise<FileChange[] | string>;
 
   agent: Agent;
+  commands: Commands;
 }

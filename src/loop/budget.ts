@@ -7,24 +7,31 @@ import type { Person } from './person';
 type Cap = keyof Caps;
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const CAPS: Record<Cap, { flag: string; amount(value: number): string }> = {
-  iterations: { flag: '--max-iterations', amount: (value) => plural(value, 'iteration') },
-  minutes: { flag: '--max-minutes', amount: (value) => plural(value, 'minute') },
-  costUsd: { flag: '--max-cost', amount: formatCost },
+const AMOUNTS: Record<Cap, (value: number) => string> = {
+  iterations: (value) => plural(value, 'iteration'),
+  minutes: (value) => plural(value, 'minute'),
+  costUsd: formatCost,
 };
 
 /** Counts what a run spends, and holds it to its caps. */
 export class Budget {
   private caps: Caps;
-  private readonly used = { iterations: 0, costUsd: 0 };
+  private progress?: () => string | undefined;
 
   constructor(
     private readonly granted: Caps,
     private readonly clock: Clock,
     private readonly person: Person,
     private readonly emit: Emit,
+    /** By the earlier parts of a resumed run, on top of which it is granted all again. */
+    private readonly used = { iterations: 0, costUsd: 0 },
   ) {
-    this.caps = granted;
+    const onTop = (cap: Cap): number => Math.floor(this.spent(cap) * 100) / 100 + granted[cap];
+    this.caps = { iterations: onTop('iterations'), minutes: onTop('minutes'), costUsd: onTop('costUsd') };
+  }
+
+  get limits(): Caps {
+    return this.caps;
   }
 
   get iterations(): number {
@@ -33,6 +40,11 @@ export class Budget {
 
   get isExhausted(): boolean {
     return this.reached('minutes') || this.reached('costUsd');
+  }
+
+  /** `progress` says how far the work has come, for when a cap is reached. */
+  describeProgressBy(progress: () => string | undefined): void {
+    this.progress = progress;
   }
 
   spend(costUsd: number): void {
@@ -50,7 +62,7 @@ export class Budget {
     for (const cap of caps) {
       if (!this.reached(cap)) continue;
       const more = this.granted[cap];
-      const labels = { yes: `Go on for ${CAPS[cap].amount(more)} more`, no: 'Stop here' };
+      const labels = { yes: `Go on for ${AMOUNTS[cap](more)} more`, no: 'Stop here' };
       if (!more || !(await this.person.confirm(`${this.capReached(cap)}.`, labels))) throw this.overBudget(cap);
       this.caps = { ...this.caps, [cap]: Math.ceil(this.spent(cap) * 100) / 100 + more };
       this.emit({ type: 'budget-changed', budget: this.caps });
@@ -82,11 +94,12 @@ export class Budget {
   }
 
   private capReached(cap: Cap): string {
-    return `The run reached its cap of ${CAPS[cap].amount(this.caps[cap])}`;
+    const cause = `The run reached its cap of ${AMOUNTS[cap](this.granted[cap] ? this.caps[cap] : 0)}`;
+    return [cause, this.progress?.()].filter(Boolean).join(', ');
   }
 
   private overBudget(cap: Cap): RunEnded {
-    const next = `run again to go on from here, or raise the budget (${CAPS[cap].flag})`;
-    return new RunEnded('over-budget', `${this.capReached(cap)}; ${next}.`);
+    const raise = { [cap]: this.granted[cap] || 1 };
+    return new RunEnded('over-budget', `${this.capReached(cap)}.`, { next: { raise } });
   }
 }

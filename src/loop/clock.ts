@@ -1,8 +1,9 @@
 /** The time that a run has worked, without its waits for the user. */
 export class Clock {
-  private workedMs = 0;
   private since = Date.now();
   private waits = 0;
+
+  constructor(private workedMs = 0) {}
 
   get minutes(): number {
     return (this.workedMs + (this.waits ? 0 : Date.now() - this.since)) / 60_000;

@@ -1,11 +1,9 @@
-import { isBlocker } from '../guard/objection';
-import { stateKey } from '../guard/same-state';
-import { review } from './agent/second-opinion';
+import { listOf } from '../events/wording';
+import type { PatchRules } from './apply/approval';
 import type { Attempt } from './attempt';
 import type { RunEnded } from './ending';
 import { bulleted, type Findings } from './findings';
 import type { Person } from './person';
-import { CHANGED_MEANWHILE } from './verify/backup';
 import { cheatsIn } from './verify/evidence';
 import { type Case, verdict } from './verify/verdict';
 
@@ -14,69 +12,73 @@ export interface ConclusionNeeds {
   findings: Findings;
   /** Why the tests ran on build output from before these files changed, if they did. */
   staleBuildOutput(changedPaths: string[]): Promise<string | undefined>;
+  /** The files of an unfinished merge that still hold conflict markers. */
+  unresolvedConflicts(): Promise<string[]>;
 }
 
-type Work = Pick<Attempt, 'agent' | 'changes' | 'verifier' | 'commandChanges' | 'isTentative'>;
+type Work = Pick<Attempt, 'changes' | 'verifier' | 'commandChanges' | 'isTentative'>;
 
 /** Gathers what speaks against finished work, puts to the user what they may accept, and gives the verdict. */
 export class Conclusion {
-  private reviewed?: string;
-  private readonly asked = new Set<string>();
+  private readonly raised = new Set<string>();
 
   constructor(
     private readonly work: Work,
     private readonly needs: ConclusionNeeds,
+    private readonly rules: PatchRules = { edits: 'source' },
   ) {}
 
-  /** A second model reads the diff, if that was asked for or a guard was unsure. It can only add findings. */
-  async review({ always }: { always: boolean }): Promise<void> {
-    const { findings, person } = this.needs;
-    const changes = this.work.changes.net();
-    const doubts = findings.open.filter(
-      ({ kind, severity, path }) =>
-        severity === 'note' && kind !== CHANGED_MEANWHILE && changes.some((change) => change.path === path),
-    );
-    if (!changes.length || !(always || doubts.length) || this.reviewed === stateKey(changes)) return;
-    this.reviewed = stateKey(changes);
-    const found = await review(this.work.agent, changes, doubts);
-    findings.recordAll(found, 'open');
-    const blockers = found.filter(isBlocker);
-    const labels = { no: 'End as suspect', yes: 'Allow it' };
-    if (
-      blockers.length &&
-      (await person.confirm('The checks pass, but the reviewer objects.', labels, bulleted(blockers)))
-    )
-      findings.recordAll(blockers, 'allowed');
+  /** What the builder must resolve though the checks pass. Each state of a merge is put to it once. */
+  async conflictsToResolve(): Promise<string | undefined> {
+    const conflicts = await this.needs.unresolvedConflicts();
+    const words = `The checks pass, but conflict markers are left in ${conflicts.join(', ')}. Resolve them, keeping what both sides meant.`;
+    return conflicts.length && this.isNew(words) ? words : undefined;
   }
 
-  async askAboutRemovedTests(): Promise<void> {
+  /** Tests that are gone, and changes on disk that the guards refused. */
+  async askWhatMayStand(): Promise<void> {
     const { findings, person } = this.needs;
-    const removed = this.work.verifier.evidence
+    const { verifier, commandChanges } = this.work;
+    const removed = verifier.evidence
       .flatMap(({ removedTests }) => removedTests)
-      .filter(({ message }) => !this.asked.has(message));
-    if (!removed.length) return;
-    for (const { message } of removed) this.asked.add(message);
+      .filter((one) => findings.statusOf(one) !== 'allowed' && this.isNew(one.message));
     const labels = { no: 'End as suspect', yes: 'It was meant to go' };
-    if (await person.confirm('The checks pass, but a test that was failing is gone.', labels, bulleted(removed)))
+    if (removed.length && (await person.confirm('The checks pass, but a test is gone.', labels, bulleted(removed))))
       findings.recordAll(removed, 'allowed');
+
+    const refused = (await commandChanges.standing(this.rules)).filter(
+      ({ kind, message }) => kind !== 'forbidden-path' && this.isNew(message),
+    );
+    const text = 'The checks pass, but with a change that the guards refuse.';
+    if (refused.length && (await person.confirm(text, { ...labels, yes: 'Allow it' }, bulleted(refused))))
+      for (const finding of refused) findings.close(finding, 'allowed');
   }
 
   /** The files must just have been stamped. */
-  async verdict(aim: Pick<Case, 'chosen' | 'expectFailure'> & { alsoStale?: string[] }): Promise<RunEnded> {
+  async verdict(aim: Pick<Case, 'chosen' | 'expectFailure' | 'wasRead'> & { alsoStale?: string[] }): Promise<RunEnded> {
     const { changes, verifier, commandChanges, isTentative } = this.work;
     const { findings } = this.needs;
     const { evidence, checks } = verifier;
     const staleFiles = [...verifier.staleFiles, ...(aim.alsoStale ?? [])];
-    await Promise.all([changes.dropReverted(), commandChanges.standingObjections()]);
+    await changes.dropReverted();
     const changed = changes.net().map(({ path }) => path);
-    const oldOutput = isTentative ? undefined : await this.needs.staleBuildOutput(changed);
-    if (oldOutput) findings.record({ kind: 'stale-build', level: 'warning', path: null, message: oldOutput }, 'open');
+    const [oldOutput, conflicts] = await Promise.all([
+      isTentative ? undefined : this.needs.staleBuildOutput(changed),
+      this.needs.unresolvedConflicts(),
+      commandChanges.standing(this.rules),
+    ]);
+    const block = (kind: string, message: string): void =>
+      void findings.record({ kind, level: 'warning', path: null, message }, 'open');
+    if (oldOutput) block('stale-build', oldOutput);
+    if (conflicts.length) block('unresolved-conflict', `Conflict markers are left in ${listOf(conflicts)}.`);
     const objections = [...cheatsIn(evidence), ...evidence.flatMap((one) => [...one.removedTests, ...one.doubts])];
     findings.recordAll(
       objections.filter((objection) => findings.statusOf(objection) !== 'allowed'),
       'open',
     );
-    const blockers = findings.open.filter(({ severity }) => severity === 'blocker');
+    const blockers = findings.open
+      .filter(({ severity }) => severity === 'blocker')
+      .map(({ kind, message }) => ({ message: kind === 'review' ? `The second reader objects: ${message}` : message }));
     return verdict({
       ...aim,
       checks,
@@ -86,5 +88,9 @@ export class Conclusion {
       changedFiles: changed.length,
       isDryRun: isTentative,
     });
+  }
+
+  private isNew(matter: string): boolean {
+    return !this.raised.has(matter) && Boolean(this.raised.add(matter));
   }
 }

@@ -2,13 +2,18 @@ import type { CommandTerminal } from '../backends/backend';
 
 /** What the user does while a run is going, without having been asked. */
 export class Inbox implements CommandTerminal {
-  private readonly words: string[] = [];
+  private words: string[] = [];
   private terminal?: CommandTerminal;
   private size?: [columns: number, rows: number];
 
   /** All that the user has typed for the model, in order. */
   get steering(): readonly string[] {
     return this.words;
+  }
+
+  /** Puts what they typed in earlier parts of the run first. */
+  recall(earlier: readonly string[]): void {
+    this.words = [...earlier, ...this.words];
   }
 
   steer(text: string): void {

@@ -49,12 +49,21 @@ export class Person {
     return (await this.choose(text, options, detail)) === 'yes';
   }
 
-  async choose(text: string, options: Option[], detail?: string): Promise<string | undefined> {
-    return (await this.ask({ kind: 'choice', text, options, detail }))?.[0];
+  async choose(text: string, options: Option[], detail?: string, command?: string): Promise<string | undefined> {
+    return (await this.ask({ kind: 'choice', text, options, detail, command }))?.[0];
   }
 
   async write(text: string, initial?: string): Promise<string | undefined> {
     return (await this.ask({ kind: 'text', text, initial }))?.join('\n');
+  }
+
+  /** A reason, which they need not give. */
+  async explain(text: string): Promise<string | undefined> {
+    return (await this.ask({ kind: 'text', text, isOptional: true }))?.join('\n').trim() || undefined;
+  }
+
+  async editLine(text: string, initial: string): Promise<string | undefined> {
+    return (await this.ask({ kind: 'text', text, initial, isLine: true }))?.join('\n').trim();
   }
 
   tick(text: string, options: Option[], detail?: string): Promise<string[] | undefined> {

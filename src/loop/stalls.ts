@@ -13,6 +13,7 @@ const REFUSALS = 4;
 export class StallDetector {
   private sameFailures = 0;
   private fingerprint: string;
+  private unreadLines: number;
   private refusals = 0;
   private readonly tried: string[] = [];
   private readonly exactStates = new Set<string>();
@@ -27,6 +28,7 @@ export class StallDetector {
   ) {
     this.fingerprint = fingerprintOf(evidence);
     this.failing = countOf(evidence, 'open');
+    this.unreadLines = unreadLines(evidence);
     this.best = { failing: this.failing, checkpoint: log.mark.checkpoint };
     this.exactStates.add(exactKey(log.net()));
     this.failureInState.set(stateKey(log.net()), this.fingerprint);
@@ -65,7 +67,8 @@ export class StallDetector {
   /** Call when an applied patch stays and the work is not done. True if the failure is the same as before it. */
   stillFailing(evidence: Evidence): boolean {
     const fingerprint = fingerprintOf(evidence);
-    const unchanged = fingerprint === this.fingerprint;
+    const unchanged = fingerprint === this.fingerprint && unreadLines(evidence) >= this.unreadLines;
+    this.unreadLines = unreadLines(evidence);
     this.sameFailures = unchanged ? this.sameFailures + 1 : 1;
     this.fingerprint = fingerprint;
     if (this.failing && countOf(evidence, 'open') >= this.failing) this.unhelpful.push(...this.tried.slice(-1));
@@ -91,12 +94,16 @@ export class StallDetector {
     const tried = this.tried.length ? ` (tried: ${listOf(this.tried, 4)})` : '';
     const best = this.bestCheckpoint;
     const restore = best === undefined ? '' : `restore checkpoint ${best}, which had the fewest failures, or `;
-    return new RunEnded(
-      'stalled',
-      `${cause}${tried}; ${restore}run again with a goal or a pinned file as a hint.`,
-      best,
-    );
+    const reason = `${cause}${tried}; ${restore}carry on with a hint.`;
+    return new RunEnded('stalled', reason, { bestCheckpoint: best, next: { message: 'hint' } });
   }
+}
+
+/** The length of output that could not be read as failures. A long list that shrinks ends the same, and is progress. */
+function unreadLines(evidence: Evidence): number {
+  const unread = evidence.filter(({ open }) => open.some(({ kind }) => kind === 'output'));
+  const lines = unread.flatMap(({ result }) => result.excerpt.split('\n'));
+  return lines.reduce((sum, line) => sum + Number(/^\[… (\d+) lines cut/.exec(line)?.[1] ?? 1), 0);
 }
 
 function exactKey(changes: FileChange[]): string {

@@ -12,6 +12,8 @@ export interface Phase extends PatchRules {
   aim?: Aim;
   /** Begins with a list of tests that the user approves, and shows the model only the source's signatures. */
   testsFirst?: boolean;
+  /** Any patch may be the last, so the second reader starts on each as it is proposed. */
+  isReadAtOnce?: boolean;
   /** The work is already done, so a stall or a cap here does not spoil the run. */
   optional?: boolean;
 }
@@ -29,6 +31,7 @@ const FIX: Phase = {
   edits: 'source',
   task: 'Fix the cause of these failures.',
   aim: allPass,
+  isReadAtOnce: true,
 };
 
 const ADDING_TESTS = { role: 'test-writer', edits: 'tests', keepsCensus: true, objectTo: removedAssertions } as const;
@@ -81,6 +84,7 @@ const UPDATE_TESTS: Phase = {
   task: 'The behaviour was changed on purpose, and the source is frozen. Update the failing tests and snapshots to the new behaviour, keeping each as strict as it was. If a failure looks like a real bug instead, ask the user.',
   aim: allPass,
   review: 'required',
+  isReadAtOnce: true,
 };
 
 export function workflowFor({ workflow, refactor }: { workflow: WorkflowName; refactor?: boolean }): Workflow {

@@ -63,6 +63,11 @@ export class Committer {
     return new Committer(root, await repositoryPrefix(root), env, branch);
   }
 
+  /** Passes over the first changes, which an earlier part of the run committed. */
+  skip(committed: number): void {
+    this.committed = committed;
+  }
+
   async switchBranch(): Promise<void> {
     if (!this.branch) return;
     await this.git(['switch', '--quiet', '--create', this.branch]);
@@ -70,13 +75,14 @@ export class Committer {
   }
 
   /** Takes the new branch away if nothing has happened on it, so that the same command can be run again. */
-  async dropUnusedBranch(): Promise<void> {
-    if (!this.branch || !this.branchPoint) return;
+  async dropUnusedBranch(): Promise<boolean> {
+    if (!this.branch || !this.branchPoint) return false;
     const commits = await this.git(['rev-parse', 'HEAD', '@{-1}']);
     const isUnused = commits.split('\n').every((commit) => commit === this.branchPoint);
-    if (!isUnused || (await this.git(['branch', '--show-current'])) !== this.branch) return;
+    if (!isUnused || (await this.git(['branch', '--show-current'])) !== this.branch) return false;
     await this.git(['checkout', '--quiet', '@{-1}']);
     await this.git(['branch', '--quiet', '--delete', this.branch]);
+    return true;
   }
 
   /** `all` is every change of the run so far. A commit that cannot be made is a warning: the files hold the work. */

@@ -8,12 +8,13 @@ const MOST_ROWS = 50;
 const MOST_SECTION_CHARACTERS = 6000;
 const MOST_TEXT_CHARACTERS = 500;
 
-const STATUS_ORDER: Finding['status'][] = ['open', 'allowed', 'undone', 'refused'];
+const STATUS_ORDER: Finding['status'][] = ['open', 'allowed', 'undone', 'refused', 'cleared'];
 const STATUS_LABELS: Record<Finding['status'], string> = {
   open: '**Open**',
   allowed: '**Allowed** by a person',
   undone: 'Undone',
   refused: 'Refused',
+  cleared: 'Cleared',
 };
 
 /** The evidence of a run as Markdown, which also serves as the body of a pull request. */
@@ -26,7 +27,9 @@ export function renderReport(state: RunState): string {
     section('Needs human review', list(ending?.needsReview.map((path) => code(path)) ?? [])),
     section('Checks', checksTable(state)),
     section('Still failing', list(stillFailing(state))),
-    section('Changes', changesTable(state)),
+    section('Not checked', list(state.notChecked.map(({ what, reason }) => `${text(what)}: ${text(reason)}`))),
+    section('Changes', changesTable(state, false)),
+    section('Changes to tests', changesTable(state, true)),
     section('Findings', findingsTable(state.findings)),
     section('Flaky tests', list(state.flakes.map(({ check, name }) => `${text(name)} (${text(check)})`))),
     section('What the model was unsure of', list(state.unsure.map((doubt) => text(doubt)))),
@@ -64,10 +67,11 @@ function stillFailing({ lastChecks, ending }: RunState): string[] {
   );
 }
 
-function changesTable({ ending, checkpoints }: RunState): string {
+function changesTable({ ending, checkpoints }: RunState, ofTests: boolean): string {
+  const diff = ending?.diff.filter(({ isTest = false }) => isTest === ofTests) ?? [];
+  if (ofTests && !diff.length) return '';
   if (!ending) return list(changedPaths(checkpoints).map((path) => code(path))) || 'No file was changed.';
-  const { diff } = ending;
-  if (!diff.length) return 'No file was changed.';
+  if (!diff.length) return ending.diff.length ? '' : 'No file was changed.';
   const total = (key: 'added' | 'removed'): number => diff.reduce((sum, file) => sum + file[key], 0);
   const kinds = { create: 'new', edit: 'edited', delete: 'deleted' };
   const rows = diff.map(({ path, kind, added, removed }) => [code(path, true), kinds[kind], `+${added} −${removed}`]);

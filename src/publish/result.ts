@@ -1,5 +1,5 @@
 import type { CheckReport } from '../events/checks';
-import type { Outcome } from '../events/events';
+import type { NotChecked, Outcome } from '../events/events';
 import type { Usage } from '../events/messages';
 import type { Finding } from '../events/patches';
 import { changedPaths, type RunState } from '../events/run-state';
@@ -21,6 +21,7 @@ export interface RunResult {
   needsReview: string[];
   uncovered: { path: string; lines: number[] }[];
   usage: Usage & { requests: number; costEstimated: boolean };
+  notChecked: NotChecked[];
   patch?: string;
 }
 
@@ -55,6 +56,7 @@ export function resultOf(state: RunState): RunResult {
     needsReview: ending?.needsReview ?? [],
     uncovered: ending?.uncovered ?? [],
     usage: { ...state.usage, requests: state.requests, costEstimated: state.costEstimated },
+    notChecked: state.notChecked,
     patch: ending?.patch,
   };
 }

@@ -20,6 +20,10 @@ export class Checkout {
     return new Checkout(root, await folderId(root), headFile, await readHead(root, headFile));
   }
 
+  get branch(): string | undefined {
+    return this.head?.startsWith('ref: ') ? nameOf(this.head) : undefined;
+  }
+
   /** What has happened to the folder or the branch since, if anything. */
   async whatMoved(): Promise<string | undefined> {
     if ((await folderId(this.root)) !== this.folderId) return `The folder ${this.root} was moved or replaced`;

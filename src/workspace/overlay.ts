@@ -6,9 +6,14 @@ import { checkWritable } from './writable';
 /** A workspace whose writes stay in memory, on top of another. */
 export class Overlay implements Workspace {
   readonly root: string;
-  private written = new Map<string, FileChange>();
+  private written: Map<string, FileChange>;
 
-  constructor(private readonly base: Workspace) {
+  /** `changes` hold whatever the base has or gets meanwhile. */
+  constructor(
+    private readonly base: Workspace,
+    changes: readonly FileChange[] = [],
+  ) {
+    this.written = new Map(changes.map((change) => [change.path, change]));
     this.root = base.root;
   }
 

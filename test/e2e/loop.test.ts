@@ -75,7 +75,7 @@ describe('the loop', () => {
       answers: [[/cap of 2 iterations/, 'no']],
     });
     assertOutcome(result, 'over-budget');
-    assert.match(project.requests[1].latest, /rejected.*No dead code\./);
+    assert.match(project.requests[1].latest, /rejected[^]*No dead code\./);
     assert.equal(project.read(FILE), SHIPPING.replace('120', '121'));
     assert.deepEqual(
       result.events.filter(({ type }) => type === 'patch-decided').map(({ decision }) => decision),

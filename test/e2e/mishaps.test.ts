@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { assertOutcome, openProject } from '../support/cli';
-import { propose, replace, useTool } from '../support/scripted-anthropic';
+import { assertOutcome, openProject, waitFor } from '../support/cli';
+import { NO_OBJECTION, propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, UNIT, configFile, repair, shop } from '../support/shop';
 
 const FILE = 'src/shipping.js';
@@ -99,13 +99,15 @@ describe('a request that ends in an error', () => {
 });
 
 describe('the evidence', () => {
-  it('is taken again when a file changes during the review', async () => {
-    const project = await openProject(withChecks(GREP), [
-      repair,
-      () => (project.write({ [FILE]: SHIPPING }), useTool('submit_review', { findings: [] })),
-      giveUp,
-    ]);
-    const result = await project.run('--review');
+  it('is taken again when a file changes while the second reader reads', async () => {
+    const undoLate = async () => {
+      await waitFor('the passing check', () => fs.existsSync(path.join(project.home, 'passed')));
+      project.write({ [FILE]: SHIPPING });
+      return NO_OBJECTION;
+    };
+    const project = await openProject(shop, [repair, giveUp], { reader: [undoLate] });
+    project.write(configFile({ checks: [{ ...GREP, command: `${GREP.command} && touch ${project.home}/passed` }] }));
+    const result = await project.run();
     assertOutcome(result, 'needs-human');
     assert.equal(result.checks[0].status, 'failed');
   });

@@ -100,8 +100,8 @@ describe("the project's own tools", () => {
       [repair],
     );
     const result = await project.run();
-    assertOutcome(result, 'error');
-    assert.match(result.reason, /install/i);
+    assertOutcome(result, 'needs-human');
+    assert.match(result.reason, /parcel-rates is not installed.*--allow-command 'npm install'/);
     assert.equal(project.requests.length, 0);
   });
 
@@ -152,10 +152,10 @@ describe("the project's own tools", () => {
     };
     const project = await openProject(files, [
       propose('By hand', replace('src/gen/fee.js', '1', '490')),
-      useTool('run_action', { name: 'codegen' }),
+      useTool('run_command', { command: 'codegen', why: 'It is generated.' }),
     ]);
     const unlessWarned = (proposal) => (proposal.warnings.length ? reject()() : accept(proposal));
-    const result = await attend(project, { reviews: [unlessWarned], answers: [[/action "codegen"/, 'yes']] });
+    const result = await attend(project, { reviews: [unlessWarned], answers: [[/run a command/, 'once']] });
     assertOutcome(result, 'green');
     assert.deepEqual(result.checkpoints, [{ number: 1, summary: 'Run codegen' }]);
   });

@@ -82,7 +82,8 @@ describe('green you can trust', () => {
     assert.deepEqual(statuses(await project.run()), ['refused']);
     assert.equal(project.read(TEST), SHIPPING_TEST);
 
-    const allowed = await attend(project, { settings: { approval: 'auto' }, reviews: [accept] });
+    const answers = [[/changes protected files/, 'yes']];
+    const allowed = await attend(project, { settings: { approval: 'auto' }, reviews: [accept], answers });
     assertOutcome(allowed, 'green');
     assert.equal(allowed.proposals[0].warnings[0].path, TEST);
     assert.deepEqual(statuses(allowed), ['allowed']);
@@ -114,7 +115,7 @@ describe('green you can trust', () => {
       await attend(project, {
         answers: [
           [/What now/, correct],
-          [/was failing is gone/, 'yes'],
+          [/a test is gone/, 'yes'],
         ],
       }),
       'green',
@@ -150,15 +151,6 @@ describe('green you can trust', () => {
     assertOutcome(await project.run(), 'needs-human');
     assert.match(project.requests[1].latest, /held-out check failed/);
     assert.doesNotMatch(project.requests[1].text, /secret parcel|850|hidden\/a/);
-  });
-
-  it("withholds green on a reviewer's blocker", async () => {
-    const objects = useTool('submit_review', {
-      findings: [{ path: FILE, severity: 'blocker', message: 'Negative weights earn money.' }],
-    });
-    const result = await (await openProject(shop, [repair, objects])).run('--review');
-    assertOutcome(result, 'suspect');
-    assert.match(result.reason, /Negative weights/);
   });
 
   describe('flakes', () => {

@@ -110,10 +110,10 @@ describe('a save while afterEdit runs', () => {
 });
 
 describe('what changes while an action runs', () => {
-  const act = useTool('run_action', { name: 'make' });
+  const act = useTool('run_command', { command: 'make', why: 'It is generated.' });
   const open = (command: string, ...steps) =>
     openProject(withConfig({ checks: [UNIT], actions: [{ name: 'make', command }] }), [act, ...steps]);
-  const agree = [/action "make"/, 'yes'];
+  const agree = [/run a command/, 'once'];
 
   it('is its checkpoint even if the run is stopped, and only a restore takes it back', async () => {
     const project = await open(`echo made > src/mine.js; ${PAUSE}`);
@@ -126,7 +126,7 @@ describe('what changes while an action runs', () => {
 
   it('keeps the run from green while a change that the guards refuse stands', async () => {
     const project = await open('sed -i s/2530/2040/ test/shipping.test.js');
-    const result = await attend(project, { answers: [agree, [/guards protect/, 'no']] });
+    const result = await attend(project, { answers: [agree, [/protected files|guards refuse/, 'no']] });
     assertOutcome(result, 'suspect');
     assert.equal(project.read('test/shipping.test.js'), SHIPPING_TEST.replace('2530', '2040'));
   });

@@ -13,9 +13,9 @@ export const CLI = path.join(PROJECT_ROOT, 'dist/cli.js');
 export const TEST_KEY = 'sk-ant-test-key-0123456789';
 
 /** A project in a temporary folder, with its own scripted model and its own store of runs. */
-export async function openProject(files, steps = [], { git = true, env = {} } = {}) {
+export async function openProject(files, steps = [], { git = true, env = {}, reader = undefined } = {}) {
   const root = git ? commitAll(makeFolder(files)) : makeFolder(files);
-  const model = await scriptAnthropic(steps);
+  const model = await scriptAnthropic(steps, reader);
   const home = makeFolder();
   const fullEnv = {
     ...OFFLINE_ENV,
@@ -44,10 +44,19 @@ export async function openProject(files, steps = [], { git = true, env = {} } = 
     home,
     env: fullEnv,
     requests: model.requests,
+    readings: model.readings,
     start,
     cli: (...words: string[]) => start(...words).ended,
     /** An unattended run; gives the JSON result. */
     run: async (...words: string[]) => (await start('run', '--json', '--approve', 'auto', ...words).ended).json,
+    resume: async (...words: string[]) => (await start('resume', 'last', '--json', ...words).ended).json,
+    /** Carries a run on with the very command that its ending gave, through a shell. */
+    async paste({ resume }) {
+      const line = `${resume.replace('fix-until-green', `"${process.execPath}" "${CLI}"`)} --json`;
+      return JSON.parse(
+        await text(spawn(line, { shell: true, cwd: root, env: fullEnv, stdio: ['ignore', 'pipe', 'ignore'] }).stdout),
+      );
+    },
     read: (file: string) => readText(root, file),
     write: (more) => writeFiles(root, more),
   };

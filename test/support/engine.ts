@@ -31,7 +31,7 @@ export async function attend(
       env,
       installFolder: path.join(PROJECT_ROOT, 'dist'),
       loadProject: async () => loadProject(await openWorkspace(root), { env }),
-      openModel: () => openModel(loaded, TEST_KEY),
+      openModel: (chosen) => openModel(chosen, TEST_KEY),
       pins: () => [],
       onEvent(event) {
         seen.events.push(event);

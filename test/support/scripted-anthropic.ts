@@ -7,18 +7,23 @@ export const useTool = (name: string, input: object, text?: string) => ({ text, 
 export const replace = (path: string, old_text: string, new_text: string) => ({ path, old_text, new_text });
 export const propose = (summary: string, ...edits: object[]) => useTool('propose_patch', { summary, edits });
 
+export const NO_OBJECTION = useTool('submit_review', { findings: [] });
+const isReading = (body: object) => JSON.stringify(body).includes('You are the second reader');
+
 /**
  * A step is `{ text?, tools?, usage?, stopReason? }`, or a function of the request and the raw response that returns
  * one, or nothing if it answered by itself. Steps are used in order and the last one repeats.
  * Each of `requests` has the parsed `body`, all of its `text`, and the text of its `latest` message.
+ * The second reader has a script of its own, and its requests are in `readings`.
  */
-export async function scriptAnthropic(steps) {
-  const requests = [];
+export async function scriptAnthropic(steps, readerSteps = [NO_OBJECTION]) {
+  const [requests, readings] = [[], []];
   const server = http.createServer(async (incoming, response) => {
     const body = await json(incoming);
     const request = { body, text: allText(body), latest: allText(body.messages.at(-1)), headers: incoming.headers };
-    const serial = requests.push(request);
-    const scripted = steps[Math.min(serial, steps.length) - 1] ?? { text: 'The script is empty.' };
+    const [seen, script] = isReading(body) ? [readings, readerSteps] : [requests, steps];
+    const serial = seen.push(request);
+    const scripted = script[Math.min(serial, script.length) - 1] ?? { text: 'The script is empty.' };
     const step = typeof scripted === 'function' ? await scripted(request, response) : scripted;
     if (!step) return;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -29,6 +34,7 @@ export async function scriptAnthropic(steps) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
+    readings,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -41,7 +41,7 @@ export function editorHost({ context, folders, pins, keys, reviewer, questions }
         ask: (question, signal) => questions.ask(question, signal),
       },
       loadProject: () => Promise.resolve(project),
-      openModel: () => provideModel(settings, keys, stopped),
+      openModel: (chosen) => provideModel(chosen, keys, stopped),
       pins: () => pins.of(folder.uri),
       beforeChecks: () => offerToSave(folder.uri),
       beforeWrite: async (paths) => void (await saveBeforeWriting(folder.uri, paths, ABOUT_TO_PATCH)),

@@ -6,8 +6,9 @@ import { type Emit, scoped } from '../../events/events';
 import type { Block, Message, Pin, Role, ToolCall, ToolResult, Usage } from '../../events/messages';
 import { ContextOverflowError, type Model, type ModelReply, type ToolDefinition } from '../../model/model';
 import { SYSTEM_PROMPTS } from '../../model/prompts';
+import type { Workspace } from '../../workspace/workspace';
 import type { Budget } from '../budget';
-import { type Call, defineTool, parseInput, type ToolName } from './tools';
+import { type Call, defineTool, joinPatches, parseInput, type ToolName } from './tools';
 
 export const MOST_TURNS = 20;
 const RECAP_LINE_LENGTH = 600;
@@ -28,11 +29,28 @@ export interface Agent {
   signal: AbortSignal;
   emit: Emit;
   nextId(): number;
-  model(): Promise<Model>;
-  reader(signaturesOnly?: boolean): Reader;
+  model(role: Role): Promise<Model>;
+  /** Of the attempt's files, unless others are given. */
+  reader(how?: { signaturesOnly?: boolean; files?: Workspace }): Reader;
   pins(): Pin[];
   /** All that the user has typed for the model so far. */
   steering(): readonly string[];
+}
+
+/** What a conversation had yet to send when its run ended. The journal has its messages. */
+export interface SavedConversation {
+  id: number;
+  /** How many messages it had. */
+  length: number;
+  results: ToolResult[];
+  words: string[];
+  steeringSeen: number;
+}
+
+/** A conversation of an earlier part of the run. */
+export interface EarlierConversation extends Omit<SavedConversation, 'length'> {
+  model: string;
+  messages: Message[];
 }
 
 /** One model's side of the work. It only grows, so that the prompt cache holds, until it no longer fits. */
@@ -48,6 +66,7 @@ export class Conversation<Name extends ToolName> {
   private steeringSeen = 0;
   private turns = 0;
   private briefer: Briefer;
+  private readonly id: number;
   private readonly reader: Reader;
   private readonly tools: ToolDefinition[];
   private readonly emit: Emit;
@@ -55,13 +74,36 @@ export class Conversation<Name extends ToolName> {
   constructor(
     private readonly agent: Agent,
     private readonly brief: Brief<Name>,
+    private readonly earlier?: EarlierConversation,
   ) {
-    this.reader = agent.reader(brief.signaturesOnly);
+    this.id = earlier?.id ?? agent.nextId();
+    this.reader = agent.reader({ signaturesOnly: brief.signaturesOnly });
     this.briefer = new Briefer(this.reader);
     this.tools = [...READ_TOOLS, ...brief.tools.map((name) => defineTool(name, agent.actions))];
-    this.emit = scoped(agent.emit, { conversation: agent.nextId() });
+    this.emit = scoped(agent.emit, { conversation: this.id });
     this.situation = brief.situation;
-    this.words = [brief.task];
+    this.words = earlier ? [...earlier.words] : [brief.task];
+    if (earlier)
+      [this.messages, this.results, this.steeringSeen] = [earlier.messages, [...earlier.results], earlier.steeringSeen];
+  }
+
+  /** The user has said something that the model has not been sent. */
+  get hasNewSteering(): boolean {
+    return this.agent.steering().length > this.steeringSeen;
+  }
+
+  /** What the model said in its latest reply. */
+  get lastWords(): string {
+    const blocks = this.messages.findLast(({ role }) => role === 'assistant')?.blocks ?? [];
+    return blocks
+      .flatMap((block) => (block.type === 'text' ? [block.text] : []))
+      .join('\n')
+      .trim();
+  }
+
+  save(): SavedConversation {
+    const { id, results, words, steeringSeen } = this;
+    return { id, length: this.messages.length, results, words, steeringSeen };
   }
 
   /** Replies running that called no tool, not even one that reads. */
@@ -87,7 +129,8 @@ export class Conversation<Name extends ToolName> {
     this.situationIsNew = true;
   }
 
-  proposed(): void {
+  /** The model has got somewhere, so its count of turns starts again. */
+  madeProgress(): void {
     this.turns = 0;
   }
 
@@ -103,10 +146,21 @@ export class Conversation<Name extends ToolName> {
       this.silence = calls.length ? 0 : this.silence + 1;
       if (!calls.length) return 'no-call';
       let chosen: Call<Name> | undefined;
-      for (const call of calls) chosen = (await this.take(call, chosen !== undefined)) ?? chosen;
+      for (const call of this.withPatchesJoined(calls))
+        chosen = (await this.take(call, chosen !== undefined)) ?? chosen;
       if (chosen) return chosen;
     }
     return 'too-many-turns';
+  }
+
+  /** Several patch calls in one reply are meant as one patch, and are applied whole or not at all. */
+  private withPatchesJoined(calls: ToolCall[]): ToolCall[] {
+    const [first, ...later] = calls.filter(({ name }) => name === 'propose_patch');
+    if (!first || !later.length || !this.brief.tools.includes('propose_patch' as Name)) return calls;
+    for (const { id } of later)
+      this.results.push({ type: 'tool-result', callId: id, text: 'Taken together with the first patch call.' });
+    const input = joinPatches([first, ...later].map((call) => call.input));
+    return calls.flatMap((call) => (call === first ? [{ ...first, input }] : later.includes(call) ? [] : [call]));
   }
 
   private async take(call: ToolCall, hasOne: boolean): Promise<Call<Name> | undefined> {
@@ -132,10 +186,12 @@ export class Conversation<Name extends ToolName> {
       'costUsd',
       'minutes',
     );
-    const model = await this.agent.model();
     const { role } = this.brief;
+    const model = await this.agent.model(role);
     const system = SYSTEM_PROMPTS[role];
     if (!this.messages.length) this.emit({ type: 'conversation-started', role, model: model.id, system });
+    // Another model would refuse the first one's signed reasoning.
+    if (this.earlier && this.earlier.model !== model.id) this.dropReasoningOf(this.earlier.messages);
     this.append({ role: 'user', blocks: await this.nextBlocks() });
     this.emit({ type: 'model-requested' });
     try {
@@ -176,9 +232,28 @@ export class Conversation<Name extends ToolName> {
     this.steeringSeen = agent.steering().length;
 
     const said = [text, ...this.words].filter((part) => part.trim()).join('\n\n');
-    const blocks: Block[] = said ? [...this.results, { type: 'text', text: said.toWellFormed() }] : this.results;
+    const results = [...this.results, ...this.unanswered()];
+    const blocks: Block[] = said ? [...results, { type: 'text', text: said.toWellFormed() }] : results;
     [this.results, this.words] = [[], []];
     return blocks;
+  }
+
+  /** Every call needs a result, also one that the end of an earlier part of the run cut short. */
+  private unanswered(): ToolResult[] {
+    const last = this.messages.at(-1);
+    const calls = last?.role === 'assistant' ? last.blocks.filter((block) => block.type === 'tool-call') : [];
+    const text = 'The run was interrupted here. The files and failures as they are now follow.';
+    return calls
+      .filter(({ id }) => !this.results.some(({ callId }) => callId === id))
+      .map(({ id }) => ({ type: 'tool-result', callId: id, text }));
+  }
+
+  private dropReasoningOf(messages: readonly Message[]): void {
+    this.messages = this.messages.map((message) =>
+      messages.includes(message)
+        ? { ...message, blocks: message.blocks.filter(({ type }) => type !== 'opaque') }
+        : message,
+    );
   }
 
   /** A fresh briefing brings back the goal, the pins and the current failures; the recap stands in for the rest. */

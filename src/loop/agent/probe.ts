@@ -1,6 +1,6 @@
 import { focusCommand } from '../../checks/focus';
 import { StaleFileError } from '../../workspace/workspace';
-import { explainRuling, type PatchRules } from '../apply/approval';
+import { explainRuling, type PatchRules, usersWordsOn } from '../apply/approval';
 import type { Attempt } from '../attempt';
 import type { InputOf } from './tools';
 
@@ -15,7 +15,7 @@ export class Prober {
     private readonly rules: PatchRules,
   ) {}
 
-  async probe({ edits, test }: InputOf<'probe'>): Promise<string> {
+  async probe({ edits, test }: InputOf<'probe'>, say: (usersWords?: string) => void): Promise<string> {
     const { verifier, approval, backend, withEdits } = this.needs;
     if (this.used >= MOST_PROBES) return `All ${MOST_PROBES} probes are used. Propose a patch, or ask the user.`;
     const candidates = verifier.evidence
@@ -31,6 +31,7 @@ export class Prober {
     this.used++;
     const { check, result, failure } = target;
     const ruling = await approval.decide({ source: 'probe', summary: `Probe "${failure.name}"`, changes }, this.rules);
+    say(usersWordsOn(ruling));
     if (!ruling.changes.length) return explainRuling(ruling);
     const line = focusCommand(check, result, [failure], backend.shell);
     const builds = verifier.checks.filter((one) => one.kind === 'build' && !one.final && one !== check);

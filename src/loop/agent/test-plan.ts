@@ -12,10 +12,9 @@ export async function planTests(agent: Agent, person: Person): Promise<string> {
     signaturesOnly: true,
   });
   if (!call)
-    throw new RunEnded(
-      'stalled',
-      'The model proposed no list of tests; describe the goal in more detail and run again.',
-    );
+    throw new RunEnded('stalled', 'The model proposed no list of tests; describe the goal in more detail.', {
+      next: { message: 'hint' },
+    });
 
   const proposed = call.input.tests.map((test) => test.replace(/\s+/g, ' ').trim()).join('\n');
   const approved = await person.write(
@@ -23,8 +22,8 @@ export async function planTests(agent: Agent, person: Person): Promise<string> {
     proposed,
   );
   if (approved === undefined && person.approval === 'ask') {
-    const next = 'run in a terminal or the editor, or pass --approve auto';
-    throw new RunEnded('needs-human', `The list of tests needs approval and nobody is there to give it; ${next}.`);
+    const reason = 'The list of tests needs approval, and nobody is there to give it.';
+    throw new RunEnded('needs-human', reason, { next: { approve: true } });
   }
   if (approved?.trim() === '')
     throw new RunEnded('cancelled', 'The list of tests was emptied; start again with another goal.');

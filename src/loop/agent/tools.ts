@@ -25,7 +25,7 @@ const TOOLS = {
     input: z.object({ summary: z.string(), edits, unsure: z.optional(z.string()) }),
   },
   ask_human: {
-    description: 'Ask the user, when a test looks wrong or the task cannot be done honestly.',
+    description: 'Ask the user, when only they can decide, or the task cannot be done honestly.',
     input: z.object({ question: z.string() }),
   },
   probe: {
@@ -33,9 +33,14 @@ const TOOLS = {
       'Add temporary logging, run one failing test (by name) and see its output. The edits are always reverted. Only when reading is not enough.',
     input: z.object({ edits, test: z.string() }),
   },
-  run_action: {
-    description: "Ask the user to run one of the project's actions:",
-    input: z.object({ name: z.string() }),
+  ask_permission: {
+    description: 'Ask to edit protected files for the rest of the run. paths: globs.',
+    input: z.object({ paths: z.array(z.string()).check(z.minLength(1)), why: z.string() }),
+  },
+  run_command: {
+    description:
+      'Ask to run one command, such as an install, a codemod, a generator or git log, and see its output. Not for running the checks.',
+    input: z.object({ command: z.string(), why: z.string(), cwd: z.optional(z.string()) }),
   },
   propose_tests: {
     description: 'Propose the list of tests, one line each, for the user to approve.',
@@ -49,7 +54,12 @@ const TOOLS = {
     description: 'End with your findings. severity is "blocker" or "note".',
     input: z.object({
       findings: z.array(
-        z.object({ path: z.optional(z.nullable(z.string())), severity: z.string(), message: z.string() }),
+        z.object({
+          path: z.optional(z.nullable(z.string())),
+          line: z.optional(z.nullable(z.number())),
+          severity: z.string(),
+          message: z.string(),
+        }),
       ),
     }),
   },
@@ -66,7 +76,11 @@ export function defineTool(name: ToolName, actions: readonly Action[]): ToolDefi
   const inputSchema: Record<string, unknown> = z.toJSONSchema(input, { io: 'input' });
   delete inputSchema.$schema;
   const offered =
-    name === 'run_action' ? actions.map((action) => `\n${action.name}: ${action.description ?? action.command}`) : [];
+    name === 'run_command'
+      ? actions.map(
+          ({ command, description }) => `\nThe project has \`${command}\`${description ? `: ${description}` : ''}`,
+        )
+      : [];
   return { name, description: description + offered.join(''), inputSchema };
 }
 
@@ -79,4 +93,17 @@ export function parseInput<Name extends ToolName>(name: Name, input: unknown): I
     return `${issue.path.join('.') || 'input'}: ${problem}`;
   });
   return `The input does not fit the schema of ${name} (${problems.join('; ')}). Call it again.`;
+}
+
+/** One input for several calls of propose_patch. If one of them is faulty, that is the one given. */
+export function joinPatches(inputs: readonly unknown[]): unknown {
+  const parsed = inputs.map((input) => parseInput('propose_patch', input));
+  const patches = parsed.filter((one) => typeof one !== 'string');
+  if (patches.length < parsed.length) return inputs[parsed.findIndex((one) => typeof one === 'string')];
+  const joined = (parts: (string | undefined)[]): string => [...new Set(parts.filter(Boolean))].join('; ');
+  return {
+    summary: joined(patches.map(({ summary }) => summary)),
+    edits: patches.flatMap((patch) => patch.edits),
+    unsure: joined(patches.map(({ unsure }) => unsure)) || undefined,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../../events/checks';
 import type { Emit, EventBody } from '../../events/events';
+import type { Finding } from '../../events/patches';
 import { inspectPatch } from '../../guard/inspect';
 import { isBlocker, type Objection } from '../../guard/objection';
 import type { Policy } from '../../guard/policy';
@@ -13,6 +14,7 @@ import { RunEnded } from '../ending';
 import { bulleted, type Findings } from '../findings';
 import type { Person } from '../person';
 import type { ChangeLog } from './change-log';
+import { needsGrant, type Permissions } from './permissions';
 
 /** What a phase lets a patch do. */
 export interface PatchRules {
@@ -31,8 +33,10 @@ export interface PatchRules {
 export interface Offer extends Pick<Proposal, 'source' | 'summary' | 'changes' | 'rehearsed'> {
   iteration?: number;
   unsure?: string;
-  /** The globs that an action may write. */
+  /** The globs that a command is meant to write. */
   writes?: string[];
+  /** Sets the second reader going, once the guards have let the patch by with these notes. */
+  startReading?(notes: Objection[]): Promise<Finding[]>;
 }
 
 type Decided = Omit<Extract<EventBody, { type: 'patch-decided' }>, 'type' | 'patchId'>;
@@ -41,9 +45,14 @@ export interface Ruling extends Decided {
   patchId: string;
   /** Empty unless it was accepted, wholly or in part. */
   changes: FileChange[];
+  /** The warnings that a person overruled. */
+  allowed?: Objection[];
+  /** The second reader's objections that had come when the user turned the patch down. */
+  objections?: Finding[];
 }
 
 interface Needs {
+  permissions: Permissions;
   workspace: Workspace;
   policy: Policy;
   changes: ChangeLog;
@@ -80,14 +89,23 @@ export class Approval {
   }
 
   async decide(offer: Offer, rules: PatchRules): Promise<Ruling> {
-    const { person, findings, policy, isTentative } = this.needs;
+    const { person, findings, policy, permissions, isTentative } = this.needs;
     const patchId = this.announce(offer);
     const touched = new Set(offer.changes.map(({ path }) => path));
     const netAfter = combine([...this.needs.changes.net(), ...offer.changes]).filter(({ path }) => touched.has(path));
-    const objections = [...(await this.inspect(offer, rules)), ...(rules.objectTo?.(netAfter) ?? [])];
+    const inspect = async (): Promise<Objection[]> => [
+      ...(await this.inspect(offer, rules)),
+      ...(rules.objectTo?.(netAfter) ?? []),
+    ];
+    let objections = await inspect();
+    // A probe is always taken back, so a person may overrule the protection for that one alone.
+    const takesGrant = offer.source !== 'probe' && objections.every(({ level }) => level !== 'forbidden');
+    if (takesGrant && (await permissions.offerFor(objections, offer.summary))) objections = await inspect();
     const blockers = objections.filter(isBlocker);
 
-    const canOverrule = person.present && !isTentative && blockers.every(({ level }) => level !== 'forbidden');
+    const isFinal = (objection: Objection): boolean =>
+      objection.level === 'forbidden' || (takesGrant && needsGrant(objection));
+    const canOverrule = person.present && !isTentative && !blockers.some(isFinal);
     if (blockers.length && !canOverrule) {
       findings.recordAll(blockers, 'refused');
       const reason = `The patch was refused:\n${bulleted(blockers)}`;
@@ -97,6 +115,7 @@ export class Approval {
     const mustAsk = rules.review === 'required' ? !allAllowed : rules.review === 'if-present' && person.present;
     if (isTentative || (person.approval === 'auto' && !blockers.length && !mustAsk)) {
       findings.recordAll(objections, 'open');
+      void offer.startReading?.(objections);
       return this.rule(patchId, { decision: 'accepted', by: 'tool' }, offer.changes);
     }
     return this.ask(patchId, offer, rules, objections);
@@ -118,13 +137,16 @@ export class Approval {
   private async ask(patchId: string, offer: Offer, rules: PatchRules, objections: Objection[]): Promise<Ruling> {
     const { person, findings } = this.needs;
     const { source, summary, changes, rehearsed } = offer;
-    const warnings = findings.recordAll(objections, 'open');
-    const answer = await person.review({ patchId, source, summary, changes, warnings, rehearsed });
-    if (!answer) {
-      const way = person.approval === 'ask' ? 'pass --approve auto' : '--allow its files';
-      const cause = `The patch "${summary}" needs approval and nobody is there to give it`;
-      throw new RunEnded('needs-human', `${cause}; run in a terminal or the editor, or ${way}.`);
+    if (!person.present) {
+      const next = person.approval === 'ask' ? { approve: true as const } : {};
+      const allow = rules.review === 'required' ? { allow: changes.map(({ path }) => path) } : {};
+      const reason = `The patch "${summary}" needs approval, and nobody is there to give it.`;
+      throw new RunEnded('needs-human', reason, { next: { ...next, ...allow } });
     }
+    const warnings = findings.recordAll(objections, 'open');
+    let read: Finding[] = [];
+    const reading = offer.startReading?.(objections).then((found) => (read = found));
+    const answer = (await person.review({ patchId, source, summary, changes, warnings, reading, rehearsed }))!;
 
     const accepted = combine(answer.accepted);
     const isWhole = changes.every((change) =>
@@ -137,18 +159,27 @@ export class Approval {
       const stands = standing.some(({ kind, path }) => kind === objection.kind && path === objection.path);
       if (!stands || isBlocker(objection)) findings.record(objection, stands ? 'allowed' : 'refused');
     }
+    const readersObjections = read.filter(({ severity }) => severity === 'blocker');
+    for (const finding of readersObjections) {
+      if (isWhole && answer.overruled?.includes(finding.id)) findings.close(finding, 'allowed');
+    }
     const reason = answer.reason?.trim() || undefined;
     if (reason && !isWhole) this.turnedDown.push(`The user turned down "${summary}": ${reason}`);
     const decision = accepted.length ? (isWhole ? 'accepted' : 'partial') : 'rejected';
-    return this.rule(patchId, { decision, by: 'user', reason }, accepted);
+    const ruling = this.rule(patchId, { decision, by: 'user', reason }, accepted);
+    return { ...ruling, allowed: standing.filter(isBlocker), objections: isWhole ? [] : readersObjections };
   }
 }
 
-/** What the model is told of a patch's fate. */
-export function explainRuling({ decision, reason, changes }: Ruling): string {
-  const why = reason ? ` Their reason: ${reason}` : '';
-  if (decision === 'accepted') return `The patch was applied.${reason ? ` The user adds: ${reason}` : ''}`;
-  if (decision === 'rejected') return `The user rejected the patch, and nothing was changed.${why}`;
+/** What the model is told of a patch's fate. The user's reason is not in it, as that goes in a turn of theirs. */
+export function explainRuling({ decision, reason, changes, objections = [] }: Ruling): string {
+  const read = objections.length ? `\nA second reader objected:\n${bulleted(objections)}` : '';
+  if (decision === 'accepted') return 'The patch was applied.';
+  if (decision === 'rejected') return `The user rejected the patch, and nothing was changed.${read}`;
   if (decision !== 'partial') return reason ?? 'The patch was refused.';
-  return `The user rejected or edited part of the patch.${why}\nExactly this was applied:\n${diffText(changes)}`;
+  return `The user rejected or edited part of the patch. Exactly this was applied:\n${diffText(changes)}${read}`;
+}
+
+export function usersWordsOn({ by, reason }: Ruling): string | undefined {
+  return by === 'user' ? reason : undefined;
 }

@@ -10,7 +10,7 @@ import { cheatsIn, countOf, visibleFailures } from '../verify/evidence';
 import type { FlakyPasses } from '../verify/flaky-passes';
 import type { Grader } from '../verify/grader';
 import type { Verifier } from '../verify/verifier';
-import { type Approval, explainRuling, type Offer, type PatchRules, type Ruling } from './approval';
+import { type Approval, explainRuling, type Offer, type PatchRules, type Ruling, usersWordsOn } from './approval';
 import type { ChangeLog, Mark } from './change-log';
 import type { CommandChanges } from './command-changes';
 import type { Written } from './writer';
@@ -20,6 +20,8 @@ const FAILURES_NAMED = 10;
 export interface Tried extends Ruling {
   /** What happened to the patch, for the model. */
   report: string;
+  /** What the user said of it. */
+  usersWords?: string;
   /** It was written, and then taken back. */
   isUndone: boolean;
 }
@@ -56,7 +58,7 @@ export class Patcher {
   async tryPatch(offer: Offer, rules: PatchRules, { isWritten = false } = {}): Promise<Tried> {
     const { approval, commandChanges, verifier, flakyPasses, mask, canVerify } = this.needs;
     const ruling = await (isWritten ? commandChanges.record(offer, rules) : approval.decide(offer, rules));
-    const tried = { ...ruling, report: mask(explainRuling(ruling)), isUndone: false };
+    const tried = { ...ruling, report: mask(explainRuling(ruling)), usersWords: usersWordsOn(ruling), isUndone: false };
     if (!ruling.changes.length) return tried;
 
     if (isWritten) this.keepAll();
@@ -64,7 +66,12 @@ export class Patcher {
     const written = isWritten ? { changes: ruling.changes, report: '' } : await this.write(offer, ruling, rules);
     if (written instanceof StaleFileError) {
       const stale = approval.rule(ruling.patchId, { decision: 'stale', by: 'tool', reason: written.message });
-      return { ...stale, report: `${written.message} Propose it again for the file as it is now.`, isUndone: false };
+      return {
+        ...tried,
+        ...stale,
+        report: `${written.message} Propose it again for the file as it is now.`,
+        isUndone: false,
+      };
     }
     const undone = canVerify && (await this.keepOrUndo(offer.summary, rules, this.testEdits(offer, ruling, rules)));
     const report = [tried.report, mask(written.report), undone].filter(Boolean).join('\n');
@@ -94,14 +101,18 @@ export class Patcher {
     });
   }
 
-  /** The files whose tests start their count afresh, as a person approved or allowed the edit. */
-  private testEdits({ source }: Offer, { changes, by }: Ruling, rules: PatchRules): [path: string, edit: TestEdit][] {
+  /** The files whose tests start their count afresh. Tests may go from one only if a person was warned of that. */
+  private testEdits(
+    { source }: Offer,
+    { changes, by, allowed = [] }: Ruling,
+    rules: PatchRules,
+  ): [path: string, edit: TestEdit][] {
     const { policy } = this.needs;
     if (source === 'autofix' || rules.keepsCensus) return [];
     return changes
       .filter(({ path }) => by === 'user' || policy.isAllowed(path))
       .filter((change) => changesTests(change, policy) || policy.steersChecks(change.path))
-      .map(({ path }) => [path, by === 'user' ? 'approved' : 'allowed']);
+      .map(({ path }) => [path, allowed.some((objection) => objection.path === path) ? 'approved' : 'allowed']);
   }
 
   /** Runs the checks, and takes back what was applied since the files were sound if it may not stay. Returns why. */
@@ -119,7 +130,7 @@ export class Patcher {
     let undone: string | undefined;
     if (cheats.length) {
       if (!changes.net(this.sound[0]).length)
-        throw new RunEnded('suspect', `${cheats[0]?.message} Look into that, and run again.`);
+        throw new RunEnded('suspect', `${cheats[0]?.message} Look into that before you carry on.`);
       undone = `It was then undone, because the checks passed without running the same tests:\n${bulleted(cheats)}\nFix the cause instead.`;
     } else if (rules.mustPass && countOf(evidence, 'open')) {
       const names = visibleFailures(evidence).map(({ name, message }) => `${name}: ${message}`);

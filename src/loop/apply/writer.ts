@@ -29,7 +29,7 @@ export interface Written {
 /** Writes an approved patch as one checkpoint, with what `afterEdit` makes of the model's. Its trouble never costs the patch. */
 export async function writePatch(offer: Offer, rules: PatchRules, needs: WriterNeeds): Promise<Written> {
   const { afterEdit, capture, shell } = needs;
-  const about = { summary: offer.summary, kind: 'patch', iteration: offer.iteration } as const;
+  const about = { summary: offer.summary, kind: 'patch', iteration: offer.iteration, source: offer.source } as const;
   let isWriting = false;
   const write = async (formatted: Written): Promise<Written> => {
     isWriting = true;

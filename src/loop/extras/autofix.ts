@@ -58,10 +58,11 @@ export class Autofixer {
         : undefined;
       return { tried, wasWritten: tried?.decision === 'accepted' };
     });
-    if (tried?.changes.length) return `The project's own fixer changed some files. ${tried.report}`;
+    const said = tried?.usersWords ? `\nThe user says of it: ${tried.usersWords}` : '';
+    if (tried?.changes.length) return `The project's own fixer changed some files. ${tried.report}${said}`;
     if (tried) this.declined.add(name);
     await patcher.recheck();
-    return tried?.by === 'user' && tried.reason ? `The project's own fixer made a patch. ${tried.report}` : undefined;
+    return tried && said ? `The project's own fixer made a patch. ${tried.report}${said}` : undefined;
   }
 
   /** The files of its failures, and those that are mentioned in output which could not be read. */

@@ -66,7 +66,8 @@ export class OutsideWork {
     const storable = changes.filter(
       ({ path }) => !objections.some((objection) => objection.level === 'forbidden' && objection.path === path),
     );
-    if (storable.length) await commandChanges.checkpoint({ changes: storable, summary: "The agent's changes" });
+    if (storable.length)
+      await commandChanges.checkpoint({ changes: storable, summary: "The agent's changes", source: 'action' });
 
     grader.takeCensusOf(start.grader);
     for (const { path } of changes) if (policy.isAllowed(path)) grader.noteTestEdit(path, 'allowed');

@@ -28,9 +28,13 @@ export class Rehearsal {
     const { changes, summary } = await this.smallestFix();
     if (!changes.length) return void (await patcher.recheck({ always: true }));
     const rehearsed = { before: countOf(verifier.evidence, 'open'), after: 0 };
-    const { decision, report } = await patcher.tryPatch({ source: 'model', summary, changes, rehearsed }, this.phase);
-    if (decision === 'refused') throw new RunEnded('stalled', `${report}\nRun again without rehearsal.`);
+    const { decision, report, usersWords } = await patcher.tryPatch(
+      { source: 'model', summary, changes, rehearsed },
+      this.phase,
+    );
+    if (decision === 'refused') throw new RunEnded('stalled', `${report}\nCarry on with a hint, or without rehearsal.`);
     this.earlier += `\n\nAn earlier fix, "${summary}", passed a rehearsal. ${report}`;
+    if (usersWords) this.earlier += `\nThe user says of it: ${usersWords}`;
   }
 
   private async smallestFix(): Promise<Fix> {

@@ -8,7 +8,6 @@ import { type FileEvent, type FileTracker, isChange, type Stamp } from './file-t
 
 const LIMITS = { files: 2000, bytes: 64 * 2 ** 20, bytesAFile: 8 * 2 ** 20 };
 const AT_ONCE = 32;
-export const CHANGED_MEANWHILE = 'changed-meanwhile';
 
 /** What the files held before a command ran, in case it rewrites them: a copy where git has none. */
 export class Backup {
@@ -79,7 +78,7 @@ export class Backup {
       lacking.length ? `No copy was kept of ${listOf(lacking)}.` : '',
     ];
     this.findings.record(
-      { kind: CHANGED_MEANWHILE, level: 'unsure', path: paths[0]!, message: message.filter(Boolean).join(' ') },
+      { kind: 'changed-meanwhile', level: 'unsure', path: paths[0]!, message: message.filter(Boolean).join(' ') },
       'open',
     );
   }

@@ -3,7 +3,7 @@ import type { CheckResult } from '../../checks/result';
 import type { Failure } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import type { Objection } from '../../guard/objection';
-import { snapshot, type Snapshot } from '../../workspace/snapshot';
+import { snapshot } from '../../workspace/snapshot';
 import type { Workspace } from '../../workspace/workspace';
 import { followDiagnostics } from './follow-diagnostics';
 
@@ -22,10 +22,17 @@ interface Recorded {
   failures: readonly Failure[];
   leftAlone: ReadonlySet<Failure>;
   /** The files that the diagnostics are in, as they were. */
-  sources: Snapshot;
+  sources: Map<string, Uint8Array>;
   /** The output, if a failure that was left alone is known by nothing else. */
   log?: string;
 }
+
+export type SavedBaseline = (Omit<Recorded, 'leftAlone' | 'sources'> & {
+  check: string;
+  /** Indexes of `failures`. */
+  leftAlone: number[];
+  sources: [path: string, base64: string][];
+})[];
 
 /** The failures that were there at the start and are not this run's to fix. They may not grow. */
 export class Baseline {
@@ -33,6 +40,25 @@ export class Baseline {
 
   /** With `expectsNewFailures`, as when tests are being written, unread output that differs is a failure to work on. */
   constructor(private readonly expectsNewFailures = false) {}
+
+  save(): SavedBaseline {
+    return [...this.byCheck].map(([check, { leftAlone, sources, ...rest }]) => ({
+      ...rest,
+      check,
+      leftAlone: rest.failures.flatMap((failure, index) => (leftAlone.has(failure) ? [index] : [])),
+      sources: [...sources].map(([path, bytes]) => [path, Buffer.from(bytes).toString('base64')]),
+    }));
+  }
+
+  restore(saved: SavedBaseline): void {
+    for (const { check, leftAlone, sources, ...rest } of saved) {
+      this.byCheck.set(check, {
+        ...rest,
+        leftAlone: new Set(leftAlone.flatMap((index) => rest.failures[index] ?? [])),
+        sources: new Map(sources.map(([path, base64]) => [path, Buffer.from(base64, 'base64')])),
+      });
+    }
+  }
 
   async record(output: Output, leftAlone: readonly Failure[], workspace: Workspace): Promise<void> {
     if (!leftAlone.length) return;
@@ -42,7 +68,9 @@ export class Baseline {
       status,
       failures,
       leftAlone: new Set(leftAlone),
-      sources: await snapshot(workspace, paths, SOURCE_LIMITS),
+      sources: new Map(
+        [...(await snapshot(workspace, paths, SOURCE_LIMITS))].map(([path, { bytes }]) => [path, bytes]),
+      ),
       log: leftAlone.some(isUnread) ? await output.log() : undefined,
     });
   }
@@ -61,12 +89,7 @@ export class Baseline {
       const old = earlier.get(path) ?? [];
       const source = recorded.sources.get(path);
       const matched = source
-        ? followDiagnostics(
-            old,
-            now,
-            { path, before: source.bytes, after: await workspace.read(path) },
-            recorded.leftAlone,
-          )
+        ? followDiagnostics(old, now, { path, before: source, after: await workspace.read(path) }, recorded.leftAlone)
         : matchById(
             old.filter((failure) => recorded.leftAlone.has(failure)),
             now,

@@ -3,6 +3,13 @@ import { compareCensus, removedTests, type TestEdit } from '../../guard/census';
 import type { Objection } from '../../guard/objection';
 import type { CheckEvidence } from './evidence';
 
+export interface SavedCensus {
+  reference: [string, CheckResult][];
+  approved: string[];
+  inherited: string[];
+  notes: [string, Objection[]][];
+}
+
 /** The tests that each check has been seen to run, to hold its later results against. */
 export class Census {
   /** Each check's latest full result that stood up. It ratchets: tests that a fixed import revealed must stay. */
@@ -13,6 +20,23 @@ export class Census {
   private passing = new Set<string>();
   /** For each check, what was let pass on the way to its reference. */
   private notes = new Map<string, Objection[]>();
+
+  /** Any test file may have been edited since, so all count as edited by permission: a test may be renamed, not dropped. */
+  static from({ reference, approved, inherited, notes }: SavedCensus): Census {
+    const census = new Census();
+    [census.reference, census.inherited, census.notes] = [new Map(reference), new Set(inherited), new Map(notes)];
+    for (const [name, { cases, failures }] of reference) {
+      const files = ['', ...[...cases, ...failures].flatMap(({ file }) => file ?? [])];
+      census.edits.set(name, new Map(files.map((file) => [file, approved.includes(file) ? 'approved' : 'allowed'])));
+    }
+    return census;
+  }
+
+  save(): SavedCensus {
+    const edits = [...this.edits.values()].flatMap((byFile) => [...byFile]);
+    const approved = edits.flatMap(([file, edit]) => (edit === 'approved' ? [file] : []));
+    return { reference: [...this.reference], approved, inherited: [...this.inherited], notes: [...this.notes] };
+  }
 
   copy(): Census {
     const copy = new Census();

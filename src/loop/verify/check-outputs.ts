@@ -112,6 +112,6 @@ export class CheckOutputs {
   }
 }
 
-function isCode(path: string): boolean {
+export function isCode(path: string): boolean {
   return languageOf(path) !== 'text' && !DATA_NAME.test(path);
 }

@@ -61,8 +61,14 @@ export class CheckRunner {
     if (isFull) this.lastFullRun.set(check.name, began);
     if (!backend.ownCopy) await this.reportChanges(check, events);
 
-    const changed = events.filter((event) => event.by === 'unknown' && isChange(event)).map(({ path }) => path);
-    const rewritten = patched ? protectedFiles.among(changed, patched) : [];
+    const changed = events.filter((event) => event.by === 'unknown' && isChange(event));
+    const paths = patched
+      ? protectedFiles.among(
+          changed.map(({ path }) => path),
+          patched,
+        )
+      : [];
+    const rewritten = changed.filter(({ path }) => paths.includes(path));
     if (rewritten.length) {
       await protectedFiles.explain(check.name, rewritten, { mayBeUsers: !backend.ownCopy });
       await files.stamp();

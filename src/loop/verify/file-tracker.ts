@@ -47,6 +47,11 @@ export class FileTracker {
     return this.events.length;
   }
 
+  /** The branch that the run is on, if it is on one. */
+  get branch(): string | undefined {
+    return this.started?.checkout.branch;
+  }
+
   /** Takes the first stamp. The content of protected files is read at once. */
   async start(isProtected: (path: string) => boolean, scratchFile?: string): Promise<void> {
     const [checkout, scanner] = await Promise.all([
@@ -86,7 +91,7 @@ export class FileTracker {
   /** The ending that is due if the branch was switched or the folder moved. */
   async endingIfMoved(): Promise<RunEnded | undefined> {
     const moved = await this.started?.checkout.whatMoved();
-    const next = 'go back to restore a checkpoint, or run again from where you are';
+    const next = 'go back to carry on or to restore a checkpoint';
     return moved
       ? new RunEnded('needs-human', `${moved} during the run, so nothing more was written or undone; ${next}.`)
       : undefined;

@@ -4,27 +4,22 @@ import { UserError } from '../../events/errors';
 import type { Emit } from '../../events/events';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
-import type { Workspace } from '../../workspace/workspace';
 import type { Choices } from '../choices';
 import { RunEnded } from '../ending';
 import type { Person } from '../person';
 import type { CheckRunner } from './check-runner';
 import { unchosenFailures } from './choose-failures';
 import { type CheckEvidence, type CheckFailure, countOf, type Evidence, openFailures } from './evidence';
-import type { FileTracker } from './file-tracker';
 import { notShownIn, PASSES_FOR_A_FIX } from './flakes';
 import type { Grader } from './grader';
-import type { Verifier } from './verifier';
+import { type MissingPackagesNeeds, seeToMissingPackages } from './missing-packages';
 
 /** When the rerun would take this long, the model starts work beside it. */
 const OVERLAP_MS = 10_000;
 
-interface Needs {
-  verifier: Verifier;
+interface Needs extends MissingPackagesNeeds {
   grader: Grader;
   runner: CheckRunner;
-  files: FileTracker;
-  workspace: Workspace;
   person: Person;
   emit: Emit;
 }
@@ -41,6 +36,7 @@ export async function runFirstChecks(
   const { verifier, grader, files, workspace, person } = needs;
   const first = verifier.checks.filter((check) => !check.final || needsBaseline(check, choices));
   await verifier.runFirst(first);
+  await seeToMissingPackages(first, needs, choices);
   if (fixesFailures) ruleOutEmptySuite(verifier.evidence);
 
   const { evidence } = verifier;
@@ -54,7 +50,10 @@ export async function runFirstChecks(
   // The user may have taken a while to choose.
   if (person.present && countOf(evidence, 'open')) await files.stamp();
   const rest = verifier.checks.filter((check) => !first.includes(check));
-  if (!countOf(verifier.evidence, 'open')) await verifier.runEach(rest, 'first');
+  if (!countOf(verifier.evidence, 'open')) {
+    await verifier.runEach(rest, 'first');
+    await seeToMissingPackages(rest, needs, choices);
+  }
   await ruleOutEnvironment(verifier.evidence, needs);
   verifier.announce();
 
@@ -91,10 +90,11 @@ function ruleOutEmptySuite(evidence: Evidence): void {
 async function ruleOutEnvironment(evidence: Evidence, { workspace, person }: Needs): Promise<void> {
   for (const { check, result, open } of evidence) {
     const diagnosis = open.length && (await diagnoseEnvironment(check, { ...result, failures: [...open] }, workspace));
-    if (!diagnosis) continue;
+    // An install has been offered already.
+    if (!diagnosis || diagnosis.install) continue;
     const labels = { no: 'Stop', yes: 'Ask the model anyway' };
     const text = `"${check.name}" seems to fail because of its environment, not the code.`;
-    if (!(await person.confirm(text, labels, diagnosis))) throw new UserError(diagnosis);
+    if (!(await person.confirm(text, labels, diagnosis.message))) throw new UserError(diagnosis.message);
   }
 }
 
@@ -127,7 +127,7 @@ async function ruleOutFlakes(suspects: Evidence, { verifier, grader, runner, per
   const cause = flipped.length
     ? 'both failed and passed with nothing changed'
     : 'is listed as flaky, and nothing else fails';
-  throw new RunEnded('flaky', `${names} ${cause}; to have it fixed anyway, run with --fix-flaky.`);
+  throw new RunEnded('flaky', `${names} ${cause}.`, { next: { fixFlaky: true } });
 }
 
 async function wantsFlakeFixed(names: string, person: Person): Promise<boolean> {

@@ -5,6 +5,11 @@ import type { CheckEvidence, CheckFailure, Evidence } from './evidence';
 
 export const PASSES_FOR_A_FIX = 5;
 
+export interface SavedFlakes {
+  caught: string[];
+  areBeingFixed: boolean;
+}
+
 /** The tests that fail now and then whatever the code: those that the config lists, and those that the run has caught. */
 export class Flakes {
   private readonly caught = new Set<string>();
@@ -20,6 +25,15 @@ export class Flakes {
   /** From here on a flake is a failure like any other. */
   fixThem(): void {
     this.areBeingFixed = true;
+  }
+
+  save(): SavedFlakes {
+    return { caught: [...this.caught], areBeingFixed: this.areBeingFixed };
+  }
+
+  restore({ caught, areBeingFixed }: SavedFlakes): void {
+    for (const key of caught) this.caught.add(key);
+    this.areBeingFixed ||= areBeingFixed;
   }
 
   add(flake: CheckFailure): void {

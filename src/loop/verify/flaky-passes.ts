@@ -40,10 +40,8 @@ export class FlakyPasses {
     for (const flake of found) this.flakes.add(flake);
     if (countOf(evidence, 'open') || found.length < countOf(earlier, 'open')) return;
     const names = listOf(found.map(({ failure }) => `"${failure.name}"`));
-    const next = 'to have it fixed, run with --fix-flaky';
-    throw new RunEnded(
-      'flaky',
-      `${names} passed after a change to comments or spacing alone, so it is flaky; ${next}.`,
-    );
+    throw new RunEnded('flaky', `${names} passed after a change to comments or spacing alone, so it is flaky.`, {
+      next: { fixFlaky: true },
+    });
   }
 }

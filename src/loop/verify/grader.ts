@@ -4,12 +4,12 @@ import type { Failure } from '../../events/checks';
 import type { TestEdit } from '../../guard/census';
 import type { Objection } from '../../guard/objection';
 import type { Workspace } from '../../workspace/workspace';
-import type { Baseline, Output } from './baseline';
-import { Census } from './census';
+import type { Baseline, Output, SavedBaseline } from './baseline';
+import { Census, type SavedCensus } from './census';
 import type { CheckRun, CheckRunner } from './check-runner';
 import type { CheckEvidence } from './evidence';
 import type { Stamp } from './file-tracker';
-import type { Flakes } from './flakes';
+import type { Flakes, SavedFlakes } from './flakes';
 
 interface Needs {
   baseline: Baseline;
@@ -17,6 +17,12 @@ interface Needs {
   runner: Pick<CheckRunner, 'editsSince' | 'staleFiles'>;
   isProtected(path: string): boolean;
   readLog(execution: number): Promise<string | undefined>;
+}
+
+export interface SavedGrader {
+  census: SavedCensus;
+  baseline: SavedBaseline;
+  flakes: SavedFlakes;
 }
 
 type Sorted = Pick<CheckEvidence, 'open' | 'baseline' | 'flaky' | 'doubts'>;
@@ -37,6 +43,17 @@ export class Grader {
   /** One that starts from what this one knows, and learns on its own. */
   copy(): Grader {
     return new Grader(this.needs, this.census.copy(), this.editsNotedAt);
+  }
+
+  save(): SavedGrader {
+    return { census: this.census.save(), baseline: this.needs.baseline.save(), flakes: this.flakes.save() };
+  }
+
+  /** Goes on from an earlier part of this run. */
+  restore({ census, baseline, flakes }: SavedGrader): void {
+    this.census = Census.from(census);
+    this.needs.baseline.restore(baseline);
+    this.flakes.restore(flakes);
   }
 
   /** Starts from the census of an earlier run. */

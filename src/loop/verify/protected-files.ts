@@ -4,7 +4,10 @@ import type { Policy } from '../../guard/policy';
 import { RunEnded } from '../ending';
 import type { Findings } from '../findings';
 import type { Person } from '../person';
-import type { CheckOutputs } from './check-outputs';
+import { type CheckOutputs, isCode } from './check-outputs';
+import type { FileEvent } from './file-tracker';
+
+export const REWRITTEN = 'rewritten-by-check';
 
 /** Watches for patched code that rewrites the checks that judge it. It changes no file, as the change may be the user's. */
 export class ProtectedFiles {
@@ -20,15 +23,18 @@ export class ProtectedFiles {
     const { policy, outputs } = this;
     const followsManifest = (path: string): boolean =>
       isManifest(path) && !policy.steersChecks(path) && patched.some(isManifest);
+    // Permission to edit tests is for patches that can be read, not for code that runs.
+    const mayBeRewritten = (path: string): boolean => policy.isAllowed(path) && !isCode(path);
     return changed.filter(
       (path) =>
         (outputs.wasCreatedByCheck(path) ? policy.steersChecks(path) : policy.isWatched(path)) &&
-        !(policy.isAllowed(path) || outputs.has(path) || outputs.isExpected(path) || followsManifest(path)),
+        !(mayBeRewritten(path) || outputs.has(path) || outputs.isExpected(path) || followsManifest(path)),
     );
   }
 
   /** Asks whose change it is, and ends the run unless a person accounts for it. On a VM it cannot be the user's. */
-  async explain(check: string, paths: readonly string[], { mayBeUsers }: { mayBeUsers: boolean }): Promise<void> {
+  async explain(check: string, changes: readonly FileEvent[], { mayBeUsers }: { mayBeUsers: boolean }): Promise<void> {
+    const paths = changes.map(({ path }) => path);
     const names = listOf(paths);
     const answer = await this.person.choose(`${names} changed while "${check}" ran. Whose change is that?`, [
       { id: 'no', label: 'I don’t know: stop the run' },
@@ -37,13 +43,19 @@ export class ProtectedFiles {
     ]);
     if (answer === 'check') this.outputs.expect(paths);
     if (answer === 'check' || answer === 'mine') return;
-    for (const path of paths) {
+    for (const { path, before = '' } of changes) {
       const message = `${path} is protected, and changed while "${check}" ran patched code.`;
-      this.findings.record({ kind: 'rewritten-by-check', level: 'forbidden', path, message }, 'open');
+      this.findings.record(
+        { kind: REWRITTEN, level: 'protected', path, message },
+        'open',
+        before && before.split(' ')[0],
+      );
     }
     const next = mayBeUsers
-      ? "it was left as it is. If that was you, run again; if not, read the run's patches first"
+      ? "it was left as it is. If that was not you, read the run's patches first"
       : "read the run's patches before you go on";
-    throw new RunEnded('suspect', `${names} is protected, and changed while "${check}" ran patched code; ${next}.`);
+    throw new RunEnded('suspect', `${names} is protected, and changed while "${check}" ran patched code; ${next}.`, {
+      next: { allow: paths },
+    });
   }
 }

@@ -39,8 +39,7 @@ export interface VerifierNeeds {
 
 /** Runs the checks on one attempt's files, and holds the evidence. */
 export class Verifier {
-  /** In the order that they run: builds first, as tests may use their output, and final checks last. */
-  readonly checks: readonly Check[];
+  private ordered: readonly Check[];
   /** A check that a round put off keeps its last one. */
   private readonly latest = new Map<string, CheckEvidence>();
   private round = { began: 0, putOff: false, gaveUpAt: undefined as Stamp | undefined };
@@ -51,8 +50,13 @@ export class Verifier {
     evidence: Evidence = [],
   ) {
     const rank = ({ final, kind }: Check): number => 2 * Number(final) + Number(kind !== 'build');
-    this.checks = needs.checks.toSorted((a, b) => rank(a) - rank(b));
+    this.ordered = needs.checks.toSorted((a, b) => rank(a) - rank(b));
     for (const one of evidence) this.latest.set(one.check.name, one);
+  }
+
+  /** In the order that they run: builds first, as tests may use their output, and final checks last. */
+  get checks(): readonly Check[] {
+    return this.ordered;
   }
 
   get evidence(): Evidence {
@@ -68,6 +72,12 @@ export class Verifier {
   get staleFiles(): string[] {
     const ofRound = this.evidence.filter(({ execution }) => execution > this.round.began);
     return [...new Set(ofRound.flatMap((one) => this.needs.runner.staleFiles(one)))];
+  }
+
+  /** For a check whose tool is missing. The verdict then says nothing of it. */
+  leaveOut({ name, command }: Check, reason: string): void {
+    this.ordered = this.ordered.filter((check) => check.name !== name);
+    this.needs.emit({ type: 'not-checked', check: name, what: command, reason });
   }
 
   /** Runs these checks once each. The files must just have been stamped. */
@@ -162,7 +172,9 @@ export class Verifier {
     // A full run after a patch may bring the verdict, so the time cap lets it finish.
     const run = await (purpose === 'full' ? execute(signal) : budget.withinTime(signal, execute));
     const { result } = run;
-    if (result.status === 'could-not-start' && !line && !this.blamesPatch(result)) throw couldNotStart(check, result);
+    // After a first run there may be an install to offer, so its caller sees to that.
+    if (result.status === 'could-not-start' && !line && purpose !== 'first' && !this.blamesPatch(result))
+      throw couldNotStart(check, result);
     const graded = await grader.grade(run, { workspace, isPatched, focused: line !== undefined });
     this.latest.set(check.name, graded);
     return graded;
@@ -213,7 +225,7 @@ function lastWords({ excerpt }: CheckResult): string {
   return excerpt.trim().split('\n').at(-1) ?? '';
 }
 
-function couldNotStart({ name, command }: Check, result: CheckResult): UserError {
+export function couldNotStart({ name, command }: Check, result: CheckResult): UserError {
   const said = lastWords(result);
   const cause = `The check "${name}" (${command}) could not start${said ? `: ${said}` : ''}`;
   return new UserError(`${cause}; install what it needs, or correct its command.`);

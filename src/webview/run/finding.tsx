@@ -9,6 +9,7 @@ const STATUS_LABELS: Record<Finding['status'], string> = {
   refused: 'Refused',
   undone: 'Undone',
   allowed: 'Allowed by you',
+  cleared: 'Cleared',
 };
 
 export function markOfFinding({ severity, status }: Finding): Mark {

@@ -6,13 +6,13 @@ import { diagnoseEnvironment } from '../../../src/checks/environment';
 import { PROJECT_ROOT } from '../../support/folders';
 import { checkOf, read, recording, replay, site } from './support';
 
-const diagnose = (result) => diagnoseEnvironment(result.check, result, result.workspace);
+const diagnose = async (result) => (await diagnoseEnvironment(result.check, result, result.workspace))?.message;
 
 async function diagnoseRun(files, command = 'node --test') {
   const { run, workspace } = await site(files);
   const result = await run({ command });
   assert.notEqual(result.status, 'passed');
-  return diagnoseEnvironment(checkOf(), result, workspace);
+  return (await diagnoseEnvironment(checkOf(), result, workspace))?.message;
 }
 
 const testing = (...bodies) => ({

@@ -71,8 +71,8 @@ describe('tryPatch', () => {
       assert.deepEqual([tried.decision, readText(root, 'test/a.test.js')], ['refused', '// a test\n']);
     });
     const rejected = await withPatcher(async ({ tryPatch, read }) => {
-      assert.match((await tryPatch(offer(FIXED))).report, /rejected.*Too bold\./);
-      assert.equal(read(), START);
+      const { decision, usersWords } = await tryPatch(offer(FIXED));
+      assert.deepEqual([decision, usersWords, read()], ['rejected', 'Too bold.', START]);
     }, reject('Too bold.'));
     for (const events of [refused, rejected])
       assert.ok(!events.includes('checkpoint-taken') && !events.includes('check-started'));

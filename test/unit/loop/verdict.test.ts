@@ -17,7 +17,11 @@ const judge = (facts = {}) =>
 
 describe('the verdict', () => {
   const CASES = {
-    'every check passed in full on these files': [{}, 'green', /Both checks pass after changes to 1 file\.$/],
+    'every check passed in full on these files': [
+      {},
+      'green',
+      /Both checks pass after changes to 1 file\. 2 tests passed/,
+    ],
     'a file changed under the evidence': [{ staleFiles: ['src/a.js'] }, 'suspect', /src\/a\.js/],
     'a check never ran': [{ evidence: [evidenceOf(unit)] }, 'suspect', /"lint" did not pass/],
     'only the failing tests ran': [withUnit({ focused: true }), 'suspect', /"unit" did not pass/],

@@ -1,0 +1,51 @@
+import type { FailingCheck } from '../../context/briefing';
+import { frame } from '../../context/frame';
+import { UserError } from '../../events/errors';
+import type { Objection } from '../../guard/objection';
+import { Overlay } from '../../workspace/overlay';
+import type { Workspace } from '../../workspace/workspace';
+import { bulleted } from '../findings';
+import { type Agent, consult } from './conversation';
+import { diffText } from './diff-text';
+import type { ReadingRequest } from './reviewer';
+
+const LONGEST_DIFF = 60_000;
+const BLOCKS = /^(?:blocker|critical|high|error)$/i;
+
+interface Needs {
+  agent: Agent;
+  workspace: Workspace;
+  isTest(path: string): boolean;
+  /** The failures as they were before the work. */
+  failing(): FailingCheck[];
+}
+
+/** One reading, in a conversation of its own that holds none of the builder's words. */
+export async function readFix(request: ReadingRequest, needs: Needs): Promise<Objection[]> {
+  const { unwritten, notes, earlier, signal } = request;
+  const files = new Overlay(needs.workspace, unwritten);
+  const agent = { ...needs.agent, signal, reader: () => needs.agent.reader({ files }) };
+  const reader = agent.reader();
+  const diff = request.diff.filter(({ path }) => reader.allows(path));
+  const changed = diff.map(({ path }) => path);
+  const task = [
+    `With this change the checks pass:\n${frame('diff', {}, reader.mask(diffText(diff, LONGEST_DIFF)))}`,
+    changed.some((path) => needs.isTest(path)) ? 'It edits tests. See that they still test the same thing.' : '',
+    notes.length ? `Automatic guards noted:\n${bulleted(notes)}` : '',
+    earlier.length ? `An earlier version drew this objection. See whether it is mended:\n${bulleted(earlier)}` : '',
+  ];
+  const call = await consult(agent, {
+    role: 'reviewer',
+    tools: ['submit_review'],
+    task: task.filter(Boolean).join('\n\n'),
+    situation: { failing: needs.failing(), changed },
+  });
+  if (!call) throw new UserError('It replied without a review.');
+  return call.input.findings.map(({ path, line, severity, message }) => ({
+    kind: 'review',
+    level: BLOCKS.test(severity) ? 'warning' : 'unsure',
+    path: path ?? null,
+    line: line ?? undefined,
+    message,
+  }));
+}
