@@ -4,6 +4,7 @@ import type { Answer, Option, Question } from '../events/questions';
 import type { Approver, Decision, Proposal } from '../loop/approver';
 import { combine, type FileChange, kindOf, textOf } from '../patch/change';
 import { applyHunks, hunksOf } from '../patch/hunks';
+import { joinMoves, splitMove } from '../patch/moves';
 import type { Screen } from './output';
 
 const CONTEXT_LINES = 3;
@@ -24,27 +25,40 @@ export class TerminalApprover implements Approver {
   ) {}
 
   async review({ changes, warnings }: Proposal, signal: AbortSignal): Promise<Decision> {
-    const total = changes.reduce((sum, change) => sum + hunksOf(change).length, 0);
+    const files = joinMoves(changes);
+    const total = files.reduce((sum, change) => sum + hunksOf(change).length + (change.movedFrom ? 1 : 0), 0);
     const accepted: FileChange[] = [];
     let shown = 0;
     let taken = 0;
     let forTheRest: string | undefined;
-    for (const change of changes) {
+    const accepts = async (about: Finding[], show: () => void): Promise<boolean> => {
+      shown++;
+      let key = forTheRest === 'd' || !about.length ? forTheRest : undefined;
+      if (!key) {
+        show();
+        for (const { message } of about) this.screen.line(`⚠ ${message}`, 'yellow');
+        key = await this.readKey(`(${shown}/${total}) Apply this change? [y,n,a,d,r,q,?] `, signal);
+        if ('adr'.includes(key) && forTheRest !== 'r') forTheRest = key;
+      }
+      if ('yar'.includes(key)) taken++;
+      return 'yar'.includes(key);
+    };
+    for (const change of files) {
+      const { path, movedFrom } = change;
       const hunks = hunksOf(change);
+      if (movedFrom) {
+        const about = warnings.filter((warning) => [null, path, movedFrom].includes(warning.path));
+        if (!(await accepts(about, () => this.screen.line(`\n${movedFrom} → ${path} (moved)`, 'bold')))) {
+          shown += hunks.length;
+          continue;
+        }
+      }
       const indexes: number[] = [];
       for (const [index, hunk] of hunks.entries()) {
-        shown++;
         const about = warnings.filter((warning) => isAbout(warning, change, hunks, index));
-        let key = forTheRest === 'd' || !about.length ? forTheRest : undefined;
-        if (!key) {
-          this.showHunk(change, hunk, about);
-          key = await this.readKey(`(${shown}/${total}) Apply this change? [y,n,a,d,r,q,?] `, signal);
-          if ('adr'.includes(key) && forTheRest !== 'r') forTheRest = key;
-        }
-        if ('yar'.includes(key)) indexes.push(index);
+        if (await accepts(about, () => this.showHunk(change, hunk))) indexes.push(index);
       }
-      taken += indexes.length;
-      accepted.push(applyHunks(change, indexes));
+      accepted.push(...splitMove(applyHunks(change, indexes)));
     }
     const reason =
       taken < total ? await this.readLine('Why? The model will hear it (Enter to skip): ', signal) : undefined;
@@ -85,7 +99,7 @@ export class TerminalApprover implements Approver {
     }
   }
 
-  private showHunk(change: FileChange, { oldStart, removed, added }: Hunk, warnings: Finding[]): void {
+  private showHunk(change: FileChange, { oldStart, removed, added }: Hunk): void {
     const { screen } = this;
     const old = change.before && change.after ? textOf(change.before).replace(/\n$/, '').split('\n') : [];
     const end = oldStart - 1 + removed.length;
@@ -96,7 +110,6 @@ export class TerminalApprover implements Approver {
     for (const line of removed) screen.line(`-${line}`, 'red');
     for (const line of added) screen.line(`+${line}`, 'green');
     for (const line of old.slice(end, end + CONTEXT_LINES)) screen.line(` ${line}`, 'dim');
-    for (const { message } of warnings) screen.line(`⚠ ${message}`, 'yellow');
   }
 
   private async readKey(prompt: string, signal: AbortSignal): Promise<string> {

@@ -11,7 +11,9 @@ export type ChangeKind = 'create' | 'edit' | 'delete';
 
 export interface FileDiff {
   path: string;
-  kind: ChangeKind;
+  kind: ChangeKind | 'move';
+  /** The old path of a file that was moved. The lines are then counted against the old file. */
+  movedFrom?: string;
   added: number;
   removed: number;
   /** A unified diff of this file, for people to read. */
@@ -39,6 +41,8 @@ export interface CheckpointFile {
   after: string | null;
   /** Permission bits, so that a deleted file comes back as it was. */
   mode?: number;
+  /** For a file that was moved here: its old path, which the same checkpoint deletes. */
+  movedFrom?: string;
 }
 
 /** The files after one step. Checkpoint 0, the state before the run, is implied. */

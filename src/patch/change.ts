@@ -5,13 +5,19 @@ export interface FileChange {
   path: string;
   before: Uint8Array | null;
   after: Uint8Array | null;
-  /** Permission bits for a file that is being brought back. */
+  /** Permission bits for a file that is created, or that may be brought back. */
   mode?: number;
+  /** On the creation that is the second half of a move: the path that the same patch deletes. See moves.ts. */
+  movedFrom?: string;
 }
 
 export function kindOf({ before, after }: FileChange): ChangeKind {
   if (!before) return 'create';
   return after ? 'edit' : 'delete';
+}
+
+export function isExecutable({ mode = 0 }: FileChange): boolean {
+  return (mode & 0o100) !== 0;
 }
 
 export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
@@ -31,7 +37,10 @@ export function reversed(change: FileChange): FileChange {
 export function combine(changes: readonly FileChange[]): FileChange[] {
   const byPath = new Map<string, FileChange>();
   for (const change of changes) {
-    byPath.set(change.path, { ...(byPath.get(change.path) ?? change), after: change.after });
+    // A file that moves twice comes from where it first was.
+    const origin = byPath.get(change.movedFrom ?? '')?.movedFrom;
+    const first = byPath.get(change.path) ?? (origin ? { ...change, movedFrom: origin } : change);
+    byPath.set(change.path, { ...first, after: change.after });
   }
   return [...byPath.values()].filter((change) => !sameBytes(change.before, change.after));
 }

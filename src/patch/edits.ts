@@ -1,32 +1,45 @@
 import { combine, textOf, type FileChange } from './change';
-import { changedSpans, lineAt, replaceSpans, splitLines } from './lines';
-import { locate } from './locate';
-import { MASKED, fileGainingMask } from './masked';
-import { nearestText } from './nearest';
-import { findPlaceholder } from './placeholders';
+import { findGainedMark } from './masked';
+import { MOST_FILE_BYTES, replaceText } from './replace';
 import { EditError, normalised, rewriteLines } from './rewrite';
 
 export { EditError };
 
-export type Edit = { path: string; old_text: string; new_text: string } | { path: string; delete: true };
+type TextEdit = { path: string; old_text: string; new_text: string; replace_all?: boolean };
+type Move = { path: string; move_to: string };
+export type Edit = TextEdit | Move | { path: string; delete: true };
+
+type Files = ReadonlyMap<string, Uint8Array | null>;
+
+interface Options {
+  /** Hides secrets as they were hidden from the model. */
+  mask?: (text: string) => string;
+  /** The permission bits of the files that exist. */
+  modes?: ReadonlyMap<string, number>;
+}
 
 const MEGABYTE = 1024 * 1024;
-const MOST_FILE_BYTES = 5 * MEGABYTE;
 const MOST_PATCH_BYTES = MEGABYTE;
 const MOST_EDITS = 200;
 const [LF, CR] = [10, 13];
-const ABOUT_MASK = `${MASKED} stands for a secret that is hidden from you, and is not what the file holds. Edit the text before or after it, and leave it out of old_text and new_text.`;
 
 /** Applies the edits in order, each to the result of those before it. `files` holds null for a missing file. */
-export function applyEdits(files: ReadonlyMap<string, Uint8Array | null>, edits: readonly Edit[]): FileChange[] {
+export function applyEdits(files: Files, edits: readonly Edit[], options: Options = {}): FileChange[] {
   checkSize(edits);
+  const { mask = (text) => text, modes } = options;
   const current = new Map(files);
-  const steps = edits.map((edit, index) => {
-    const before = current.get(edit.path) ?? null;
+  const moves = edits.filter((edit) => 'move_to' in edit);
+  const stepsOf = (edit: Edit): FileChange[] => {
+    if ('move_to' in edit) return move(current, edit);
+    const path = 'old_text' in edit && edit.old_text ? presentName(edit.path, current, moves) : edit.path;
+    const before = current.get(path) ?? null;
+    return [{ path, before, after: applyEdit(before, { ...edit, path }, mask) }];
+  };
+  const steps = edits.flatMap((edit, index) => {
     try {
-      const after = applyEdit(before, edit);
-      current.set(edit.path, after);
-      return { path: edit.path, before, after };
+      const made = stepsOf(edit);
+      for (const { path, after } of made) current.set(path, after);
+      return made;
     } catch (error) {
       if (!(error instanceof EditError) || edits.length === 1) throw error;
       throw new EditError(`Edit ${index + 1} of ${edits.length}: ${error.message}`);
@@ -35,22 +48,58 @@ export function applyEdits(files: ReadonlyMap<string, Uint8Array | null>, edits:
   const changes = combine(steps);
   if (!changes.length)
     throw new EditError('The patch changes nothing. Send edits whose new_text differs from the file.');
-  const spoiled = fileGainingMask(changes);
-  if (spoiled) throw new EditError(`The patch would write ${MASKED} into ${spoiled}. ${ABOUT_MASK}`);
-  return changes;
+  const gained = findGainedMark(changes);
+  if (gained) {
+    throw new EditError(
+      `The patch would write ${gained.mark} into ${gained.path}. That mark stands for a secret or for data that is hidden from you, and is not what the file holds. An edit may keep one that its old_text quotes, but not add one.`,
+    );
+  }
+  return changes.map((change) => withMode(change, modes));
 }
 
 function checkSize(edits: readonly Edit[]): void {
   if (edits.length > MOST_EDITS) {
     throw new EditError(`The patch has ${edits.length} edits, and the limit is ${MOST_EDITS}. Send a smaller one.`);
   }
-  const sizes = edits.map((edit) => ('delete' in edit ? 0 : Buffer.byteLength(edit.old_text + edit.new_text)));
+  const sizes = edits.map((edit) => ('old_text' in edit ? Buffer.byteLength(edit.old_text + edit.new_text) : 0));
   if (sizes.reduce((sum, size) => sum + size, 0) > MOST_PATCH_BYTES) {
     throw new EditError(`The patch holds more than ${MOST_PATCH_BYTES / MEGABYTE} MB of text. Send a smaller one.`);
   }
 }
 
-function applyEdit(bytes: Uint8Array | null, edit: Edit): Uint8Array | null {
+function move(files: Files, { path, move_to: target }: Move): FileChange[] {
+  const bytes = files.get(path);
+  if (!bytes) throw new EditError(`${path} does not exist, so it cannot be moved.`);
+  if (target === path) return [];
+  if (files.get(target))
+    throw new EditError(`${target} already exists, so ${path} cannot be moved there. To replace it, delete it first.`);
+  if (bytes.length > MOST_FILE_BYTES) throw tooLarge(path);
+  return [
+    { path, before: bytes, after: null },
+    { path: target, before: null, after: bytes, movedFrom: path },
+  ];
+}
+
+/** A file that the patch moves may be edited under either name, before the move or after. */
+function presentName(path: string, files: Files, moves: readonly Move[]): string {
+  const others = moves.flatMap((one) => (one.path === path ? one.move_to : one.move_to === path ? one.path : []));
+  return [path, ...others].find((name) => files.get(name)) ?? path;
+}
+
+function withMode(change: FileChange, modes: Options['modes']): FileChange {
+  const { path, before, after, movedFrom } = change;
+  if (before && after) return change;
+  // `#![` opens a Rust file.
+  const isScript = /^#! ?\//.test(textOf(after?.subarray(0, 4) ?? null));
+  const mode = modes?.get(movedFrom ?? path) ?? (isScript ? 0o755 : undefined);
+  return mode === undefined ? change : { ...change, mode };
+}
+
+function applyEdit(
+  bytes: Uint8Array | null,
+  edit: Exclude<Edit, Move>,
+  mask: (text: string) => string,
+): Uint8Array | null {
   const { path } = edit;
   if (bytes) checkEditable(path, bytes);
   if ('delete' in edit) {
@@ -65,10 +114,11 @@ function applyEdit(bytes: Uint8Array | null, edit: Edit): Uint8Array | null {
   }
   if (!bytes) throw new EditError(`${path} does not exist. To create it, leave old_text empty.`);
   const [oldText, newText] = [normalised(edit.old_text), normalised(edit.new_text)];
-  if (bytes.includes(LF) || !bytes.includes(CR)) return replaceText(path, bytes, oldText, newText);
+  const quote = { path, oldText, newText, isEverywhere: !!edit.replace_all };
+  if (bytes.includes(LF) || !bytes.includes(CR)) return replaceText(bytes, quote, mask);
   // Its lines end in a carriage return alone.
-  const [oldLines, newLines] = [oldText.replaceAll('\r', '\n'), newText.replaceAll('\r', '\n')];
-  return swapped(replaceText(path, swapped(bytes, CR, LF), oldLines, newLines), LF, CR);
+  const inLines = { ...quote, oldText: oldText.replaceAll('\r', '\n'), newText: newText.replaceAll('\r', '\n') };
+  return swapped(replaceText(swapped(bytes, CR, LF), inLines, mask), LF, CR);
 }
 
 function swapped(bytes: Uint8Array, from: number, to: number): Uint8Array {
@@ -77,64 +127,12 @@ function swapped(bytes: Uint8Array, from: number, to: number): Uint8Array {
 
 function checkEditable(path: string, bytes: Uint8Array): void {
   const refuse = (what: string): EditError => new EditError(`${path} is ${what}, so a patch cannot change it.`);
-  if (bytes.length > MOST_FILE_BYTES) throw refuse(`larger than ${MOST_FILE_BYTES / MEGABYTE} MB`);
+  if (bytes.length > MOST_FILE_BYTES) throw tooLarge(path);
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff)) throw refuse('encoded as UTF-16');
   if (bytes.includes(0)) throw refuse('a binary file (or UTF-16)');
 }
 
-function replaceText(path: string, bytes: Uint8Array, oldText: string, newText: string): Uint8Array {
-  if (!oldText) throw new EditError(`The byte-order mark of ${path} is always kept. Quote some text in old_text.`);
-  const placeholder = findPlaceholder(oldText, newText);
-  if (placeholder) {
-    throw new EditError(
-      `new_text for ${path} puts the placeholder "${placeholder}" where there is code, which would be lost. Write the code out in full, or quote only the lines that change.`,
-    );
-  }
-  // A missing final newline is lent for the match and taken back afterwards, since a model cannot see that it is missing.
-  const real = textOf(bytes).replaceAll('\r\n', '\n');
-  const text = real.endsWith('\n') ? real : `${real}\n`;
-  const found = replaceInLines(path, text, oldText, newText) ?? replacePastTrailingSpace(path, text, oldText, newText);
-  if (!found) {
-    const hint = oldText.includes(MASKED) && !text.includes(MASKED) ? ABOUT_MASK : nearestText(text, oldText);
-    throw new EditError(`old_text was not found in ${path}. ${hint}`);
-  }
-  const holdsLentNewline = text !== real && found.to === lineAt(text, text.length);
-  return rewriteLines(path, bytes, holdsLentNewline ? found.lines.replace(/\n$/, '') : found.lines, found);
-}
-
-/** Lines `from` up to `to`, counted from 0, are to become `lines`. */
-interface Replacement {
-  from: number;
-  to: number;
-  lines: string;
-}
-
-function replaceInLines(path: string, text: string, oldText: string, newText: string): Replacement | undefined {
-  const splice = locate(path, text, oldText, newText);
-  if (!splice) return undefined;
-  const { start, end, replacement } = splice;
-  const head = text.slice(0, start);
-  const lines = head.slice(head.lastIndexOf('\n') + 1) + replacement;
-  const isWholeLines = text[end - 1] === '\n' && (!lines || lines.endsWith('\n'));
-  const linesEnd = isWholeLines ? end : text.indexOf('\n', end) + 1 || text.length;
-  return { from: lineAt(text, start), to: lineAt(text, linesEnd), lines: lines + text.slice(end, linesEnd) };
-}
-
-/** Spaces at the end of a line are easily left out of a quote. Lines that do not otherwise change keep theirs. */
-function replacePastTrailingSpace(
-  path: string,
-  text: string,
-  oldText: string,
-  newText: string,
-): Replacement | undefined {
-  const found = replaceInLines(path, withoutTrailingSpace(text), withoutTrailingSpace(oldText), newText);
-  if (!found) return undefined;
-  const [old, wanted] = [splitLines(text).slice(found.from, found.to), splitLines(found.lines)];
-  const spans = changedSpans(old.map(withoutTrailingSpace), wanted.map(withoutTrailingSpace));
-  return { ...found, lines: replaceSpans(old, spans, ({ newFrom, newTo }) => wanted.slice(newFrom, newTo)).join('') };
-}
-
-function withoutTrailingSpace(text: string): string {
-  return text.replace(/(?<![ \t])[ \t]+\n/g, '\n');
+function tooLarge(path: string): EditError {
+  return new EditError(`${path} is larger than ${MOST_FILE_BYTES / MEGABYTE} MB, so a patch cannot change it.`);
 }

@@ -8,6 +8,13 @@ export interface Span {
   newTo: number;
 }
 
+/** Lines `from` up to `to`, counted from 0, are to become `lines`. */
+export interface Replacement {
+  from: number;
+  to: number;
+  lines: string;
+}
+
 export const RAW_BOM = '\xef\xbb\xbf';
 
 /** Diffing is quadratic in the number of changed lines, so past this many they count as one span. */

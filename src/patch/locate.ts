@@ -92,7 +92,7 @@ function onlyMatch(
   });
   const count = matches.length > MOST_MATCHES_SHOWN ? `more than ${MOST_MATCHES_SHOWN}` : matches.length;
   throw new EditError(
-    `old_text matches ${count} places in ${path}. Quote enough of the surrounding lines to match only one.\n${places.join('\n')}`,
+    `old_text matches ${count} places in ${path}. Quote enough of the surrounding lines to match only one, or set replace_all.\n${places.join('\n')}`,
   );
 }
 

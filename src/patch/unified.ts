@@ -1,14 +1,23 @@
 import type { FileDiff } from '../events/patches';
-import { kindOf, sameBytes, type FileChange } from './change';
+import { isExecutable, kindOf, sameBytes, type FileChange } from './change';
 import { binaryPatch } from './git-binary';
 import { changedSpans, decode, encode, isUtf8, rawOf, splitLines, type Span } from './lines';
+import { joinMoves } from './moves';
 
 const CONTEXT = 3;
 
+/** One diff for each file, and one for the two halves of a move. */
+export function diffsOf(changes: readonly FileChange[]): FileDiff[] {
+  return joinMoves(changes).map(diffOf);
+}
+
 export function diffOf(change: FileChange): FileDiff {
   const { path, before, after } = change;
-  const header = `--- ${before ? `a/${path}` : '/dev/null'}\n+++ ${after ? `b/${path}` : '/dev/null'}\n`;
-  const about = { path, kind: kindOf(change) };
+  const movedFrom = before && after ? change.movedFrom : undefined;
+  const renaming = movedFrom ? `rename from ${movedFrom}\nrename to ${path}\n` : '';
+  const about = movedFrom ? { path, kind: 'move' as const, movedFrom } : { path, kind: kindOf(change) };
+  if (movedFrom && sameBytes(before, after)) return { ...about, added: 0, removed: 0, text: renaming };
+  const header = `${renaming}--- ${before ? `a/${movedFrom ?? path}` : '/dev/null'}\n+++ ${after ? `b/${path}` : '/dev/null'}\n`;
   if (isBinary(change)) return { ...about, added: 0, removed: 0, text: `${header}Binary files differ\n` };
   const { raw, added, removed } = unifiedHunks(change);
   return { ...about, added, removed, text: header + decode(raw).replaceAll('\r\n', '\n') };
@@ -16,17 +25,19 @@ export function diffOf(change: FileChange): FileDiff {
 
 /** A patch that `git apply` turns into exactly these changes. */
 export function gitPatch(changes: readonly FileChange[]): string {
-  return changes
-    .filter(({ before, after }) => !sameBytes(before, after))
+  return joinMoves(changes.filter(({ before, after }) => !sameBytes(before, after)))
     .map(filePatch)
     .join('');
 }
 
 function filePatch(change: FileChange): string {
-  const { path, before, after, mode = 0 } = change;
-  const [from, to] = [quoted(`a/${path}`), quoted(`b/${path}`)];
+  const { path, before, after, movedFrom } = change;
+  const [from, to] = [quoted(`a/${movedFrom ?? path}`), quoted(`b/${path}`)];
   let header = `diff --git ${from} ${to}\n`;
-  if (!before || !after) header += `${before ? 'deleted' : 'new'} file mode ${mode & 0o100 ? 100755 : 100644}\n`;
+  if (!before || !after)
+    header += `${before ? 'deleted' : 'new'} file mode ${isExecutable(change) ? 100755 : 100644}\n`;
+  if (movedFrom) header += `rename from ${quoted(movedFrom)}\nrename to ${quoted(path)}\n`;
+  if (sameBytes(before, after)) return header;
   const raw = isBinary(change) ? undefined : unifiedHunks(change).raw;
   if (raw === undefined || !isUtf8(raw)) return header + binaryPatch(change);
   if (!raw) return header;

@@ -108,7 +108,7 @@ async function commit(root: string, change: FileChange): Promise<void> {
 /** Gives the paths that could not be put back. */
 async function rollBack(root: string, done: readonly FileChange[]): Promise<string[]> {
   const stuck: string[] = [];
-  for (const change of done.map(reversed)) {
+  for (const change of done.map(reversed).reverse()) {
     try {
       await stage(root, change);
       await commit(root, change);

@@ -1,10 +1,11 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../events/errors';
-import { combine, type FileChange } from '../patch/change';
+import type { FileChange } from '../patch/change';
 import { causeOf, writeAll } from './atomic-write';
 import { findFiles, listFiles } from './listing';
 import { isMissing, nullIfMissing, resolveInside } from './paths';
+import { resolveChanges } from './spelling';
 import type { FileInfo, Workspace } from './workspace';
 import { checkWritable } from './writable';
 
@@ -68,7 +69,7 @@ class DiskWorkspace implements Workspace {
   }
 
   async write(changes: readonly FileChange[]): Promise<void> {
-    const resolved = combine(await Promise.all(changes.map(async (c) => ({ ...c, path: await this.resolve(c.path) }))));
+    const resolved = await resolveChanges(this, changes);
     await checkWritable(this, resolved);
     try {
       await writeAll(this.root, resolved, () => checkWritable(this, resolved));

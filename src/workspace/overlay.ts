@@ -1,5 +1,6 @@
 import { combine, type FileChange } from '../patch/change';
 import { sha256 } from './hash';
+import { resolveChanges } from './spelling';
 import type { FileInfo, Workspace } from './workspace';
 import { checkWritable } from './writable';
 
@@ -18,7 +19,7 @@ export class Overlay implements Workspace {
   }
 
   resolve(path: string): Promise<string> {
-    return this.base.resolve(path);
+    return this.written.get(path)?.after ? Promise.resolve(path) : this.base.resolve(path);
   }
 
   async read(path: string): Promise<Uint8Array | null> {
@@ -51,7 +52,7 @@ export class Overlay implements Workspace {
   }
 
   async write(changes: readonly FileChange[]): Promise<void> {
-    const resolved = combine(await Promise.all(changes.map(async (c) => ({ ...c, path: await this.resolve(c.path) }))));
+    const resolved = await resolveChanges(this, changes);
     await checkWritable(this, resolved);
     this.written = new Map(combine([...this.changes(), ...resolved]).map((change) => [change.path, change]));
   }
