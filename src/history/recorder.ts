@@ -104,7 +104,7 @@ export class Recorder {
 
   async store(changes: readonly FileChange[]): Promise<StoredFile[]> {
     const files: StoredFile[] = [];
-    for (const { path, before, after, mode } of changes) {
+    for (const { path, before, after, mode, movedFrom } of changes) {
       const newFolder = before ? undefined : await missingFolder(this.workspace.root, path);
       const currentMode = (await this.workspace.stat(path))?.mode ?? mode;
       files.push({
@@ -113,6 +113,7 @@ export class Recorder {
         after: await this.contents.put(after),
         ...(currentMode !== undefined && { mode: currentMode }),
         ...(newFolder && { newFolder }),
+        ...(movedFrom && !before && { movedFrom }),
       });
     }
     return files;

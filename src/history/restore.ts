@@ -3,11 +3,12 @@ import { UserError } from '../events/errors';
 import type { Checkpoint } from '../events/patches';
 import { listOf } from '../events/wording';
 import { sameBytes, type FileChange } from '../patch/change';
+import { readAsSpelled } from '../workspace/spelling';
 import type { Workspace } from '../workspace/workspace';
 import type { Damage } from './damage';
 import { Recorder } from './recorder';
 import { claimWorkspace } from './recovery';
-import { rewind, stepsByPath } from './rewind';
+import { rewind, stepsAcrossMove, stepsByPath, withMovePartners } from './rewind';
 import { openRun } from './runs';
 import { openMarker } from './shelf';
 
@@ -71,12 +72,26 @@ async function restore(
   const untouched = chosen?.filter((path) => !history.has(path)) ?? [];
   if (untouched.length) throw refusal(`This run did not change ${listOf(untouched)}, so it has no copy to restore.`);
 
+  const wanted = chosen && withMovePartners(history, chosen, to);
+  const files = new Map<string, { now: Uint8Array | null; bytes: Uint8Array | null; isClean: boolean }>();
+  for (const [path, steps] of history) {
+    if (wanted && !wanted.has(path)) continue;
+    const now = await readAsSpelled(workspace, path);
+    files.set(path, { now, ...(await rewind(contents, steps, to, now)) });
+  }
+  // A file that was edited after its move takes those edits back to its old name.
+  for (const [path, file] of files) {
+    const across = file.isClean || file.bytes || !file.now ? undefined : stepsAcrossMove(history, path, to);
+    const origin = across && files.get(across.origin);
+    if (!origin?.bytes || origin.now) continue;
+    const { bytes, isClean } = await rewind(contents, across?.steps ?? [], to, file.now);
+    if (isClean) [origin.bytes, file.isClean] = [bytes, true];
+  }
+
   const changes: FileChange[] = [];
   const conflicts: string[] = [];
-  for (const [path, steps] of history) {
-    if (chosen && !chosen.includes(path)) continue;
-    const now = await workspace.read(path);
-    const { bytes, isClean } = await rewind(contents, steps, to, now);
+  for (const [path, { now, bytes, isClean }] of files) {
+    const steps = history.get(path) ?? [];
     if (sameBytes(now, bytes)) continue;
     if (!isClean) conflicts.push(path);
     changes.push({ path, before: now, after: bytes, mode: steps.findLast(({ mode }) => mode !== undefined)?.mode });

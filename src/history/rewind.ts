@@ -33,6 +33,38 @@ export function stepsByPath(
   return steps;
 }
 
+/** The paths, with the other names that their files had in moves after checkpoint `to`. */
+export function withMovePartners(history: Map<string, Step[]>, paths: readonly string[], to: number): Set<string> {
+  const moves = [...history.values()].flat().filter(({ number, movedFrom }) => movedFrom && number > to);
+  const all = new Set(paths);
+  for (const path of all) {
+    for (const { path: target, movedFrom = '' } of moves)
+      if (target === path || movedFrom === path) all.add(target).add(movedFrom);
+  }
+  return all;
+}
+
+/** For a file that was moved to `path` after checkpoint `to`: its name before, and its steps as if it had kept that. */
+export function stepsAcrossMove(
+  history: Map<string, Step[]>,
+  path: string,
+  to: number,
+  until = Infinity,
+): { origin: string; steps: Step[] } | undefined {
+  const own = (history.get(path) ?? []).filter(({ number }) => number < until);
+  const move = own.findLast(({ movedFrom, number }) => movedFrom && number > to);
+  const old = history.get(move?.movedFrom ?? '') ?? [];
+  const deletion = old.find(({ number }) => number === move?.number);
+  if (!move || !deletion) return undefined;
+  const earlier = stepsAcrossMove(history, deletion.path, to, move.number);
+  const before = earlier?.steps ?? old.filter(({ number }) => number < move.number);
+  const after = own.filter(({ number }) => number > move.number);
+  return {
+    origin: earlier?.origin ?? deletion.path,
+    steps: [...before, { ...move, before: deletion.before }, ...after],
+  };
+}
+
 /**
  * Takes the steps after checkpoint `to` out of `now`, newest first, so that the user's edits survive wherever they came
  * in between. On a conflict, `bytes` is the file as it was before those steps.

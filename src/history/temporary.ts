@@ -2,6 +2,7 @@ import { listOf } from '../events/wording';
 import type { FileChange } from '../patch/change';
 import { mergeFavouringOurs } from '../patch/merge';
 import { removeStaged } from '../workspace/atomic-write';
+import { readAsSpelled } from '../workspace/spelling';
 import type { JournalLine, StoredFile } from './journal';
 import type { Recorder } from './recorder';
 
@@ -12,7 +13,7 @@ export async function revertTemporary(recorder: Recorder, files: readonly Stored
   const entangled: string[] = [];
   for (const { path, before, after, mode } of files) {
     await removeStaged(workspace.root, path);
-    const now = await workspace.read(path);
+    const now = await readAsSpelled(workspace, path);
     const { bytes, isClean } = mergeFavouringOurs(
       await contents.getOrNull(after),
       now,
