@@ -116,7 +116,8 @@ export class Progress {
       .write('\n')
       .write(OUTCOME_LABELS[ending.outcome], good ? 'green' : 'red')
       .write(`: ${ending.reason}\n`);
-    for (const { path, added, removed } of ending.diff) screen.line(`  ${path} +${added} −${removed}`);
+    for (const { path, movedFrom, added, removed } of ending.diff)
+      screen.line(`  ${movedFrom ? `${movedFrom} → ` : ''}${path} +${added} −${removed}`);
     for (const { status, message } of findings) screen.line(`  ${status}: ${message}`, 'yellow');
     if (ending.needsReview.length) screen.line(`  Needs human review: ${ending.needsReview.join(', ')}`, 'yellow');
     for (const { path, lines } of ending.uncovered) screen.line(`  No test ran ${path}:${lines.join(',')}`, 'yellow');

@@ -12,7 +12,7 @@ import { Inbox } from '../loop/inbox';
 import { runWorkflow } from '../loop/run';
 import { FileTracker } from '../loop/verify/file-tracker';
 import { preloadModel } from '../model/open';
-import { diffOf } from '../patch/unified';
+import { diffsOf } from '../patch/unified';
 import { Committer } from '../publish/commits';
 import { repositoryPatch } from '../publish/repository-patch';
 import { openWorkspace } from '../workspace/disk';
@@ -148,7 +148,7 @@ async function changesOf(
 ): Promise<Pick<Ending, 'diff' | 'needsReview' | 'patch'>> {
   const changes = isTentative && outcome !== 'proposed' ? [] : log.net();
   return {
-    diff: changes.map(diffOf).map((diff) => ({ ...diff, text: mask(diff.text) })),
+    diff: diffsOf(changes).map((diff) => ({ ...diff, text: mask(diff.text) })),
     needsReview: sensitivePaths(
       changes.map(({ path }) => path),
       project,

@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { messageOf, UserError } from '../events/errors';
 import type { Emit } from '../events/events';
 import { listOf } from '../events/wording';
-import { combine, type FileChange } from '../patch/change';
+import { combine, type FileChange, isExecutable } from '../patch/change';
 import { mergeBytes } from '../patch/merge';
 import { git, streamGit } from '../workspace/git';
 import { buildTree } from './git-index';
@@ -115,12 +115,15 @@ export class Committer {
     const entries: string[] = [];
     const entangled: string[] = [];
     for (const path of new Set(changes.map((change) => change.path))) {
+      const own = changes.filter((change) => change.path === path);
       const listed = await this.git(['--literal-pathspecs', 'ls-files', '--stage', '--', path], { env });
-      const [mode, blob] = listed ? listed.split(' ') : ['100644'];
+      const [mode, blob] = listed ? listed.split(' ') : [own.some(isExecutable) ? '100755' : '100644'];
+      // A file that git does not know is the user's uncommitted work under its new name too.
+      if (!blob && own[0]?.before && changes.some(({ movedFrom }) => movedFrom === path)) entangled.push(path);
       let bytes: Uint8Array | null = blob
         ? await streamGit(this.root, ['cat-file', '--filters', `--path=${this.prefix}${path}`, blob], buffer, { env })
         : null;
-      for (const { before, after } of changes.filter((change) => change.path === path)) {
+      for (const { before, after } of own) {
         const merged = mergeBytes(before, bytes, after);
         if (merged === 'conflict') entangled.push(path);
         else bytes = merged.bytes;

@@ -69,8 +69,12 @@ function changesTable({ ending, checkpoints }: RunState): string {
   const { diff } = ending;
   if (!diff.length) return 'No file was changed.';
   const total = (key: 'added' | 'removed'): number => diff.reduce((sum, file) => sum + file[key], 0);
-  const kinds = { create: 'new', edit: 'edited', delete: 'deleted' };
-  const rows = diff.map(({ path, kind, added, removed }) => [code(path, true), kinds[kind], `+${added} −${removed}`]);
+  const kinds = { create: 'new', edit: 'edited', delete: 'deleted', move: 'moved' };
+  const rows = diff.map(({ path, movedFrom, kind, added, removed }) => [
+    `${movedFrom ? `${code(movedFrom, true)} → ` : ''}${code(path, true)}`,
+    kinds[kind],
+    `+${added} −${removed}`,
+  ]);
   const verb = ending.patch === undefined ? 'changed' : 'would change (nothing was written)';
   const summary = `${plural(diff.length, 'file')} ${verb}: +${total('added')} −${total('removed')}.`;
   return `${summary}\n\n${table(['File', 'Change', 'Lines'], rows)}`;

@@ -13,5 +13,9 @@ export function repositoryPrefix(root: string): Promise<string> {
 /** `git apply` reads paths from the top of the repository, and silently skips those that are not. */
 export async function repositoryPatch(root: string, changes: readonly FileChange[]): Promise<string> {
   const prefix = await repositoryPrefix(root);
-  return gitPatch(changes.map((change) => ({ ...change, path: prefix + change.path })));
+  const fromTop = (change: FileChange): FileChange => {
+    const { path, movedFrom } = change;
+    return { ...change, path: prefix + path, movedFrom: movedFrom && prefix + movedFrom };
+  };
+  return gitPatch(changes.map(fromTop));
 }

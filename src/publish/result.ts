@@ -32,7 +32,9 @@ export function resultOf(state: RunState): RunResult {
     reason: ending?.reason ?? 'The run is still going, or was cut short; its checkpoints can be restored.',
     runId: start?.runId ?? null,
     iterations: state.iterations,
-    changedFiles: ending ? ending.diff.map(({ path }) => path).sort() : changedPaths(checkpoints),
+    changedFiles: ending
+      ? ending.diff.flatMap(({ path, movedFrom }) => (movedFrom ? [movedFrom, path] : path)).sort()
+      : changedPaths(checkpoints),
     checkpoints: checkpoints.map(({ number, summary }) => ({ number, summary })),
     bestCheckpoint: ending?.bestCheckpoint ?? null,
     checks: (start?.checks ?? []).map(({ name }) => {

@@ -1,27 +1,13 @@
 import * as z from 'zod/mini';
 import type { Action } from '../../config/project';
 import type { ToolDefinition } from '../../model/model';
-
-const edit = z
-  .object({
-    path: z.string(),
-    old_text: z.optional(z.string()),
-    new_text: z.optional(z.string()),
-    delete: z.optional(z.boolean()),
-  })
-  .check(
-    z.refine(
-      (given) => given.delete === true || (given.old_text !== undefined && given.new_text !== undefined),
-      'An edit needs old_text and new_text, or delete: true',
-    ),
-  );
-const edits = z.array(edit).check(z.minLength(1));
+import { edits } from './edit-input';
 
 /** The tools that hand something to the loop. Those that only read are in context/. */
 const TOOLS = {
   propose_patch: {
     description:
-      'Propose one patch, applied whole or not at all. Each edit replaces old_text with new_text, creates a file (empty old_text), or deletes one. summary: a short imperative line. unsure: anything a reviewer should double-check.',
+      'Propose one patch, applied whole or not at all. Each edit replaces old_text with new_text, creates a file (empty old_text), or moves or deletes one. summary: a short imperative line. unsure: anything a reviewer should double-check.',
     input: z.object({ summary: z.string(), edits, unsure: z.optional(z.string()) }),
   },
   ask_human: {
@@ -57,7 +43,6 @@ const TOOLS = {
 
 export type ToolName = keyof typeof TOOLS;
 export type InputOf<Name extends ToolName> = z.infer<(typeof TOOLS)[Name]['input']>;
-export type EditInput = z.infer<typeof edit>;
 /** A call whose input has been checked. */
 export type Call<Name extends ToolName> = { [N in Name]: { id: string; name: N; input: InputOf<N> } }[Name];
 

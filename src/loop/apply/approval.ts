@@ -4,7 +4,8 @@ import { inspectPatch } from '../../guard/inspect';
 import { isBlocker, type Objection } from '../../guard/objection';
 import type { Policy } from '../../guard/policy';
 import { combine, type FileChange, sameBytes } from '../../patch/change';
-import { diffOf } from '../../patch/unified';
+import { withoutHalfMoves } from '../../patch/moves';
+import { diffsOf } from '../../patch/unified';
 import type { Mask } from '../../workspace/masking';
 import type { Workspace } from '../../workspace/workspace';
 import { diffText } from '../agent/diff-text';
@@ -105,7 +106,7 @@ export class Approval {
   announce({ source, summary, iteration, unsure, rehearsed, changes }: Offer): string {
     const { mask, emit } = this.needs;
     const patchId = `p${this.needs.nextId()}`;
-    const files = changes.map(diffOf).map((diff) => ({ ...diff, text: mask(diff.text) }));
+    const files = diffsOf(changes).map((diff) => ({ ...diff, text: mask(diff.text) }));
     emit({ type: 'patch-proposed', patchId, source, summary, files, iteration, unsure, rehearsed });
     return patchId;
   }
@@ -126,7 +127,7 @@ export class Approval {
       throw new RunEnded('needs-human', `${cause}; run in a terminal or the editor, or ${way}.`);
     }
 
-    const accepted = combine(answer.accepted);
+    const accepted = withoutHalfMoves(changes, combine(answer.accepted));
     const isWhole = changes.every((change) =>
       accepted.some(({ path, after }) => path === change.path && sameBytes(after, change.after)),
     );

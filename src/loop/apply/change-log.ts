@@ -2,6 +2,7 @@ import type { Checkpoint } from '../../events/patches';
 import type { RunStore } from '../../history/store';
 import { combine, type FileChange, sameBytes } from '../../patch/change';
 import { mergeBytes, mergeFavouringOurs } from '../../patch/merge';
+import { readAsSpelled } from '../../workspace/spelling';
 import type { Workspace } from '../../workspace/workspace';
 import { RunEnded } from '../ending';
 
@@ -64,7 +65,7 @@ export class ChangeLog {
   /** Forgets the changes to files that the user has put back as they were, as with a stash. */
   async dropReverted(): Promise<void> {
     for (const { path, before, after, mode } of this.net()) {
-      if (sameBytes(await this.workspace.read(path), before))
+      if (sameBytes(await readAsSpelled(this.workspace, path), before))
         this.steps.push([{ path, before: after, after: before, mode }]);
     }
   }
@@ -82,7 +83,7 @@ export class ChangeLog {
     const undoing: FileChange[] = [];
     for (const { path, before, after, mode } of this.steps.slice(mark.steps).flat().reverse()) {
       const undone = undoing.findLast((change) => change.path === path);
-      const current = undone ? undone.after : await this.workspace.read(path);
+      const current = undone ? undone.after : await readAsSpelled(this.workspace, path);
       const merged = mergeBytes(after, current, before);
       if (merged === 'conflict') {
         const next = `restore checkpoint ${mark.checkpoint} or take it out by hand`;

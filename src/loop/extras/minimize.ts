@@ -1,6 +1,7 @@
 import { plural } from '../../events/wording';
 import { combine, type FileChange, sameBytes } from '../../patch/change';
 import { applyHunks, hunksOf } from '../../patch/hunks';
+import { joinMoves } from '../../patch/moves';
 import { StaleFileError } from '../../workspace/workspace';
 import type { Attempt } from '../attempt';
 import { endedAs } from '../ending';
@@ -55,7 +56,7 @@ export async function minimize(needs: Needs, options: Options): Promise<void> {
 /** The hunks of the files that are still as the run left them. */
 async function droppablePieces({ changes, workspace }: Needs, options: Options): Promise<Piece[]> {
   const pieces: Piece[] = [];
-  for (const change of changes.undoable()) {
+  for (const change of joinMoves(changes.undoable()).filter(({ movedFrom }) => !movedFrom)) {
     const untouched = sameBytes(await workspace.read(change.path), change.after);
     if (untouched && options.mayDrop(change.path))
       pieces.push(...hunksOf(change).map((_, index) => ({ change, index })));

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../patch/change';
-import { diffOf } from '../../patch/unified';
+import { diffsOf } from '../../patch/unified';
 import type { Attempt } from '../attempt';
 import { RunEnded } from '../ending';
 import { countOf } from '../verify/evidence';
@@ -49,5 +49,5 @@ export class Rehearsal {
 }
 
 function linesChanged(changes: FileChange[]): number {
-  return changes.map(diffOf).reduce((sum, { added, removed }) => sum + added + removed, 0);
+  return diffsOf(changes).reduce((sum, { added, removed }) => sum + added + removed, 0);
 }

@@ -90,11 +90,14 @@ export function FileDiffs({ files, id }: { files: readonly FileDiff[]; id: strin
   );
 }
 
-function FileTitle({ path, kind, added, removed }: FileDiff): VNode {
+function FileTitle({ path, movedFrom, kind, added, removed }: FileDiff): VNode {
   return (
     <>
       <span class="grows">
-        {path} {kind !== 'edit' && <small>{kind === 'create' ? 'new' : 'deleted'}</small>}
+        {path}{' '}
+        {kind !== 'edit' && (
+          <small>{{ create: 'new', delete: 'deleted', move: `moved from ${movedFrom}` }[kind]}</small>
+        )}
       </span>{' '}
       {added > 0 && <small class="added">+{added}</small>} {removed > 0 && <small class="removed">−{removed}</small>}
     </>
