@@ -31,6 +31,8 @@ interface Context {
 export interface Call extends Context {
   /** Without its folder. */
   program: string;
+  /** The program as the command names it. */
+  word: string;
   args: string[];
   /** The file that it runs, relative to the workspace. It may be a glob, or not exist yet. */
   script?: string;
@@ -90,7 +92,7 @@ class Walk {
     const [first = '', ...args] = words.slice(start);
     const env = withAssigned(context.env, words.slice(0, start));
     const { folder, via } = context;
-    const call: Call = { folder, via, env, program: programOf(first), args, ownArgs: args };
+    const call: Call = { folder, via, env, program: programOf(first), word: first, args, ownArgs: args };
     this.calls.push(call);
 
     if (await this.wrapper(call)) return;
