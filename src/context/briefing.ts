@@ -1,5 +1,6 @@
 import { UserError } from '../events/errors';
 import type { ContextItem, Pin } from '../events/messages';
+import { addWhatChanged } from './changes/what-changed';
 import { digestLog } from './ci-log';
 import { describeFailures } from './failures';
 import { frame, frameFile } from './frame';
@@ -36,19 +37,23 @@ export class Briefer {
     const task = new Section(shown, 'file');
     const rules = new Section(shown, 'house-rules');
     const failures = new Section(shown, 'file');
+    const history = new Section(shown, 'file');
     const pins = new Section(shown, 'pinned');
     const code = new Section(shown, 'file');
     const patterns = new Section(shown, 'example');
-    const sections = [task, rules, failures, pins, code, patterns];
+    const sections = [task, rules, failures, history, pins, code, patterns];
 
     const hasNewGoal = !!situation.goal && this.sayOnce(task, `Goal: ${reader.mask(situation.goal)}`);
     if (situation.ciLog) this.sayOnce(failures, frame('ci-log', {}, digestLog(situation.ciLog, reader.mask)));
-    failures.parts.push(...describeFailures(situation.failing, reader.root).map(reader.mask));
+    failures.parts.push(...describeFailures(situation.failing, reader).map(reader.mask));
     const pinned = await this.addPins(pins, situation.pins);
     await this.addChanges(code, situation.changed ?? []);
 
     const hasNewLeads = isFirst || hasNewGoal || situation.failing.length > 0;
-    const ranked = hasNewLeads ? await rank(situation, reader) : [];
+    const [ranked] = await Promise.all([
+      hasNewLeads ? rank(situation, reader) : [],
+      isFirst && addWhatChanged(history, situation, reader),
+    ]);
     const scored = ranked.filter(({ candidate }) => !pinned.has(candidate.file.path));
     // A later briefing asks more of a piece, or each shift in the scores would let in more of the faintest.
     const causes = countCauses(situation) / (isFirst ? 1 : 2);

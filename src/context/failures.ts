@@ -1,15 +1,18 @@
 // Failures as the model reads them: each cause once, and of the raw output only what adds something.
-import { sep } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { Failure, SourceLocation } from '../events/checks';
 import { listOf, plural } from '../events/wording';
 import { frame } from './frame';
+import { aboutHiddenFiles } from './hidden-names';
 import { LIMITS } from './limits';
+import { withoutRoot } from './paths';
+import type { Reader } from './reader';
+import { describeRules, isDiagnostic } from './rules';
 import type { FailingCheck } from './situation';
 import { clipLine, clipMiddle, linesOf, sizeOf, takeWithin } from './text';
 
 const LAST_LINES = 5;
 const DETAILED_GROUPS = 3;
+const PLACES_NAMED = 12;
 const MESSAGE_BYTES = 500;
 const OTHER_OUTPUT_BYTES = 1_200;
 const FOREIGN_FRAME =
@@ -25,15 +28,39 @@ const ROUTINE =
 const CHATTER =
   /^\s*((Compiling|Finished|Running|Doc-tests) \S|running \d+ tests?$|test result: |test .* \.\.\. (FAILED|ignored)|failures:$|--- (FAIL|SKIP): |FAIL(\t|$)|\[INFO\]|Picked up JAVA_TOOL_OPTIONS|\d+:\d+ +warning )/;
 
-/** Paths under `root` are shortened, which also keeps the user's folders out of the request. */
-export function describeFailures(failing: readonly FailingCheck[], root: string): string[] {
-  const prefixes = [pathToFileURL(root).href + '/', root + sep];
-  const relative = (text: string): string => prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text);
+interface Room {
+  bytes: number;
+  /** For the list of rules, on top of `bytes`. */
+  rulesBytes: number;
+  /** Without what else was printed. */
+  isBrief?: boolean;
+}
+
+export function describeFailures(
+  failing: readonly FailingCheck[],
+  reader: Reader,
+  room: Room = { bytes: LIMITS.failureBytes, rulesBytes: LIMITS.brokenRulesBytes },
+): string[] {
+  const linting = failing.filter(({ failures }) => failures.some(isDiagnostic)).length;
+  const share = { ...room, bytes: room.bytes / failing.length, rulesBytes: room.rulesBytes / linting };
   return failing.map((check) => {
     const { name, command, cwd, status } = check;
-    const body = relative(bodyOf(check, LIMITS.failureBytes / failing.length));
+    const body = withoutRoot(bodyOf(withoutHiddenFiles(check, reader), share), reader.root);
     return frame('check', { name, command, cwd: cwd === '.' ? undefined : cwd, status }, body);
   });
+}
+
+/** A linter quotes the lines that it complains of. */
+function withoutHiddenFiles(check: FailingCheck, reader: Reader): FailingCheck {
+  const failures = check.failures.filter(({ kind, file }) => kind !== 'diagnostic' || !file || reader.allows(file));
+  const count = check.failures.length - failures.length;
+  if (!count) return check;
+  const lines = linesOf(withoutRoot(check.excerpt ?? '', reader.root));
+  const isHidden = aboutHiddenFiles(lines, check.cwd, reader);
+  // After a cut, it is not known what the lines are about.
+  const rest = lines.some((line) => line.includes(' lines cut …]')) ? [] : lines.filter((_, at) => !isHidden[at]);
+  const note = `${plural(count, 'problem')} in files that you may not see, and only the user can mend.`;
+  return { ...check, failures, excerpt: [...rest, note].join('\n') };
 }
 
 /** Failures with one cause. Files and lines take turns, so that one test in a loop cannot crowd out the rest. */
@@ -56,13 +83,13 @@ export function groupFailures(failures: readonly Failure[]): [Failure, ...Failur
     .map(({ group }) => group);
 }
 
-function bodyOf({ failures, excerpt }: FailingCheck, bytes: number): string {
+function bodyOf({ failures, excerpt }: FailingCheck, { bytes, rulesBytes, isBrief }: Room): string {
   const parsed = failures.filter((failure) => failure.kind !== 'output');
   if (!parsed.length) {
     const output = excerpt ?? failures.map((failure) => failure.detail ?? failure.message).join('\n');
     return clipMiddle(collapseRepeats(linesOf(output)).join('\n'), bytes) || '(no output)';
   }
-  const rest = excerpt === undefined ? '' : otherOutput(excerpt, parsed);
+  const rest = excerpt === undefined || isBrief ? '' : otherOutput(excerpt, parsed);
   const room = Math.max(bytes - sizeOf(rest), bytes / 2);
   const groups = groupFailures(parsed);
   const detailBytes = (room * 0.7) / Math.min(groups.length, DETAILED_GROUPS);
@@ -75,27 +102,29 @@ function bodyOf({ failures, excerpt }: FailingCheck, bytes: number): string {
     room * 0.15,
   );
   const unnamed = groups.slice(full.length + brief.length).flat().length;
-  return [...full, ...brief, unnamed ? `…and ${plural(unnamed, 'more failure')}.` : '', rest]
-    .filter(Boolean)
-    .join('\n');
+  const isCut = full.length < groups.length || groups.some(({ length }) => length > PLACES_NAMED + 1);
+  const diagnostics = isCut ? parsed.filter(isDiagnostic) : [];
+  const rules = diagnostics.length ? describeRules(diagnostics, rulesBytes) : '';
+  const more = unnamed ? `…and ${plural(unnamed, 'more failure')}${isBrief ? '' : ', which read_output gives'}.` : '';
+  return [rules, rules && 'The first of them:', ...full, ...brief, more, rest].filter(Boolean).join('\n');
 }
 
 /** With no room for the runner's own text, the message stands for it. */
 function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: number): string {
-  const isDiagnostic = first.kind === 'diagnostic';
+  const isProblem = first.kind === 'diagnostic';
   const lines = withoutListing(worthShowing(detailBytes ? (first.detail ?? '') : ''));
   const said = squeeze(lines.join(' '));
   const untold = linesOf(first.message).filter((line) => line.trim() && !said.includes(squeeze(line)));
-  const detail = isDiagnostic ? (lines.length > 1 ? lines : []) : [...untold, ...lines];
+  const detail = isProblem ? (lines.length > 1 ? lines : []) : [...untold, ...lines];
   // A test that several classes inherit has one name in all of them.
   const others = same.map((failure) =>
-    isDiagnostic || (failure.name === first.name && failure.file) ? placeOf(failure) : clipLine(failure.name, 100),
+    isProblem || (failure.name === first.name && failure.file) ? placeOf(failure) : clipLine(failure.name, 100),
   );
   return [
-    clipLine(headline(first), isDiagnostic ? 600 : 300),
+    clipLine(headline(first), isProblem ? 600 : 300),
     clipMiddle(detail.join('\n'), Math.max(detailBytes, MESSAGE_BYTES)),
     others.length
-      ? `  The same ${isDiagnostic ? 'at' : 'in'}: ${listOf([...new Set(others)], isDiagnostic ? 12 : 3)}`
+      ? `  The same ${isProblem ? 'at' : 'in'}: ${listOf([...new Set(others)], isProblem ? PLACES_NAMED : 3)}`
       : '',
   ]
     .filter(Boolean)

@@ -7,6 +7,20 @@ export const LIMITS = {
   /** A file up to this size is not worth cutting. */
   smallFileBytes: 3_000,
   failureBytes: 5_000,
+  /** The list of the rules that one check reports, on top of its failures. */
+  brokenRulesBytes: 8_000,
+  uncommittedBytes: 8_000,
+  commitsBytes: 3_000,
+  conflictBytes: 10_000,
+  /** How much is read to describe the uncommitted change. */
+  changedFiles: 200,
+  changedBytes: 16_000_000,
+  /** All that the second reader is shown beside the diff. */
+  readerBytes: 24_000,
+  readerPinsBytes: 4_000,
+  callerFiles: 3_000,
+  outputLines: 400,
+  outputBytes: 20_000,
   ciLogBytes: 5_000,
   rulesBytes: 16_000,
   pinBytes: 200_000,

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { posix, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { isInstalledDependency } from '../workspace/dependencies';
 
 const TEST_PATH =
@@ -21,6 +22,11 @@ export function isForeignPath(path: string): boolean {
 export function looksGenerated(text: string): boolean {
   const minified = text.length > 5_000 && text.length / text.split('\n').length > 500;
   return minified || GENERATED_HEADER.test(text.slice(0, 500));
+}
+
+/** Shortens the paths under `root`, which also keeps the user's folders out of a request. */
+export function withoutRoot(text: string, root: string): string {
+  return text.replaceAll(`${pathToFileURL(root).href}/`, '').replaceAll(root + sep, '');
 }
 
 /** The folders that hold a path, nearest first, ending with `.`. */

@@ -6,6 +6,7 @@ import { LIMITS } from './limits';
 import type { Reader } from './reader';
 import { clipLine, linesOf, takeWithin } from './text';
 import { listFiles } from './tools/list-files';
+import { type CheckOutputs, readOutput } from './tools/read-output';
 import { search } from './tools/search';
 
 interface ToolOutcome {
@@ -40,13 +41,27 @@ export const READ_TOOLS: ToolDefinition[] = [
     description: 'List files.',
     inputSchema: { type: 'object', properties: { glob: STRING } },
   },
+  {
+    name: 'read_output',
+    description: "Page or search a check's whole latest output.",
+    inputSchema: {
+      type: 'object',
+      properties: { check: STRING, pattern: STRING, start_line: INTEGER },
+      required: ['check'],
+    },
+  },
 ];
 
 /** A bad call or a refusal comes back as text for the model. Throws only when cancelled. */
-export async function runReadTool(call: ToolCall, reader: Reader, signal: AbortSignal): Promise<ToolOutcome> {
+export async function runReadTool(
+  call: ToolCall,
+  reader: Reader,
+  signal: AbortSignal,
+  outputs?: CheckOutputs,
+): Promise<ToolOutcome> {
   signal.throwIfAborted();
   try {
-    const answer = await dispatch(call, reader, signal);
+    const answer = await dispatch(call, reader, signal, outputs);
     return { ...answer, description: answer.description.toWellFormed(), isError: false };
   } catch (error) {
     if (!(error instanceof UserError) || signal.aborted) throw error;
@@ -55,10 +70,23 @@ export async function runReadTool(call: ToolCall, reader: Reader, signal: AbortS
   }
 }
 
-async function dispatch({ name, input }: ToolCall, reader: Reader, signal: AbortSignal): Promise<Answer> {
+async function dispatch(
+  { name, input }: ToolCall,
+  reader: Reader,
+  signal: AbortSignal,
+  outputs?: CheckOutputs,
+): Promise<Answer> {
   const fields: Record<string, unknown> = { ...(typeof input === 'object' ? input : {}) };
   if (name === 'read_file') {
     return readFile(reader, required(fields, 'path'), lineNumber(fields, 'start_line'), lineNumber(fields, 'end_line'));
+  }
+  if (name === 'read_output') {
+    const [check, pattern] = [required(fields, 'check'), optional(fields, 'pattern')];
+    const text = await readOutput({ check, pattern, start: lineNumber(fields, 'start_line') }, outputs, reader, signal);
+    return {
+      text,
+      description: pattern ? `Searched the output of ${check} for ${pattern}` : `Read the output of ${check}`,
+    };
   }
   const glob = optional(fields, 'glob');
   if (name === 'list_files') {

@@ -1,10 +1,13 @@
 import { readFile, stat } from 'node:fs/promises';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { UserError, codeOf } from '../events/errors';
+import { isNotebook, withoutBulk } from '../patch/bulk';
 import { matcher } from '../workspace/globs';
 import type { Mask } from '../workspace/masking';
 import { isSecretPath } from '../workspace/secrets';
+import { resolveAnyForm } from '../workspace/spelling';
 import type { Workspace } from '../workspace/workspace';
+import { languageOf } from './code/language';
 import { publicSignatures } from './code/signatures';
 import { DependencyCaches } from './dependency-caches';
 import { LIMITS } from './limits';
@@ -20,7 +23,7 @@ interface ReaderOptions {
   signaturesOnly?: (path: string) => boolean;
 }
 
-/** A file as the model sees it: masked, with plain line endings. */
+/** A file as the model sees it: masked, without bulk data, and with plain line endings. */
 export interface SourceFile {
   path: string;
   text: string;
@@ -44,7 +47,8 @@ export class Reader {
   private readonly caches: DependencyCaches;
 
   constructor(
-    private readonly workspace: Workspace,
+    /** Nothing that is read from it may be sent except through `show`. */
+    readonly workspace: Workspace,
     private readonly options: ReaderOptions,
   ) {
     this.root = workspace.root;
@@ -75,13 +79,21 @@ export class Reader {
   async read(asked: string, mostBytes: number = LIMITS.fileBytes): Promise<SourceFile> {
     const { path, isFolder, isOutside, size } = await this.locate(asked);
     if (isFolder) throw new UserError(`${asked} is a folder, not a file.`);
-    if (size > mostBytes)
-      throw new UserError(`${asked} is too large: ${inKb(size)}, and the limit is ${inKb(mostBytes)}.`);
+    const tooLarge = (): UserError =>
+      new UserError(`${asked} is too large: ${inKb(size)}, and the limit is ${inKb(mostBytes)}.`);
+    // Code may be small once the data in it is left out.
+    if (size > (isNotebook(path) || languageOf(path) ? LIMITS.fileBytes : mostBytes)) throw tooLarge();
     const bytes = await explainingFaults(asked, () => (isOutside ? readFile(path) : this.workspace.read(path)));
     if (!bytes) throw new UserError(`${asked} does not exist.`);
     const text = decode(bytes);
     if (text === undefined) throw new UserError(`${asked} is a binary file.`);
-    const masked = this.mask(text);
+    if (size > mostBytes && Buffer.byteLength(withoutBulk(path, text)) > mostBytes) throw tooLarge();
+    return this.show(path, text, isOutside);
+  }
+
+  /** A text of a file that is allowed, such as an earlier one, in the form in which it may be sent. */
+  show(path: string, text: string, isOutside = false): SourceFile {
+    const masked = withoutBulk(path, this.mask(text));
     const signatures = !isOutside && this.options.signaturesOnly?.(path) ? publicSignatures(path, masked) : undefined;
     return { path, text: (signatures ?? masked).toWellFormed(), signaturesOnly: signatures !== undefined };
   }
@@ -98,7 +110,7 @@ export class Reader {
 
   private async follow(asked: string): Promise<Entry | undefined> {
     if (/^~[\\/]/.test(asked)) return this.followOutside(asked);
-    const path = await this.workspace.resolve(asked).catch(ignoreRefusal);
+    const path = await resolveAnyForm(this.workspace, asked).catch(ignoreRefusal);
     if (path === undefined) return this.followOutside(asked);
     if (path === '' || path === '.') return { path: '.', isFolder: true, isOutside: false, size: 0 };
     this.demandAllowed(asked, path);

@@ -1,5 +1,6 @@
 import type { CheckStatus, Failure } from '../events/checks';
 import type { Pin } from '../events/messages';
+import type { FileChange } from '../patch/change';
 
 export interface FailingCheck {
   name: string;
@@ -20,4 +21,10 @@ export interface Situation {
   patterns?: boolean;
   /** Files to show as they are now. */
   changed?: string[];
+  /** The run's net changes so far, which are then not taken for the user's. */
+  ownChanges?: readonly FileChange[];
+  /** The commit on which the run began. Needed only if the run makes commits. */
+  baseCommit?: string;
+  /** Gives such as "node 20.11.1". Absent where the checks run on another machine. */
+  versions?: () => Promise<string[]>;
 }

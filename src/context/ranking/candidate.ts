@@ -8,6 +8,7 @@ import { identifiersIn } from './words';
 
 /** A test longer than this is mostly about other things than the line that fails. */
 const NEAR_LINES = 60;
+const MOST_NAMED_TESTS = 10;
 
 export interface Placed {
   candidate: Candidate;
@@ -91,7 +92,7 @@ export class Candidate {
     const atLine = known ? this.pieces.find((piece) => piece.start <= line && line <= piece.end) : undefined;
     const named = testName && !atLine?.test ? this.testNamed(testName) : undefined;
     for (const piece of printedBeforeHang ? this.testsUnderWay(printedBeforeHang) : []) this.anchors.set(piece, 1);
-    for (const piece of [atLine, named]) {
+    for (const piece of [atLine, named, ...(lead.loadError ? this.testsNamedIn(lead.loadError) : [])]) {
       if (piece) this.anchors.set(piece, Math.max(weight, this.anchors.get(piece) ?? 0));
     }
   }
@@ -104,6 +105,21 @@ export class Candidate {
       if (title && title.length > (best?.length ?? 0) && name.includes(title)) best = { piece, length: title.length };
     }
     return best?.piece;
+  }
+
+  /** The tests and suites that an error names: a function as a word, a title of one word only in quotes. */
+  private testsNamedIn(error: string): Piece[] {
+    const words = identifiersIn(error);
+    const isNamed = (piece: Piece): boolean => {
+      const { test, suite, start, end } = piece;
+      if (test?.name) return words.has(test.name);
+      if (!test) return !!suite?.name && start <= suite.head && suite.head <= end && words.has(suite.name);
+      const title = this.titleOf(piece) ?? '';
+      return /\S \S/.test(title)
+        ? error.includes(title)
+        : [`"${title}"`, `'${title}'`].some((one) => !!title && error.includes(one));
+    };
+    return this.pieces.filter(isNamed).slice(0, MOST_NAMED_TESTS);
   }
 
   /** The last test that the output names, and the next: some runners name a test as it starts, others as it ends. */

@@ -18,6 +18,8 @@ export interface Lead {
   line?: number;
   /** The failing test to find in it, if `line` does not show it. */
   testName?: string;
+  /** Why a file did not load, which may name a test in it. */
+  loadError?: string;
   /** The output of a check that never ended, which tells how far its tests got. */
   printedBeforeHang?: string;
   /** Sent only where its content bears on the failure or the goal. */
@@ -45,10 +47,12 @@ export function leadsOf(situation: Situation, listing: Listing, root: string): L
       ...causesOf(check).flatMap((failure, index) => {
         const weight = 1 / (1 + index / 15);
         const text = `${failure.message}\n${failure.detail ?? ''}`;
-        return [
+        const leads = [
           ...leadsOfFailure(failure, weight),
           ...mentioned(text, check.cwd, weight * 0.7, 'Named in a failure').filter(({ path }) => path !== failure.file),
         ];
+        const loadError = `${failure.name}\n${text}`;
+        return failure.kind === 'load' ? leads.map((lead) => ({ ...lead, loadError })) : leads;
       }),
       ...mentioned(`${check.command}\n${unparsedOutput(check)}`, check.cwd, 0.9, `Named by the ${check.name} check`)
         .filter(() => !causesOf(check).some((failure) => failure.file))

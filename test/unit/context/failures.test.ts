@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { describeFailures } from '../../../src/context/failures';
 import { assertHas, assertLacks, briefOn, failing, failure } from './support';
 
-const describeOne = (failures, more?) => describeFailures(failing(failures, more), '/shop')[0];
+const describeOne = (failures, more?) =>
+  describeFailures(failing(failures, more), { root: '/shop', allows: () => true })[0];
 const output = failure(undefined, undefined, { kind: 'output', message: 'exit 1' });
 
 describe('failures in a briefing', () => {

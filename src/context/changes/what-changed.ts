@@ -1,0 +1,46 @@
+// Most red builds were green a commit ago.
+import { gitState, type GitState } from '../../workspace/git-state';
+import { frame } from '../frame';
+import { LIMITS } from '../limits';
+import { queryOf } from '../ranking/leads';
+import type { Reader } from '../reader';
+import type { Section } from '../section';
+import type { Situation } from '../situation';
+import { tokensOf } from '../text';
+import { describeCommits } from './commits';
+import { describeDiffs } from './diffs';
+import { addMerge } from './merge';
+import { uncommittedTexts } from './uncommitted';
+
+/** The versions in use, the last commits, a merge in progress and the user's uncommitted change. */
+export async function addWhatChanged(section: Section, situation: Situation, reader: Reader): Promise<void> {
+  const [state, commits, versions] = await Promise.all([
+    gitState(reader.root),
+    describeCommits(situation.baseCommit ?? 'HEAD', queryOf(situation), reader),
+    situation.versions?.(),
+  ]);
+  if (versions?.length) section.parts.push(frame('versions', {}, reader.mask(versions.join(', '))));
+  if (commits)
+    section.parts.push(frame('last-commits', commits.includes('\n') ? { order: 'newest first' } : {}, commits));
+  if (!state) return;
+  await addMerge(section, state, reader);
+  await addUncommitted(section, state, situation, LIMITS.uncommittedBytes, reader);
+}
+
+export async function addUncommitted(
+  section: Section,
+  { changed, unfinished }: GitState,
+  situation: Situation,
+  bytes: number,
+  reader: Reader,
+): Promise<void> {
+  const { ownChanges = [], baseCommit = 'HEAD' } = situation;
+  const query = queryOf(situation);
+  const { files, unread } = await uncommittedTexts({ changed, ownChanges, baseCommit, query }, reader);
+  const { text, parts } = describeDiffs(files, query, bytes, unread);
+  if (!parts.length) return;
+  const by = unfinished ? `the ${unfinished.what} and the user` : 'the user';
+  section.parts.push(frame('uncommitted-change', { by }, reader.mask(text)));
+  for (const part of parts)
+    section.items.push({ path: part.path, reason: 'Your uncommitted change', tokens: tokensOf(part.text) });
+}
