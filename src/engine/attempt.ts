@@ -14,6 +14,7 @@ import { visibleFailures } from '../loop/verify/evidence';
 import { FlakyPasses } from '../loop/verify/flaky-passes';
 import { Grader } from '../loop/verify/grader';
 import { Verifier } from '../loop/verify/verifier';
+import { combine } from '../patch/change';
 import { Overlay } from '../workspace/overlay';
 import type { SharedParts } from './parts';
 
@@ -88,6 +89,22 @@ export function createAttempt(
     ...{ workspace, backend, emit, isTentative, canRun, runner, grader, verifier },
     ...{ changes, approval, patcher, capture, commandChanges, withEdits },
     changesFor: (edits) => changesFor(edits, { workspace, policy, findings, mask }),
-    agent: { ...shared.agent, emit, reader: (signaturesOnly) => shared.reader(workspace, signaturesOnly) },
+    agent: {
+      ...shared.agent,
+      emit,
+      reader: (signaturesOnly) => shared.reader(workspace, signaturesOnly),
+      outputs: {
+        checks: project.checks.filter(({ heldOut }) => !heldOut.length),
+        async outputOf(name) {
+          const latest = verifier.evidence.find(({ check }) => check.name === name);
+          return latest && store.readLog(latest.execution);
+        },
+      },
+      background: () => ({
+        ownChanges: combine([...(from?.attempt.changes.net() ?? []), ...changes.net()]),
+        baseCommit: backup.commit,
+        versions: shared.versions,
+      }),
+    },
   };
 }

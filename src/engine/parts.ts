@@ -5,6 +5,7 @@ import { resolveBudget } from '../config/budget';
 import { describeLeftOut, type Project } from '../config/project';
 import { summarizeChecks } from '../config/project-summary';
 import { Reader } from '../context/reader';
+import { watchVersions } from '../context/versions/versions';
 import { type Emit, scoped } from '../events/events';
 import type { Pin } from '../events/messages';
 import { createPolicy, type Policy } from '../guard/policy';
@@ -46,7 +47,9 @@ export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected
   baseline: Baseline;
   flakes: Flakes;
   emit: Emit;
-  agent: Omit<Agent, 'emit' | 'reader'>;
+  agent: Omit<Agent, 'emit' | 'reader' | 'outputs' | 'background'>;
+  /** Absent where the checks run on another machine. */
+  versions?: () => Promise<string[]>;
   host: {
     isOnlyWriter: boolean;
     beforeChecks: () => Promise<void>;
@@ -134,6 +137,7 @@ export async function openParts(given: Given): Promise<SharedParts> {
     protectedFiles: new ProtectedFiles(policy, outputs, person, findings),
     baseline: new Baseline(!workflowFor(request).fixesFailures),
     flakes: new Flakes(project.flaky),
+    versions: settings.backend === 'gibil' ? undefined : watchVersions(project.checks, workspace, env),
     agent: {
       ...{ goal: request.goal, actions: project.actions, budget, signal, nextId, pins },
       model: () => (model ??= offTheClock(host.openModel())),

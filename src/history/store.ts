@@ -73,6 +73,11 @@ export class RunStore {
     return readWholeLog(logPathIn(this.recorder.folder, execution));
   }
 
+  /** A command's output; of a very long one, the start and the end. */
+  readLog(execution: number): Promise<string | undefined> {
+    return fs.readFile(logPathIn(this.recorder.folder, execution), 'utf8').catch(() => undefined);
+  }
+
   /** Writes the changes, unless they are `alreadyWritten`, after storing all that is needed to take them back. */
   checkpoint(
     changes: readonly FileChange[],

@@ -2,6 +2,7 @@ import type { Action } from '../../config/project';
 import { Briefer, type Situation } from '../../context/briefing';
 import { READ_TOOLS, runReadTool } from '../../context/read-tools';
 import type { Reader } from '../../context/reader';
+import type { CheckOutputs } from '../../context/tools/read-output';
 import { type Emit, scoped } from '../../events/events';
 import type { Block, Message, Pin, Role, ToolCall, ToolResult, Usage } from '../../events/messages';
 import { ContextOverflowError, type Model, type ModelReply, type ToolDefinition } from '../../model/model';
@@ -30,6 +31,9 @@ export interface Agent {
   nextId(): number;
   model(): Promise<Model>;
   reader(signaturesOnly?: boolean): Reader;
+  outputs: CheckOutputs;
+  /** What tells the user's change from the run's, and the versions that the checks use. */
+  background(): Pick<Situation, 'ownChanges' | 'baseCommit' | 'versions'>;
   pins(): Pin[];
   /** All that the user has typed for the model so far. */
   steering(): readonly string[];
@@ -114,7 +118,12 @@ export class Conversation<Name extends ToolName> {
       this.results.push({ type: 'tool-result', callId: call.id, text: text.toWellFormed(), isError });
     };
     if (READ_TOOLS.some(({ name }) => name === call.name)) {
-      const { text, isError, description, path } = await runReadTool(call, this.reader, this.agent.signal);
+      const { text, isError, description, path } = await runReadTool(
+        call,
+        this.reader,
+        this.agent.signal,
+        this.agent.outputs,
+      );
       this.emit({ type: 'tool-used', tool: call.name, description, path });
       return reply(text, isError);
     }
@@ -169,7 +178,12 @@ export class Conversation<Name extends ToolName> {
   private async nextBlocks(): Promise<Block[]> {
     const { agent } = this;
     const situation = this.situationIsNew ? this.situation : { failing: [] };
-    const { text, items } = await this.briefer.brief({ ...situation, goal: agent.goal, pins: agent.pins() });
+    const { text, items } = await this.briefer.brief({
+      ...situation,
+      ...agent.background(),
+      goal: agent.goal,
+      pins: agent.pins(),
+    });
     this.situationIsNew = false;
     if (items.length) this.emit({ type: 'context-sent', items });
     for (const words of agent.steering().slice(this.steeringSeen)) this.say(`The user adds: ${words}`);

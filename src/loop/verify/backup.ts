@@ -12,7 +12,8 @@ export const CHANGED_MEANWHILE = 'changed-meanwhile';
 
 /** What the files held before a command ran, in case it rewrites them: a copy where git has none. */
 export class Backup {
-  private commit?: string;
+  /** The commit on which the run began. */
+  commit?: string;
   private updatedAt: Stamp = 0;
   /** The size of each copy. Null for an uncommitted file that has none. */
   private readonly held = new Map<string, number | null>();
