@@ -45,6 +45,20 @@ describe('in a terminal', () => {
     assert.ok(!terminal.screen.raw.includes('\x1b]0;owned'), "the model's text drove the terminal");
   });
 
+  it('asks about a move once, and then about the edits to the moved file', async () => {
+    const edits = [{ path: 'old.js', move_to: 'new.js' }, replace('new.js', 'one', 'two'), replace(FILE, BUG, REPAIR)];
+    const project = await openProject({ ...shop, 'old.js': 'one\n' }, [propose('Move it', ...edits)]);
+    const terminal = inTerminal(project, 'run');
+    await terminal.answer('(1/3) Apply this change?', 'y\r');
+    await terminal.answer('(2/3) Apply this change?', 'n\r');
+    await terminal.answer('(3/3) Apply this change?', 'y\r');
+    await terminal.answer('Why?', '\r');
+    assert.equal(await terminal.exited(), 0);
+    assert.ok(terminal.screen.raw.includes('old.js → new.js (moved)'));
+    assert.equal(project.read('new.js'), 'one\n');
+    assert.throws(() => project.read('old.js'));
+  });
+
   it('writes nothing on Ctrl+C at the prompt', async () => {
     const project = await openProject(shop, [repair]);
     const terminal = inTerminal(project, 'run');

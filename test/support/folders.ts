@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -42,5 +43,18 @@ export function commitAll(folder: string) {
   git(folder, 'config', 'user.email', 'test@example.com');
   git(folder, 'add', '--all');
   git(folder, 'commit', '--quiet', '--allow-empty', '--message=Start');
+  return folder;
+}
+
+/** A repository in which merging, or rebasing onto, the branch `side` has stopped at a conflict. */
+export function conflicted(base, ours, theirs, how = 'merge') {
+  const folder = commitAll(makeFolder(base));
+  for (const [branch, files] of Object.entries({ side: theirs, main: ours })) {
+    git(folder, 'switch', '--quiet', '--force-create', branch, 'main');
+    writeFiles(folder, files);
+    git(folder, 'add', '--all');
+    git(folder, 'commit', '--quiet', `--message=Work on ${branch}`);
+  }
+  assert.throws(() => git(folder, how, 'side'));
   return folder;
 }

@@ -56,5 +56,5 @@ function conflictLines({ text }: SourceFile): number[] {
     const end = Math.min(lines.length, index + 1 + LINES_AROUND);
     for (const near of numbersIn({ start: Math.max(1, index + 1 - LINES_AROUND), end })) found.add(near);
   }
-  return [...found];
+  return found.size && text.length <= LIMITS.smallFileBytes ? numbersIn({ start: 1, end: lines.length }) : [...found];
 }

@@ -183,7 +183,7 @@ describe('the first briefing', () => {
     const index = fs.readFileSync(path.join(root, '.git/index'));
     const { text, items, paths } = await briefOn(root, redAt('test/a.test.js'));
     assertHas(text, 'value / 2711;');
-    assert.equal(items.find((item) => item.path === 'src/plugin.js').reason, 'Has uncommitted changes');
+    assert.equal(items.findLast((item) => item.path === 'src/plugin.js').reason, 'Has uncommitted changes');
     assert.ok(!paths.includes('src/still.js'));
     assert.deepEqual(fs.readFileSync(path.join(root, '.git/index')), index);
   });
