@@ -13,6 +13,7 @@ import { clipLine, clipMiddle, linesOf, sizeOf, takeWithin } from './text';
 const LAST_LINES = 5;
 const DETAILED_GROUPS = 3;
 const PLACES_NAMED = 12;
+const LONG_LIST = 30;
 const MESSAGE_BYTES = 500;
 const OTHER_OUTPUT_BYTES = 1_200;
 const FOREIGN_FRAME =
@@ -89,7 +90,9 @@ function bodyOf({ failures, excerpt }: FailingCheck, { bytes, rulesBytes, isBrie
     const output = excerpt ?? failures.map((failure) => failure.detail ?? failure.message).join('\n');
     return clipMiddle(collapseRepeats(linesOf(output)).join('\n'), bytes) || '(no output)';
   }
-  const rest = excerpt === undefined || isBrief ? '' : otherOutput(excerpt, parsed);
+  // Around a long list of diagnostics there are only scraps of their code frames.
+  const isFlood = parsed.length > LONG_LIST && parsed.every(isDiagnostic);
+  const rest = excerpt === undefined || isBrief ? '' : otherOutput(excerpt, parsed, isFlood ? 0 : OTHER_OUTPUT_BYTES);
   const room = Math.max(bytes - sizeOf(rest), bytes / 2);
   const groups = groupFailures(parsed);
   const detailBytes = (room * 0.7) / Math.min(groups.length, DETAILED_GROUPS);
@@ -163,7 +166,7 @@ function placeOf({ file, line, column }: Partial<SourceLocation>): string {
 }
 
 /** What was printed besides the parsed failures, such as logging, and always how the output ended. */
-function otherOutput(excerpt: string, failures: readonly Failure[]): string {
+function otherOutput(excerpt: string, failures: readonly Failure[], bytes: number): string {
   const lines = worthShowing(excerpt);
   const known = new Set(failures.flatMap(({ detail = '' }) => linesOf(detail).map(unmarked)));
   const messages = [...new Set(failures.map(({ message }) => message.split('\n')[0] ?? ''))]
@@ -178,7 +181,7 @@ function otherOutput(excerpt: string, failures: readonly Failure[]): string {
   const earlier = [...new Set(lines.slice(0, -LAST_LINES).filter(adds))];
   const last = lines.slice(-LAST_LINES).map((line) => clipLine(line, 300));
   return [
-    ...(earlier.length ? ['Also printed:', clipMiddle(earlier.join('\n'), OTHER_OUTPUT_BYTES)] : []),
+    ...(earlier.length && bytes ? ['Also printed:', clipMiddle(earlier.join('\n'), bytes)] : []),
     ...(last.length ? ['The output ends:', ...last] : []),
   ].join('\n');
 }

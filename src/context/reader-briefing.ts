@@ -71,7 +71,7 @@ export async function briefReader(reading: Reading, reader: Reader): Promise<{ t
   const code = new Section(shown, 'file');
   const chosen = new Map<string, Wanted & { lines: Set<number> }>();
   let room = BYTES.goal + BYTES.failures + BYTES.uncommitted - told.size - history.size;
-  let isCut = callers.isPartial;
+  let isCut = false;
   for (const [wanted, bytes] of [
     [tests, BYTES.tests],
     [changed, BYTES.changed],
@@ -84,7 +84,8 @@ export async function briefReader(reading: Reading, reader: Reader): Promise<{ t
   for (const { candidate, reason, lines } of chosen.values())
     code.add({ file: candidate.file, reason, lines: [...lines] });
   if (code.parts.length) code.parts.unshift('The files as they are now:');
-  if (isCut) code.parts.push('Not all of the changed code or its callers may be shown; read or search for more.');
+  if (isCut) code.parts.push('Not all of the changed code and its callers fit here.');
+  else if (callers.isPartial) code.parts.push('Only the nearest callers were looked for.');
 
   const pins = new Section(shown, 'pinned');
   const sections = [told, history, code, pins];

@@ -7,8 +7,8 @@ import { text } from 'node:stream/consumers';
 
 const PATIENCE_MS = 3_000;
 const WINDOWS = process.platform === 'win32';
-/** Scripts that only choose among the versions that are installed. */
-const PLAIN_SHIMS = /[\\/]\.?(?:pyenv|nodenv|rbenv|asdf)[\\/]shims[\\/]/;
+/** Scripts that only choose among installed versions. asdf is not one: a repository can point it at any program. */
+const PLAIN_SHIMS = /[\\/]\.?(?:pyenv|nodenv|rbenv)[\\/]shims[\\/]/;
 /** These install a version that is missing. */
 const INSTALLING = /(?:^|[\\/])\.?(?:volta|mise|rtx|proto|aqua|rye|WindowsApps)\b/i;
 
@@ -63,7 +63,7 @@ export async function ask(file: string, words: string[], place: Place, extra = {
   if (!isOwn || [file, real].some((one) => isInside(one) || INSTALLING.test(one))) return '';
   if (!isPlainShim(file) && (await shebangOf(real)) !== undefined) return '';
   const chosen = Object.entries(place.env).filter(
-    ([name, value]) => /^(?:PYENV|NODENV|RBENV|ASDF_\w+)_VERSION$/.test(name) && /^[\w.:-]+$/.test(value),
+    ([name, value]) => /^(?:PYENV|NODENV|RBENV)_VERSION$/.test(name) && /^[\w.:-]+$/.test(value),
   );
   const env = { ...place.ownEnv, ...Object.fromEntries(chosen), ...extra };
   return new Promise((resolve) => {

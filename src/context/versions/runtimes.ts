@@ -34,7 +34,7 @@ export async function pythonAt(file: string, place: Place): Promise<Runtime | un
     const interpreter = isPlainShim(file) ? path.join(file, '../python3') : await shebangOf(file);
     return interpreter && /^\/\S*\/python[\d.]*$/.test(interpreter) ? pythonAt(interpreter, place) : undefined;
   }
-  const [version, ...folders] = (await ask(file, ['-c', PYTHON_QUESTION], place)).split(/\r?\n/);
+  const [version, ...folders] = (await ask(file, ['-c', PYTHON_QUESTION], place, { PYTHONPATH: '' })).split(/\r?\n/);
   return version ? { label: `python ${version}`, packageFolders: folders.filter(Boolean) } : undefined;
 }
 
