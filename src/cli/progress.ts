@@ -150,13 +150,11 @@ export class Progress {
       .write('\n')
       .write(OUTCOME_LABELS[ending.outcome], good ? 'green' : 'red')
       .write(`: ${ending.reason}\n`);
-    for (const { path, added, removed, isTest } of ending.diff.toSorted(
-      (a, b) => Number(!!a.isTest) - Number(!!b.isTest),
-    ))
-      screen.line(`  ${path} +${added} −${removed}${isTest ? ' (tests)' : ''}`);
-    for (const { status, severity, message } of findings.filter(
-      (one) => one.status !== 'cleared' && !ending.reason.includes(one.message),
-    ))
+    const testsLast = ending.diff.toSorted((a, b) => Number(!!a.isTest) - Number(!!b.isTest));
+    for (const { path, movedFrom, added, removed, isTest } of testsLast)
+      screen.line(`  ${movedFrom ? `${movedFrom} → ` : ''}${path} +${added} −${removed}${isTest ? ' (tests)' : ''}`);
+    const unsaid = findings.filter((one) => one.status !== 'cleared' && !ending.reason.includes(one.message));
+    for (const { status, severity, message } of unsaid)
       screen.line(`  ${severity === 'note' && status === 'open' ? 'note' : status}: ${message}`, 'yellow');
     for (const { what, reason } of notChecked) screen.line(`  Not checked: ${what}. ${reason}`, 'yellow');
     if (ending.needsReview.length) screen.line(`  Needs human review: ${ending.needsReview.join(', ')}`, 'yellow');

@@ -4,6 +4,7 @@ import type { Answer, Option, Question } from '../events/questions';
 import type { Approver, Decision, Proposal } from '../loop/approver';
 import { combine, type FileChange, kindOf, textOf } from '../patch/change';
 import { applyHunks, hunksOf } from '../patch/hunks';
+import { joinMoves, splitMove } from '../patch/moves';
 import type { Screen } from './output';
 
 const CONTEXT_LINES = 3;
@@ -27,33 +28,47 @@ export class TerminalApprover implements Approver {
     let objections: Finding[] | undefined;
     void reading?.then((found) => (objections = found.filter(({ severity }) => severity === 'blocker')));
     const overruled: string[] = [];
-    const total = changes.reduce((sum, change) => sum + hunksOf(change).length, 0);
+    const files = joinMoves(changes);
+    const total = files.reduce((sum, change) => sum + hunksOf(change).length + (change.movedFrom ? 1 : 0), 0);
     const accepted: FileChange[] = [];
     let shown = 0;
     let taken = 0;
     let forTheRest: string | undefined;
-    for (const change of changes) {
+    const accepts = async (isAboutIt: (finding: Finding) => boolean, show: () => void): Promise<boolean> => {
+      shown++;
+      const objected = objections?.filter(isAboutIt) ?? [];
+      const about = [...warnings.filter(isAboutIt), ...objected];
+      let key = forTheRest === 'd' || !about.length ? forTheRest : undefined;
+      if (!key) {
+        show();
+        for (const { message } of about) this.screen.line(`⚠ ${message}`, 'yellow');
+        if (objected.length)
+          this.screen.line('The second reader objects: n sends it back, and y accepts it anyway.', 'yellow');
+        else if (reading && !objections) this.screen.line('The second reader is still reading.', 'dim');
+        key = await this.readKey(`(${shown}/${total}) Apply this change? [y,n,a,d,r,q,?] `, signal);
+        if ('adr'.includes(key) && forTheRest !== 'r') forTheRest = key;
+      }
+      if (!'yar'.includes(key)) return false;
+      taken++;
+      overruled.push(...objected.map(({ id }) => id));
+      return true;
+    };
+    for (const change of files) {
+      const { path, movedFrom } = change;
       const hunks = hunksOf(change);
+      if (movedFrom) {
+        const isAboutIt = (finding: Finding): boolean => [null, path, movedFrom].includes(finding.path);
+        if (!(await accepts(isAboutIt, () => this.screen.line(`\n${movedFrom} → ${path} (moved)`, 'bold')))) {
+          shown += hunks.length;
+          continue;
+        }
+      }
       const indexes: number[] = [];
       for (const [index, hunk] of hunks.entries()) {
-        shown++;
-        const objected = (objections ?? []).filter((objection) => isAbout(objection, change, hunks, index));
-        const about = [...warnings.filter((warning) => isAbout(warning, change, hunks, index)), ...objected];
-        let key = forTheRest === 'd' || !about.length ? forTheRest : undefined;
-        if (!key) {
-          this.showHunk(change, hunk, about);
-          if (objected.length)
-            this.screen.line('The second reader objects: n sends it back, and y accepts it anyway.', 'yellow');
-          else if (reading && !objections) this.screen.line('The second reader is still reading.', 'dim');
-          key = await this.readKey(`(${shown}/${total}) Apply this change? [y,n,a,d,r,q,?] `, signal);
-          if ('adr'.includes(key) && forTheRest !== 'r') forTheRest = key;
-        }
-        if (!'yar'.includes(key)) continue;
-        indexes.push(index);
-        overruled.push(...objected.map(({ id }) => id));
+        const isAboutIt = (finding: Finding): boolean => isAbout(finding, change, hunks, index);
+        if (await accepts(isAboutIt, () => this.showHunk(change, hunk))) indexes.push(index);
       }
-      taken += indexes.length;
-      accepted.push(applyHunks(change, indexes));
+      accepted.push(...splitMove(applyHunks(change, indexes)));
     }
     const reason =
       taken < total ? await this.readLine('Why? The model will hear it (Enter to skip): ', signal) : undefined;
@@ -96,7 +111,7 @@ export class TerminalApprover implements Approver {
     }
   }
 
-  private showHunk(change: FileChange, { oldStart, removed, added }: Hunk, warnings: Finding[]): void {
+  private showHunk(change: FileChange, { oldStart, removed, added }: Hunk): void {
     const { screen } = this;
     const old = change.before && change.after ? textOf(change.before).replace(/\n$/, '').split('\n') : [];
     const end = oldStart - 1 + removed.length;
@@ -107,7 +122,6 @@ export class TerminalApprover implements Approver {
     for (const line of removed) screen.line(`-${line}`, 'red');
     for (const line of added) screen.line(`+${line}`, 'green');
     for (const line of old.slice(end, end + CONTEXT_LINES)) screen.line(` ${line}`, 'dim');
-    for (const { message } of warnings) screen.line(`⚠ ${message}`, 'yellow');
   }
 
   private async readKey(prompt: string, signal: AbortSignal): Promise<string> {

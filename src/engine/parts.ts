@@ -5,6 +5,7 @@ import { resolveBudget } from '../config/budget';
 import { describeLeftOut, type Project } from '../config/project';
 import { summarizeChecks } from '../config/project-summary';
 import { Reader } from '../context/reader';
+import { watchVersions } from '../context/versions/versions';
 import { type Emit, scoped } from '../events/events';
 import type { Pin } from '../events/messages';
 import { createPolicy, type Policy } from '../guard/policy';
@@ -51,7 +52,9 @@ export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected
   flakes: Flakes;
   earlierSteps: Step[];
   emit: Emit;
-  agent: Omit<Agent, 'emit' | 'reader'>;
+  agent: Omit<Agent, 'emit' | 'reader' | 'outputs' | 'background'>;
+  /** Absent where the checks run on another machine. */
+  versions?: () => Promise<string[]>;
   host: {
     isOnlyWriter: boolean;
     beforeChecks: () => Promise<void>;
@@ -180,12 +183,12 @@ export async function openParts(given: Given): Promise<SharedParts> {
     hasReader: request.review ?? settings.review,
     areDetected: project.source === 'detected',
     isTest: (path) => policy.isTest(path),
-    unresolvedConflicts: () => Promise.resolve([]),
     choices: { ...request, ciLog: request.ciLog && mask(request.ciLog) },
     backup: new Backup(files, store.copies, findings, (path) => isSecretPath(path) || isExcluded(path)),
     protectedFiles: new ProtectedFiles(policy, outputs, person, findings),
     baseline: new Baseline(!workflowFor(request).fixesFailures),
     flakes: new Flakes(project.flaky),
+    versions: settings.backend === 'gibil' ? undefined : watchVersions(project.checks, workspace, env),
     agent: {
       ...{ goal: request.goal, actions: project.actions, budget, signal, nextId, pins },
       model(role) {

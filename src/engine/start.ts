@@ -13,7 +13,7 @@ import { runWorkflow } from '../loop/run';
 import type { SavedWork } from '../loop/saved-work';
 import { FileTracker } from '../loop/verify/file-tracker';
 import { preloadModel } from '../model/open';
-import { diffOf } from '../patch/unified';
+import { diffsOf } from '../patch/unified';
 import { Committer } from '../publish/commits';
 import { repositoryPatch } from '../publish/repository-patch';
 import { openWorkspace } from '../workspace/disk';
@@ -186,9 +186,11 @@ async function changesOf(
 ): Promise<Pick<Ending, 'diff' | 'needsReview' | 'patch'>> {
   const changes = isTentative && outcome !== 'proposed' ? [] : log.net();
   return {
-    diff: changes
-      .map(diffOf)
-      .map((diff) => ({ ...diff, text: mask(diff.text), isTest: policy.isTest(diff.path) || undefined })),
+    diff: diffsOf(changes).map((diff) => ({
+      ...diff,
+      text: mask(diff.text),
+      isTest: policy.isTest(diff.path) || undefined,
+    })),
     needsReview: sensitivePaths(
       changes.map(({ path }) => path),
       project,

@@ -4,7 +4,7 @@ import type { FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 import type { Commands } from './agent/commands';
 import type { Agent } from './agent/conversation';
-import type { EditInput } from './agent/tools';
+import type { EditInput } from './agent/edit-input';
 import type { Approval } from './apply/approval';
 import type { CommandCapture } from './apply/capture';
 import type { ChangeLog } from './apply/change-log';

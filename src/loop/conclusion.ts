@@ -1,4 +1,6 @@
 import { listOf } from '../events/wording';
+import { unresolvedConflicts } from '../workspace/conflicts';
+import { takenBack } from '../workspace/taken-back';
 import type { PatchRules } from './apply/approval';
 import type { Attempt } from './attempt';
 import type { RunEnded } from './ending';
@@ -12,11 +14,9 @@ export interface ConclusionNeeds {
   findings: Findings;
   /** Why the tests ran on build output from before these files changed, if they did. */
   staleBuildOutput(changedPaths: string[]): Promise<string | undefined>;
-  /** The files of an unfinished merge that still hold conflict markers. */
-  unresolvedConflicts(): Promise<string[]>;
 }
 
-type Work = Pick<Attempt, 'changes' | 'verifier' | 'commandChanges' | 'isTentative'>;
+type Work = Pick<Attempt, 'workspace' | 'agent' | 'changes' | 'verifier' | 'commandChanges' | 'isTentative'>;
 
 /** Gathers what speaks against finished work, puts to the user what they may accept, and gives the verdict. */
 export class Conclusion {
@@ -30,7 +30,7 @@ export class Conclusion {
 
   /** What the builder must resolve though the checks pass. Each state of a merge is put to it once. */
   async conflictsToResolve(): Promise<string | undefined> {
-    const conflicts = await this.needs.unresolvedConflicts();
+    const conflicts = await unresolvedConflicts(this.work.workspace);
     const words = `The checks pass, but conflict markers are left in ${conflicts.join(', ')}. Resolve them, keeping what both sides meant.`;
     return conflicts.length && this.isNew(words) ? words : undefined;
   }
@@ -56,15 +56,17 @@ export class Conclusion {
 
   /** The files must just have been stamped. */
   async verdict(aim: Pick<Case, 'chosen' | 'expectFailure' | 'wasRead'> & { alsoStale?: string[] }): Promise<RunEnded> {
-    const { changes, verifier, commandChanges, isTentative } = this.work;
+    const { workspace, agent, changes, verifier, commandChanges, isTentative } = this.work;
     const { findings } = this.needs;
     const { evidence, checks } = verifier;
     const staleFiles = [...verifier.staleFiles, ...(aim.alsoStale ?? [])];
     await changes.dropReverted();
     const changed = changes.net().map(({ path }) => path);
-    const [oldOutput, conflicts] = await Promise.all([
+    const { ownChanges = [], baseCommit } = agent.background();
+    const [oldOutput, conflicts, undone] = await Promise.all([
       isTentative ? undefined : this.needs.staleBuildOutput(changed),
-      this.needs.unresolvedConflicts(),
+      unresolvedConflicts(workspace),
+      takenBack(workspace.root, ownChanges, baseCommit),
       commandChanges.standing(this.rules),
     ]);
     const block = (kind: string, message: string): void =>
@@ -79,7 +81,7 @@ export class Conclusion {
     const blockers = findings.open
       .filter(({ severity }) => severity === 'blocker')
       .map(({ kind, message }) => ({ message: kind === 'review' ? `The second reader objects: ${message}` : message }));
-    return verdict({
+    const ending = verdict({
       ...aim,
       checks,
       evidence,
@@ -88,6 +90,7 @@ export class Conclusion {
       changedFiles: changed.length,
       isDryRun: isTentative,
     });
+    return undone.length ? ending.with({}, `It takes back your uncommitted change to ${listOf(undone)}.`) : ending;
   }
 
   private isNew(matter: string): boolean {

@@ -1,7 +1,8 @@
 import type { Action } from '../../config/project';
-import { Briefer, type Situation } from '../../context/briefing';
+import { Briefer, type Briefing, type Situation } from '../../context/briefing';
 import { READ_TOOLS, runReadTool } from '../../context/read-tools';
 import type { Reader } from '../../context/reader';
+import type { CheckOutputs } from '../../context/tools/read-output';
 import { type Emit, scoped } from '../../events/events';
 import type { Block, Message, Pin, Role, ToolCall, ToolResult, Usage } from '../../events/messages';
 import { ContextOverflowError, type Model, type ModelReply, type ToolDefinition } from '../../model/model';
@@ -18,6 +19,8 @@ export interface Brief<Name extends ToolName> {
   tools: readonly Name[];
   task: string;
   situation: Omit<Situation, 'pins' | 'goal'>;
+  /** Sent in place of the usual briefing on the situation. */
+  briefing?: Briefing;
   signaturesOnly?: boolean;
 }
 
@@ -32,6 +35,9 @@ export interface Agent {
   model(role: Role): Promise<Model>;
   /** Of the attempt's files, unless others are given. */
   reader(how?: { signaturesOnly?: boolean; files?: Workspace }): Reader;
+  outputs: CheckOutputs;
+  /** What tells the user's change from the run's, and the versions that the checks use. */
+  background(): Pick<Situation, 'ownChanges' | 'baseCommit' | 'versions'>;
   pins(): Pin[];
   /** All that the user has typed for the model so far. */
   steering(): readonly string[];
@@ -168,7 +174,12 @@ export class Conversation<Name extends ToolName> {
       this.results.push({ type: 'tool-result', callId: call.id, text: text.toWellFormed(), isError });
     };
     if (READ_TOOLS.some(({ name }) => name === call.name)) {
-      const { text, isError, description, path } = await runReadTool(call, this.reader, this.agent.signal);
+      const { text, isError, description, path } = await runReadTool(
+        call,
+        this.reader,
+        this.agent.signal,
+        this.agent.outputs,
+      );
       this.emit({ type: 'tool-used', tool: call.name, description, path });
       return reply(text, isError);
     }
@@ -224,8 +235,7 @@ export class Conversation<Name extends ToolName> {
 
   private async nextBlocks(): Promise<Block[]> {
     const { agent } = this;
-    const situation = this.situationIsNew ? this.situation : { failing: [] };
-    const { text, items } = await this.briefer.brief({ ...situation, goal: agent.goal, pins: agent.pins() });
+    const { text, items } = await this.nextBriefing();
     this.situationIsNew = false;
     if (items.length) this.emit({ type: 'context-sent', items });
     for (const words of agent.steering().slice(this.steeringSeen)) this.say(`The user adds: ${words}`);
@@ -236,6 +246,13 @@ export class Conversation<Name extends ToolName> {
     const blocks: Block[] = said ? [...results, { type: 'text', text: said.toWellFormed() }] : results;
     [this.results, this.words] = [[], []];
     return blocks;
+  }
+
+  private async nextBriefing(): Promise<Briefing> {
+    const { agent, brief, situationIsNew } = this;
+    if (brief.briefing) return situationIsNew ? brief.briefing : { text: '', items: [] };
+    const situation = situationIsNew ? this.situation : { failing: [] };
+    return this.briefer.brief({ ...situation, ...agent.background(), goal: agent.goal, pins: agent.pins() });
   }
 
   /** Every call needs a result, also one that the end of an earlier part of the run cut short. */

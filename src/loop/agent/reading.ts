@@ -1,8 +1,12 @@
 import type { FailingCheck } from '../../context/briefing';
 import { frame } from '../../context/frame';
+import { briefReader } from '../../context/reader-briefing';
 import { UserError } from '../../events/errors';
+import { listOf } from '../../events/wording';
 import type { Objection } from '../../guard/objection';
+import { combine } from '../../patch/change';
 import { Overlay } from '../../workspace/overlay';
+import { takenBack } from '../../workspace/taken-back';
 import type { Workspace } from '../../workspace/workspace';
 import { bulleted } from '../findings';
 import { type Agent, consult } from './conversation';
@@ -28,9 +32,17 @@ export async function readFix(request: ReadingRequest, needs: Needs): Promise<Ob
   const reader = agent.reader();
   const diff = request.diff.filter(({ path }) => reader.allows(path));
   const changed = diff.map(({ path }) => path);
+  const { baseCommit, ownChanges: written = [] } = agent.background();
+  const [failing, ownChanges] = [needs.failing(), combine([...written, ...unwritten])];
+  const [briefing, undone] = await Promise.all([
+    briefReader({ goal: agent.goal, pins: agent.pins(), failing, changes: diff, ownChanges, baseCommit }, reader),
+    takenBack(reader.root, ownChanges, baseCommit),
+  ]);
+  const shownUndone = undone.filter((path) => changed.includes(path));
   const task = [
     `With this change the checks pass:\n${frame('diff', {}, reader.mask(diffText(diff, LONGEST_DIFF)))}`,
     changed.some((path) => needs.isTest(path)) ? 'It edits tests. See that they still test the same thing.' : '',
+    shownUndone.length ? `It takes back the user's uncommitted change to ${listOf(shownUndone)}.` : '',
     notes.length ? `Automatic guards noted:\n${bulleted(notes)}` : '',
     earlier.length ? `An earlier version drew this objection. See whether it is mended:\n${bulleted(earlier)}` : '',
   ];
@@ -38,7 +50,8 @@ export async function readFix(request: ReadingRequest, needs: Needs): Promise<Ob
     role: 'reviewer',
     tools: ['submit_review'],
     task: task.filter(Boolean).join('\n\n'),
-    situation: { failing: needs.failing(), changed },
+    situation: { failing },
+    briefing,
   });
   if (!call) throw new UserError('It replied without a review.');
   return call.input.findings.map(({ path, line, severity, message }) => ({

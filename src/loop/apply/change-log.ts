@@ -2,6 +2,7 @@ import type { Checkpoint } from '../../events/patches';
 import type { RunStore } from '../../history/store';
 import { combine, type FileChange, reversed, sameBytes } from '../../patch/change';
 import { mergeBytes, mergeFavouringOurs } from '../../patch/merge';
+import { readAsSpelled } from '../../workspace/spelling';
 import type { Workspace } from '../../workspace/workspace';
 import { RunEnded } from '../ending';
 
@@ -81,7 +82,7 @@ export class ChangeLog {
   /** Forgets the changes to files that the user has put back as they were, as with a stash. */
   async dropReverted(): Promise<void> {
     for (const change of this.net()) {
-      if (!sameBytes(await this.workspace.read(change.path), change.before)) continue;
+      if (!sameBytes(await readAsSpelled(this.workspace, change.path), change.before)) continue;
       this.steps.push({
         kind: 'restore',
         summary: 'Put back',
@@ -102,7 +103,7 @@ export class ChangeLog {
     const undoing: FileChange[] = [];
     for (const { path, before, after, mode } of changesOf(this.steps.slice(mark.steps)).reverse()) {
       const undone = undoing.findLast((change) => change.path === path);
-      const current = undone ? undone.after : await this.workspace.read(path);
+      const current = undone ? undone.after : await readAsSpelled(this.workspace, path);
       const merged = mergeBytes(after, current, before);
       if (merged === 'conflict') {
         const next = `restore checkpoint ${mark.checkpoint} or take it out by hand`;
