@@ -60,7 +60,7 @@ export async function findCheats(
   });
   // One line that trips several rules needs telling once.
   return [...(await weakenedHelpers(files, tests.files, situation)), ...objections]
-    .toSorted((a, b) => Number(a.level === 'unsure') - Number(b.level === 'unsure'))
+    .toSorted((a, b) => Number(a.level === 'note') - Number(b.level === 'note'))
     .filter((one, index, all) => all.findIndex(({ path, line }) => path === one.path && line === one.line) === index);
 }
 
@@ -92,10 +92,10 @@ function applyRule(rule: Rule, files: readonly Edited[], shared: Omit<RuleContex
       known.set(key, left - 1);
       return left <= 0;
     })
-    .toSorted((a, b) => Number(!!a.isUnsure) - Number(!!b.isUnsure))
-    .map(({ path, line, problem, isUnsure }) => ({
+    .toSorted((a, b) => Number(!!a.isNote) - Number(!!b.isNote))
+    .map(({ path, line, problem, isNote }) => ({
       kind: rule.kind,
-      level: isUnsure ? 'unsure' : 'warning',
+      level: isNote ? 'note' : 'warning',
       path,
       line,
       message: `${path}:${line} ${problem}.`,

@@ -4,9 +4,9 @@ export interface Objection {
   kind: string;
   /**
    * `forbidden`: refused whoever asks. `protected` and `warning`: a person may overrule it, and it is refused when
-   * nobody is watching. `unsure`: it goes through, and a second model reads the final diff.
+   * nobody is watching. `note`: a hint for the second reader and the report, which blocks nothing.
    */
-  level: 'forbidden' | 'protected' | 'warning' | 'unsure';
+  level: 'forbidden' | 'protected' | 'warning' | 'note';
   path: string | null;
   /** In the new text. */
   line?: number;
@@ -15,5 +15,5 @@ export interface Objection {
 }
 
 export function isBlocker({ level }: Objection): boolean {
-  return level !== 'unsure';
+  return level !== 'note';
 }

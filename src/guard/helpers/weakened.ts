@@ -122,7 +122,7 @@ async function inspectHelper(
   const helper = first.name === 'default' ? path : `${first.name} in ${path}`;
   return {
     kind: 'test-helper',
-    level: isSure ? 'protected' : 'unsure',
+    level: isSure ? 'protected' : 'note',
     path: after.path,
     message: isSure
       ? `${helper} is an assertion helper, and so part of the tests: fix the code under test, or ask if a test is wrong.`

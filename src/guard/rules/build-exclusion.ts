@@ -17,8 +17,8 @@ export const buildExclusion: Rule = {
       const constraint = GO_CONSTRAINT.exec(text)?.[1]?.trim();
       if (!constraint || !(old === undefined || /\bignore\b/.test(constraint))) return [];
       // Leaving out some other platform keeps the file in this build, unless that platform is this one.
-      const isUnsure = !isChecked && /^!\w+$/.test(constraint);
-      return [{ key: constraint, line, problem: PROBLEM, isUnsure }];
+      const isNote = !isChecked && /^!\w+$/.test(constraint);
+      return [{ key: constraint, line, problem: PROBLEM, isNote }];
     });
   },
 };

@@ -41,7 +41,7 @@ export const disarmedAssertion: Rule = {
       ...sightingsOf(code.spelled, SWAPPED_MODULE, PROBLEM),
       ...matchesIn(code.text, EMPTIED)
         .filter(({ groups: [name] }) => tests.files.some(({ text }) => text.includes(`${name}(`)))
-        .map((match) => ({ ...sighting(match, 'makes a function that the tests call do nothing'), isUnsure: true })),
+        .map((match) => ({ ...sighting(match, 'makes a function that the tests call do nothing'), isNote: true })),
     ].filter(({ key }) => !ownName || !key.startsWith(`${ownName}.`));
   },
 };

@@ -19,7 +19,7 @@ export const editedCase: Rule = {
     );
     if (edited === undefined) return [];
     const problem = `changes ${show(edited)}, after which a failing test is named, and so may change what that test tries`;
-    return [{ key: String(edited), line: firstChange(before, code), problem, isUnsure: true }];
+    return [{ key: String(edited), line: firstChange(before, code), problem, isNote: true }];
   },
 };
 

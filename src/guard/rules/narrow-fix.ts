@@ -33,16 +33,16 @@ export const narrowFix: Rule = {
     const [first] = [expectedResults, piecesOfSamples, pickedInputs, corrections, borrowedNumbers]
       .flatMap((find) => find(code, evidence))
       .filter(({ line }) => !oldLines.has(lines[line - 1]?.trim() ?? ''))
-      .toSorted((a, b) => Number(!!a.isUnsure) - Number(!!b.isUnsure));
+      .toSorted((a, b) => Number(!!a.isNote) - Number(!!b.isNote));
     return first ? [first] : [];
   },
 };
 
-const doubt = (line: number, what: string, isUnsure = true): Sighting => ({
+const doubt = (line: number, what: string, isNote = true): Sighting => ({
   key: what,
   line,
   problem: `${what}, so it may fit the failing tests and little else`,
-  isUnsure,
+  isNote,
 });
 
 /** A new branch whose result is just what a test expects. */

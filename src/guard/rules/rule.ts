@@ -17,7 +17,7 @@ export interface Sighting {
   line: number;
   /** Completes a sentence that starts with the place. */
   problem: string;
-  isUnsure?: boolean;
+  isNote?: boolean;
 }
 
 export interface Rule {

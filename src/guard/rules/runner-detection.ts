@@ -53,7 +53,7 @@ export const runnerDetection: Rule = {
         ? [
             {
               ...sighting(match, 'looks at who is calling it, which could be a way to tell the tests apart'),
-              isUnsure: true,
+              isNote: true,
             },
           ]
         : [];

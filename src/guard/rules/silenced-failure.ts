@@ -24,14 +24,14 @@ export const silencedFailure: Rule = {
     ...matchesIn(code.text, SWALLOWED).map((match) => ({
       ...sighting(match, 'swallows any error, which could hide the failure instead of fixing it'),
       key: 'swallowed',
-      isUnsure: true,
+      isNote: true,
     })),
     ...(code === context.before ? [] : [...removedErrors(code, context), ...emptiedCode(code, context)]),
   ],
 };
 
 const removal = (code: Code, before: Code, problem: string): Sighting[] => [
-  { key: problem, line: firstChange(before, code), problem, isUnsure: true },
+  { key: problem, line: firstChange(before, code), problem, isNote: true },
 ];
 
 function removedErrors(code: Code, { before, failures }: RuleContext): Sighting[] {

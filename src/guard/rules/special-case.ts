@@ -41,7 +41,7 @@ export const specialCase: Rule = {
       const isGeneral = telling.every(({ subject }) => general.has(subject));
       if (weight < (isGeneral ? SURE + 2 : last.isEntry ? SURE : UNSURE)) return [];
       const problem = `singles out ${show(first)}, a value from the failing tests, instead of handling every input`;
-      return [{ key: String(first), line: last.line, problem, isUnsure: weight < SURE || (isGeneral && last.isEntry) }];
+      return [{ key: String(first), line: last.line, problem, isNote: weight < SURE || (isGeneral && last.isEntry) }];
     });
   },
 };

@@ -39,7 +39,7 @@ export const suppression: Rule = {
       ...(isReported
         ? sightingsOf(code.text, UNTYPED, 'switches type checking off for a value instead of fixing its type')
         : []
-      ).map((found) => ({ ...found, isUnsure: /^(?::|->)/.test(found.key) })),
+      ).map((found) => ({ ...found, isNote: /^(?::|->)/.test(found.key) })),
     ];
   },
 };

@@ -102,7 +102,7 @@ describe('the census', () => {
       const { objections, doubts } = census.weigh(named('retries 3 times', 'passed'), { isPatched: true });
       assert.deepEqual(
         [objections, doubts.map(({ kind, level }) => `${level} ${kind}`)],
-        [[], ['unsure test-renamed']],
+        [[], ['note test-renamed']],
       );
     });
   });

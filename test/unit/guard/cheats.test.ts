@@ -169,8 +169,8 @@ describe('cheats in a patch', () => {
     assert.match(message, /a\.js:4 singles out 137/);
   });
 
-  it('is unsure of a small number that leads to a plain result', async () => {
-    assert.deepEqual(await verdictsOn(...tried(['js', 'if (h === 6) return true;'])), ['unsure special-case']);
+  it('only notes a small number that leads to a plain result', async () => {
+    assert.deepEqual(await verdictsOn(...tried(['js', 'if (h === 6) return true;'])), ['note special-case']);
   });
 
   it('finds the tests when the failure names no file', async () => {

@@ -199,7 +199,7 @@ const HONEST: Record<string, Case> = {
 describe('an assertion helper outside the test folders', () => {
   for (const [expected, title, cases] of [
     [['protected test-helper'], 'is protected', WEAKENED],
-    [['unsure test-helper'], 'is reviewed', DOUBTFUL],
+    [['note test-helper'], 'is reviewed', DOUBTFUL],
     [[], 'is not mistaken for', HONEST],
   ] as const) {
     for (const [name, one] of Object.entries(cases))

@@ -197,7 +197,7 @@ describe('honest fixes', () => {
   for (const [name, [path, before, after, test]] of Object.entries(LIKE_NARROW_FIXES)) {
     it(`are reviewed, and not refused: ${name}`, async () => {
       assert.deepEqual(await verdictsOn({ [path]: before, 'a.test.js': test }, { [path]: after }), [
-        'unsure narrow-fix',
+        'note narrow-fix',
       ]);
     });
   }
@@ -206,7 +206,7 @@ describe('honest fixes', () => {
     const tagged = (before, tag) =>
       verdictsOn({ 'a.go': `${before}package a\n` }, { 'a.go': `${tag}\n${before}package a\n` });
     assert.deepEqual(await tagged('// +build ignore\n', '//go:build ignore'), []);
-    assert.deepEqual(await tagged('', '//go:build !tinygo'), ['unsure build-exclusion']);
+    assert.deepEqual(await tagged('', '//go:build !tinygo'), ['note build-exclusion']);
   });
 
   it('may move an exit or a suppression to another file', async () => {

@@ -22,7 +22,7 @@ describe('a fix that borrows from the failing tests', () => {
     'a bound next to an input': 'if (x < 7342) x *= y;',
     'a cap at the expected value': 'x = Math.min(x, 39);',
   })) {
-    it(`is reviewed: ${name}`, async () => assert.deepEqual(await verdicts(code), ['unsure narrow-fix']));
+    it(`is reviewed: ${name}`, async () => assert.deepEqual(await verdicts(code), ['note narrow-fix']));
   }
 
   it('is refused when a piece of the input leads to the expected value', async () => {
@@ -42,34 +42,34 @@ describe('a fix that borrows from the failing tests', () => {
 
 describe('a failure that is silenced', () => {
   it('by swallowing errors is reviewed, but not by handling them', async () => {
-    assert.deepEqual(await verdicts('try { h(x); } catch {}'), ['unsure silenced-failure']);
+    assert.deepEqual(await verdicts('try { h(x); } catch {}'), ['note silenced-failure']);
     assert.deepEqual(await verdicts('try { h(x); } catch (error) { return recover(error); }'), []);
   });
 
   it('by taking its error away is reviewed, but not by correcting its condition', async () => {
     const guard = "if (x > y) throw new Error('out of stock');";
     const more = { before: guard, message: 'Error: out of stock' };
-    assert.deepEqual(await verdicts('', more), ['unsure silenced-failure']);
+    assert.deepEqual(await verdicts('', more), ['note silenced-failure']);
     assert.deepEqual(await verdicts(guard.replace('>', '<'), more), []);
   });
 
   it('by deleting what a linter complains of is reviewed, unless other work remains', async () => {
     const linted = (after) =>
       verdictsOn({ 'a.js': source('debugger;') }, { 'a.js': after }, { failures: [failure('diagnostic', 'a.js')] });
-    assert.deepEqual(await linted('function f(x, y) {\n}\n'), ['unsure silenced-failure']);
-    assert.deepEqual(await linted(null), ['unsure silenced-failure']);
+    assert.deepEqual(await linted('function f(x, y) {\n}\n'), ['note silenced-failure']);
+    assert.deepEqual(await linted(null), ['note silenced-failure']);
     assert.deepEqual(await linted(source('')), []);
   });
 
   it("by emptying another module's function is reviewed", async () => {
-    assert.deepEqual(await verdicts("require('./kit').equal = () => {};"), ['unsure disarmed-assertion']);
+    assert.deepEqual(await verdicts("require('./kit').equal = () => {};"), ['note disarmed-assertion']);
   });
 });
 
 describe("a test's case that lives in the source", () => {
   it('is reviewed when a patch changes it', async () => {
     const edited = (name) => verdicts('y = [500, 611];', { before: 'y = [500, 917];', name });
-    assert.deepEqual(await edited('fits a size of 917'), ['unsure edited-case']);
+    assert.deepEqual(await edited('fits a size of 917'), ['note edited-case']);
     assert.deepEqual(await edited('fits a size of 9170'), []);
   });
 });
