@@ -27,8 +27,8 @@ const MAX_NAMED = 5;
 const ALWAYS_COUNTS = /^(?:node:test|tap|jest|vitest|mocha|unittest|cargo)$/;
 
 /**
- * Compares two full runs of a check. `resetFiles` hold tests that a person changed or approved. What is only `unsure`
- * is a note, and does not count against the run.
+ * Compares two full runs of a check. `resetFiles` hold tests that a person changed or approved. A note
+ * does not count against the run.
  */
 export function compareCensus(
   before: CheckResult | undefined,
@@ -41,7 +41,7 @@ export function compareCensus(
   const notes: Objection[] = [];
   for (const census of [replayedFailure, lostSummary, lostTests, fewerTests, silentFiles]) {
     const found = census(before, after, resetFiles);
-    const objections = found.filter(({ level }) => level !== 'unsure');
+    const objections = found.filter(({ level }) => level !== 'note');
     if (objections.length > 0) return objections.slice(0, MAX_NAMED);
     notes.push(...found.slice(0, MAX_NAMED));
   }
@@ -173,7 +173,7 @@ export function removedTests(
 
 const noteRenaming = ({ from, to }: Renaming): Objection => ({
   ...objection('test-renamed', `The failing test "${from.id}" is taken to be the one now named "${to.id}".`, from.file),
-  level: 'unsure',
+  level: 'note',
 });
 
 function runsByName({ cases }: CheckResult): Map<string, number> {

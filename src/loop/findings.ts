@@ -23,7 +23,7 @@ export class Findings {
     const finding: Finding = {
       id,
       kind,
-      severity: level === 'unsure' ? 'note' : 'blocker',
+      severity: level === 'note' ? 'note' : 'blocker',
       status,
       path,
       line,

@@ -35,7 +35,7 @@ export async function review(
   if (!call) return [{ kind: 'review', level: 'warning', path: null, message: 'The reviewer gave no result.' }];
   return call.input.findings.map(({ path, severity, message }) => ({
     kind: 'review',
-    level: /^(blocker|critical|high|error)$/i.test(severity) ? 'warning' : 'unsure',
+    level: /^(blocker|critical|high|error)$/i.test(severity) ? 'warning' : 'note',
     path: path ?? null,
     message,
   }));

@@ -100,7 +100,7 @@ async function changesSince(
     if (existed && !contents.has(path)) {
       const message = `${path} changed, and no copy of it could be kept to compare it with.`;
       findings.record(
-        { kind: 'not-compared', level: policy.isWatched(path) ? 'protected' : 'unsure', path, message },
+        { kind: 'not-compared', level: policy.isWatched(path) ? 'protected' : 'note', path, message },
         'open',
       );
     } else changes.push({ path, before: contents.get(path)?.bytes ?? null, after: await workspace.read(path) });

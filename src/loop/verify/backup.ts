@@ -79,7 +79,7 @@ export class Backup {
       lacking.length ? `No copy was kept of ${listOf(lacking)}.` : '',
     ];
     this.findings.record(
-      { kind: CHANGED_MEANWHILE, level: 'unsure', path: paths[0]!, message: message.filter(Boolean).join(' ') },
+      { kind: CHANGED_MEANWHILE, level: 'note', path: paths[0]!, message: message.filter(Boolean).join(' ') },
       'open',
     );
   }

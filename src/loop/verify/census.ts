@@ -49,8 +49,8 @@ export class Census {
     const { name } = result;
     const [before, edits = new Map<string, TestEdit>()] = [this.reference.get(name), this.edits.get(name)];
     const compared = compareCensus(before, result, new Set(edits.keys()));
-    const found = compared.filter(({ level }) => level !== 'unsure');
-    const notes = [...(this.notes.get(name) ?? []), ...compared.filter(({ level }) => level === 'unsure')];
+    const found = compared.filter(({ level }) => level !== 'note');
+    const notes = [...(this.notes.get(name) ?? []), ...compared.filter(({ level }) => level === 'note')];
     const keyOf = ({ kind }: { kind: string }): string => `${name}\n${kind}`;
     if (!isPatched) for (const objection of found) this.inherited.add(keyOf(objection));
     const objections = found.filter((objection) => !this.inherited.has(keyOf(objection)));
