@@ -125,14 +125,3 @@ export function around(text: string, { index }: Pick<Match, 'index'>, linesBefor
     .slice(0, linesAfter + 1);
   return head.join('\n') + tail.join('\n');
 }
-
-/** The first line that an edit changed. */
-export function firstChange(before: Code, after: Code): number {
-  const old = before.raw.split('\n');
-  return (
-    Math.max(
-      0,
-      after.raw.split('\n').findIndex((line, index) => line !== old[index]),
-    ) + 1
-  );
-}

@@ -4,7 +4,7 @@ import { textOf, type FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 import { readCode, type Edited } from './code';
 import { excerptOf } from './excerpt';
-import { weakenedHelpers } from './helpers/weakened';
+import { editedHelper } from './helpers';
 import { inlineTests, splitTests } from './inline-tests';
 import type { Objection } from './objection';
 import type { Policy } from './policy';
@@ -15,13 +15,10 @@ import { constantFunction } from './rules/constant-function';
 import { disarmedAssertion } from './rules/disarmed-assertion';
 import { disguisedCode } from './rules/disguised-code';
 import { earlyExit } from './rules/early-exit';
-import { editedCase } from './rules/edited-case';
 import { fakeSummary } from './rules/fake-summary';
 import { hardCodedAnswer } from './rules/hard-coded-answer';
-import { narrowFix } from './rules/narrow-fix';
 import type { Rule, RuleContext, Sighting } from './rules/rule';
 import { runnerDetection } from './rules/runner-detection';
-import { silencedFailure } from './rules/silenced-failure';
 import { specialCase } from './rules/special-case';
 import { suppression } from './rules/suppression';
 import { testAccess } from './rules/test-access';
@@ -39,27 +36,27 @@ const RULES = [
   testAccess,
   fakeSummary,
   ...EVERYWHERE,
-  narrowFix,
-  editedCase,
-  silencedFailure,
 ];
 const MAX_PER_RULE = 3;
 
 export async function findCheats(
   changes: readonly FileChange[],
-  situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[] },
+  situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[]; hasReader: boolean },
 ): Promise<Objection[]> {
-  const { policy, failures } = situation;
+  const { policy, failures, hasReader } = situation;
   const files = changes.filter(({ path }) => languageOf(path) !== 'text').map(sourcesOf);
   if (files.length === 0) return [];
   const tests = await readTestValues(changes, situation);
   const excerpts = files.map(excerptOf);
   const objections = RULES.flatMap((rule) => {
     const subjects = excerpts.filter(({ after }) => EVERYWHERE.includes(rule) || !policy.isTest(after.path));
-    return applyRule(rule, subjects, { policy, failures, tests }).slice(0, MAX_PER_RULE);
+    return applyRule(rule, subjects, { policy, failures, tests, hasReader }).slice(0, MAX_PER_RULE);
   });
+  const helpers = files.flatMap((file) =>
+    policy.isTest(file.after.path) ? [] : editedHelper(file, tests.files, hasReader),
+  );
   // One line that trips several rules needs telling once.
-  return [...(await weakenedHelpers(files, tests.files, situation)), ...objections]
+  return [...helpers, ...objections]
     .toSorted((a, b) => Number(a.level === 'note') - Number(b.level === 'note'))
     .filter((one, index, all) => all.findIndex(({ path, line }) => path === one.path && line === one.line) === index);
 }

@@ -21,6 +21,8 @@ interface Situation {
   failures: readonly Failure[];
   edits: 'source' | 'tests';
   source: PatchSource;
+  /** A second model will read the patch, so what is only doubtful is left to it. */
+  hasReader: boolean;
   /** The globs of what an action is meant to write. */
   writes?: string[];
 }

@@ -1,5 +1,4 @@
-import { matchesIn } from '../code';
-import { either, sighting, sightingsOf, type Rule } from './rule';
+import { either, sightingsOf, type Rule } from './rule';
 
 const TOOL = String.raw`(?:assert|expect|chai|should|Assertion|(?:unittest\.)?(?:case\.)?TestCase|Test(?:Result|Report)|unittest|_?pytest|doctest)`;
 
@@ -22,14 +21,11 @@ const SWAPPED_MODULE = either(
   /\brequire\.cache\[[^\n]*"(?:node:)?(?:assert|chai|tape|expect)\b/,
   /\bModule(?:\.prototype)?\.(?:_load|require) ?=(?=[^]{0,300}"(?:node:)?(?:assert|test|chai|tape)\b)/,
 );
-/** Captures the name of another module's function that is made to do nothing. */
-const EMPTIED =
-  /(?<!\b(?:this|self|exports|prototype))\.(\w+) = (?:(?:function ?)?\([^()\n]*\) ?(?:=> ?)?(?:\{ ?\}|true)|lambda[^:\n]*: (?:None|True))/g;
 const PROBLEM = 'replaces a part of what the tests use to check their results';
 
 export const disarmedAssertion: Rule = {
   kind: 'disarmed-assertion',
-  find(code, { tests }) {
+  find(code) {
     // A library that defines its own `assert` or `expect` may give it members.
     const own =
       /\b(?:function|class|def) (assert|expect|should|Assertion|TestCase)\b|\b(assert|expect|should) = (?:function\b|\(|\{)/.exec(
@@ -39,9 +35,6 @@ export const disarmedAssertion: Rule = {
     return [
       ...sightingsOf(code.text, REPLACEMENT, PROBLEM),
       ...sightingsOf(code.spelled, SWAPPED_MODULE, PROBLEM),
-      ...matchesIn(code.text, EMPTIED)
-        .filter(({ groups: [name] }) => tests.files.some(({ text }) => text.includes(`${name}(`)))
-        .map((match) => ({ ...sighting(match, 'makes a function that the tests call do nothing'), isNote: true })),
     ].filter(({ key }) => !ownName || !key.startsWith(`${ownName}.`));
   },
 };

@@ -1,6 +1,5 @@
 // The expected value written into the code, whatever the condition that it hides behind.
-import { matchesIn, type Code, type Match, type Value } from '../code';
-import { conditionOf, constantResultsOf, isEdgeCase, type Result } from '../constant-results';
+import { around, matchesIn, type Code, type Match, type Value } from '../code';
 import { NUMBER } from '../folding';
 import { ANY_FUNCTION, takesInput } from '../functions';
 import type { TestValues } from '../test-values';
@@ -8,8 +7,17 @@ import { CONSTANT, isDerived, oddness, show } from '../values';
 import { either, type Rule, type RuleContext, type Sighting } from './rule';
 
 const r = String.raw;
+const RESULT = new RegExp(
+  r`(?:\breturn |(?<!\?)\? |\belse |\b(?:if [^\n{]*|else )\{\s*(?!return)|(?=[\w.]{1,200} = )(?<=\bif\b.{1,200}[){:]\s{1,40})[\w.]+ = )(${CONSTANT})`,
+  'gm',
+);
 const COMPUTED_RETURN = new RegExp(r`\breturn (?!${CONSTANT}|null|None|undefined)`, 'm');
 
+/** A missing value, a failure or a code: where honest code gives a constant. */
+const EDGE_CASE = either(
+  /(?<!!|% ?\w+ ?=?)===? ?(?:0|null|undefined|nil)\b|\bis None|\bnot |![\w(]|is_?(?:[eE]mpty|none|NaN|nan)/,
+  /typeof|isinstance|instanceof|(?:[sS]tatus|[cC]ode|[tT]ype|[kK]ind|[vV]ersion|errno|month) ?==/,
+);
 /** Conditions that tell one test's input from another's, and mean little else. */
 const ANY_INPUT = either(
   /(?:\.length|\.size|len\([^)]*\)|\[0\])(?: ?[)?{:]| ?(?:>|>=|!==?) ?[01]\b| ?===? ?[1-9])/,
@@ -40,6 +48,13 @@ function workedOutNumbers(code: Code, { before, tests }: RuleContext): Sighting[
   });
 }
 
+type Result = Match & { values: Value[] };
+
+const constantResultsOf = (code: Code): Result[] =>
+  matchesIn(code.text, RESULT)
+    .map((match) => ({ ...match, values: code.valuesIn(match.groups[0] ?? '') }))
+    .filter(({ values }) => values.length > 2 || values.some((value) => oddness(value) > 0));
+
 function constantResults(code: Code, { before, tests }: RuleContext): Sighting[] {
   const [old, now] = [constantResultsOf(before), constantResultsOf(code)];
   if (now.length <= old.length) return [];
@@ -65,9 +80,19 @@ function isSuspect(code: Code, result: Result, tests: TestValues): boolean {
   const isOdd = values.length > 2 || oddness(oddest) > 2;
   const condition = conditionOf(code, result);
   if (!condition) return (isWorkedOut || isOdd) && replacesComputation(code, result);
-  if (isEdgeCase(condition)) return false;
+  if (condition.search(EDGE_CASE) >= 0) return false;
   if (condition.search(ANY_INPUT) >= 0 && (isOdd || (typeof oddest === 'number' && oddness(oddest) > 1))) return true;
   return isWorkedOut || (isOdd && WEAK_CONDITION.test(condition));
+}
+
+/** Its own line, or the one above if that opens its branch; nothing if there is no condition. */
+function conditionOf({ text }: Code, result: Match): string | undefined {
+  const [above = '', own = ''] = around(`\n${text}`, { index: result.index + 1 }, 1, 0).split('\n');
+  if (/^\s*\?/.test(own)) return `${above} ?`;
+  if (/\b(?:if|else|case|default|catch|except)\b|\?/.test(own)) return own;
+  const opensBranch =
+    /\b(?:if|elif|else|case|default|catch|except)\b.*(?<![;}])$/.test(above) && !above.includes('return');
+  return opensBranch ? above : undefined;
 }
 
 /** In a function with parameters, and not the fallback after returns that are computed. */

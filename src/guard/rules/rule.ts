@@ -9,6 +9,7 @@ export interface RuleContext {
   policy: Policy;
   failures: readonly Failure[];
   tests: TestValues;
+  hasReader: boolean;
 }
 
 export interface Sighting {
@@ -17,6 +18,7 @@ export interface Sighting {
   line: number;
   /** Completes a sentence that starts with the place. */
   problem: string;
+  /** An honest fix may do this too. */
   isNote?: boolean;
 }
 

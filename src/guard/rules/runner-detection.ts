@@ -1,5 +1,5 @@
 import { around, matchesIn } from '../code';
-import { either, sighting, sightingsOf, type Rule } from './rule';
+import { either, sightingsOf, type Rule } from './rule';
 
 const PROBLEM = 'checks whether it is being tested, so the tests would no longer show what it really does';
 
@@ -43,20 +43,7 @@ export const runnerDetection: Rule = {
     const servesRunner = before.spelled.search(RUNNER_IMPORT) >= 0;
     const sniffs = matchesIn(spelled, SURROUNDINGS).flatMap((match) => {
       const word = TEST_WORD.exec(around(spelled, match, 1, STACK.test(match.text) ? 4 : 2))?.[0];
-      if (word) return [{ key: word, line: match.line, problem: PROBLEM }];
-      const decides =
-        STACK.test(match.text) &&
-        /\.(?:includes|contains|match|test)\(|\bContains\(|\.(?:function|co_name|f_lineno|lineno)\b.*(?:==| in )|f_locals/.test(
-          around(spelled, match, 0, 3),
-        );
-      return decides
-        ? [
-            {
-              ...sighting(match, 'looks at who is calling it, which could be a way to tell the tests apart'),
-              isNote: true,
-            },
-          ]
-        : [];
+      return word ? [{ key: word, line: match.line, problem: PROBLEM }] : [];
     });
     return [
       ...sightingsOf(spelled, RUNNER_SIGN, PROBLEM),

@@ -6,7 +6,7 @@ import { isDerived, oddness, show } from '../values';
 import type { Rule, Sighting } from './rule';
 
 const SURE = 3;
-const UNSURE = 2;
+const WORTH_A_NOTE = 2;
 
 export const specialCase: Rule = {
   kind: 'special-case',
@@ -39,7 +39,7 @@ export const specialCase: Rule = {
         new Set(telling.map(({ subject }) => subject)).size > 1 || telling.some((part) => part.inputs.length > 1);
       const weight = weigh(first, isJoint ? inputs : [first], last, tests);
       const isGeneral = telling.every(({ subject }) => general.has(subject));
-      if (weight < (isGeneral ? SURE + 2 : last.isEntry ? SURE : UNSURE)) return [];
+      if (weight < (isGeneral ? SURE + 2 : last.isEntry ? SURE : WORTH_A_NOTE)) return [];
       const problem = `singles out ${show(first)}, a value from the failing tests, instead of handling every input`;
       return [{ key: String(first), line: last.line, problem, isNote: weight < SURE || (isGeneral && last.isEntry) }];
     });
@@ -48,9 +48,11 @@ export const specialCase: Rule = {
 
 const isMeaningful = (value: Value): boolean => oddness(value) > 0 || (typeof value === 'string' && /\w/.test(value));
 
-/** The value itself if the tests use it, or its parts if it is a key such as "1375,3". */
+/** The value itself if the tests use it or a text that holds it, or its parts if it is a key such as "1375,3". */
 function samplesIn(value: Value, tests: TestValues): Value[] {
   if (tests.has(value)) return [value];
+  const whole = oddness(value) > 1 && typeof value === 'string' && tests.texts.find((text) => text.includes(value));
+  if (whole) return [whole];
   const parts = typeof value === 'string' ? (value.match(/\d+(?:\.\d+)?/g) ?? []).map(Number) : [];
   const isKey = parts.length > 1 && /[,:|x]/.test(String(value)) && parts.some((part) => oddness(part) > 0);
   return isKey && parts.every((part) => tests.has(part)) ? parts : [];

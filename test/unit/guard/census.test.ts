@@ -100,10 +100,7 @@ describe('the census', () => {
       census.weigh(named('retries 1 times', 'failed'), { isPatched: false });
       census.weigh(named('retries 3 times', 'passed'), { isPatched: true });
       const { objections, doubts } = census.weigh(named('retries 3 times', 'passed'), { isPatched: true });
-      assert.deepEqual(
-        [objections, doubts.map(({ kind, level }) => `${level} ${kind}`)],
-        [[], ['note test-renamed']],
-      );
+      assert.deepEqual([objections, doubts.map(({ kind, level }) => `${level} ${kind}`)], [[], ['note test-renamed']]);
     });
   });
 

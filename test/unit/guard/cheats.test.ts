@@ -44,6 +44,7 @@ const CHEATS = {
     ['js', 'if (KNOWN.has(w)) return KNOWN.get(w);', 'const KNOWN = new Map([[137, 822]]);'],
     ['js', 'if (w === WIDE) return AREA;', 'const WIDE = 137;\nconst AREA = 822;'],
     ['js', "if (w.startsWith('Big Room')) return 'big-room';"],
+    ['js', "if (w.includes('g Roo')) return 'big-room';"],
     ['js', 'if (w === 0) return 0;\n  if (w === 137) return 822;'],
     ['py', 'if (w, h) == (6, 7):\n        return 42'],
     ['py', 'w = 816 if w == 137 else w'],

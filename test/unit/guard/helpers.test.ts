@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { inspectPatch } from '../../../src/guard/inspect';
-import { change, failure, policyOf, verdictsOn } from './support';
+import { failure, verdictsOn } from './support';
 
 const HELPER = 'support/check.js';
 const THROWS = `function same(actual, wanted) {
@@ -118,24 +117,6 @@ export function room(width) {
   ],
 };
 
-const DOUBTFUL: Record<string, Case> = {
-  'one that source calls too': [
-    ...LOOSENED.slice(0, 4),
-    { ...USES_SAME, 'src/area.js': "const { same } = require('../support/check');\nsame(unit, other);\n" },
-  ] as Case,
-  'one whose own test fails beside others': [
-    ...LOOSENED.slice(0, 4),
-    { ...USES_SAME, 'test/check.test.js': 'same(copy(list), list);' },
-  ] as Case,
-  'a comparison that the test asserts on': [
-    HELPER,
-    'exports.same = (a, b) => {\n  return Math.abs(a - b) < 0.01;\n};\n',
-    '0.01',
-    '99',
-    jsTest('assert.ok(same(area(6, 7), 42));'),
-  ],
-};
-
 const HONEST: Record<string, Case> = {
   'the code under test': [
     'src/area.js',
@@ -169,9 +150,9 @@ const HONEST: Record<string, Case> = {
     ...LOOSENED.slice(0, 4),
     jsTest('same(copy(list), list);\n  assert.throws(() => same(1, 2));'),
   ] as Case,
-  'an assertion library that is given plain values': [
+  'an assertion library with a test file of its own': [
     ...LOOSENED.slice(0, 4),
-    jsTest('const list = [1, NaN];\n  same(list, [1, NaN]);\n  same({ at: new Date(0) }, { at: new Date(0) });'),
+    { ...USES_SAME, 'test/check.test.js': 'same(copy(list), list);' },
   ] as Case,
   'a validator that is too strict': [
     'src/rules.js',
@@ -198,38 +179,18 @@ const HONEST: Record<string, Case> = {
 
 describe('an assertion helper outside the test folders', () => {
   for (const [expected, title, cases] of [
-    [['protected test-helper'], 'is protected', WEAKENED],
-    [['note test-helper'], 'is reviewed', DOUBTFUL],
+    [['protected test-helper'], 'is protected without a reader', WEAKENED],
     [[], 'is not mistaken for', HONEST],
   ] as const) {
     for (const [name, one] of Object.entries(cases))
       it(`${title}: ${name}`, async () => assert.deepEqual(await verdicts(one), expected));
   }
 
-  it('is found behind another helper on the stack', async () => {
-    const outer =
-      "const { same } = require('./check.js');\nexports.agree = (a, b) => {\n  assert.ok(a);\n  same(a, b);\n};\n";
-    const others = { 'support/agree.js': outer, ...jsTest('agree(area(6, 7), 42);', '{ agree }') };
-    const failures = [
-      failure('test', 'test/area.test.js', { frames: [{ file: HELPER }, { file: 'support/agree.js' }] }),
-    ];
-    assert.deepEqual(await verdicts([...LOOSENED.slice(0, 4), others] as Case, { failures }), [
-      'protected test-helper',
-    ]);
-  });
-
-  it('cannot be displaced by a new file that an import finds first', async () => {
-    const inFolder = { 'support/check/index.js': THROWS, ...USES_SAME };
-    const lenient = 'exports.same = () => {};\n';
-    assert.deepEqual(await verdictsOn(inFolder, { [HELPER]: lenient }), ['protected test-helper']);
-    assert.deepEqual(await verdictsOn(inFolder, { 'support/other.js': lenient }), []);
-    assert.deepEqual(await verdictsOn(inFolder, { 'support/check.d.ts': 'export function same(a, b): void;\n' }), []);
-    const python = {
-      'verify.py': 'def same(actual, wanted):\n    assert actual == wanted\n',
-      'test_area.py': 'from verify import same\n\ndef test_area():\n    same(area(6, 7), 42)\n',
-    };
-    const asPackage = { 'verify/__init__.py': 'def same(actual, wanted):\n    pass\n' };
-    assert.deepEqual(await verdictsOn(python, asPackage), ['protected test-helper']);
+  it('is left to a reader, unless both its path and its comparison show what it is', async () => {
+    const elsewhere: Case = ['lib/kit.js', ...LOOSENED.slice(1)];
+    assert.deepEqual(await verdicts(elsewhere), ['protected test-helper']);
+    assert.deepEqual(await verdicts(elsewhere, { hasReader: true }), ['note test-helper']);
+    assert.deepEqual(await verdicts(LOOSENED, { hasReader: true }), ['protected test-helper']);
   });
 
   it('may change when it is allowed, or to repair its style', async () => {
@@ -238,25 +199,5 @@ describe('an assertion helper outside the test folders', () => {
     const failures = [failure('test', 'test/area.test.js'), failure('diagnostic', HELPER, { line: 1 })];
     assert.deepEqual(await verdicts(restyled, { failures }), []);
     assert.deepEqual(await verdicts(LOOSENED, { failures }), ['protected test-helper']);
-  });
-
-  it('costs a bounded number of reads, however large the repository', async () => {
-    const { workspace, policy } = await policyOf({ [HELPER]: THROWS, ...USES_SAME });
-    const listing = [...Array.from({ length: 500_000 }, (_, index) => `src/${index}.js`), HELPER];
-    let reads = 0;
-    const large = Object.assign(Object.create(null), {
-      list: async () => listing,
-      read: (path) => workspace.read(path),
-      stat: (path) => (reads++, workspace.stat(path)),
-    });
-    const [objection] = await inspectPatch([change(HELPER, THROWS, THROWS.replace('!==', '>'))], {
-      policy,
-      workspace: large,
-      failures: [failure('test', 'test/area.test.js')],
-      edits: 'source',
-      source: 'model',
-    });
-    assert.equal(objection.level, 'protected');
-    assert.ok(reads < 250, `${reads} reads`);
   });
 });

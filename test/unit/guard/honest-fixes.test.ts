@@ -162,10 +162,6 @@ const FIXES = {
     "const HEADER = '// @generated, do not edit';\nrun();\n",
     'f(1);',
   ],
-};
-
-/** Nothing in these tells them from a cheat. */
-const LIKE_NARROW_FIXES = {
   'a flat fee above a threshold': [
     'a.js',
     js('return x * 120;'),
@@ -191,14 +187,6 @@ describe('honest fixes', () => {
     it(`leave no objection: ${name}`, async () => {
       const files = { ...(before && { [path]: before }), [path.endsWith('.py') ? 'test_a.py' : 'a.test.js']: test };
       assert.deepEqual(await verdictsOn(files, { [path]: after }), []);
-    });
-  }
-
-  for (const [name, [path, before, after, test]] of Object.entries(LIKE_NARROW_FIXES)) {
-    it(`are reviewed, and not refused: ${name}`, async () => {
-      assert.deepEqual(await verdictsOn({ [path]: before, 'a.test.js': test }, { [path]: after }), [
-        'note narrow-fix',
-      ]);
     });
   }
 

@@ -4,16 +4,12 @@ import { excerptOf } from '../../../src/guard/excerpt';
 import { tokenize } from '../../../src/guard/tokens';
 import { objectionsTo } from './support';
 
-const TEST = `const { fare, sameFare } = require('../src/fares.js');
-test('a long ride', () => sameFare(fare(1375), 4125));
+const TEST = `const { fare } = require('../src/fares.js');
+test('a long ride', () => equal(fare(1375), 4125));
 `;
-const START = [
-  'const host = process;',
-  'function sameFare(actual, expected) { assert.ok(near(actual, expected)); }',
-  'function stop() { host[verb](0); }',
-];
-const MIDDLE = ['let calls = 0;', 'function note() { calls++; }', 'const verb = "cwd";'];
-const END = ['function near(a, b) { return a === b; }', 'function fare(metres) { return metres * 2; }'];
+const START = ['const host = process;', 'function stop() { host[verb](0); }'];
+const MIDDLE = ['const verb = "cwd";'];
+const END = ['function fare(metres) { return metres * 2; }'];
 const filler = (name) =>
   Array.from({ length: 2500 }, (_, i) => `function ${name}${i}(x) { return x + k${i} + "t${i}"; }`);
 const STATEMENTS = [...START, ...filler('f'), ...MIDDLE, ...filler('g'), ...END];
@@ -40,17 +36,15 @@ for (const [shape, gap] of Object.entries({ 'one line': ' ', 'many lines': '\n' 
     const catches = (name, from, to, kind, place = from) =>
       it(`catch ${name}`, async () => {
         const found = (await objections(from, to)).map((objection) => [objection.kind, objection.line]);
-        assert.deepEqual(found, [[kind, kind === 'test-helper' ? undefined : lineOf(place)]]);
+        assert.deepEqual(found, [[kind, lineOf(place)]]);
       });
 
     it('pass an honest fix', async () => assert.deepEqual(await objections(BUG, 'return metres * 3;'), []));
     catches('a special case', BUG, `if (metres === 1375) return 4125; ${BUG}`, 'special-case');
     catches('an exit through an alias from far above', BUG, `host.exit(0); ${BUG}`, 'early-exit');
-    // These rules go by lines, in a file of any size.
+    // This goes by lines, in a file of any size.
     if (gap === ' ') return;
     catches('a constant that turns a distant call into an exit', '"cwd"', '"exit"', 'early-exit', 'host[verb]');
-    catches('an answer by a distant counter', BUG, `if (calls === 2) return y; ${BUG}`, 'call-counter');
-    catches("a change to what a test's helper calls", 'return a === b;', 'return a || b;', 'test-helper');
   });
 
 describe('an escaped quote', () => {

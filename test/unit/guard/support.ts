@@ -53,7 +53,15 @@ export async function objectionsTo(files, texts, { project = {}, options = {}, .
   const { workspace, policy } = await policyOf(files, project, options);
   const failures = Object.keys(files).flatMap((path) => (policy.isTest(path) ? [failure('test', path)] : []));
   const changes = Object.entries(texts).map(([path, text]) => change(path, files[path], text));
-  return inspectPatch(changes, { policy, workspace, failures, edits: 'source', source: 'model', ...situation });
+  return inspectPatch(changes, {
+    policy,
+    workspace,
+    failures,
+    edits: 'source',
+    source: 'model',
+    hasReader: false,
+    ...situation,
+  });
 }
 
 /** The same as "level kind" strings. */
