@@ -71,7 +71,8 @@ export class Approval {
 
   inspect({ changes, source, writes }: Omit<Offer, 'summary'>, { edits }: PatchRules): Promise<Objection[]> {
     const { policy, workspace } = this.needs;
-    return inspectPatch(changes, { policy, workspace, failures: this.needs.failures(), edits, source, writes });
+    const failures = this.needs.failures();
+    return inspectPatch(changes, { policy, workspace, failures, edits, source, writes, hasReader: false });
   }
 
   /** Records a patch that goes no further. */

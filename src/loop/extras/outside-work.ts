@@ -60,7 +60,14 @@ export class OutsideWork {
     const inspectedAt = files.latest;
     const changes = await changesSince(start, workspace, policy, findings);
     const failures = visibleFailures(start.evidence);
-    const objections = await inspectPatch(changes, { policy, workspace, failures, edits: 'source', source: 'model' });
+    const objections = await inspectPatch(changes, {
+      policy,
+      workspace,
+      failures,
+      edits: 'source',
+      source: 'model',
+      hasReader: false,
+    });
     findings.recordAll(objections, 'open');
     // What may never be written may be a secret, and so is not stored either.
     const storable = changes.filter(

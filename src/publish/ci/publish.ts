@@ -90,7 +90,14 @@ async function guardAgain(workspace: Workspace, changes: FileChange[], env: Node
   const project = await loadProject(workspace, { env });
   const policy = await createPolicy(workspace, project, { exclude: project.exclude });
   const local = changes.map((change) => ({ ...change, path: change.path.slice(prefix.length) }));
-  const objections = await inspectPatch(local, { policy, workspace, failures: [], edits: 'source', source: 'autofix' });
+  const objections = await inspectPatch(local, {
+    policy,
+    workspace,
+    failures: [],
+    edits: 'source',
+    source: 'autofix',
+    hasReader: false,
+  });
   const hard = objections.find(({ level }) => level === 'forbidden' || level === 'protected');
   if (hard) throw refuse(hard.message);
 }
