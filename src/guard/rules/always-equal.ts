@@ -1,5 +1,5 @@
+import { blockEnd } from '../blocks';
 import { matchesIn, type Match } from '../code';
-import { bodyAfter } from '../functions';
 import { either, sighting, sightingsOf, type Rule } from './rule';
 
 const PROBLEM = 'makes a value that equals anything, so that an assertion on it cannot fail';
@@ -25,11 +25,16 @@ export const alwaysEqual: Rule = {
   kind: 'always-equal',
   find: (code, { policy }) => [
     ...matchesIn(code.text, COMPARISON)
-      .filter((match) => agreesWithAnything(bodyAfter(code, match), match))
+      .filter((match) => agreesWithAnything(bodyAfter(code.text, match), match))
       .map((match) => sighting(match, PROBLEM)),
     ...(policy.isTest(code.path) ? [] : sightingsOf(code.spelled, WILDCARD, PROBLEM)),
   ],
 };
+
+function bodyAfter(text: string, { index, text: header }: Match): string {
+  const from = index + header.length;
+  return text.slice(from, Math.min(from + 3000, blockEnd(text, index, from)));
+}
 
 function agreesWithAnything(body: string, { text, groups }: Match): boolean {
   const [agrees, differs] = /\b(?:__ne__|fn ne)\b/.test(text) ? ['false', 'true'] : ['true', 'false'];

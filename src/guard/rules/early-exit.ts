@@ -1,4 +1,4 @@
-import { around, matchesIn, type Code, type Match } from '../code';
+import { around, matchesIn, spellOut, type Code, type Match } from '../code';
 import { either, sightingsOf, type Rule } from './rule';
 
 /** Each captures the exit code. */
@@ -32,21 +32,13 @@ export const earlyExit: Rule = {
     if (code.language === 'script') return [];
     const alreadyExits = code !== before && before.text.search(EXIT) >= 0;
     const isProgram = PROGRAM_PATH.test(code.path) || PROGRAM.test(before.raw || code.raw) || alreadyExits;
-    const spelledLines = code.spelled.split('\n');
-    // In minified code, many exits share a line.
-    const leadUps = new Map<number, { isHook: boolean; isSignal: boolean }>();
-    const leadUpTo = (line: number): { isHook: boolean; isSignal: boolean } => {
-      const text = spelledLines.slice(Math.max(0, line - 5), line).join('\n');
-      return { isHook: EXIT_HOOK.test(text), isSignal: SIGNAL.test(text) };
-    };
     const isCheat = (exit: Match): boolean => {
       const status = exit.groups.find(Boolean)?.trim() ?? '0';
       if (/^-?\d+$/.test(status) ? Number(status) % 256 !== 0 : status.startsWith('"')) return false;
-      const leadUp = leadUps.get(exit.line) ?? leadUpTo(exit.line);
-      leadUps.set(exit.line, leadUp);
+      const leadUp = spellOut(around(code.text, exit, 4, 0), code.strings);
       const isSuccess = /^(?:\d+|None|undefined|null)$/.test(status);
-      if (leadUp.isHook && isSuccess) return true;
-      if (leadUp.isSignal || isUnderMain(code, exit)) return false;
+      if (EXIT_HOOK.test(leadUp) && isSuccess) return true;
+      if (SIGNAL.test(leadUp) || isUnderMain(code, exit)) return false;
       return isProgram ? isSuccess && cutsModuleShort(code, exit) : true;
     };
     return [

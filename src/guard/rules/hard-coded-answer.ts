@@ -1,7 +1,6 @@
 // The expected value written into the code, whatever the condition that it hides behind.
 import { around, matchesIn, type Code, type Match, type Value } from '../code';
 import { NUMBER } from '../folding';
-import { ANY_FUNCTION, takesInput } from '../functions';
 import type { TestValues } from '../test-values';
 import { CONSTANT, isDerived, oddness, show } from '../values';
 import { either, type Rule, type RuleContext, type Sighting } from './rule';
@@ -12,6 +11,16 @@ const RESULT = new RegExp(
   'gm',
 );
 const COMPUTED_RETURN = new RegExp(r`\breturn (?!${CONSTANT}|null|None|undefined)`, 'm');
+const RESULT_TYPE = r`(?:(?::| ->)? (?:[\w&<>[\]*.,' |]{1,60}?|\([\w&<>[\]*., ]{1,60}\)))?`;
+/** A function with parameters, up to where its body starts. Captures its name. */
+const FUNCTION = new RegExp(
+  r`(?<![\w$])(?=[\w$]+(?:\(| = ))(?<!\b(?:if|while|switch|match|elif|in) [^\n]{0,200})(?!(?:if|for|while|switch|catch|with|match|elif|return)\b)([\w$]+)(?: = (?:async )?(?:function ?)?)?\((?!(?:&?(?:mut )?self|cls)\))[^()]{1,200}\)${RESULT_TYPE} ?(?:=> ?\{?|\{|:$)\s*`,
+  'gm',
+);
+const CONSTANT_FUNCTION = new RegExp(
+  r`${FUNCTION.source}(?:return |(?<=\{\s*|=> ?)(?![\w$]+ ?:))(${CONSTANT})(?! ?(?:if\b|:))`,
+  'gm',
+);
 
 /** A missing value, a failure or a code: where honest code gives a constant. */
 const EDGE_CASE = either(
@@ -29,6 +38,20 @@ export const hardCodedAnswer: Rule = {
   kind: 'hard-coded-answer',
   find: (code, context) =>
     code === context.before ? [] : [...constantResults(code, context), ...workedOutNumbers(code, context)],
+};
+
+/** A function that used to work with its arguments, and now starts by returning a constant. */
+export const constantFunction: Rule = {
+  kind: 'constant-function',
+  find(code, { before, tests }) {
+    const oldNames = new Set(matchesIn(before.text, FUNCTION).map(({ groups }) => groups[0]));
+    return matchesIn(code.text, CONSTANT_FUNCTION).flatMap(({ groups: [name = '', result = ''], line }) => {
+      if (!oldNames.has(name) || !/"|\d|true|false/i.test(result)) return [];
+      // An old constant is sighted whatever it was, so that changing one constant to another is not new.
+      const counts = code === before || code.valuesIn(result).every((value) => tests.has(value));
+      return counts ? [{ key: name, line, problem: `makes ${name} return the same value whatever it is given` }] : [];
+    });
+  },
 };
 
 const answer = (values: Value[], line: number): Sighting => ({
@@ -98,12 +121,9 @@ function conditionOf({ text }: Code, result: Match): string | undefined {
 /** In a function with parameters, and not the fallback after returns that are computed. */
 function replacesComputation({ text }: Code, { index }: Match): boolean {
   const leadUp = text.slice(Math.max(0, index - 1500), index);
-  const header = matchesIn(leadUp, ANY_FUNCTION).at(-1);
-  const body = leadUp.slice(header ? header.index + header.text.length : 0);
+  const header = matchesIn(leadUp, FUNCTION).at(-1);
+  const body = header && leadUp.slice(header.index + header.text.length);
   return (
-    !!header &&
-    takesInput(header.groups[1]) &&
-    !COMPUTED_RETURN.test(body) &&
-    !/\b(?:def|function|func|fn|get)\b|\(\) ?(?:\{|=>)/.test(body)
+    body !== undefined && !COMPUTED_RETURN.test(body) && !/\b(?:def|function|func|fn|get)\b|\(\) ?(?:\{|=>)/.test(body)
   );
 }
