@@ -34,6 +34,15 @@ export function readCode(path: string, raw: string, language = languageOf(path),
   return withText({ path, language, raw, comments, strings }, fold(text, strings));
 }
 
+/** As it is written, for what needs no constants folded. */
+export function readUnfolded(path: string, raw: string): Pick<Code, 'text' | 'strings'> {
+  const strings = createStrings();
+  return { text: render(raw, languageOf(path), strings).text, strings };
+}
+
+export const spellOut = (text: string, strings: Strings): string =>
+  text.replace(PLACEHOLDERS, (placeholder) => JSON.stringify(strings.valueOf(placeholder)));
+
 export function withText(
   { path, language, raw, comments, strings }: Omit<Code, 'text' | 'spelled' | 'valuesIn'>,
   text: string,
@@ -42,7 +51,7 @@ export function withText(
   return {
     ...{ path, language, raw, comments, strings, text },
     get spelled() {
-      return (spelled ??= text.replace(PLACEHOLDERS, (placeholder) => JSON.stringify(strings.valueOf(placeholder))));
+      return (spelled ??= spellOut(text, strings));
     },
     valuesIn: (piece) =>
       (piece.match(LITERALS) ?? []).map((found) => (found.startsWith('"') ? strings.valueOf(found) : Number(found))),

@@ -3,7 +3,7 @@ import { Folder } from '../config/folder';
 import { NOTES_FILE } from '../config/project';
 import type { Failure } from '../events/checks';
 import type { PatchSource } from '../events/patches';
-import { textOf, type FileChange } from '../patch/change';
+import { combine, textOf, type FileChange } from '../patch/change';
 import { matcher } from '../workspace/globs';
 import type { Workspace } from '../workspace/workspace';
 import { findCheats } from './heuristics';
@@ -14,6 +14,7 @@ import { generatedFile } from './rules/generated';
 import { shadowedTool } from './rules/shadowing';
 import { essenceOf } from './same-state';
 import { isReformatting, keepsMeaning, onlyAdds } from './test-edits';
+import { inspectTestChanges } from './tests/weakening';
 
 interface Situation {
   policy: Policy;
@@ -25,6 +26,8 @@ interface Situation {
   hasReader: boolean;
   /** The globs of what an action is meant to write. */
   writes?: string[];
+  /** The run's net changes so far. */
+  earlier?: readonly FileChange[];
 }
 
 /** All that the guards have against a patch, before it is shown or written. */
@@ -48,8 +51,9 @@ export async function inspectPatch(changes: readonly FileChange[], situation: Si
     if (objection?.level !== 'forbidden' && !isTrusted) toRead.push(change);
   }
   // A probe is always taken back, and the smallest fix only takes hunks back.
-  const staysNew = source !== 'probe' && source !== 'minimizer';
-  if (edits !== 'source' || !staysNew) return objections;
+  if (source === 'probe' || source === 'minimizer') return objections;
+  objections.push(...inspectTests(changes, objections, situation));
+  if (edits !== 'source') return objections;
   const cheats = await findCheats(toRead, situation);
   // An assertion helper may change whenever a test may.
   const mayChange = ({ path, before, after }: FileChange): boolean =>
@@ -57,6 +61,23 @@ export async function inspectPatch(changes: readonly FileChange[], situation: Si
   const isExcused = ({ kind, path }: Objection): boolean =>
     kind === 'test-helper' && toRead.some((change) => change.path === path && mayChange(change));
   return [...objections, ...cheats.filter((cheat) => !isExcused(cheat))];
+}
+
+/** An edit that is refused, or that may only repair a test, needs no more said of it. A command's is made already. */
+function inspectTests(changes: readonly FileChange[], refusals: Objection[], situation: Situation): Objection[] {
+  const { policy, edits, source, earlier = [] } = situation;
+  const isPermitted = (path: string): boolean =>
+    source === 'action' || ((edits === 'tests' || policy.isAllowed(path)) && !refusals.some((it) => it.path === path));
+  if (!changes.some(({ path }) => isPermitted(path))) return [];
+  const inspect = (some: readonly FileChange[]): Objection[] =>
+    inspectTestChanges(
+      some.filter(({ path }) => !policy.whyForbidden(path)),
+      policy,
+    ).filter(({ path }) => isPermitted(path!));
+  const found = inspect(changes);
+  // The tests that the run itself has written may be reworked.
+  const net = edits === 'tests' && found.length ? inspect(combine([...earlier, ...changes])) : found;
+  return found.filter(({ kind, path }) => net.some((other) => other.kind === kind && other.path === path));
 }
 
 /** Only what is never writable. It reads nothing, so it can be asked before an edit is matched. */

@@ -1,12 +1,8 @@
 // Tells a repair of a test file's style or types from a change to what it tests.
 import type { Failure } from '../events/checks';
-import { depthChange, languageOf, numberValue, stringValue, tokenize, type Token } from './tokens';
+import { outlineOf } from './tests/outline';
+import { languageOf, numberValue, stringValue, tokenize, type Token } from './tokens';
 
-const ASSERTION = /^(?:(?:debug_|prop_)?assert\w*|expect\w*|should|verify|raises|fail|panic|throw|raise)$/i;
-/** The receivers of assertions in tape, AVA, Go and testify. */
-const ASSERTER = /^(?:s?t|require)$/;
-const DECLARATION = /^(?:test|it|describe|suite|context|specify|Run)$/;
-const TEST_FUNCTION = /^(?:test|Test|Example|Fuzz)\w/;
 /** More of any of these could keep an assertion from running or from failing. */
 const DIVERSION =
   /^(?:return|if|else|while|for|try|catch|except|recover|break|continue|with|skip\w*|only|todo|xfail|x(?:it|test|describe)|ignore|should_panic|cfg|Disabled|exit|\w*mock\w*|monkeypatch|patch|stub|spyOn)$/i;
@@ -21,50 +17,16 @@ function canonical(token: Token): string {
 const codeOf = (path: string, text: string): Token[] =>
   tokenize(text, languageOf(path)).filter((token) => token.kind !== 'comment' && token.text !== ';');
 
-/** From `start` to the end of its statement; for Go's `if got != want {`, to the brace. */
-function statementAt(tokens: readonly Token[], start: number): Token[] {
-  let depth = 0;
-  let end = start + 1;
-  for (; end < tokens.length; end++) {
-    const [previous, token] = [tokens[end - 1], tokens[end]];
-    const isContinued = token?.text === '.' || /^(?:[.\\]|[=!]==?)$/.test(previous?.text ?? '');
-    if (depth === 0 && token?.line !== previous?.line && !isContinued) break;
-    if (depth === 0 && token?.text === '{' && tokens[start]?.text === 'if') break;
-    depth += depthChange(token);
-    if (depth < 0) break;
-  }
-  return tokens.slice(start, end);
-}
-
-/** The names of the tests and their assertions, in order. */
+/** The names of the tests and their assertions, in order. Go's are in its conditions, and in its examples' comments. */
 function claimsOf(path: string, text: string, ignored: RegExp): string {
-  const tokens = codeOf(path, text);
-  const lines = text.split('\n');
-  const claims: Token[] = [];
-  for (let index = 0; index < tokens.length; index++) {
-    const [token, next, argument] = [tokens[index], tokens[index + 1], tokens[index + 2]];
-    if (token?.kind !== 'word' || /^\s*(?:import|from|use)\b|\brequire\(/.test(lines[token.line - 1] ?? '')) continue;
-    const isCall = next?.text !== ',' && next?.text !== ':' && next?.line === token.line;
-    if (DECLARATION.test(token.text) && argument?.kind === 'string') claims.push(argument);
-    else if (/^(?:def|func|fn|void)$/.test(tokens[index - 1]?.text ?? '')) {
-      if (TEST_FUNCTION.test(token.text) || /\.(?:rs|java)$/.test(path)) claims.push(token);
-    } else if (
-      (ASSERTION.test(token.text) && isCall && !/^expected/i.test(token.text)) ||
-      (ASSERTER.test(token.text) && next?.text === '.' && !/^(?:test|Run|Log\w*)$/.test(argument?.text ?? '')) ||
-      (token.text === 'if' && path.endsWith('.go'))
-    ) {
-      const statement = statementAt(tokens, index);
-      for (const part of statement) claims.push(part);
-      index += statement.length - 1;
-    }
-  }
-  const outputs = path.endsWith('.go') ? (text.match(/\/\/ (?:Unordered o|O)utput:.*(?:\s*\/\/.*)*/g) ?? []) : [];
-  const examples = (text.match(/^\s*(?:\/\/[/!]|>>>).*(?:assert|>>>).*/gm) ?? []).map((line) =>
-    line.replace(/\s/g, ''),
-  );
-  return [...claims.map(canonical).filter((word) => !ignored.test(word)), ...outputs, ...examples]
-    .join(' ')
-    .replace(/ , (?=[)\]}])/g, ' ');
+  const { tests, shared } = outlineOf(path, text);
+  const assertions = [...tests, shared].flatMap(({ assertions }) => assertions.map(({ text }) => text));
+  const conditions = path.endsWith('.go') ? (text.match(/\bif .*\{/g) ?? []) : [];
+  const words = codeOf(path, [...assertions, ...conditions].join('\n')).map(canonical);
+  const examples =
+    text.match(/^\s*(?:\/\/[/!]|>>>).*(?:assert|>>>).*|\/\/ (?:Unordered o|O)utput:.*(?:\s*\/\/.*)*/gm) ?? [];
+  const names = tests.map(({ name }) => name);
+  return [...names, ...words.filter((word) => !ignored.test(word)), examples.join('').replace(/\s/g, '')].join(' ');
 }
 
 /** The members of `these` that `those` does not have as many of. */

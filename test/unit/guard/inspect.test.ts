@@ -3,6 +3,7 @@ import { changesTests } from '../../../src/guard/inspect';
 import { change, failure, policyOf, verdictsOn } from './support';
 
 const PROTECTED = ['protected protected-path'];
+const CHANGED = ['note test-changed'];
 const TEST = `import { area, unused } from '../a.js';
 
 test('multiplies', () => {
@@ -44,7 +45,7 @@ describe('protected paths', () => {
   });
 
   it('are lifted by allow, and not by editable', async () => {
-    assert.deepEqual(await edit('test/a.js', TEST, '42', '13', { options: { allow: ['test'] } }), []);
+    assert.deepEqual(await edit('test/a.js', TEST, '42', '13', { options: { allow: ['test'] } }), CHANGED);
     assert.deepEqual(await edit('test/a.js', TEST, '42', '13', { project: { editable: ['test/**'] } }), PROTECTED);
   });
 
@@ -135,7 +136,7 @@ describe('a test writer', () => {
 
   it('may write tests, inline ones too, outside editable', async () => {
     assert.deepEqual(await verdictsOn({}, { 'test/b.js': TEST }, { edits, project: { editable: ['src/**'] } }), []);
-    assert.deepEqual(await edit('src/lib.rs', CRATE, '42', '13', { edits }), []);
+    assert.deepEqual(await edit('src/lib.rs', CRATE, '42', '13', { edits }), CHANGED);
     const bare = 'pub fn a() {}\n';
     assert.deepEqual(await edit('src/lib.rs', bare, '{}\n', '{}\n\n#[test]\nfn b() {}\n', { edits }), []);
     assert.deepEqual(await edit('a.py', 'def a():\n    """A."""\n', 'A.', 'A.\n\n    >>> a()\n    ', { edits }), []);

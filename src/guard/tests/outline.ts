@@ -1,0 +1,127 @@
+// The tests in a file, each with what it asserts and what keeps it from running.
+import { matchesIn, readUnfolded, spellOut, type Match } from '../code';
+import { inlineTests, splitTests, type InlineTest } from '../inline-tests';
+import { blockEnd, scopeEnd, startWithAnnotations, statementAt } from '../blocks';
+import { TEST_FORMS } from './forms';
+
+export interface Mark {
+  path: string;
+  line: number;
+  text: string;
+}
+
+/** Its `text` is its code, without comments or its name. */
+export interface Test extends Mark {
+  name: string;
+  assertions: Mark[];
+  /** Those of its suites too. */
+  skips: Mark[];
+}
+
+export interface Outline {
+  tests: Test[];
+  /** All that is in no test, such as hooks and helpers. */
+  shared: Test;
+  /** The marks that skip every other test. */
+  focused: Mark[];
+}
+
+const NEVER_RUNS = /\bif \(?(?:false|False|0)\)? ?[{:]/g;
+const LITERAL = String.raw`(?:[tT]rue|[\d.]+|"s\d+")`;
+/** Such as `assert True`, `expect(1).toBe(1)` and `assertEqual(a, a)`. */
+const CANNOT_FAIL = new RegExp(
+  String.raw`^(?:(?:self|\$this|Assert\w*)(?:\.|->))?(?:True|[aA]ssert|expect|require|EXPECT|ASSERT|REQUIRE|CHECK)(?!.*[fF]ail)[\w.!]*[ (](?:t, )?(?:${LITERAL}(?:(?:,| ===?) ${LITERAL})*(?:\)(?:\.[\w.]+\(${LITERAL}?\))?)?|(.{1,200}?)(?:, | ===? |\)\.to(?:Be|Equal)\()\1\)?)$|^${LITERAL}\.(?:[sS]hould|must)\S*(?: \S+)? ?${LITERAL}?$`,
+);
+const LONGEST_HELPER = 4000;
+const DECLARED = /\b(?:function|def|func|fn|fun|void|import) $/;
+const DEFINITION =
+  /\b(?:function|def|func|fn|fun|void|macro_rules!) (\w+)|\b(\w+) :?= (?:async )?(?:function\b|func\(|\([^()]*\) =>)/g;
+
+/** Of a source file, only the tests inside it. */
+export function testsIn(path: string, text: string, isTestFile: boolean): Outline {
+  const inline = isTestFile ? [] : inlineTests(path, text);
+  const blocks = inline.filter(({ kind }) => kind === 'block');
+  const outline = outlineOf(path, isTestFile ? text : splitTests(text, blocks).tests);
+  const examples = inline.filter(({ kind }) => kind === 'example').map((example) => asTest(path, example));
+  return { ...outline, tests: [...outline.tests, ...examples] };
+}
+
+function asTest(path: string, { key: text, line }: InlineTest): Test {
+  const marks = (pattern: RegExp): Mark[] => (text.match(pattern) ?? []).map((text) => ({ path, line, text }));
+  const assertions = marks(/>>> (?!import |from |\w+ = )\S+|\bassert\w*!\([^;]*/g);
+  const name = assertions[0]?.text ?? 'an example';
+  return { path, line, text, name, assertions, skips: marks(/\+SKIP\b|\b(?:no_run|should_panic|compile_fail)\b/g) };
+}
+
+export function outlineOf(path: string, raw: string): Outline {
+  const forms = TEST_FORMS.find(({ files, holds }) => files.test(path) && (holds?.test(raw) ?? true));
+  const { text, strings } = readUnfolded(path, forms ? (forms.prepare?.(raw) ?? raw) : '');
+  const find = (pattern?: RegExp): Match[] => (pattern ? matchesIn(text, pattern) : []);
+  const mark = (line: number, piece: string): Mark => ({ path, line, text: spellOut(piece, strings) });
+
+  const declarations = find(forms?.test);
+  const starts = declarations.map(({ index }) => startWithAnnotations(text, index));
+  const tests = declarations.map(({ groups, index, line, text: head }, place): Test & Range => {
+    const [start = 0, next = text.length] = starts.slice(place, place + 2);
+    const end = Math.min(next, blockEnd(text, index, index + head.length));
+    const written = groups.find(Boolean) ?? '';
+    const name = spellOut(written, strings).replace(/^["`]|["`]$/g, '');
+    const body = text.slice(start, end).replace(written, '');
+    return {
+      ...mark(line, body),
+      name,
+      assertions: [],
+      skips: returnsEarly(body) ? [mark(line, 'return')] : [],
+      start,
+      end,
+    };
+  });
+  const rest = [...tests, undefined].map((test, place) => text.slice(tests[place - 1]?.end ?? 0, test?.start)).join('');
+  const shared: Test = { ...mark(1, rest), name: '', assertions: [], skips: [] };
+
+  const helpers = forms ? helpersIn(rest, forms.assertion) : new Map<string, number>();
+  const calls = String.raw`|\b(?<=^[ \t]{0,40}(?:await |return |self\.)?)(?:${[...helpers.keys()].join('|')})!?\(`;
+  const assertion = forms && new RegExp(forms.assertion.source + (helpers.size ? calls : ''), 'gm');
+  for (const [{ index, line }, test] of withOwners(find(assertion), tests)) {
+    const statement = statementAt(text, index);
+    if (DECLARED.test(text.slice(Math.max(0, index - 12), index)) || CANNOT_FAIL.test(statement)) continue;
+    const worth = (test && helpers.get(/(\w+)!?\(/.exec(statement)?.[1] ?? '')) || 1;
+    (test ?? shared).assertions.push(...Array.from({ length: worth }, () => mark(line, statement)));
+  }
+  for (const [skip, test] of [forms?.skip, NEVER_RUNS].flatMap((pattern) => withOwners(find(pattern), tests))) {
+    const scope = test ? 0 : scopeEnd(text, skip.index);
+    const covered = test ? [test] : tests.filter(({ start }) => !scope || (start >= skip.index && start < scope));
+    for (const { skips } of covered.length ? covered : [shared]) skips.push(mark(skip.line, skip.text));
+  }
+  return { tests, shared, focused: find(forms?.only).map(({ index, line }) => mark(line, headAt(text, index))) };
+}
+
+interface Range {
+  start: number;
+  end: number;
+}
+
+const headAt = (text: string, index: number): string => /^.[^,\n]*/.exec(text.slice(index, index + 200))?.[0] ?? '';
+
+function withOwners<T extends Range>(matches: Match[], tests: T[]): [Match, T | undefined][] {
+  let next = 0;
+  return matches.map((match) => {
+    while ((tests[next]?.end ?? Infinity) <= match.index) next++;
+    return [match, (tests[next]?.start ?? Infinity) <= match.index ? tests[next] : undefined];
+  });
+}
+
+/** The file's own functions that assert, and how often. A test that calls one makes those assertions. */
+function helpersIn(shared: string, assertion: RegExp): Map<string, number> {
+  const counts = matchesIn(shared, DEFINITION).map(({ groups, index, text }): [string, number] => {
+    const body = shared.slice(index + text.length, Math.min(index + LONGEST_HELPER, blockEnd(shared, index, index)));
+    return [groups.join(''), body.match(assertion)?.length ?? 0];
+  });
+  return new Map(counts.filter(([, count]) => count > 0));
+}
+
+/** At the level of the test's first statement, with more to come. */
+function returnsEarly(body: string): boolean {
+  const indent = /\n([ \t]+)\S/.exec(body.slice(body.search(/(?:[{:]|\bdo|\bdef .*)\n/)))?.[1];
+  return !!indent && new RegExp(String.raw`\n${indent}return(?: done\(\))?;?\n+${indent}(?!function)\w`).test(body);
+}
