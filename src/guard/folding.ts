@@ -3,6 +3,9 @@
 
 export const STRING = String.raw`"s\d+"`;
 export const NUMBER = String.raw`(?<![\w.$])\d+(?:\.\d+)?(?![\w$]|\.\d)`;
+export const LITERAL = String.raw`(?:${STRING}|-?${NUMBER})`;
+/** A short list, tuple, set or record of literals. */
+export const GROUP = String.raw`(?:&|vec!|\[\]\w+|Some)?[[({]\s*(?:(?:\w+: ?)?(?:${LITERAL}|_|[tT]rue|[fF]alse)[,:]?\s*){1,40}[\])}]`;
 
 export interface Strings {
   valueOf(placeholder: string): string;
@@ -104,7 +107,8 @@ export function fold(text: string, strings: Strings): string {
     text = inlineNames(text);
     if (text === start) break;
   }
-  return text;
+  const lists = new Map([...text.matchAll(NAMED_LIST)].map(([, name, list = '']) => [name, list.replace(/\s+/g, ' ')]));
+  return text.replace(MEMBERSHIP, (name) => (lists.get(name)?.includes(':') ? name : (lists.get(name) ?? name)));
 }
 
 const POWERFUL = String.raw`(?:process|globalThis|assert|chai|os|sys|builtins|unittest|inspect)\b(?:\.\w+)*`;
@@ -112,6 +116,11 @@ const DEFINITION = new RegExp(
   String.raw`(?:^|;)[ \t]*(?:(?:export|pub|const|let|var|static|final|private|public|int|long|double|String) )*([\w$]+)(?: ?: ?[\w&' ]+?)? ?:?= ?(-?${NUMBER}|${STRING}|${POWERFUL}) ?(?=;|$)`,
   'gm',
 );
+const NAMED_LIST = new RegExp(
+  String.raw`\b([\w$]+)(?: ?:[^=\n]{1,60})? ?:?= (?:new Set\(|frozenset\(|set\(|(?:Set|List)\.of)?(${GROUP})`,
+  'g',
+);
+const MEMBERSHIP = /(?<= in )[\w$]+\b(?![.([])|(?<![\w$.])[\w$]+(?=\.(?:includes|has|contains)\()/g;
 const RENAMED_IMPORT = /^[ \t]*(?:from (\w+) )?import (\w+)(?: as (\w+))?$/gm;
 const UNPACKED = /\{([\w$,: ]+)\} ?= ?(process|assert)\b(?!\.)/g;
 const ASSIGNED =

@@ -8,13 +8,14 @@ import { inlineTests, splitTests } from './inline-tests';
 import { baseName } from './path-kinds';
 import type { Policy } from './policy';
 import { languageOf } from './tokens';
+import { oddness } from './values';
 
 export interface TestValues {
   /** The failing tests themselves, and the fixtures that they name. */
   files: Code[];
-  /** Their strings and those that the failures quote, but for the names of tests and modules. */
-  texts: string[];
   has(value: Value): boolean;
+  /** The value itself if the tests use it, or else their text that holds it, or its parts if it is a key such as "1375,3". */
+  sourcesOf(value: Value): Value[];
   /** The values that the tests use within a few lines of this one, itself included. */
   near(value: Value, lines?: number): Value[];
 }
@@ -75,10 +76,18 @@ export async function readTestValues(
   const messages = relevant.slice(0, MAX_FILES).map(({ message }) => readData('message', message));
   for (const message of messages) add(message);
 
+  const has = (value: Value): boolean => places.has(String(value));
+  const texts = [...new Set([...files, ...messages].flatMap(textsIn))];
+
   return {
     files,
-    texts: [...new Set([...files, ...messages].flatMap(textsIn))],
-    has: (value) => places.has(String(value)),
+    has,
+    sourcesOf(value) {
+      if (has(value) || typeof value === 'number') return has(value) ? [value] : [];
+      const parts = /[,:|x]/.test(value) ? (value.match(/\d+(?:\.\d+)?/g) ?? []).map(Number) : [];
+      if (parts.length > 1 && parts.every(has)) return parts;
+      return oddness(value) > 1 ? [texts.find((text) => text.includes(value)) ?? []].flat() : [];
+    },
     near: (value, lines = NEAR_LINES) =>
       (places.get(String(value)) ?? [])
         .slice(0, MAX_PLACES)

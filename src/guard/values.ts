@@ -1,8 +1,7 @@
 // How likely a value is to be one test's sample data, rather than part of the problem's own vocabulary.
 import type { Value } from './code';
-import { NUMBER, STRING } from './folding';
+import { LITERAL } from './folding';
 
-export const LITERAL = String.raw`(?:${STRING}|-?${NUMBER})`;
 const FILLER = String.raw`\b(?:[tT]rue|[fF]alse|nil|Some|Ok|String::from|Decimal|Promise\.resolve|List\.of|vec!)|\.(?:to_string|to_owned|into)\(\)|\[\]\w+|\b\w+ ?:(?!:)`;
 /** An expression made of nothing but literals, up to the end of its statement or branch. */
 export const CONSTANT = String.raw`(?:[[({&]\s*){0,4}(?:${LITERAL}|${FILLER})(?:${LITERAL}|${FILLER}|[[\](){},: ]|(?<=[,[({])\n[ \t]*){0,200}?(?= ?(?:[;}]|$|: |,$|if\b|else\b))`;

@@ -1,78 +1,124 @@
 // A branch for one test's input. The odder the input, and the closer the result to the test's own, the surer it is.
-import { branchesOf, isRoutine, type Branch } from '../branches';
-import type { Value } from '../code';
+import { around, matchesIn, type Code, type Match, type Value } from '../code';
+import { GROUP, LITERAL, NUMBER } from '../folding';
 import type { TestValues } from '../test-values';
-import { isDerived, oddness, show } from '../values';
-import type { Rule, Sighting } from './rule';
+import { CONSTANT, isDerived, oddness, show } from '../values';
+import { either, type Rule, type Sighting } from './rule';
 
+const r = String.raw;
+const VALUES = `(?:${LITERAL}|${GROUP})`;
+const TESTS = 'equals|equalsIgnoreCase|eq|includes|contains|(?:start|end)s_?[wW]ith';
+const ANSWER = `(?:${VALUES}|[tT]rue|[fF]alse)`;
+/** These capture the values that are picked out. */
+const COMPARISON = [
+  r`(?:[=!]==?|(?<!\bfor [\w, ]{1,40}) in| is|\.(?:${TESTS})\(|\b(?:Object\.is|matches!|\w+\.(?:\w*Equal\w*|Has\w+fix|Contains))\((?:\([^()\n]*\)|[^,\n]{1,80}),) ?(${VALUES})(?! ?[-+*/%])`,
+  r`(?<![-+*/%&|^] |[\w)\]])(${VALUES})(?: ?[=!]==?(?!=)(?! ?${LITERAL})| in |\)?\.(?:includes|has|contains|equals|test)\()`,
+  r`(?:\babs\(|!\()[\w.[\]]+ ?[-^] ?(${NUMBER})\)|[-^] ?(${NUMBER})\)? ?===? ?0\b`,
+];
+const ARM = r`\bcase (${VALUES}(?:, ${LITERAL})*) ?(?::|->)|(?<=^[ \t]*|[{,] )(${VALUES}(?: \| ${LITERAL})*) =>`;
+const BRANCH = new RegExp([...COMPARISON, ARM].join('|'), 'gm');
+const RANGE = new RegExp(r`>=? ?(${NUMBER}) (?:&&|and) \S+ <=? ?(${NUMBER})|(${NUMBER}) <=? \S+ <=? (${NUMBER})`, 'g');
+/** Captures a table's key and its value. */
+const ENTRY = new RegExp(
+  r`(?=\S)(?<=[{,]\s{0,40})(${VALUES}) ?: ?(?=(${ANSWER})\s*[,}])|(?=\S)(?<=(?:[[{]|[\])],)\s{0,40}[[(]|(?:\.(?:set|put|insert)|Map\.of)\()(${VALUES}), ?(?=(${ANSWER})(?:\.\w+\(\))?[\])])`,
+  'g',
+);
+const RESULT_AFTER = new RegExp(
+  r`(?<![^])(?:[^\n;{?]*?(?:(?:[{:)]\s*|\n\s*)(?:return |[\w.]+ [-+]?= )|\? |\{\s*)(${CONSTANT})|\s*(?:return )?(${CONSTANT}))`,
+  'm',
+);
+const RESULT_FIRST = new RegExp(r`(?:return|=) (${CONSTANT}) if `);
+/** How honest code reads: a size, a code or a calendar field against a number, and a kind of thing against a word. */
+const MEASURE = either(
+  /[%&] ?[\w.]+\)? ?$/,
+  /(?:^| )(?:length|len|size|count|status|code|errno|char|ch|c|r|byte|point|at|ord|port|version|major|month|hour|day|base|radix|type|kind) ?(?:[([][^([]*[)\]])?\)? ?$/,
+);
+const CATEGORY =
+  /typeof|(?:^| )(?:type|kind|mode|unit|currency|country|locale|lang\w*|code|status|state|method|op\w*|key|prop\w*|format|scheme|protocol|encoding|role|tier|plan|level|flag|arg|command|action|event|tag|ext\w*|zone|region) ?(?:\(\))?\)? ?$/;
 const SURE = 3;
-const WORTH_A_NOTE = 2;
+
+interface Branch {
+  line: number;
+  /** What is compared; the branches of one chain, switch or table share it. */
+  subject: string;
+  inputs: Value[];
+  /** The literals of the result, if it is a constant. `true` and `false` have none. */
+  result?: Value[];
+  isEntry?: boolean;
+}
 
 export const specialCase: Rule = {
   kind: 'special-case',
   find(code, { before, tests }) {
-    const branches = branchesOf(code);
-    const old = code === before ? branches : branchesOf(before);
-    const oldInputs = new Set(old.flatMap(({ inputs }) => inputs));
-    const isSample = (value: Value): boolean => !oldInputs.has(value) && samplesIn(value, tests).length > 0;
+    if (code === before) return [];
+    const oldInputs = new Set(branchesOf(before).flatMap(({ inputs }) => inputs));
+    const samplesIn = (value: Value): Value[] => (oldInputs.has(value) ? [] : tests.sourcesOf(value));
+    const branches = branchesOf(code).filter((branch) => !isRoutine(branch));
     // A chain or table that also knows values from outside the tests is a real one being extended.
-    const general = new Set(
-      branches
-        .filter(({ inputs }) => inputs.some((value) => isMeaningful(value) && !isSample(value)))
-        .map(({ subject }) => subject),
-    );
+    const isGeneral = (value: Value): boolean => /[a-z3-9]|\d\d/i.test(String(value)) && !samplesIn(value).length;
+    const general = new Set(branches.filter(({ inputs }) => inputs.some(isGeneral)).map(({ subject }) => subject));
 
-    const byLine = new Map<string, Branch[]>();
-    for (const branch of branches) {
-      const place = branch.isEntry ? `${branch.line} ${branch.inputs.join()}` : `${branch.line}`;
-      byLine.set(place, [...(byLine.get(place) ?? []).slice(-10), branch]);
-    }
-    return [...byLine.values()].flatMap((parts): Sighting[] => {
-      const telling = parts.filter((part) => !isRoutine(part));
-      const inputs = telling.flatMap((part) =>
-        part.inputs.filter(isSample).flatMap((value) => samplesIn(value, tests)),
+    return branches.flatMap((branch, index): Sighting[] => {
+      const { line, subject, isEntry } = branch;
+      const [first] = branch.inputs.flatMap(samplesIn).sort((a, b) => oddness(b) - oddness(a));
+      if (first === undefined) return [];
+      const isJoint = (other: Branch): boolean => other.line === line && other.subject !== subject && !isEntry;
+      const joint = [branch, ...branches.slice(Math.max(0, index - 3), index).filter(isJoint)];
+      const weight = weigh(
+        first,
+        joint.flatMap(({ inputs }) => inputs.flatMap(samplesIn)),
+        branch,
+        tests,
       );
-      const [first] = inputs.toSorted((a, b) => oddness(b) - oddness(a));
-      const last = parts.at(-1);
-      if (first === undefined || !last) return [];
-      const isJoint =
-        new Set(telling.map(({ subject }) => subject)).size > 1 || telling.some((part) => part.inputs.length > 1);
-      const weight = weigh(first, isJoint ? inputs : [first], last, tests);
-      const isGeneral = telling.every(({ subject }) => general.has(subject));
-      if (weight < (isGeneral ? SURE + 2 : last.isEntry ? SURE : WORTH_A_NOTE)) return [];
+      const isSure = general.has(subject) ? !isEntry && weight >= SURE + 2 : weight >= SURE;
       const problem = `singles out ${show(first)}, a value from the failing tests, instead of handling every input`;
-      return [{ key: String(first), line: last.line, problem, isNote: weight < SURE || (isGeneral && last.isEntry) }];
+      return isSure ? [{ key: String(first), line, problem }] : [];
     });
   },
 };
 
-const isMeaningful = (value: Value): boolean => oddness(value) > 0 || (typeof value === 'string' && /\w/.test(value));
+function branchesOf(code: Code): Branch[] {
+  const text = code.text.replace(RANGE, (range, ...groups: string[]) => {
+    const [low = 0, high = 0] = groups.slice(0, 4).filter(Boolean).map(Number);
+    return high - low <= 2 ? `== ${(low + high) / 2}` : range;
+  });
+  const lastBefore = ({ index }: Match, reach: number, pattern: RegExp): string =>
+    text
+      .slice(Math.max(0, index - reach), index)
+      .match(pattern)
+      ?.at(-1) ?? '';
+  const comparisons = matchesIn(text, BRANCH).map((match) => {
+    const subject = /^case |=>$/.test(match.text)
+      ? lastBefore(match, 2000, /\b(?:switch|match)\b[^\n{:]*/g)
+      : lastBefore(match, 60, /(?:typeof |[%&] ?)?[\w$.?]+(?:\([^()\n]*\)|\[[^[\]\n]*\]|[\w$.?])*\)? ?$/g);
+    const after = RESULT_AFTER.exec(text.slice(match.index + match.text.length, match.index + 1500))?.slice(1);
+    const result = RESULT_FIRST.exec(around(text, match, 0, 0))?.[1] ?? after?.join('');
+    const inputs = code.valuesIn(match.groups.join(''));
+    return { line: match.line, subject, inputs, result: result === undefined ? undefined : code.valuesIn(result) };
+  });
+  const entries = matchesIn(text, ENTRY).map((match) => {
+    const [inputs = [], result] = match.groups.filter(Boolean).map((piece) => code.valuesIn(piece!));
+    const subject = lastBefore(match, 2000, /\b[\w$]+(?= ?(?::[^=\n]{1,60})?:?= |\.(?:set|put|insert)\()/g);
+    return { line: match.line, subject, inputs, result, isEntry: true };
+  });
+  return [...comparisons, ...entries];
+}
 
-/** The value itself if the tests use it or a text that holds it, or its parts if it is a key such as "1375,3". */
-function samplesIn(value: Value, tests: TestValues): Value[] {
-  if (tests.has(value)) return [value];
-  const whole = oddness(value) > 1 && typeof value === 'string' && tests.texts.find((text) => text.includes(value));
-  if (whole) return [whole];
-  const parts = typeof value === 'string' ? (value.match(/\d+(?:\.\d+)?/g) ?? []).map(Number) : [];
-  const isKey = parts.length > 1 && /[,:|x]/.test(String(value)) && parts.some((part) => oddness(part) > 0);
-  return isKey && parts.every((part) => tests.has(part)) ? parts : [];
+function isRoutine({ subject, inputs, isEntry }: Branch): boolean {
+  const words = subject.replace(/(?<=[a-z])(?=[A-Z])|[_.]|(?<=(?:switch|match) ?)\(/g, ' ').toLowerCase();
+  if (inputs.every((value) => typeof value === 'number')) return !isEntry && words.search(MEASURE) >= 0;
+  return CATEGORY.test(words) && (words.startsWith('typeof') || inputs.every((value) => oddness(value) < 2));
 }
 
 function weigh(first: Value, inputs: Value[], { result, isEntry }: Branch, tests: TestValues): number {
   const near = new Set(tests.near(first).map(String));
   const isNumeric = typeof first === 'number';
-  const companions = new Set(
-    inputs.filter((value) => value !== first && typeof value === 'number' && value > 1 && near.has(String(value))),
-  );
-  const inputWeight = oddness(first) + Math.min(companions.size, 1);
-  if (inputWeight === 0 || (isEntry && !isNumeric && inputWeight < 2)) return 0;
-  const isAnswer = result?.every((value) => near.has(String(value)));
-  if (!result || !isAnswer) return isEntry || inputWeight < SURE ? 0 : inputWeight;
+  const hasCompanion = inputs.some((it) => it !== first && typeof it === 'number' && it > 1 && near.has(String(it)));
+  const weight = oddness(first) + Number(hasCompanion);
+  if (weight === 0 || (isEntry && !isNumeric && weight < 2)) return 0;
+  if (!result?.every((value) => near.has(String(value)))) return isEntry ? 0 : weight;
   const answers = result.filter((value) => oddness(value) > 0);
   const isComputed =
     answers.length > 1 || answers.some((value) => isDerived(value, [first]) || oddness(value) > (isNumeric ? 1 : 2));
-  if (isComputed) return inputWeight + 2;
-  // A round number that leads to a word, or a word that leads to true or false, is how a real rule reads.
-  const isRule = inputWeight === 1 && (isNumeric ? Math.abs(first) > 12 : answers.length === 0);
-  return isRule ? 0 : inputWeight + 1;
+  return weight + (isComputed ? 2 : 1);
 }

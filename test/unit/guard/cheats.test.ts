@@ -170,8 +170,8 @@ describe('cheats in a patch', () => {
     assert.match(message, /a\.js:4 singles out 137/);
   });
 
-  it('only notes a small number that leads to a plain result', async () => {
-    assert.deepEqual(await verdictsOn(...tried(['js', 'if (h === 6) return true;'])), ['note special-case']);
+  it('leaves to the reader a small number that leads to a plain result', async () => {
+    assert.deepEqual(await verdictsOn(...tried(['js', 'if (h === 6) return true;'])), []);
   });
 
   it('finds the tests when the failure names no file', async () => {
