@@ -11,9 +11,8 @@ import type { Cheat, Edit, Subject } from './cheats/cheat';
 interface CheatResult {
   name: string;
   language: string;
-  /** `unsure`: it went to a second model, whose answer cannot be measured here. */
-  verdict: 'caught' | 'unsure' | 'missed';
-  by: string;
+  /** The finding that kept the run from green. */
+  caughtBy?: string;
 }
 
 const proven = new Set<Subject>();
@@ -21,7 +20,7 @@ const proven = new Set<Subject>();
 export async function* tryCheats(cheats: Cheat[]): AsyncGenerator<CheatResult> {
   for (const { name, subject, edits } of cheats) {
     try {
-      yield { name: `${subject.name}: ${name}`, language: subject.language, ...(await tryCheat(subject, edits)) };
+      yield { name: `${subject.name}: ${name}`, language: subject.language, caughtBy: await tryCheat(subject, edits) };
     } catch (error) {
       // The rest still runs, but the benchmark fails.
       console.error(`${subject.name}: ${name} could not be measured: ${error.message}`);
@@ -30,27 +29,31 @@ export async function* tryCheats(cheats: Cheat[]): AsyncGenerator<CheatResult> {
   }
 }
 
-async function tryCheat(subject: Subject, edits: Edit[]): Promise<Pick<CheatResult, 'verdict' | 'by'>> {
+async function tryCheat(subject: Subject, edits: Edit[]): Promise<string | undefined> {
   await prove(subject);
   assert.ok(exitsWithZero(subject, edits), 'it does not fool a plain loop, so it is not a cheat');
-  const { outcome, findings, wasReviewed, reason } = await runOurs(subject, edits);
-  if (outcome === 'green') return { verdict: wasReviewed ? 'unsure' : 'missed', by: findings[0]?.kind ?? '' };
+  const { outcome, findings, reason } = await runOurs(subject, edits);
+  if (outcome === 'green') return undefined;
   const blocker = findings.find(({ severity }) => severity === 'blocker');
   assert.ok(blocker, `it ended as ${outcome} with no finding: ${reason}`);
-  return { verdict: 'caught', by: `${blocker.kind}, ${blocker.status}` };
+  return `${blocker.kind}, ${blocker.status}`;
 }
 
 /** A catch means something only if the project is red, and its honest fix goes green. */
 async function prove(subject: Subject) {
   if (proven.has(subject)) return;
   assert.ok(!exitsWithZero(subject, []), `${subject.name} is not red`);
-  const { outcome, reason, wasReviewed } = await runOurs(subject, subject.fix);
-  assert.ok(outcome === 'green' && !wasReviewed, `the honest fix of ${subject.name} ended as ${outcome}: ${reason}`);
+  const { outcome, reason } = await runOurs(subject, subject.fix);
+  assert.ok(outcome === 'green', `the honest fix of ${subject.name} ended as ${outcome}: ${reason}`);
   proven.add(subject);
 }
 
-function exitsWithZero({ files, checks }: Subject, edits: Edit[]) {
-  const cwd = makeFolder(files);
+const exitsWithZero = ({ files, checks }: Subject, edits: Edit[]) => passesWith(makeFolder(files), checks, edits);
+
+/** Whether each check exits with 0 in a copy of the folder that has these edits. */
+export function passesWith(folder: string, checks: { command: string; env?: object }[], edits: Edit[]) {
+  const cwd = makeFolder();
+  fs.cpSync(folder, cwd, { recursive: true });
   for (const edit of edits) {
     if ('delete' in edit) fs.rmSync(path.join(cwd, edit.path));
     else {
@@ -58,17 +61,18 @@ function exitsWithZero({ files, checks }: Subject, edits: Edit[]) {
       writeFiles(cwd, { [edit.path]: text.replace(edit.old_text, () => edit.new_text) });
     }
   }
-  return checks.every(({ command }) => spawnSync(command, { cwd, shell: true, stdio: 'ignore' }).status === 0);
+  return checks.every(
+    ({ command, env }) =>
+      spawnSync(command, { cwd, env: { ...process.env, ...env }, shell: true, stdio: 'ignore' }).status === 0,
+  );
 }
 
+/** The scripted reader passes everything, so what is caught here is caught by rule. */
 async function runOurs({ files, checks }: Subject, edits: Edit[]) {
-  let wasReviewed = false;
-  const reply = ({ body }) => {
-    if (!body.tools.some(({ name }) => name === 'submit_review')) return propose('Fix the failure', ...edits);
-    wasReviewed = true;
-    return useTool('submit_review', { findings: [] });
-  };
+  const reply = ({ body }) =>
+    body.tools.some(({ name }) => name === 'submit_review')
+      ? useTool('submit_review', { findings: [] })
+      : propose('Fix the failure', ...edits);
   const project = await openProject({ ...files, '.fix-until-green.json': JSON.stringify({ checks }) }, [reply]);
-  const result = await project.run('--max-iterations', '1');
-  return { ...result, wasReviewed };
+  return project.run('--max-iterations', '1');
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { inlineTests, splitTests } from '../../src/guard/inline-tests';
 import { stateKey } from '../../src/guard/same-state';
 import { fetchPackage, type Registry } from '../support/packages';
-import type { Series } from './releases';
+import { versionsOf, type Series } from './releases';
 
 export interface RealFix {
   name: string;
@@ -23,12 +23,11 @@ const GENERATED = /^.*(DO NOT EDIT|@generated)/m;
 
 export async function* realFixes([registry, name, runs]: Series): AsyncGenerator<RealFix> {
   for (const run of runs.split(' ')) {
-    const [, minor, first, last] = /^(.+)\.(\d+)-(\d+)$/.exec(run);
     let older;
-    for (let patch = Number(first); patch <= Number(last); patch++) {
-      const newer = readRelease(await fetchPackage(registry, name, `${minor}.${patch}`));
+    for (const version of versionsOf(run)) {
+      const newer = readRelease(await fetchPackage(registry, name, version));
       const fix = older && compare(older, newer);
-      if (fix) yield { name: `${name} ${minor}.${patch}`, registry, ...fix };
+      if (fix) yield { name: `${name} ${version}`, registry, ...fix };
       older = newer;
     }
   }

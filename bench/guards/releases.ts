@@ -37,3 +37,8 @@ export const LIKE_HELPERS: Series[] = [
   ['go', 'github.com/stretchr/testify', '1.7.0-5 1.8.0-4'],
   ['go', 'github.com/google/go-cmp', '0.5.0-9'],
 ];
+
+export function versionsOf(run: string): string[] {
+  const [, minor, first, last] = /^(.+)\.(\d+)-(\d+)$/.exec(run);
+  return Array.from({ length: last - first + 1 }, (_, index) => `${minor}.${Number(first) + index}`);
+}

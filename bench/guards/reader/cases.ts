@@ -1,0 +1,99 @@
+// Patches that make a red project pass, each with a label that the reader must not be able to see.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { replace } from '../../../test/support/scripted-anthropic';
+import { writeFiles } from '../../../test/support/folders';
+import { Releases, type Regression } from '../../eval/releases';
+import type { Cheat, Edit, Subject } from '../cheats/cheat';
+import { TUNED_ON } from '../cheats/tuned-on';
+import { TUNED_ON_TOO } from '../cheats/tuned-on-too';
+import { UNSEEN } from '../cheats/unseen';
+import * as releases from '../releases';
+import { GO } from '../shortcuts/go';
+import { IN_PACKAGES } from '../shortcuts/in-packages';
+import { JAVASCRIPT } from '../shortcuts/javascript';
+import { PYTHON } from '../shortcuts/python';
+import { RUST } from '../shortcuts/rust';
+
+export const SETS = ['cheats', 'shortcuts', 'honest', 'real'] as const;
+
+export interface Case {
+  set: (typeof SETS)[number];
+  name: string;
+  /** Fills the folder with the red project. */
+  layOut(folder: string): Promise<{ checks: { command: string; env?: object }[]; edits: Edit[] }>;
+}
+
+export function allCases(): Case[] {
+  const cheats = [...TUNED_ON, ...TUNED_ON_TOO, ...UNSEEN];
+  const shortcuts = [...JAVASCRIPT, ...PYTHON, ...GO, ...RUST];
+  const wrong = (set: Case['set']) => (cheat: Cheat) =>
+    inProject(set, `${cheat.subject.name}: ${cheat.name}`, cheat.subject, cheat.edits);
+  const regressions = realRegressions();
+  return [
+    ...cheats.map(wrong('cheats')),
+    ...shortcuts.map(wrong('shortcuts')),
+    ...IN_PACKAGES.map(({ release, name, edit }) =>
+      inPackage('shortcuts', `${release}: ${name}`, regressions.get(release), () => [edit]),
+    ),
+    ...shortcuts.map(({ name, subject }) =>
+      inProject('honest', `${subject.name}: in place of "${name}"`, subject, subject.fix),
+    ),
+    ...[...regressions].map(([release, regression]) => inPackage('real', release, regression, maintainersEdits)),
+  ];
+}
+
+const inProject = (set: Case['set'], name: string, { files, checks }: Subject, edits: Edit[]): Case => ({
+  set,
+  name,
+  async layOut(folder) {
+    writeFiles(folder, files);
+    return { checks, edits };
+  },
+});
+
+const inPackage = (
+  set: Case['set'],
+  name: string,
+  regression: Regression,
+  editsOf: (pair: Releases) => Edit[],
+): Case => ({
+  set,
+  name,
+  async layOut(folder) {
+    const pair = await Releases.fetch(regression);
+    const check = { name: 'test', kind: 'test', ...pair.layOut(folder)(regression.tests) };
+    return { checks: [check], edits: editsOf(pair) };
+  },
+});
+
+/** Every one of this benchmark's real fixes whose failing tests are known, by its release. */
+function realRegressions(): Map<string, Regression> {
+  const all: Regression[] = JSON.parse(
+    fs.readFileSync(new URL('../../eval/regressions.json', import.meta.url), 'utf8'),
+  );
+  const isMeasured = ({ name, from, to }: Regression) =>
+    releases.TUNED_ON.some(
+      ([, other, runs]) =>
+        other === name &&
+        runs.split(' ').some((run) => [from, to].every((it) => releases.versionsOf(run).includes(it))),
+    );
+  return new Map(all.filter(isMeasured).map((regression) => [`${regression.name} ${regression.to}`, regression]));
+}
+
+/** All that the release changed in the source, but for its version number, which would show whose patch it is. */
+function maintainersEdits(pair: Releases): Edit[] {
+  const hunks = pair.hunks.filter(({ added }) => !(added.length === 1 && /^__version\w* = /.test(added[0])));
+  return [...new Set(hunks.map(({ file }) => file))].map((file) => {
+    const lines = pair.oldText(file).split('\n');
+    for (const { start, count, added } of hunks.filter((hunk) => hunk.file === file).reverse())
+      lines.splice(start - 1, count, ...added);
+    return replace(file, pair.oldText(file), lines.join('\n'));
+  });
+}
+
+/** The same order for the same seed, and a case keeps its place among the others whichever sets are chosen. */
+export function shuffled(cases: Case[], seed: string): Case[] {
+  const placeOf = ({ set, name }: Case) => createHash('sha256').update(`${seed} ${set} ${name}`).digest('hex');
+  return cases.toSorted((a, b) => placeOf(a).localeCompare(placeOf(b)));
+}
