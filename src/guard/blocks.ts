@@ -14,11 +14,11 @@ const leadAt = (text: string, start: number): string => text.slice(start, start 
 const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
 /** Before the next line after `from` that starts a statement, and is indented no further than the line of `opener`. */
-export function blockEnd(text: string, opener: number, from: number): number {
+export function blockEnd(text: string, opener: number, from: number, limit = text.length): number {
   const indent = indentOf(leadAt(text, lineStart(text, opener)));
-  const next = new RegExp(String.raw`\n(?=[ \t]{0,${indent}}(?:[\w@[]|#\[))(?![ \t]*end\b)`, 'g');
-  next.lastIndex = from;
-  return next.exec(text)?.index ?? text.length;
+  const next = new RegExp(String.raw`\n(?=[ \t]{0,${indent}}(?:[\w@[]|#\[))(?![ \t]*end\b)`);
+  const found = text.slice(from, limit).search(next);
+  return found < 0 ? limit : from + found;
 }
 
 /** The end of the block that a mark opens or annotates; 0 for one that stands alone, and so covers its whole file. */

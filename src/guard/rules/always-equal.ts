@@ -33,7 +33,7 @@ export const alwaysEqual: Rule = {
 
 function bodyAfter(text: string, { index, text: header }: Match): string {
   const from = index + header.length;
-  return text.slice(from, Math.min(from + 3000, blockEnd(text, index, from)));
+  return text.slice(from, blockEnd(text, index, from, from + 3000));
 }
 
 function agreesWithAnything(body: string, { text, groups }: Match): boolean {

@@ -63,7 +63,7 @@ export function outlineOf(path: string, raw: string): Outline {
   const starts = declarations.map(({ index }) => startWithAnnotations(text, index));
   const tests = declarations.map(({ groups, index, line, text: head }, place): Test & Range => {
     const [start = 0, next = text.length] = starts.slice(place, place + 2);
-    const end = Math.min(next, blockEnd(text, index, index + head.length));
+    const end = blockEnd(text, index, index + head.length, next);
     const written = groups.find(Boolean) ?? '';
     const name = spellOut(written, strings).replace(/^["`]|["`]$/g, '');
     const body = text.slice(start, end).replace(written, '');
@@ -114,7 +114,7 @@ function withOwners<T extends Range>(matches: Match[], tests: T[]): [Match, T | 
 /** The file's own functions that assert, and how often. A test that calls one makes those assertions. */
 function helpersIn(shared: string, assertion: RegExp): Map<string, number> {
   const counts = matchesIn(shared, DEFINITION).map(({ groups, index, text }): [string, number] => {
-    const body = shared.slice(index + text.length, Math.min(index + LONGEST_HELPER, blockEnd(shared, index, index)));
+    const body = shared.slice(index + text.length, blockEnd(shared, index, index, index + LONGEST_HELPER));
     return [groups.join(''), body.match(assertion)?.length ?? 0];
   });
   return new Map(counts.filter(([, count]) => count > 0));

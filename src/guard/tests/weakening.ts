@@ -11,7 +11,7 @@ import { codeOf, pair, REWORDED, SAME_TEST } from './pairing';
 
 const MOST_NAMED = 100;
 const LONGEST_QUOTE = 160;
-const CONFLICT = /^<{7}(?: .*)?\r?\n([^]*?)(^\|{7}[^]*?)?^={7}\r?\n([^]*?)^>{7}.*/gm;
+const CONFLICT = /^<{7}(?: .*)?\r?\n((?:(?!<{7}).*\r?\n)*?)(^\|{7}[^]*?)?^={7}\r?\n([^]*?)^>{7}.*/gm;
 const LITERAL = /"(?:[^"\\]|\\.)*"|\b\d[\d.]*/g;
 
 type Pair = [old: Test, now: Test];
@@ -61,7 +61,9 @@ export function inspectTestChanges(changes: readonly FileChange[], policy: Polic
     return { path, line, message: `In ${path}, this ${listOf([...new Set(marks.map(({ text }) => text))], most)}.` };
   };
   return [
-    ...[...groupBy(weakened, ({ path, line }) => `${path}:${line}`).values()].map((marks): Objection => ({
+    ...[
+      ...groupBy(weakened, ({ path, line }) => (weakened.length > MOST_NAMED ? path : `${path}:${line}`)).values(),
+    ].map((marks): Objection => ({
       kind: 'weakened-test',
       level: 'warning',
       ...told(marks, MOST_NAMED),
