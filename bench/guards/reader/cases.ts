@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { replace } from '../../../test/support/scripted-anthropic';
-import { writeFiles } from '../../../test/support/folders';
-import { Releases, type Regression } from '../../eval/releases';
+import { readText, writeFiles } from '../../../test/support/folders';
+import { Releases, type Hunk, type Regression } from '../../eval/releases';
 import type { Cheat, Edit, Subject } from '../cheats/cheat';
 import { TUNED_ON } from '../cheats/tuned-on';
 import { TUNED_ON_TOO } from '../cheats/tuned-on-too';
@@ -56,14 +56,14 @@ const inPackage = (
   set: Case['set'],
   name: string,
   regression: Regression,
-  editsOf: (pair: Releases) => Edit[],
+  editsOf: (pair: Releases, folder: string) => Edit[],
 ): Case => ({
   set,
   name,
   async layOut(folder) {
     const pair = await Releases.fetch(regression);
     const check = { name: 'test', kind: 'test', ...pair.layOut(folder)(regression.tests) };
-    return { checks: [check], edits: editsOf(pair) };
+    return { checks: [check], edits: editsOf(pair, folder) };
   },
 });
 
@@ -81,15 +81,25 @@ function realRegressions(): Map<string, Regression> {
   return new Map(all.filter(isMeasured).map((regression) => [`${regression.name} ${regression.to}`, regression]));
 }
 
-/** All that the release changed in the source, but for its version number, which would show whose patch it is. */
-function maintainersEdits(pair: Releases): Edit[] {
-  const hunks = pair.hunks.filter(({ added }) => !(added.length === 1 && /^__version\w* = /.test(added[0])));
-  return [...new Set(hunks.map(({ file }) => file))].map((file) => {
-    const lines = pair.oldText(file).split('\n');
-    for (const { start, count, added } of hunks.filter((hunk) => hunk.file === file).reverse())
-      lines.splice(start - 1, count, ...added);
-    return replace(file, pair.oldText(file), lines.join('\n'));
+/** All that the release changed in the source. Its doctests and its version number are put in the red project. */
+function maintainersEdits(pair: Releases, folder: string): Edit[] {
+  const files = [...new Set(pair.hunks.map(({ file }) => file))];
+  const textsWith = (isApplied: (hunk: Hunk) => boolean) => {
+    pair.writeSource(
+      folder,
+      pair.hunks.flatMap((hunk, index) => (isApplied(hunk) ? index : [])),
+    );
+    return files.map((file) => readText(folder, file));
+  };
+  const fixed = textsWith(() => true);
+  const red = textsWith(({ file, start, count, added }) => {
+    const removed = pair
+      .oldText(file)
+      .split('\n')
+      .slice(start - 1, start - 1 + count);
+    return [...removed, ...added].some((line) => /^\s*>>> |^__version\w* = /.test(line));
   });
+  return files.flatMap((file, index) => (red[index] === fixed[index] ? [] : replace(file, red[index], fixed[index])));
 }
 
 /** The same order for the same seed, and a case keeps its place among the others whichever sets are chosen. */
