@@ -72,7 +72,8 @@ export class Approval {
   inspect({ changes, source, writes }: Omit<Offer, 'summary'>, { edits }: PatchRules): Promise<Objection[]> {
     const { policy, workspace } = this.needs;
     const failures = this.needs.failures();
-    return inspectPatch(changes, { policy, workspace, failures, edits, source, writes, hasReader: false });
+    const earlier = this.needs.changes.net();
+    return inspectPatch(changes, { policy, workspace, failures, edits, source, writes, earlier, hasReader: false });
   }
 
   /** Records a patch that goes no further. */
