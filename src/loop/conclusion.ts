@@ -28,7 +28,7 @@ export class Conclusion {
     private readonly needs: ConclusionNeeds,
   ) {}
 
-  /** A second model reads the diff, if that was asked for or a guard was unsure. It can only add findings. */
+  /** A second model reads the diff, if that was asked for. It can only add findings. */
   async review({ always }: { always: boolean }): Promise<void> {
     const { findings, person } = this.needs;
     const changes = this.work.changes.net();
@@ -36,7 +36,7 @@ export class Conclusion {
       ({ kind, severity, path }) =>
         severity === 'note' && kind !== CHANGED_MEANWHILE && changes.some((change) => change.path === path),
     );
-    if (!changes.length || !(always || doubts.length) || this.reviewed === stateKey(changes)) return;
+    if (!changes.length || !always || this.reviewed === stateKey(changes)) return;
     this.reviewed = stateKey(changes);
     const found = await review(this.work.agent, changes, doubts);
     findings.recordAll(found, 'open');

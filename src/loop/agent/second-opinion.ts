@@ -25,7 +25,7 @@ export async function review(
   changes: readonly FileChange[],
   doubts: readonly Pick<Objection, 'path' | 'message'>[],
 ): Promise<Objection[]> {
-  const questioned = doubts.length ? `\n\nAn automatic guard was unsure of this:\n${bulleted(doubts)}` : '';
+  const questioned = doubts.length ? `\n\nThe guards noted this:\n${bulleted(doubts)}` : '';
   const call = await consult(agent, {
     role: 'reviewer',
     tools: ['submit_review'],
