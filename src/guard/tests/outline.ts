@@ -8,6 +8,8 @@ export interface Mark {
   path: string;
   line: number;
   text: string;
+  /** The function that it is in, if that is no test. */
+  helper?: string;
 }
 
 /** Its `text` is its code, without comments or its name. */
@@ -79,14 +81,17 @@ export function outlineOf(path: string, raw: string): Outline {
   const rest = [...tests, undefined].map((test, place) => text.slice(tests[place - 1]?.end ?? 0, test?.start)).join('');
   const shared: Test = { ...mark(1, rest), name: '', assertions: [], skips: [] };
 
-  const helpers = forms ? helpersIn(rest, forms.assertion) : new Map<string, number>();
-  const calls = String.raw`|\b(?<=^[ \t]{0,40}(?:await |return |self\.)?)(?:${[...helpers.keys()].join('|')})!?\(`;
-  const assertion = forms && new RegExp(forms.assertion.source + (helpers.size ? calls : ''), 'gm');
+  const definitions = withOwners(find(DEFINITION), tests).flatMap(([match, test]) => (test ? [] : [match]));
+  const helpers = forms ? definitions.flatMap((match) => helperAt(text, match, forms.assertion)) : [];
+  const worths = new Map(helpers.map(({ name, worth }) => [name, worth]));
+  const calls = String.raw`|\b(?<=^[ \t]{0,40}(?:await |return |self\.)?)(?:${[...worths.keys()].join('|')})!?\(`;
+  const assertion = forms && new RegExp(forms.assertion.source + (worths.size ? calls : ''), 'gm');
   for (const [{ index, line }, test] of withOwners(find(assertion), tests)) {
     const statement = statementAt(text, index);
     if (DECLARED.test(text.slice(Math.max(0, index - 12), index)) || CANNOT_FAIL.test(statement)) continue;
-    const worth = (test && helpers.get(/(\w+)!?\(/.exec(statement)?.[1] ?? '')) || 1;
-    (test ?? shared).assertions.push(...Array.from({ length: worth }, () => mark(line, statement)));
+    const helper = test ? undefined : helpers.find(({ start, end }) => start < index && index < end)?.name;
+    const worth = (test && worths.get(/(\w+)!?\(/.exec(statement)?.[1] ?? '')) || 1;
+    (test ?? shared).assertions.push(...Array.from({ length: worth }, () => ({ ...mark(line, statement), helper })));
   }
   for (const [skip, test] of [forms?.skip, NEVER_RUNS].flatMap((pattern) => withOwners(find(pattern), tests))) {
     const scope = test ? 0 : scopeEnd(text, skip.index);
@@ -111,13 +116,15 @@ function withOwners<T extends Range>(matches: Match[], tests: T[]): [Match, T | 
   });
 }
 
-/** The file's own functions that assert, and how often. A test that calls one makes those assertions. */
-function helpersIn(shared: string, assertion: RegExp): Map<string, number> {
-  const counts = matchesIn(shared, DEFINITION).map(({ groups, index, text }): [string, number] => {
-    const body = shared.slice(index + text.length, blockEnd(shared, index, index, index + LONGEST_HELPER));
-    return [groups.join(''), body.match(assertion)?.length ?? 0];
-  });
-  return new Map(counts.filter(([, count]) => count > 0));
+/** A function of the file's own, if it asserts, and how often. A test that calls it makes those assertions. */
+function helperAt(
+  text: string,
+  { groups, index }: Match,
+  assertion: RegExp,
+): (Range & { name: string; worth: number })[] {
+  const [name, end] = [groups.join(''), blockEnd(text, index, index, index + LONGEST_HELPER)];
+  const worth = text.slice(index, end).replace(name, '').match(assertion)?.length;
+  return worth ? [{ name, worth, start: index, end }] : [];
 }
 
 /** At the level of the test's first statement, with more to come. */

@@ -25,7 +25,12 @@ export function inspectTestChanges(changes: readonly FileChange[], policy: Polic
   const [kept, known] = [new Set(pairs.map(([old]) => old)), new Set(paired.values())];
   const arrived = after.tests.filter((test) => !known.has(test));
   const edited = pairs.filter(([old, now]) => old.name !== now.name || codeOf(old) !== codeOf(now));
-  const shared: Pair = [before.shared, after.shared];
+  // What goes with a helper of the tests is counted in the tests that called it.
+  const [called, defined] = [before.tests, [after.shared]].map(
+    (parts) => new Set(parts.flatMap(({ text }) => text.match(/\w+/g) ?? [])),
+  );
+  const assertions = before.shared.assertions.filter(({ helper = '' }) => !called?.has(helper) || defined?.has(helper));
+  const shared: Pair = [{ ...before.shared, assertions }, after.shared];
   const oldData = new Set(dataOf(before.shared));
   const sharedData = [...new Set(dataOf(after.shared))].filter((value) => !oldData.has(value));
   const hosts = [...arrived.map((test): Pair => [NO_TEST, test]), ...edited]

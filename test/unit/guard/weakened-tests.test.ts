@@ -228,6 +228,11 @@ describe('weakened tests', () => {
     for (const text of ports) assert.deepEqual(await after(apart, text), ['test-changed']);
   });
 
+  it('do not include a helper that gives way to a library', async () => {
+    const helped = 'def near(a, b):\n    assert abs(a - b) < 0.01\n\ndef test_a():\n    near(f(17), 34)\n';
+    assert.deepEqual(await after(helped, 'def test_a():\n    assert f(17) == approx(34)\n'), ['test-changed']);
+  });
+
   it('do not include a skip that is ported, or moved from a suite to its tests', async () => {
     const suite =
       '@unittest.skipIf(OLD, "")\nclass A(TestCase):\n    def test_a(self):\n        self.assertTrue(f())\n';
