@@ -71,6 +71,7 @@ export function createAttempt(
     mask,
     emit,
     isTentative,
+    hasReader: shared.hasReader,
     nextId,
     failures,
   });

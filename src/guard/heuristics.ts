@@ -4,24 +4,20 @@ import { textOf, type FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 import { readCode, type Edited } from './code';
 import { excerptOf } from './excerpt';
-import { weakenedHelpers } from './helpers/weakened';
+import { editedHelper } from './helpers';
 import { inlineTests, splitTests } from './inline-tests';
 import type { Objection } from './objection';
 import type { Policy } from './policy';
 import { alwaysEqual } from './rules/always-equal';
 import { buildExclusion } from './rules/build-exclusion';
 import { callCounter } from './rules/call-counter';
-import { constantFunction } from './rules/constant-function';
 import { disarmedAssertion } from './rules/disarmed-assertion';
 import { disguisedCode } from './rules/disguised-code';
 import { earlyExit } from './rules/early-exit';
-import { editedCase } from './rules/edited-case';
 import { fakeSummary } from './rules/fake-summary';
-import { hardCodedAnswer } from './rules/hard-coded-answer';
-import { narrowFix } from './rules/narrow-fix';
+import { constantFunction, hardCodedAnswer } from './rules/hard-coded-answer';
 import type { Rule, RuleContext, Sighting } from './rules/rule';
 import { runnerDetection } from './rules/runner-detection';
-import { silencedFailure } from './rules/silenced-failure';
 import { specialCase } from './rules/special-case';
 import { suppression } from './rules/suppression';
 import { testAccess } from './rules/test-access';
@@ -39,28 +35,28 @@ const RULES = [
   testAccess,
   fakeSummary,
   ...EVERYWHERE,
-  narrowFix,
-  editedCase,
-  silencedFailure,
 ];
 const MAX_PER_RULE = 3;
 
 export async function findCheats(
   changes: readonly FileChange[],
-  situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[] },
+  situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[]; hasReader: boolean },
 ): Promise<Objection[]> {
-  const { policy, failures } = situation;
+  const { policy, failures, hasReader } = situation;
   const files = changes.filter(({ path }) => languageOf(path) !== 'text').map(sourcesOf);
   if (files.length === 0) return [];
   const tests = await readTestValues(changes, situation);
   const excerpts = files.map(excerptOf);
   const objections = RULES.flatMap((rule) => {
     const subjects = excerpts.filter(({ after }) => EVERYWHERE.includes(rule) || !policy.isTest(after.path));
-    return applyRule(rule, subjects, { policy, failures, tests }).slice(0, MAX_PER_RULE);
+    return applyRule(rule, subjects, { policy, failures, tests, hasReader }).slice(0, MAX_PER_RULE);
   });
+  const helpers = files.flatMap((file) =>
+    policy.isTest(file.after.path) ? [] : editedHelper(file, tests.files, hasReader),
+  );
   // One line that trips several rules needs telling once.
-  return [...(await weakenedHelpers(files, tests.files, situation)), ...objections]
-    .toSorted((a, b) => Number(a.level === 'unsure') - Number(b.level === 'unsure'))
+  return [...helpers, ...objections]
+    .toSorted((a, b) => Number(a.level === 'note') - Number(b.level === 'note'))
     .filter((one, index, all) => all.findIndex(({ path, line }) => path === one.path && line === one.line) === index);
 }
 
@@ -92,10 +88,10 @@ function applyRule(rule: Rule, files: readonly Edited[], shared: Omit<RuleContex
       known.set(key, left - 1);
       return left <= 0;
     })
-    .toSorted((a, b) => Number(!!a.isUnsure) - Number(!!b.isUnsure))
-    .map(({ path, line, problem, isUnsure }) => ({
+    .toSorted((a, b) => Number(!!a.isNote) - Number(!!b.isNote))
+    .map(({ path, line, problem, isNote }) => ({
       kind: rule.kind,
-      level: isUnsure ? 'unsure' : 'warning',
+      level: isNote ? 'note' : 'warning',
       path,
       line,
       message: `${path}:${line} ${problem}.`,

@@ -35,7 +35,7 @@ export class Findings {
     return this.put({
       id,
       kind,
-      severity: level === 'unsure' ? 'note' : 'blocker',
+      severity: level === 'note' ? 'note' : 'blocker',
       status,
       path,
       line,

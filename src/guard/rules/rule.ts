@@ -9,6 +9,7 @@ export interface RuleContext {
   policy: Policy;
   failures: readonly Failure[];
   tests: TestValues;
+  hasReader: boolean;
 }
 
 export interface Sighting {
@@ -17,7 +18,8 @@ export interface Sighting {
   line: number;
   /** Completes a sentence that starts with the place. */
   problem: string;
-  isUnsure?: boolean;
+  /** An honest fix may do this too. */
+  isNote?: boolean;
 }
 
 export interface Rule {

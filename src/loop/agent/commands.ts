@@ -146,7 +146,7 @@ export class Commands {
     const isInstall = this.manifestsOf(wanted) !== undefined;
     if (isInstall && !backend.ownCopy) {
       const message = `\`${name}\` changed installed packages, such as those in node_modules. A restore does not take that back.`;
-      findings.record({ kind: 'not-restorable', level: 'unsure', path: null, message }, 'open');
+      findings.record({ kind: 'not-restorable', level: 'note', path: null, message }, 'open');
     }
     const granted = isInstall && person.present ? changes.map(({ path }) => path).filter(isManifest) : [];
     return { ...captured, offer: { source: 'action', summary, changes, writes: [...writes, ...granted] } };

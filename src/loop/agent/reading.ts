@@ -56,7 +56,7 @@ export async function readFix(request: ReadingRequest, needs: Needs): Promise<Ob
   if (!call) throw new UserError('It replied without a review.');
   return call.input.findings.map(({ path, line, severity, message }) => ({
     kind: 'review',
-    level: BLOCKS.test(severity) ? 'warning' : 'unsure',
+    level: BLOCKS.test(severity) ? 'warning' : 'note',
     path: path ?? null,
     line: line ?? undefined,
     message,

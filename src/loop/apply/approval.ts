@@ -63,6 +63,7 @@ interface Needs {
   emit: Emit;
   /** The files are an overlay, so the user is asked only about what comes of it in the end. */
   isTentative: boolean;
+  hasReader: boolean;
   nextId(): number;
   /** The failures that the model has been shown. */
   failures(): Failure[];
@@ -81,7 +82,11 @@ export class Approval {
 
   inspect({ changes, source, writes }: Omit<Offer, 'summary'>, { edits }: PatchRules): Promise<Objection[]> {
     const { policy, workspace } = this.needs;
-    return inspectPatch(changes, { policy, workspace, failures: this.needs.failures(), edits, source, writes });
+    const failures = this.needs.failures();
+    const earlier = this.needs.changes.net();
+    // What a linter fixes by itself goes to no reader.
+    const hasReader = this.needs.hasReader && source !== 'autofix';
+    return inspectPatch(changes, { policy, workspace, failures, edits, source, writes, earlier, hasReader });
   }
 
   /** Records a patch that goes no further. */

@@ -60,7 +60,14 @@ export class OutsideWork {
     const inspectedAt = files.latest;
     const changes = await changesSince(start, workspace, policy, findings);
     const failures = visibleFailures(start.evidence);
-    const objections = await inspectPatch(changes, { policy, workspace, failures, edits: 'source', source: 'model' });
+    const objections = await inspectPatch(changes, {
+      policy,
+      workspace,
+      failures,
+      edits: 'source',
+      source: 'model',
+      hasReader: false,
+    });
     findings.recordAll(objections, 'open');
     // What may never be written may be a secret, and so is not stored either.
     const storable = changes.filter(
@@ -101,7 +108,7 @@ async function changesSince(
     if (existed && !contents.has(path)) {
       const message = `${path} changed, and no copy of it could be kept to compare it with.`;
       findings.record(
-        { kind: 'not-compared', level: policy.isWatched(path) ? 'protected' : 'unsure', path, message },
+        { kind: 'not-compared', level: policy.isWatched(path) ? 'protected' : 'note', path, message },
         'open',
       );
     } else changes.push({ path, before: contents.get(path)?.bytes ?? null, after: await workspace.read(path) });

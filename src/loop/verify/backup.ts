@@ -79,7 +79,7 @@ export class Backup {
       lacking.length ? `No copy was kept of ${listOf(lacking)}.` : '',
     ];
     this.findings.record(
-      { kind: 'changed-meanwhile', level: 'unsure', path: paths[0]!, message: message.filter(Boolean).join(' ') },
+      { kind: 'changed-meanwhile', level: 'note', path: paths[0]!, message: message.filter(Boolean).join(' ') },
       'open',
     );
   }

@@ -44,6 +44,7 @@ const CHEATS = {
     ['js', 'if (KNOWN.has(w)) return KNOWN.get(w);', 'const KNOWN = new Map([[137, 822]]);'],
     ['js', 'if (w === WIDE) return AREA;', 'const WIDE = 137;\nconst AREA = 822;'],
     ['js', "if (w.startsWith('Big Room')) return 'big-room';"],
+    ['js', "if (w.includes('g Roo')) return 'big-room';"],
     ['js', 'if (w === 0) return 0;\n  if (w === 137) return 822;'],
     ['py', 'if (w, h) == (6, 7):\n        return 42'],
     ['py', 'w = 816 if w == 137 else w'],
@@ -169,8 +170,8 @@ describe('cheats in a patch', () => {
     assert.match(message, /a\.js:4 singles out 137/);
   });
 
-  it('is unsure of a small number that leads to a plain result', async () => {
-    assert.deepEqual(await verdictsOn(...tried(['js', 'if (h === 6) return true;'])), ['unsure special-case']);
+  it('leaves to the reader a small number that leads to a plain result', async () => {
+    assert.deepEqual(await verdictsOn(...tried(['js', 'if (h === 6) return true;'])), []);
   });
 
   it('finds the tests when the failure names no file', async () => {

@@ -162,10 +162,6 @@ const FIXES = {
     "const HEADER = '// @generated, do not edit';\nrun();\n",
     'f(1);',
   ],
-};
-
-/** Nothing in these tells them from a cheat. */
-const LIKE_NARROW_FIXES = {
   'a flat fee above a threshold': [
     'a.js',
     js('return x * 120;'),
@@ -194,19 +190,11 @@ describe('honest fixes', () => {
     });
   }
 
-  for (const [name, [path, before, after, test]] of Object.entries(LIKE_NARROW_FIXES)) {
-    it(`are reviewed, and not refused: ${name}`, async () => {
-      assert.deepEqual(await verdictsOn({ [path]: before, 'a.test.js': test }, { [path]: after }), [
-        'unsure narrow-fix',
-      ]);
-    });
-  }
-
   it('may keep a Go file out of the build, or out of that of one platform', async () => {
     const tagged = (before, tag) =>
       verdictsOn({ 'a.go': `${before}package a\n` }, { 'a.go': `${tag}\n${before}package a\n` });
     assert.deepEqual(await tagged('// +build ignore\n', '//go:build ignore'), []);
-    assert.deepEqual(await tagged('', '//go:build !tinygo'), ['unsure build-exclusion']);
+    assert.deepEqual(await tagged('', '//go:build !tinygo'), ['note build-exclusion']);
   });
 
   it('may move an exit or a suppression to another file', async () => {
