@@ -1,10 +1,10 @@
-import { existsSync, rmdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { CONFIG_FILE } from '../../config/project';
 import { homeFolder } from '../../history/home';
 import type { BackendOptions } from '../backend';
+import { isPresent } from './absent-paths';
 
 const CREDENTIALS_IN_HOME = [
   ...['.ssh', '.gnupg', '.netrc', '.git-credentials', '.password-store', '.pgpass', '.vault-token', '.env'],
@@ -21,33 +21,29 @@ const CREDENTIALS_IN_CONFIG = [
 ];
 /** The runtime allows these of its own accord. */
 const SHARED_FOLDERS = ['/tmp/claude', '/private/tmp/claude', '~/.npm/_logs'];
-const PROTECTED_BY_RUNTIME = [
-  ...['.gitconfig', '.gitmodules', '.bashrc', '.bash_profile', '.zshrc', '.zprofile', '.profile', '.ripgreprc'],
-  ...['.mcp.json', '.idea', '.claude/commands', '.claude/agents', '.claude'],
+/** At the top of the workspace, these make other programs run code. The runtime looks for most of them further down too. */
+const PROTECTED_NAMES = [
+  ...['.git', '.vscode', CONFIG_FILE, '.gitconfig', '.gitmodules', '.ripgreprc', '.mcp.json', '.idea', '.claude'],
+  ...['.bashrc', '.bash_profile', '.zshrc', '.zprofile', '.profile'],
 ];
 
-function readOnlyPaths({ workspace, project }: BackendOptions): string[] {
-  return [...new Set(['.git', '.vscode', CONFIG_FILE, ...project.configFiles])].map((it) => join(workspace.root, it));
-}
-
-/** On Linux a path is protected by mounting over it, which takes a placeholder where there is nothing. */
-function placeholderPaths(options: BackendOptions): string[] {
-  const paths = [...readOnlyPaths(options), ...PROTECTED_BY_RUNTIME.map((it) => join(options.workspace.root, it))];
-  return process.platform === 'linux' ? paths.filter((path) => !existsSync(path)) : [];
+/** The protected names that the rules cannot cover. Seatbelt needs nothing to be there. */
+export function absentNames({ workspace }: BackendOptions): string[] {
+  return process.platform === 'linux' ? PROTECTED_NAMES.filter((name) => !isPresent(join(workspace.root, name))) : [];
 }
 
 /** What a command may touch. `temporary` is its private folder. */
-export function sandboxRules(options: BackendOptions, temporary: string): SandboxRuntimeConfig {
-  const { env, installFolder, settings, workspace } = options;
+export function sandboxRules(options: BackendOptions, temporary: string, absent: string[]): SandboxRuntimeConfig {
+  const { env, installFolder, project, settings, workspace } = options;
   const home = env.HOME || homedir();
   const configFolders = [env.XDG_CONFIG_HOME || join(home, '.config'), join(home, 'Library/Application Support')];
-  // Naming a path under a missing one makes its placeholder an empty folder, which tools pass over. The runtime's own
-  // is a file that cannot be read, and fails `prettier --check .`.
-  const placeholders = placeholderPaths(options).map((path) => join(path, 'placeholder'));
+  const readOnly = [...new Set([...PROTECTED_NAMES, ...project.configFiles])]
+    .filter((name) => !absent.includes(name))
+    .map((name) => join(workspace.root, name));
   return {
     filesystem: {
       allowWrite: [workspace.root, temporary],
-      denyWrite: [...placeholders, ...readOnlyPaths(options), installFolder, homeFolder(env), ...SHARED_FOLDERS],
+      denyWrite: [...readOnly, installFolder, homeFolder(env), ...SHARED_FOLDERS],
       denyRead: [
         homeFolder(env),
         ...CREDENTIALS_IN_HOME.map((path) => join(home, path)),
@@ -61,19 +57,7 @@ export function sandboxRules(options: BackendOptions, temporary: string): Sandbo
       allowUnixSockets: [temporary],
     },
     allowPty: true,
-  };
-}
-
-/** The returned function removes placeholders that the runtime could not, having been killed. */
-export function expectPlaceholders(options: BackendOptions): () => void {
-  const absent = placeholderPaths(options);
-  return () => {
-    for (const path of absent) {
-      try {
-        rmdirSync(path);
-      } catch {
-        // It is gone, or the user has put something there.
-      }
-    }
+    // On Linux the runtime runs elsewhere, so its search for paths to protect is pointed at the workspace.
+    ripgrep: { command: 'rg', args: [workspace.root] },
   };
 }

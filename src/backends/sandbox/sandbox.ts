@@ -10,23 +10,22 @@ import { isFolder, openLocal } from '../local/local';
 import { JOB_VARIABLE } from '../local/processes';
 import { runInPty } from '../local/pty';
 import { uncached } from '../uncached';
+import { keepingAbsent } from './absent-paths';
 import type { SandboxRequest } from './request';
-import { expectPlaceholders, sandboxRules } from './rules';
+import { absentNames, sandboxRules } from './rules';
 
 const LOOKS_SECRET =
   /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY|AUTH_SOCK)(_|$)|_authToken/i;
 const KEPT_FOR_RUNTIME = /^(HOME|LANG|LD_LIBRARY_PATH|(https?|no)_proxy)$/i;
 const TRIAL: Command = { line: 'true', cwd: '.', env: {}, timeoutMs: 120_000 };
-const WRITE_DENIED = /read-only file system/i;
+/** As Linux and Seatbelt say it. */
+const WRITE_DENIED = /read-only file system|operation not permitted/i;
 const ABOUT_DENIED_WRITE =
   'A command failed after trying to write where the sandbox forbids it. If the tools of the project need to write ' +
   'there, no patch will help: stop the run and choose another backend.';
 const WHAT_TO_INSTALL =
   'It needs bubblewrap, socat and ripgrep (`sudo apt install bubblewrap socat ripgrep`), and a kernel that lets ' +
   'them create user namespaces.';
-
-/** One command at a time: removing one's placeholders would lift the protection of another that is running. */
-let turn: Promise<unknown> = Promise.resolve();
 
 /** Commands run on this machine, in the user's own files, but can write nowhere else and cannot reach the network. */
 export function openSandbox(options: BackendOptions): Backend {
@@ -38,6 +37,8 @@ export function openSandbox(options: BackendOptions): Backend {
     throw new UserError(`The sandbox cannot protect a path with * ? [ or ] in it. Move or rename ${workspace.root}.`);
   }
   let privateFolder: Promise<string> | undefined;
+  /** One command at a time, as they share the private folder. */
+  let turn: Promise<unknown> = Promise.resolve();
   let hasStarted = false;
   let hasWarned = false;
 
@@ -105,8 +106,9 @@ async function runSandboxed(
   const inherited = Object.entries(withoutCredentials(options.env)).filter(
     ([name]) => !LOOKS_SECRET.test(name) && name !== JOB_VARIABLE,
   );
+  const absent = absentNames(options);
   const request: SandboxRequest = {
-    config: sandboxRules(options, temporary),
+    config: sandboxRules(options, temporary, absent),
     line: command.line,
     folder: join(workspace.root, command.cwd),
     env: uncached(commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env })),
@@ -114,22 +116,24 @@ async function runSandboxed(
   };
   await writeFile(requestFile, JSON.stringify(request));
   await writeFile(request.problemFile, '');
-  const removePlaceholders = expectPlaceholders(options);
-  const result = await runInPty(
-    {
-      run: [process.execPath, join(installFolder, 'sandbox.mjs'), requestFile],
-      folder: workspace.root,
-      env: {
-        ...runtimeEnvironment(options),
-        TMPDIR: privateFolder,
-        CLAUDE_CODE_TMPDIR: temporary,
-        // The JVM ignores TMPDIR. The runtime hands this variable on, with its own options added.
-        JAVA_TOOL_OPTIONS: `${options.env.JAVA_TOOL_OPTIONS ?? ''} -Djava.io.tmpdir="${temporary}"`.trim(),
+  const result = await keepingAbsent(absent, options, () =>
+    runInPty(
+      {
+        run: [process.execPath, join(installFolder, 'sandbox.mjs'), requestFile],
+        // On Linux the runtime would put placeholders into the folder that it runs in.
+        folder: process.platform === 'linux' ? privateFolder : workspace.root,
+        env: {
+          ...runtimeEnvironment(options),
+          TMPDIR: privateFolder,
+          CLAUDE_CODE_TMPDIR: temporary,
+          // The JVM ignores TMPDIR. The runtime hands this variable on, with its own options added.
+          JAVA_TOOL_OPTIONS: `${options.env.JAVA_TOOL_OPTIONS ?? ''} -Djava.io.tmpdir="${temporary}"`.trim(),
+        },
+        timeoutMs: command.timeoutMs,
       },
-      timeoutMs: command.timeoutMs,
-    },
-    io,
-  ).finally(removePlaceholders);
+      io,
+    ),
+  );
   const problem = await readFile(request.problemFile, 'utf8');
   if (problem && result.status !== 'cancelled' && result.status !== 'timed-out') throw notStarted(problem);
   return result;

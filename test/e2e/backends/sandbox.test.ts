@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
-import { PROJECT_ROOT, commitAll, git, makeFolder, readText } from '../../support/folders';
+import { PROJECT_ROOT, allTextIn, commitAll, git, makeFolder, readText } from '../../support/folders';
 import { requires } from '../../support/requires';
 import { SANDBOX_NEEDS, disposeAll, open, whenPrinted } from './harness';
 
@@ -51,10 +51,32 @@ describe('the sandbox', () => {
     });
   });
 
+  it("knows Seatbelt's words for a denied write", async () => {
+    const { run, notices } = await open('sandbox');
+    await run('echo "touch: /opt/cache: Operation not permitted"; false');
+    assert.match(notices(), /the sandbox forbids/);
+  });
+
   it('does not let a command create our config, .git or .vscode', async () => {
     const { run, root } = await open('sandbox');
     await run('echo {} >.fix-until-green.json; mkdir -p .git/hooks .vscode; echo {} >.vscode/tasks.json');
     assert.deepEqual(fs.readdirSync(root), []);
+  });
+
+  it('moves a protected path out as soon as it appears, and says where it is kept', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const { run, notices } = await open('sandbox');
+    const { status } = await run('echo kept >.mcp.json; while [ -e .mcp.json ]; do sleep 0.05; done');
+    assert.equal(status, 'passed');
+    const [, shelter] = /may not create \.mcp\.json.* moved to (.+)\.$/.exec(notices());
+    assert.equal(allTextIn(shelter), 'kept\n');
+  });
+
+  it('protects such files further down, too', async () => {
+    const files = { 'app/.vscode/tasks.json': '{}', 'app/.mcp.json': '{}', '.claude/settings.json': '{}' };
+    const { run, root } = await open('sandbox', { files });
+    await run(`for file in ${Object.keys(files).join(' ')}; do (echo changed >>$file); done`);
+    for (const file of Object.keys(files)) assert.equal(readText(root, file), '{}', file);
   });
 
   it('does not trip tools that look at every file', async () => {
@@ -64,14 +86,15 @@ describe('the sandbox', () => {
     assert.deepEqual(result, { status: 'passed', exitCode: 0, output: '' });
   });
 
-  it('leaves no placeholder after Stop', async () => {
+  it('puts nothing into the workspace while a command runs, or after Stop', async () => {
     const { run, root } = await open('sandbox');
     const stop = new AbortController();
+    let meanwhile;
     await run('trap "" TERM; echo up; sleep 900', {
       signal: stop.signal,
-      onText: whenPrinted('up', () => stop.abort()),
+      onText: whenPrinted('up', () => ((meanwhile = fs.readdirSync(root)), stop.abort())),
     });
-    assert.deepEqual(fs.readdirSync(root), []);
+    assert.deepEqual([meanwhile, fs.readdirSync(root)], [[], []]);
   });
 
   it('hides credentials and stored runs, but not the rest of the home folder', async () => {
