@@ -67,6 +67,8 @@ export interface BackendOptions {
   emit: Emit;
   /** How long the run may last, which a VM must outlive. */
   minutes: number;
+  /** It serves one more candidate beside the run's own machine, and so is never kept. */
+  isSpare?: boolean;
   /** Runs a VM's setup through this backend's `run`, showing, logging and masking its output. */
   runSetup(command: string, signal: AbortSignal): Promise<CommandResult & { excerpt: string }>;
   /** Asked before a paid VM is created. */

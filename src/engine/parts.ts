@@ -12,6 +12,7 @@ import type { RunStore } from '../history/store';
 import type { Agent } from '../loop/agent/conversation';
 import { Budget } from '../loop/budget';
 import { Clock } from '../loop/clock';
+import { RunEnded } from '../loop/ending';
 import { Findings } from '../loop/findings';
 import type { Inbox } from '../loop/inbox';
 import { Person } from '../loop/person';
@@ -127,6 +128,13 @@ export async function openParts(given: Given): Promise<SharedParts> {
     return answer;
   }
 
+  async function askForMachine(): Promise<boolean> {
+    const agreed = await offTheClock(host.consentToMachine?.() ?? Promise.resolve(true));
+    const next = 'to go on without one, choose another place for the checks to run';
+    if (!agreed) controller.abort(new RunEnded('cancelled', `No VM was created; ${next}.`));
+    return agreed;
+  }
+
   const parts: SharedParts = {
     ...{ project, settings, policy, mask, store, files, person, budget, findings, outputs, signal, nextId },
     choices: { ...request, ciLog: request.ciLog && mask(request.ciLog) },
@@ -166,9 +174,10 @@ export async function openParts(given: Given): Promise<SharedParts> {
       const emit = scoped(store.emit, { attempt });
       const backend: Backend = await openBackend({
         ...{ workspace, project, settings, env, emit, installFolder, minutes: caps.minutes },
+        isSpare: attempt !== undefined,
         runSetup: (line, stop) =>
           parts.commandsOn(backend, emit).plain({ name: 'setup', line, cwd: '.', env: {} }, workspace, stop),
-        consent: () => (consent ??= offTheClock(host.consentToMachine?.() ?? Promise.resolve(true))),
+        consent: () => (consent ??= askForMachine()),
       });
       backends.push(backend);
       return backend;
