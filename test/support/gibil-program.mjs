@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import readline from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Cloud } from './gibil-cloud.mjs';
 
 const [folder, verb, ...words] = process.argv.slice(2);
@@ -36,7 +37,7 @@ function describe(name) {
 function runVerb() {
   if (verb === 'init' || words.includes('--all')) throw new Error('Fix Until Green must never run this');
   if (verb === 'create') cloud.create({ name: flag('--name'), ttl: flag('--ttl') ?? 60, repo: flag('--repo') });
-  if (failing.includes(verb)) throw new Error('The provider refused the request');
+  if (failing.includes(verb) || isSabotaged('fail', verb)) throw new Error('The provider refused the request');
   if (verb === 'create') return describe(flag('--name'));
   if (verb === 'list') return cloud.names().map(describe);
   if (verb === 'extend') return cloud.extend(words[0], Number(words[1]));
@@ -104,6 +105,9 @@ if (verb === 'mcp') {
   }
   process.exit();
 }
+// The run that asked may be gone by the time of the answer.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+while (fs.existsSync(path.join(folder, `hold-${verb}`))) await sleep(50);
 try {
   console.error('Working...');
   console.log(JSON.stringify(runVerb()) ?? '');

@@ -54,8 +54,15 @@ export function standInGibil(options: Options = {}) {
     pathOn: (name: string, file: string): string => path.join(cloud.folderOf(name), file),
     /** Makes a VM vanish, as when it expires. */
     lose: (name: string) => cloud.destroy(name),
-    /** The next call of this tool is carried out, and then the MCP server dies, or its data is corrupted. */
-    sabotage: (how: 'crash' | 'corrupt', tool: string) => fs.writeFileSync(path.join(folder, `${how}-${tool}`), ''),
+    /** The next call of this tool is carried out, and then the MCP server dies, or its data is corrupted. A verb fails once. */
+    sabotage: (how: 'crash' | 'corrupt' | 'fail', tool: string) =>
+      fs.writeFileSync(path.join(folder, `${how}-${tool}`), ''),
+    /** Calls of this verb do nothing until the returned function is called. */
+    hold(verb: string) {
+      const order = path.join(folder, `hold-${verb}`);
+      fs.writeFileSync(order, '');
+      return () => fs.rmSync(order, { force: true });
+    },
     configure: (more: Options) =>
       fs.writeFileSync(path.join(folder, 'options.json'), JSON.stringify({ ...options, ...more })),
   };

@@ -6,7 +6,7 @@ import { quote } from '../../config/shell';
 import { codeOf, messageOf, UserError } from '../../events/errors';
 import { withoutCredentials } from '../environment';
 
-const LONGEST_CALL_MS = 10 * 60_000;
+export const LONGEST_CALL_MS = 10 * 60_000;
 const PROVIDER_VARIABLE = /^(GIBIL|HCLOUD|HETZNER|VULTR)_/;
 const UNKNOWN_TO_CMD = /is not recognized as an internal or external command/;
 const NOT_INSTALLED =
@@ -32,7 +32,11 @@ export function gibilEnvironment(env: NodeJS.ProcessEnv): Record<string, string>
 }
 
 /** Runs a gibil command and gives its JSON, or undefined if it printed none. */
-export async function gibil(words: string[], env: NodeJS.ProcessEnv, cwd: string = homedir()): Promise<unknown> {
+export async function gibil(
+  words: string[],
+  env: NodeJS.ProcessEnv,
+  { cwd = homedir(), onSpawn }: { cwd?: string; onSpawn?: (pid: number) => void } = {},
+): Promise<unknown> {
   // On Windows gibil is a script for cmd. Elsewhere it gets its own group, so that Ctrl+C cannot cut a `create` short.
   const viaCmd = process.platform === 'win32';
   const all = [...words, '--json'].map((word) => (viaCmd ? quote(word, 'cmd') : word));
@@ -44,6 +48,7 @@ export async function gibil(words: string[], env: NodeJS.ProcessEnv, cwd: string
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
+  if (child.pid) onSpawn?.(child.pid);
   const timer = setTimeout(() => child.kill(), LONGEST_CALL_MS);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
     .catch((error: unknown) => {

@@ -125,7 +125,7 @@ class RecoveringVm {
     this.disposal.abort();
     // A `create` under way must end first, or its VM would appear after the attempt to destroy it.
     await Promise.allSettled(this.working);
-    await Promise.all([this.current.lease.release({ mayKeep: true }), this.context.tools.close()]);
+    await Promise.all([this.current.lease.release({ mayKeep: !this.context.isSpare }), this.context.tools.close()]);
   }
 
   private runOn(session: Session, command: Command, io: CommandIo): Promise<CommandResult> {

@@ -7,7 +7,7 @@ import type { MachineStatus } from '../../events/events';
 import { sha256 } from '../../workspace/hash';
 import type { BackendOptions } from '../backend';
 import { gibil } from './cli';
-import { MachineRecords } from './machine-records';
+import { MachineRecords, type MachineRecord } from './machine-records';
 import { destroyOrWarn, makeLast, MINUTE_MS, ttlOf } from './machines';
 
 const PROJECT_FILE = '.gibil.yml';
@@ -52,6 +52,13 @@ export class Lease {
     const expiresAt = this.status.ours ? this.records.find(this.status.name)?.expiresAt : undefined;
     this.status = { ...this.status, state, expiresAt };
     this.options.emit({ type: 'machine-changed', machine: this.status });
+  }
+
+  /** Says why Stop takes a while. */
+  explainWait(): void {
+    if (this.status?.state !== 'creating') return;
+    const text = `Waiting for gibil to finish creating ${this.status.name}, so that it can be destroyed.`;
+    this.options.emit({ type: 'notice', level: 'info', text });
   }
 
   /** True if the user destroyed it through us, so that it must not be replaced. */
@@ -105,11 +112,20 @@ export class Lease {
     try {
       if (projectFile) await writeFile(join(folder, PROJECT_FILE), projectFile);
       const clone = settings.gibil.repo ? ['--repo', settings.gibil.repo] : [];
-      await gibil(['create', '--name', name, '--ttl', String(ttl), ...clone], env, folder);
+      await gibil(['create', '--name', name, '--ttl', String(ttl), ...clone], env, {
+        cwd: folder,
+        onSpawn: (pid) => this.noteCreation(name, { pid, startedAt: Date.now() }),
+      });
     } finally {
+      this.noteCreation(name, undefined);
       await rm(folder, { recursive: true, force: true });
     }
     return name;
+  }
+
+  private noteCreation(name: string, creation: MachineRecord['creation']): void {
+    const record = this.records.find(name);
+    if (record) this.records.save({ ...record, creation });
   }
 
   private async renew(): Promise<void> {

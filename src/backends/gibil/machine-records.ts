@@ -17,6 +17,8 @@ export interface MachineRecord {
   recipe: string;
   /** Epoch milliseconds. It lasts at least until then. */
   expiresAt: number;
+  /** The `gibil create` that is under way. It outlives a run that is killed, and the VM may appear only when it ends. */
+  creation?: { pid: number; startedAt: number };
 }
 
 /** One file a VM, named `VM@OWNER`, so that changing hands is one rename, which only one process can win. */
@@ -41,15 +43,14 @@ export class MachineRecords {
     return this.all().find((record) => record.name === name);
   }
 
-  /** Those that no run is using and that nobody asked to keep. */
   orphans(): MachineRecord[] {
-    return this.all().filter(({ owner }) => owner === 'nobody' || (owner !== 'kept' && !isAlive(owner)));
+    return this.all().filter(isOrphan);
   }
 
   save(record: MachineRecord): void {
-    const { root, recipe, expiresAt } = record;
+    const { root, recipe, expiresAt, creation } = record;
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileSync(this.fileOf(record), JSON.stringify({ root, recipe, expiresAt }));
+    writeFileSync(this.fileOf(record), JSON.stringify({ root, recipe, expiresAt, creation }));
   }
 
   /** Undefined if another process was first. */
@@ -67,6 +68,11 @@ export class MachineRecords {
   private fileOf({ name, owner }: MachineRecord): string {
     return join(this.folder, `${name}@${owner}`);
   }
+}
+
+/** No run is using it, and nobody asked to keep it. */
+export function isOrphan({ owner }: MachineRecord): boolean {
+  return owner === 'nobody' || (owner !== 'kept' && !isAlive(owner));
 }
 
 function isAlive(pid: number): boolean {

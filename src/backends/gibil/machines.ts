@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../../events/errors';
 import type { Emit, MachineStatus } from '../../events/events';
-import { gibil, GibilError, isListed } from './cli';
+import { processStart } from '../../history/process-start';
+import { gibil, GibilError, isListed, LONGEST_CALL_MS } from './cli';
 import { MachineRecords, type MachineRecord } from './machine-records';
 
 export const MINUTE_MS = 60_000;
 const SHORTEST_TTL_MINUTES = 15;
+const POLL_MS = 250;
 /** Several backends may open, and so sweep, at once. */
 const sweeping = new Set<string>();
 
@@ -34,6 +37,7 @@ export async function destroyMachine(name: string, env: NodeJS.ProcessEnv): Prom
   const record = ownRecord(name, env);
   // Given up first, so that a run which is using it does not take the loss for an outage and create another.
   const abandoned = records.handOver(record, 'nobody') ?? record;
+  await untilCreated(record);
   try {
     await gibil(['destroy', name], env);
   } catch (error) {
@@ -75,6 +79,12 @@ export async function sweepMachines(env: NodeJS.ProcessEnv, emit: Emit): Promise
     sweeping.delete(orphan.name);
   };
   await Promise.all(records.orphans().map(sweep));
+}
+
+/** Until then gibil may not find the VM, which would pass for its being gone. */
+async function untilCreated({ creation }: MachineRecord): Promise<void> {
+  if (!creation) return;
+  while (Date.now() < creation.startedAt + LONGEST_CALL_MS && (await processStart(creation.pid))) await sleep(POLL_MS);
 }
 
 function ownRecord(name: string, env: NodeJS.ProcessEnv): MachineRecord {

@@ -64,11 +64,15 @@ export class Session {
     // All that can be found wrong for free comes before anything is billed.
     const existing = await listMachines(env);
     await tools.checkVersion();
-    const name = await this.lease.acquire(existing, async () => {
+    const consent = async (): Promise<void> => {
       signal.throwIfAborted();
       await this.context.requireConsent();
       signal.throwIfAborted();
-    });
+    };
+    const onStop = (): void => this.lease.explainWait();
+    signal.addEventListener('abort', onStop);
+    const name = await this.lease.acquire(existing, consent).finally(() => signal.removeEventListener('abort', onStop));
+    signal.throwIfAborted();
     this.lease.report('booting');
     const remote = new Remote(name, `/root/.fix-until-green/${sha256(Buffer.from(root)).slice(0, 12)}`, tools, env);
     await this.waitUntilBooted(remote, signal);

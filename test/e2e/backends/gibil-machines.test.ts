@@ -77,6 +77,21 @@ describe('a gibil VM', () => {
     assert.deepEqual([vm.callsOf('create').length, vm.cloud.machines()], [1, []]);
   });
 
+  it('is destroyed only once its `create` has ended, whoever asks', async () => {
+    const vm = await openVm();
+    const release = vm.cloud.hold('create');
+    const ended = assert.rejects(vm.sync());
+    await waitFor('the creation', () => vm.callsOf('create').length);
+    const destroyed = destroyMachine(vm.machine().name, vm.env);
+    const disposed = vm.backend.dispose();
+    assert.match(vm.notices(), /Waiting for gibil to finish creating fug-/);
+    release();
+    await destroyed;
+    assert.deepEqual(vm.cloud.machines(), []);
+    await Promise.all([disposed, ended]);
+    assert.deepEqual(new MachineRecords(vm.env).all(), []);
+  });
+
   it('uses .gibil.yml only when asked, and reports its failed tasks', async () => {
     const files = { '.gibil.yml': 'anything' };
     assert.equal((await running({ files })).callsOf('create')[0].projectFile, false);
