@@ -18,6 +18,8 @@ interface RestoreRequest {
   /** Only these files. */
   paths?: string[];
   force?: boolean;
+  /** Write the files exactly as they were at that checkpoint, whoever has changed them since. */
+  exactly?: boolean;
 }
 
 interface Restored {
@@ -56,7 +58,7 @@ export async function restoreRun(
 
 async function restore(
   recorder: Recorder,
-  { to, paths, force }: RestoreRequest,
+  { to, paths, force, exactly }: RestoreRequest,
   damage: Damage | undefined,
 ): Promise<Pick<Restored, 'checkpoint' | 'conflicts'>> {
   const { workspace, contents, state, earlier } = recorder;
@@ -76,12 +78,17 @@ async function restore(
   for (const [path, steps] of history) {
     if (chosen && !chosen.includes(path)) continue;
     const now = await workspace.read(path);
-    const { bytes, isClean } = await rewind(contents, steps, to, now);
+    const then = steps.findLast(({ number }) => number <= to);
+    const { bytes, isClean } = exactly
+      ? { bytes: await contents.getOrNull(then ? then.after : steps[0]!.before), isClean: true }
+      : await rewind(contents, steps, to, now);
     if (sameBytes(now, bytes)) continue;
     if (!isClean) conflicts.push(path);
     changes.push({ path, before: now, after: bytes, mode: steps.findLast(({ mode }) => mode !== undefined)?.mode });
   }
   if (!changes.length || (conflicts.length && !force)) return { checkpoint: null, conflicts };
   const summary = `Restore ${chosen ? `${listOf(chosen)} ` : ''}to ${to ? `checkpoint ${to}` : 'the start'}`;
-  return { checkpoint: await recorder.checkpoint(changes, { kind: 'restore', restoredTo: to, summary }), conflicts };
+  // Steps that were restored are passed over by later restores, which must be able to take an exact one back.
+  const restoredTo = exactly ? undefined : to;
+  return { checkpoint: await recorder.checkpoint(changes, { kind: 'restore', restoredTo, summary }), conflicts };
 }

@@ -30,6 +30,18 @@ describe('a restore', () => {
     );
   });
 
+  it('can bring back exactly what was reverted outside the run, and be undone', async () => {
+    const project = await storedProject({ a: 'broken\n' });
+    await project.run({ a: 'fixed\n' });
+    project.write({ a: 'broken\n' });
+    const now = async () => raw(await project.workspace.read('a'));
+    assert.equal((await project.restore(1)).checkpoint, null);
+    await project.restore(1, { exactly: true });
+    assert.equal(await now(), 'fixed\n');
+    await project.restore(1);
+    assert.equal(await now(), 'broken\n');
+  });
+
   it('keeps edits that the user made during the run and after it', async () => {
     const project = await storedProject({ a: '1\n2\n3\n4\n' });
     const store = await project.start();
