@@ -12,6 +12,7 @@ import { type Case, verdict } from './verify/verdict';
 export interface ConclusionNeeds {
   person: Person;
   findings: Findings;
+  baseline: { size: number };
   /** Why the tests ran on build output from before these files changed, if they did. */
   staleBuildOutput(changedPaths: string[]): Promise<string | undefined>;
 }
@@ -79,6 +80,7 @@ export class Conclusion {
     const blockers = findings.open.filter(({ severity }) => severity === 'blocker');
     return verdict({
       ...aim,
+      leftAlone: this.needs.baseline.size,
       checks,
       evidence,
       staleFiles,

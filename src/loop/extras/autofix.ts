@@ -5,6 +5,7 @@ import type { Attempt } from '../attempt';
 import type { Budget } from '../budget';
 import type { Person } from '../person';
 import { type CheckEvidence, fingerprintOf } from '../verify/evidence';
+import { cutToChosen } from './chosen-hunks';
 
 /** One fixer's work can upset another's check, so each gets a second go; more would let two undo each other for ever. */
 const MOST_RUNS_AN_ITERATION = 2;
@@ -52,11 +53,13 @@ export class Autofixer {
       return undefined;
     }
     const summary = `Apply the automatic fixes of ${name}`;
-    const { tried } = await capture.asPatch(command, { own }, async ({ changes }) => {
+    const { tried } = await capture.asPatch(command, { own }, async (captured) => {
+      const changes = cutToChosen(captured.changes, failing.open, failing.baseline);
       const tried = changes.length
         ? await patcher.tryPatch({ source: 'autofix', summary, changes }, this.rules)
         : undefined;
-      return { tried, wasWritten: tried?.decision === 'accepted' };
+      const isWhole = captured.changes.every((change) => changes.some(({ after }) => after === change.after));
+      return { tried, wasWritten: isWhole && tried?.decision === 'accepted' };
     });
     if (tried?.changes.length) return `The project's own fixer changed some files. ${tried.report}`;
     if (tried) this.declined.add(name);

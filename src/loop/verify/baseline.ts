@@ -34,6 +34,11 @@ export class Baseline {
   /** With `expectsNewFailures`, as when tests are being written, unread output that differs is a failure to work on. */
   constructor(private readonly expectsNewFailures = false) {}
 
+  /** How many failures were left alone at the start. */
+  get size(): number {
+    return [...this.byCheck.values()].reduce((sum, { leftAlone }) => sum + leftAlone.size, 0);
+  }
+
   async record(output: Output, leftAlone: readonly Failure[], workspace: Workspace): Promise<void> {
     if (!leftAlone.length) return;
     const { name, status, failures } = output.result;

@@ -12,6 +12,8 @@ export interface Case {
   blockers: readonly { message: string }[];
   /** How many failures the run set out to fix. */
   chosen: number;
+  /** How many it set out to leave alone. A fix may have taken some of those with it. */
+  leftAlone?: number;
   changedFiles: number;
   isDryRun?: boolean;
   /** Checks that pass at the start mean that the failure did not reproduce. */
@@ -45,7 +47,8 @@ export function verdict(facts: Case): RunEnded {
     ? `; the tests of ${listOf(uncounted)} could not be counted, so only the exit code vouches for them`
     : '';
   const baseline = countOf(evidence, 'baseline');
-  if (baseline) return new RunEnded('fixed', `${chosen} fixed, ${baseline} already failing, none new${caveat}.`);
+  const fixed = chosen + Math.max(0, (facts.leftAlone ?? baseline) - baseline);
+  if (baseline) return new RunEnded('fixed', `${fixed} fixed, ${baseline} already failing, none new${caveat}.`);
   const all = ['The check passes', 'Both checks pass'][checks.length - 1] ?? `All ${checks.length} checks pass`;
   const how = changedFiles ? `after changes to ${plural(changedFiles, 'file')}` : 'with nothing changed';
   return new RunEnded('green', `${all} ${how}${caveat}.`);
