@@ -1,6 +1,6 @@
 import type { CheckSummary } from './checks';
 import type { ApprovalMode, BackendName, Budget, Outcome, RunEvent, WorkflowName } from './events';
-import type { Pin } from './messages';
+import type { LineRange, Pin } from './messages';
 import type { Answer } from './questions';
 
 /** A stored run, as lists show it. A null outcome is a run that is still going or was cut short. */
@@ -9,6 +9,7 @@ export interface RunListing {
   startedAt: number;
   workflow: WorkflowName;
   goal: string | null;
+  title?: string;
   outcome: Outcome | null;
   iterations: number;
   activeMs: number;
@@ -31,9 +32,29 @@ export interface PanelSetup {
   history: RunListing[];
 }
 
+/** A test or a group of them, as the editor's test tree has it. */
+export interface TestTarget {
+  /** Its groups within the file, and then its own label. */
+  titles: string[];
+  lines?: LineRange;
+}
+
+/** What the user pointed at, to have only that fixed. */
+export type Target =
+  /** One that a check reported earlier. Diagnostics can share an id, so the nearest is taken. */
+  | { kind: 'failure'; check: string; id: string; line?: number; column?: number }
+  /** One that another extension reports. */
+  | { kind: 'problem'; file: string; line: number; message: string; rule?: string }
+  | { kind: 'tests'; file: string; tests: TestTarget[] }
+  /** The failures in a file or a folder, and those of the tests that use it. */
+  | { kind: 'path'; path: string };
+
 export interface StartChoices {
   workflow: WorkflowName;
   goal?: string;
+  /** Names the run in the history. */
+  title?: string;
+  targets?: Target[];
   /** After the first run, ask which failures to fix. */
   pickFailures?: boolean;
   /** In the feature workflow, tidy the code once it is green. */

@@ -1,41 +1,69 @@
 import type { Failure } from '../../events/checks';
 import { UserError } from '../../events/errors';
+import type { Target } from '../../events/panel';
 import { listOf } from '../../events/wording';
 import { matcher } from '../../workspace/globs';
+import type { Workspace } from '../../workspace/workspace';
 import type { Choices } from '../choices';
 import { RunEnded } from '../ending';
 import type { Person } from '../person';
 import { type CheckFailure, type Evidence, openFailures } from './evidence';
+import { failuresAt } from './targets';
 
 /** Below this many failures, or within one file, choosing among them would only be in the way. */
 const WORTH_CHOOSING = 6;
 
 /** The first run's failures that the user does not want fixed. */
-export async function unchosenFailures(evidence: Evidence, choices: Choices, person: Person): Promise<CheckFailure[]> {
+export async function unchosenFailures(
+  evidence: Evidence,
+  choices: Choices,
+  person: Person,
+  workspace: Workspace,
+): Promise<CheckFailure[]> {
   const all = openFailures(evidence);
-  const { checks = [], only = [] } = choices;
+  const { checks = [], only = [], targets = [] } = choices;
   let chosen = all.filter(({ check }) => !checks.length || checks.includes(check));
   if (only.length) chosen = narrow(chosen, only, evidence);
+  if (targets.length && chosen.length) chosen = await pointedAt(targets, evidence, person, workspace);
 
   const scattered = all.length >= WORTH_CHOOSING && new Set(all.map(({ failure }) => failure.file)).size > 1;
-  const unprompted = scattered && person.engaged && !checks.length && !only.length;
+  const unprompted = scattered && person.engaged && !checks.length && !only.length && !targets.length;
   if (chosen.length > 1 && (choices.pickFailures || unprompted)) {
-    const options = chosen.map(({ check, failure }, index) => ({
-      id: String(index),
-      label: failure.kind === 'diagnostic' ? failure.message : failure.name,
-      detail: failure.file ? `${failure.file}${failure.line ? `:${failure.line}` : ''}` : check,
-    }));
-    const ticked = await person.tick(
-      'Which failures should be fixed?',
-      options,
-      'The rest are left alone, and may not grow.',
-    );
-    if (ticked?.length === 0)
-      throw new RunEnded('cancelled', 'No failure was chosen; start again and tick at least one.');
-    if (ticked) chosen = chosen.filter((_, index) => ticked.includes(String(index)));
+    chosen = await ticked(chosen, 'Which failures should be fixed?', person);
   }
-  const kept = new Set(chosen);
-  return all.filter((entry) => !kept.has(entry));
+  const kept = new Set(chosen.map(({ failure }) => failure));
+  return all.filter(({ failure }) => !kept.has(failure));
+}
+
+async function pointedAt(
+  targets: Target[],
+  evidence: Evidence,
+  person: Person,
+  workspace: Workspace,
+): Promise<CheckFailure[]> {
+  const found = await Promise.all(targets.map((target) => failuresAt(target, evidence, workspace)));
+  if (found.some(Boolean)) return found.flatMap((some) => some ?? []);
+  const all = openFailures(evidence);
+  const blocking = inTheWay(all);
+  if (blocking.length && targets.some(({ kind }) => kind === 'tests')) return blocking;
+  return ticked(all, 'The checks report no failure there. Should any of these be fixed?', person);
+}
+
+async function ticked(failures: CheckFailure[], question: string, person: Person): Promise<CheckFailure[]> {
+  const options = failures.map(({ check, failure: { kind, name, message, file, line, rule } }, index) => ({
+    id: String(index),
+    label: kind === 'diagnostic' ? message : name,
+    detail: [file ? `${file}${line ? `:${line}` : ''}` : check, rule].filter(Boolean).join(' · '),
+  }));
+  const answer = await person.tick(question, options, 'The rest are left alone, and may not grow.');
+  if (answer?.length === 0)
+    throw new RunEnded('cancelled', 'No failure was chosen; start again and tick at least one.');
+  return failures.filter((_, index) => answer?.includes(String(index)) ?? true);
+}
+
+/** A failure that names no test, such as a compile error, may be what keeps the chosen ones from running. */
+function inTheWay(failures: CheckFailure[]): CheckFailure[] {
+  return failures.filter(({ failure }) => failure.kind === 'output' || failure.kind === 'load');
 }
 
 function narrow(failures: CheckFailure[], only: string[], evidence: Evidence): CheckFailure[] {
@@ -47,9 +75,7 @@ function narrow(failures: CheckFailure[], only: string[], evidence: Evidence): C
   // "Nothing to fix" exits 0, so it takes evidence: a typing mistake must not earn it.
   const cases = evidence.flatMap(({ result }) => result.cases);
   if (cases.some((test) => test.status === 'passed' && isChosen({ ...test, name: test.id }))) return [];
-  // A failure that names no test, such as a compile error, may be what keeps the chosen ones from running.
-  const inTheWay = failures.filter(({ failure }) => failure.kind === 'output' || failure.kind === 'load');
-  if (inTheWay.length) return inTheWay;
+  if (inTheWay(failures).length) return inTheWay(failures);
   const names = listOf(failures.map(({ failure }) => failure.name));
   throw new UserError(`No failure matches ${listOf(only)}; name a file or a test among those failing: ${names}.`);
 }

@@ -44,7 +44,9 @@ export async function runFirstChecks(
   if (fixesFailures) ruleOutEmptySuite(verifier.evidence);
 
   const { evidence } = verifier;
-  const unchosen = fixesFailures ? await unchosenFailures(evidence, choices, person) : openFailures(evidence);
+  const unchosen = fixesFailures
+    ? await unchosenFailures(evidence, choices, person, workspace)
+    : openFailures(evidence);
   const byCheck = groupBy(unchosen, ({ check }) => check);
   for (const run of evidence) {
     const failures = (byCheck.get(run.check.name) ?? []).map(({ failure }) => failure);
@@ -69,8 +71,8 @@ export async function runFirstChecks(
 }
 
 /** "None new" takes knowing what failed before. Held-out tests vouch for any fix, unless other checks were named. */
-function needsBaseline({ heldOut }: Check, { checks, only }: Choices): boolean {
-  return Boolean(checks?.length || (only?.length && !heldOut.length));
+function needsBaseline({ heldOut }: Check, { checks, only, targets }: Choices): boolean {
+  return Boolean(checks?.length || ((only?.length || targets?.length) && !heldOut.length));
 }
 
 /** Some runners fail when they find no test, and no patch to the source could put that right. */
