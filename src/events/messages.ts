@@ -54,4 +54,16 @@ export interface LineRange {
 export interface Pin {
   path: string;
   range?: LineRange;
+  /** Marks of the file's lines at the time when `range` was chosen, by which the range follows its text. */
+  anchor?: string;
+}
+
+/** A pin as it would be sent now. */
+export interface PinState extends Omit<Pin, 'anchor'> {
+  tokens: number;
+  isFolder: boolean;
+  /** Why it is not sent. */
+  problem?: string;
+  /** It is sent, but is less than what was pinned. */
+  warning?: string;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Briefer } from '../../../src/context/briefing';
-import { inspectPin } from '../../../src/context/pins';
+import { anchored, inspectPin, inspectPins } from '../../../src/context/pins';
 import { UserError } from '../../../src/events/errors';
 import { writeFiles } from '../../support/folders';
 import { assertHas, assertLacks, briefOn, readerOf } from './support';
@@ -85,5 +85,45 @@ describe('pins', () => {
     assertHas(text, 'docs/prices.md does not exist');
     assert.match(items[0].reason, /Pinned, but not sent/);
     assert.equal((await brief()).text, '');
+  });
+
+  describe('of a range', () => {
+    async function after(edited: string) {
+      const reader = await readerOf({ 'a.txt': 'top\n}\none\ntwo\n}\nmiddle\nmore\nand more\nyet more\nend\n' });
+      const pin = await anchored({ path: 'a.txt', range: { start: 3, end: 5 } }, reader);
+      writeFiles(reader.root, { 'a.txt': `${edited.replaceAll('|', '\r\n')}\r\n` });
+      const [{ range, warning, problem }] = await inspectPins([pin], reader);
+      return problem ?? [`${range.start}-${range.end}`, warning].filter(Boolean).join(' ');
+    }
+    const rest = 'middle|more|and more|yet more|end';
+
+    it('follow their text when lines come and go around it, or it is moved', async () => {
+      assert.equal(await after(`new|new|top|}|one|two|}|new|${rest}`), '5-7');
+      assert.equal(await after(`top|}|new|one|two|}|${rest}`), '4-6');
+      assert.equal(await after(`one|two|}|${rest}`), '1-3');
+      assert.equal(await after(`top|}|${rest}|one|two|}`), '8-10');
+    });
+
+    it('take in what is changed inside them', async () => {
+      assert.equal(await after(`top|}|ONE|two|three|}|${rest}`), '3-6');
+    });
+
+    it('say when they have shrunk or are gone', async () => {
+      assert.equal(await after(`top|}|one|}|${rest}`), '3-4 It has shrunk from 3 lines to 2.');
+      assert.equal(await after(`top|}|${rest}`), 'The pinned lines are no longer in a.txt.');
+    });
+  });
+
+  it('are marked when they are missing or pass the total, and the rest stand', async () => {
+    const large = 'a line\n'.repeat(20_000);
+    const reader = await readerOf({ a: large, b: large, c: large, d: 'small' });
+    const states = await inspectPins(
+      ['gone', 'a', 'b', 'c', 'd'].map((path) => ({ path })),
+      reader,
+    );
+    assert.deepEqual(
+      states.map(({ problem }) => problem),
+      ['gone does not exist.', undefined, undefined, 'With c, the pins are over 400 KB.', undefined],
+    );
   });
 });
