@@ -6,7 +6,7 @@ import { describeLeftOut, type Project } from '../config/project';
 import { summarizeChecks } from '../config/project-summary';
 import { Reader } from '../context/reader';
 import { type Emit, scoped } from '../events/events';
-import type { Pin } from '../events/messages';
+import { listOf } from '../events/wording';
 import { createPolicy, type Policy } from '../guard/policy';
 import type { RunStore } from '../history/store';
 import type { Agent } from '../loop/agent/conversation';
@@ -31,11 +31,11 @@ import { createMask, type Mask } from '../workspace/masking';
 import { isSecretPath } from '../workspace/secrets';
 import type { Workspace } from '../workspace/workspace';
 import { createAttempt } from './attempt';
-import { hiddenGlobs } from './pins';
+import { hiddenGlobs, openPins } from './pins';
 import type { RunHost, RunRequest } from './run';
 
 /** All that the attempts of one run share. It is for wiring only: no part of the loop is handed the whole. */
-export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected'> {
+export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected' | 'baseline'> {
   project: Project;
   policy: Policy;
   mask: Mask;
@@ -84,7 +84,7 @@ export async function openParts(given: Given): Promise<SharedParts> {
   const { workspace } = files;
   const { signal } = controller;
   const caps = resolveBudget(project, settings, request.budget);
-  const pins = (): Pin[] => [...project.pinned, ...host.pins()];
+  const { atStart, current: pins } = await openPins(workspace, project, host);
   const clock = new Clock();
   store.emit({
     type: 'run-started',
@@ -92,12 +92,16 @@ export async function openParts(given: Given): Promise<SharedParts> {
     root: workspace.root,
     workflow: request.workflow,
     goal: request.goal ?? null,
-    pins: pins(),
+    title: request.title ?? titleOf(request),
+    pins: atStart.map(({ path, range }) => ({ path, range })),
     checks: summarizeChecks(project),
     budget: caps,
     backend: settings.backend,
     approval: settings.approval,
   });
+  for (const { problem } of atStart) {
+    if (problem) store.emit({ type: 'notice', level: 'warning', text: `A pin is left out: ${problem}` });
+  }
 
   const exclude = [...settings.exclude, ...project.exclude];
   const isExcluded = matcher(exclude);
@@ -185,6 +189,11 @@ export async function openParts(given: Given): Promise<SharedParts> {
   };
   if (request.fixFlaky) parts.flakes.fixThem();
   return parts;
+}
+
+function titleOf({ workflow, only = [], checks = [] }: RunRequest): string | undefined {
+  const scope = [...only, ...checks];
+  return workflow === 'fix' && scope.length ? `Fix ${listOf(scope)}` : undefined;
 }
 
 /** Stop must not wait for a prompt of the host's that nobody answers. */

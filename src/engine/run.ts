@@ -33,6 +33,8 @@ export interface RunHost {
   openModel(): Promise<Model>;
   /** Read before every request, so pins added during a run count. */
   pins(): Pin[];
+  /** They last from run to run, so one that has gone bad is named and left out, like those of the config. */
+  storesPins?: boolean;
   onEvent(event: RunEvent): void;
   /** The moment to offer to save unsaved files. */
   beforeChecks?(): Promise<void>;

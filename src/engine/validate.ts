@@ -1,7 +1,7 @@
 import { CONFIG_FILE, describeLeftOut, type Project } from '../config/project';
 import { UserError } from '../events/errors';
 import { workflowFor } from '../loop/workflows';
-import { checkPin } from './pins';
+import { checkPins } from './pins';
 import type { RunHost, RunRequest } from './run';
 
 const MOST_CANDIDATES = 8;
@@ -10,8 +10,7 @@ const MOST_CANDIDATES = 8;
 export async function validate(request: RunRequest, project: Project, host: RunHost): Promise<void> {
   const problem = problemWith(request, project, host);
   if (problem) throw new UserError(problem);
-  for (const pin of [...project.pinned, ...host.pins()])
-    await checkPin(request.root, pin, project, host.settings, host.env);
+  await checkPins(request.root, project, host);
 }
 
 function problemWith(request: RunRequest, project: Project, { settings }: RunHost): string | undefined {

@@ -60,6 +60,8 @@ export type DurableEvent =
       root: string;
       workflow: WorkflowName;
       goal: string | null;
+      /** Names a run that is about only some of the failures, or that only runs the checks. */
+      title?: string;
       pins: Pin[];
       checks: CheckSummary[];
       budget: Budget;

@@ -39,7 +39,8 @@ export async function listRuns(root: string, env: NodeJS.ProcessEnv): Promise<Ru
     const { start, ending, iterations, activeMs, usage } = run.state;
     const { at: startedAt, workflow, goal } = start ?? { at: timeOf(runId), workflow: 'fix', goal: null };
     const outcome = ending?.outcome ?? null;
-    listings.push({ runId, startedAt, workflow, goal, outcome, iterations, activeMs, costUsd: usage.costUsd });
+    const listing = { runId, startedAt, workflow, goal, outcome, iterations, activeMs, costUsd: usage.costUsd };
+    listings.push(start?.title ? { ...listing, title: start.title } : listing);
   }
   return listings;
 }
