@@ -1,9 +1,12 @@
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { CONFIG_FILE } from '../config/project';
 import { Restorer } from './checkpoints/restorer';
 import { CheckpointsView } from './checkpoints/source-control';
-import { readRun, serveStoredRuns } from './checkpoints/stored-runs';
+import { serveStoredRuns } from './checkpoints/stored-runs';
 import { commandsFor } from './commands';
+import { Problems } from './failures/problems';
+import type { MachinesStatus } from './machines/status';
 import { reportingErrors } from './messages';
 import { ApiKeys } from './model/api-keys';
 import { PREFIX, setContext } from './names';
@@ -13,16 +16,18 @@ import { describeSetup } from './panel/setup';
 import type { Parts } from './parts';
 import { PinCommands } from './pins/pin-commands';
 import { Pins } from './pins/pins';
-import { Folders } from './project/folders';
+import { Folders, pathIn } from './project/folders';
 import { Reviewer } from './review/reviewer';
 import { RunController } from './run/controller';
+import { followRuns } from './run/follow-runs';
 import { editorHost } from './run/host';
-import { KeptMachines, withMachinesAsNow } from './run/kept-machines';
 import { suggestSandbox } from './run/machines';
-import { announce } from './run/notifications';
 import { Questions } from './run/questions';
 import { StatusBar } from './run/status-bar';
 import { RunTerminal } from './run/terminal';
+import { Toast } from './toast';
+
+const SETUP_FILES = [CONFIG_FILE, 'package.json', 'tasks.json'];
 
 export interface App {
   execute(command: string, args: unknown[]): Promise<void>;
@@ -32,8 +37,8 @@ export interface App {
 }
 
 /** Builds the parts and connects them. */
-export function createApp(context: vscode.ExtensionContext): App {
-  const parts = buildParts(context);
+export function createApp(context: vscode.ExtensionContext, machines: MachinesStatus): App {
+  const parts = buildParts(context, machines);
   const { runs, panel, checkpoints } = parts;
   const commands = commandsFor(parts);
   const handleIntent = intentHandler(parts);
@@ -45,22 +50,28 @@ export function createApp(context: vscode.ExtensionContext): App {
     execute: (command, args) =>
       reportingErrors(() => commands[command.slice(PREFIX.length + 1)]!(...(args as never[]))),
     showPanelIn: (view) => panel.attach(view),
-    shutDown: () => runs.stop(),
+    shutDown: () => runs.shutDown(),
   };
 }
 
-function buildParts(context: vscode.ExtensionContext): Parts {
+function buildParts(context: vscode.ExtensionContext, machines: MachinesStatus): Parts {
   const { workspaceState, globalState, extensionUri } = context;
   const folders = new Folders(workspaceState);
   const pins = new Pins(workspaceState);
   const keys = new ApiKeys(context.secrets);
-  const reviewer = new Reviewer(vscode.Uri.joinPath(extensionUri, 'media/icon.png'));
+  const reviewer = new Reviewer(vscode.Uri.joinPath(extensionUri, 'media/icon.png'), context.globalStorageUri);
   const questions = new Questions();
-  const runs = new RunController(folders, editorHost({ context, folders, pins, keys, reviewer, questions }));
+  const runs = new RunController(
+    folders,
+    editorHost({ context, folders, pins, keys, reviewer, questions }),
+    workspaceState,
+  );
   const terminal = new RunTerminal(runs);
   const checkpoints = new CheckpointsView(workspaceState);
-  const keptMachines = new KeptMachines();
-  context.subscriptions.push(folders, pins, reviewer, runs, terminal, checkpoints, keptMachines);
+  const problems = new Problems();
+  const statusBar = new StatusBar(runs);
+  const toast = new Toast();
+  context.subscriptions.push(folders, pins, reviewer, runs, terminal, checkpoints, problems, statusBar);
   return {
     globalMemory: globalState,
     folders,
@@ -70,44 +81,31 @@ function buildParts(context: vscode.ExtensionContext): Parts {
     questions,
     runs,
     terminal,
-    keptMachines,
+    machines,
+    problems,
+    statusBar,
+    toast,
     checkpoints,
     pinCommands: new PinCommands(pins, folders),
-    restorer: new Restorer(checkpoints, runs, folders),
+    restorer: new Restorer(checkpoints, runs, folders, toast),
     panel: new PanelHost(vscode.Uri.joinPath(extensionUri, 'dist'), () => describeSetup(folders, pins)),
   };
 }
 
-/** Keeps the panel, Source Control and the status bar in step with runs and restores. */
-function followRuns({ runs, panel, checkpoints, restorer, keptMachines, globalMemory }: Parts): vscode.Disposable {
-  const statusBar = new StatusBar(runs);
-  runs.onDidStart(() => panel.show(runs.latest?.folder, [], true));
-  runs.onEvent((event) => {
-    const { start, activity, checkpoints: taken } = runs.state;
-    panel.append(event);
-    panel.showWaiting(activity === 'reviewing' || activity === 'asking' ? 'The run is waiting for you' : undefined);
-    if (!panel.isVisible) announce(event);
-    if (event.type === 'run-finished') panel.refresh();
-    if (event.type === 'machine-changed') keptMachines.refresh();
-    if (event.type === 'approval-changed' && event.approval === 'auto') void suggestSandbox(globalMemory);
-    // The last run's checkpoints stay until this one has some, so that a restore can still be undone.
-    if (start && runs.latest && taken.length && /^(checkpoint-|round-finished)/.test(event.type)) {
-      checkpoints.show({ root: runs.latest.folder.fsPath, runId: start.runId }, taken);
-    }
-  });
-  restorer.onDidRestore(async ({ run, to }) => {
-    statusBar.showRestored(to);
-    if (panel.runId === run.runId) panel.show(panel.folder, withMachinesAsNow(await readRun(run)), false);
-  });
-  return statusBar;
-}
-
 function followSetup({ folders, pins, panel, globalMemory }: Parts): vscode.Disposable {
   const refresh = (): void => panel.refresh();
-  const files = vscode.workspace.createFileSystemWatcher(`**/{${CONFIG_FILE},package.json,tasks.json}`);
+  const refreshIfShown = (uri: vscode.Uri): void => {
+    const folder = folders.current?.uri;
+    const path = folder && pathIn(folder, uri);
+    if (!path) return;
+    const overlaps = (pinned: string): boolean => `${path}/`.startsWith(`${pinned}/`) || pinned.startsWith(`${path}/`);
+    if (SETUP_FILES.includes(posix.basename(path)) || panel.pinnedPaths.some(overlaps)) refresh();
+  };
+  const files = vscode.workspace.createFileSystemWatcher('**/*');
   return vscode.Disposable.from(
     files,
-    ...[files.onDidCreate, files.onDidChange, files.onDidDelete].map((event) => event(refresh)),
+    ...[files.onDidCreate, files.onDidChange, files.onDidDelete].map((event) => event(refreshIfShown)),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => refreshIfShown(document.uri)),
     folders.onDidChange(refresh),
     pins.onDidChange(refresh),
     vscode.workspace.onDidSaveTextDocument(refresh),

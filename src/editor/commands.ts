@@ -2,14 +2,15 @@ import * as vscode from 'vscode';
 import { openCheckpoint } from './checkpoints/diffs';
 import type { CheckpointRow } from './checkpoints/source-control';
 import { openReport } from './checkpoints/stored-runs';
+import { choicesForFile, choicesForProblem, choicesForTests, type TestArgument } from './failures/fix-commands';
+import { destroy } from './machines/actions';
 import { chooseModel } from './model/choose-model';
 import { PREFIX } from './names';
 import type { Parts } from './parts';
 import { configureChecks } from './project/configure-checks';
 import type { RunChoices } from './run/controller';
-import { destroy } from './run/machine-actions';
 import { chooseBackend } from './run/machines';
-import { askForGoal, askForOptions, wishesForFile } from './run/start-commands';
+import { askForGoal, askForOptions } from './run/start-commands';
 import { readSettings } from './settings';
 
 type Commands = Record<string, (...args: never[]) => unknown>;
@@ -21,7 +22,7 @@ export function commandsFor(parts: Parts): Commands {
 }
 
 function runCommands(parts: Parts): Commands {
-  const { folders, runs, terminal, panel, keptMachines } = parts;
+  const { folders, runs, terminal, panel, machines } = parts;
   const start = async (asked: RunChoices | Promise<RunChoices | undefined>): Promise<void> => {
     const choices = await asked;
     if (!choices) return;
@@ -31,7 +32,10 @@ function runCommands(parts: Parts): Commands {
   return {
     start: () => start({ workflow: 'fix' }),
     startWithOptions: () => start(askForOptions()),
-    fixFile: (file?: vscode.Uri, line?: unknown) => start(wishesForFile(folders, file, line)),
+    runChecks: () => start({ workflow: 'fix', title: 'Run the checks', checksOnly: true }),
+    fixFile: (file?: vscode.Uri) => start(choicesForFile(folders, file)),
+    fixProblem: (file: vscode.Uri, problem: vscode.Diagnostic) => start(choicesForProblem(parts, file, problem)),
+    fixTest: (...tests: TestArgument[]) => start(choicesForTests(folders, tests)),
     buildFeature: () => start(askForGoal('feature', folders)),
     updateTests: () => start(askForGoal('update-tests', folders)),
     refactor: () => start(askForGoal('refactor', folders)),
@@ -39,7 +43,7 @@ function runCommands(parts: Parts): Commands {
     stop: () => runs.stop(),
     showTerminal: () => terminal.show(),
     destroyMachine: async () => {
-      const name = await keptMachines.choose();
+      const name = await machines.choose();
       if (name) await destroy(parts, name);
     },
   };
@@ -49,7 +53,8 @@ function reviewCommands({ reviewer }: Parts): Commands {
   return {
     openReview: () => reviewer.open(),
     showAllFiles: () => reviewer.showAllFiles(),
-    nextHunk: () => reviewer.nextHunk(),
+    nextHunk: () => reviewer.step(1),
+    previousHunk: () => reviewer.step(-1),
     acceptPatch: () => reviewer.acceptPatch(),
     acceptRest: () => reviewer.acceptPatch(true),
     rejectPatch: (reason?: unknown) => reviewer.rejectPatch(reason),
@@ -57,6 +62,7 @@ function reviewCommands({ reviewer }: Parts): Commands {
     rejectFile: (file?: vscode.Uri) => reviewer.decideFile('reject', file),
     acceptHunk: (thread?: vscode.CommentThread) => reviewer.decideHunk('accept', thread),
     rejectHunk: (thread?: vscode.CommentThread) => reviewer.decideHunk('reject', thread),
+    reopenHunk: (thread?: vscode.CommentThread) => reviewer.decideHunk(undefined, thread),
     rejectHunkWithReason: (thread?: vscode.CommentThread) => reviewer.rejectHunkWithReason(thread),
   };
 }

@@ -32,6 +32,6 @@ export function notify(level: 'info' | 'error', text: string, ...buttons: vscode
 }
 
 /** Notifications turn `[text](command:…)` into a link, and ours quote models and repositories. */
-function withoutLinks(text: string): string {
+export function withoutLinks(text: string): string {
   return text.replaceAll('](', '] (');
 }

@@ -1,6 +1,6 @@
-import type { CheckSummary } from './checks';
+import type { CheckSummary, Failure } from './checks';
 import type { ApprovalMode, BackendName, Budget, Outcome, RunEvent, WorkflowName } from './events';
-import type { LineRange, Pin } from './messages';
+import type { LineRange, PinState } from './messages';
 import type { Answer } from './questions';
 
 /** A stored run, as lists show it. A null outcome is a run that is still going or was cut short. */
@@ -23,7 +23,7 @@ export interface PanelSetup {
   folders: string[];
   folder?: string;
   checks: CheckSummary[];
-  pins: (Pin & { tokens: number; isFolder: boolean; fromConfig: boolean })[];
+  pins: (PinState & { id: string; fromConfig: boolean })[];
   model: string;
   backend: BackendName;
   approval: ApprovalMode;
@@ -49,6 +49,10 @@ export type Target =
   /** The failures in a file or a folder, and those of the tests that use it. */
   | { kind: 'path'; path: string };
 
+export function targetOf(check: string, { id, line, column }: Failure): Target {
+  return { kind: 'failure', check, id, line, column };
+}
+
 export interface StartChoices {
   workflow: WorkflowName;
   goal?: string;
@@ -67,7 +71,29 @@ export interface StartChoices {
   ciLog?: string;
 }
 
+/** How many changes of the patch under review stand each way. */
+export interface ReviewProgress {
+  open: number;
+  accepted: number;
+  rejected: number;
+  /** It has been on show for longer than a double click, so a click on Accept is meant for it. */
+  isReady: boolean;
+}
+
+/** What the window knows of the run on show, and its events do not. */
+export interface RunNotes {
+  review?: ReviewProgress;
+  isStopping?: boolean;
+  /** It is not this window's latest run. */
+  isPast?: boolean;
+  /** It ended because the window was reloaded or closed. */
+  wasInterrupted?: boolean;
+  /** Files that it changed, and that have changed again since. */
+  changedSince?: string[];
+}
+
 export type ToPanel =
+  | { type: 'notes'; notes: RunNotes }
   | { type: 'setup'; setup: PanelSetup }
   /** Replaces the run on show; no events means none. `live` is false for a finished or replayed run. */
   | { type: 'show-run'; events: RunEvent[]; live: boolean }
@@ -77,12 +103,14 @@ export type ToPanel =
 export type PanelIntent =
   | { type: 'ready' }
   | { type: 'start'; choices: StartChoices }
+  | { type: 'fix'; target: Target; title: string }
+  | { type: 'run-checks' }
   | { type: 'stop' }
   | { type: 'steer'; text: string }
   | { type: 'answer'; questionId: string; answer: Answer }
   | { type: 'open-review' }
-  | { type: 'accept-patch'; restOfRun?: boolean }
-  | { type: 'reject-patch'; reason: string }
+  | { type: 'accept-patch'; patchId: string; restOfRun?: boolean }
+  | { type: 'reject-patch'; patchId: string; reason: string }
   | { type: 'open-file'; path: string; line?: number; column?: number }
   | { type: 'open-checkpoint'; runId: string; number: number }
   | { type: 'restore-checkpoint'; runId: string; number: number }
@@ -91,7 +119,7 @@ export type PanelIntent =
   | { type: 'open-log'; runId: string; execution: number }
   | { type: 'show-terminal' }
   | { type: 'add-pin' }
-  | { type: 'remove-pin'; pin: Pin }
+  | { type: 'remove-pin'; id: string }
   | { type: 'choose-folder'; folder: string }
   | { type: 'choose-backend'; backend: BackendName }
   | { type: 'set-rehearse'; rehearse: boolean }

@@ -1,6 +1,6 @@
 import type { CheckPurpose, CheckReport, CheckStatus } from './checks';
 import type { RunEvent } from './events';
-import type { Message, Role } from './messages';
+import type { ContextItem, Message, Role } from './messages';
 import type { Answer } from './questions';
 
 type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
@@ -41,6 +41,7 @@ type EntryBody =
   | ReplyEntry
   | PatchEntry
   | { type: 'tools'; uses: EventOf<'tool-used'>[] }
+  | (EventOf<'steered'> & { isSent?: boolean })
   | (EventOf<'question-asked'> & { answer?: Answer })
   | EventOf<(typeof SHOWN_AS_THEY_ARE)[number] | 'finding' | 'checkpoint-taken'>;
 
@@ -53,16 +54,20 @@ export type EntryOf<T extends Entry['type']> = Extract<Entry, { type: T }>;
 export interface Timeline {
   entries: Entry[];
   roles: Record<number, Role>;
+  /** Every file that the run has named. It is a new set only when it has grown. */
+  files: ReadonlySet<string>;
 }
 
-export const EMPTY_TIMELINE: Timeline = { entries: [], roles: {} };
+export const EMPTY_TIMELINE: Timeline = { entries: [], roles: {}, files: new Set() };
+
+/** Others may be told what the user said too, but do not act on it. */
+const STEERED_ROLES: Role[] = ['builder', 'test-writer'];
 
 const SHOWN_AS_THEY_ARE = [
   'phase-started',
   'round-finished',
   'context-sent',
   'flakes-found',
-  'steered',
   'approval-changed',
   'budget-changed',
   'committed',
@@ -74,7 +79,30 @@ export function advanceTimeline(timeline: Timeline, event: RunEvent): Timeline {
   if (event.type === 'conversation-started') {
     return { ...timeline, roles: { ...timeline.roles, [event.conversation ?? 0]: event.role } };
   }
-  return { ...timeline, entries: entriesAfter(timeline, event) };
+  const fresh = filesNamedBy(event).filter((path) => !timeline.files.has(path));
+  const files = fresh.length ? new Set([...timeline.files, ...fresh]) : timeline.files;
+  return { ...timeline, entries: entriesAfter(timeline, event), files };
+}
+
+function filesNamedBy(event: RunEvent): string[] {
+  switch (event.type) {
+    case 'check-finished':
+      return event.report.failures
+        .flatMap((failure) => [failure, ...(failure.frames ?? [])])
+        .flatMap(({ file }) => file ?? []);
+    case 'context-sent':
+      return event.items.map(({ path }) => path);
+    case 'patch-proposed':
+      return event.files.map(({ path }) => path);
+    case 'checkpoint-taken':
+      return event.checkpoint.files.map(({ path }) => path);
+    case 'tool-used':
+      return event.path ? [event.path] : [];
+    case 'finding':
+      return event.finding.path ? [event.finding.path] : [];
+    default:
+      return [];
+  }
 }
 
 function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
@@ -115,7 +143,11 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
       return amendReply(() => ({ text: '', thinking: '', retry }));
     }
     case 'message':
-      if (event.message.role !== 'assistant') return entries;
+      if (event.message.role === 'user') {
+        return STEERED_ROLES.includes(roles[conversation ?? 0] ?? 'builder')
+          ? withSent(entries, event.message)
+          : entries;
+      }
       return amendReply(() => ({ ...wordsOf(event.message), complete: true, retry: undefined }));
     case 'tool-used': {
       const previous = entries.findLast((entry) => entry.attempt === attempt && !isSilent(entry));
@@ -140,6 +172,7 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
       const earlier = last('finding', ({ finding }) => finding.id === event.finding.id);
       return earlier ? amend(earlier, { finding: event.finding }) : add(event);
     }
+    case 'steered':
     case 'question-asked':
       return add(event);
     case 'question-answered': {
@@ -149,6 +182,25 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
     default:
       return isShownAsItIs(event) ? add(event) : entries;
   }
+}
+
+function withSent(entries: Entry[], message: Message): Entry[] {
+  const isCarried = (entry: Entry): boolean =>
+    entry.type === 'steered' && !entry.isSent && wordsOf(message).text.includes(entry.text.toWellFormed().trim());
+  return entries.some(isCarried)
+    ? entries.map((entry) => (isCarried(entry) ? { ...entry, isSent: true } : entry))
+    : entries;
+}
+
+/** The pins that went to a model, and those that could not. */
+export function pinsSent({ entries }: Timeline): ContextItem[] {
+  const pins = new Map<string, ContextItem>();
+  for (const item of entries.flatMap((entry) => (entry.type === 'context-sent' ? entry.items : []))) {
+    // Of a file that was sent whole, only the changes are sent later.
+    if (!item.reason.startsWith('Pinned') || pins.get(item.path)?.tokens) continue;
+    pins.set(item.path + (item.ranges ? JSON.stringify(item.ranges) : ''), item);
+  }
+  return [...pins.values()];
 }
 
 /** A reply that was only tool calls has nothing to show. */

@@ -1,33 +1,38 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { PanelSetup, ToPanel } from '../events/panel';
+import type { PanelSetup, RunNotes, ToPanel } from '../events/panel';
 import { clearDraftOf } from './home/draft';
 import { Home } from './home/home';
 import { forgetOtherRuns, send } from './host';
 import { isSuccess } from './labels';
 import { RunView } from './run/run-view';
 import { type ShownRun, extendRun } from './run/shown-run';
+import { replyKey, rescueReplies } from './unsent';
 import { setClock } from './use-now';
 
 export function App(): VNode | null {
   const [setup, setSetup] = useState<PanelSetup>();
   const [run, setRun] = useState<ShownRun>();
+  const [notes, setNotes] = useState<RunNotes>({});
 
   useLayoutEffect(() => {
     window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
       if (data.type === 'setup') setSetup(data.setup);
+      else if (data.type === 'notes') setNotes(data.notes);
       else setRun((shown) => runAfter(shown, data));
     });
     send({ type: 'ready' });
   }, []);
 
   if (!setup) return null;
+  const { start, pendingPatchId, pendingQuestion } = run?.state ?? {};
+  rescueReplies(run?.live ? replyKey(start?.runId, pendingPatchId ?? pendingQuestion?.id) : undefined);
   if (!run) return <Home setup={setup} />;
-  forgetOtherRuns(run.state.start?.runId);
-  return <RunView key={run.state.start?.runId} run={run} setup={setup} />;
+  forgetOtherRuns(start?.runId);
+  return <RunView key={start?.runId} run={run} setup={setup} notes={notes} />;
 }
 
-function runAfter(shown: ShownRun | undefined, message: Exclude<ToPanel, { type: 'setup' }>): ShownRun | undefined {
+function runAfter(shown: ShownRun | undefined, message: Extract<ToPanel, { events: unknown }>): ShownRun | undefined {
   const latest = message.events.at(-1);
   if (message.type === 'show-run') {
     return latest || message.live ? extendRun(undefined, message.events, message.live) : undefined;

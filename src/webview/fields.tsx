@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { WithFileLinks } from './file-links';
 
 interface FieldProps<T> {
   label: string;
@@ -66,7 +67,12 @@ export function Checkbox(props: FieldProps<boolean> & { hint?: string; tabIndex?
         onChange={(event) => onChange(event.currentTarget.checked)}
       />
       <span>
-        {label} {hint && <small>{hint}</small>}
+        {label}{' '}
+        {hint && (
+          <small>
+            <WithFileLinks text={hint} tabIndex={tabIndex} />
+          </small>
+        )}
       </span>
     </label>
   );

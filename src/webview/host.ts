@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { PanelIntent } from '../events/panel';
 
 type Kept = Record<string, unknown>;
@@ -14,9 +14,18 @@ export function send(intent: PanelIntent): void {
   host.postMessage(intent);
 }
 
-/** VS Code may discard a hidden view. What is kept comes back with it. */
+const readers = new Set<(key: string) => void>();
+
+/** VS Code may discard a hidden view. What is kept comes back with it, and after a reload. */
 export function keep(key: string, value: unknown): void {
-  host.setState({ ...host.getState(), [key]: value });
+  const state = { ...host.getState(), [key]: value };
+  if (value === undefined) delete state[key];
+  host.setState(state);
+  for (const tell of readers) tell(key);
+}
+
+export function keptKeys(): string[] {
+  return Object.keys(host.getState() ?? {});
 }
 
 export function recall<T>(key: string): T | undefined {
@@ -24,13 +33,14 @@ export function recall<T>(key: string): T | undefined {
 }
 
 /** State that outlasts the view. A key that starts with `run/` lasts until another run is shown. */
-export function useKept<T>(key: string, initial: T): [T, (value: T) => void] {
+export function useKept<T>(key: string, initial: T): [T, (value: T | undefined) => void] {
   const [, redraw] = useState<unknown>();
-  const set = (value: T): void => {
-    keep(key, value);
-    redraw({});
-  };
-  return [recall<T>(key) ?? initial, set];
+  useLayoutEffect(() => {
+    const tell = (changed: string): void => void (changed === key && redraw({}));
+    readers.add(tell);
+    return () => void readers.delete(tell);
+  }, [key]);
+  return [recall<T>(key) ?? initial, (value) => keep(key, value)];
 }
 
 export function forgetOtherRuns(runId: string | undefined): void {

@@ -47,8 +47,15 @@ export function isSuccess(outcome: Outcome): boolean {
 }
 
 /** "Add tests: the rounding". Empty for a plain fix without a goal. */
-export function describePurpose({ workflow, goal }: { workflow: WorkflowName; goal: string | null }): string {
-  return [workflow !== 'fix' && WORKFLOW_LABELS[workflow], goal].filter(Boolean).join(': ');
+export function describePurpose(run: { workflow: WorkflowName; goal: string | null; title?: string }): string {
+  return [run.title ?? (run.workflow !== 'fix' && WORKFLOW_LABELS[run.workflow]), run.goal].filter(Boolean).join(': ');
+}
+
+/** "14:02" for today, else "3 May" */
+export function formatStart(start: Date): string {
+  return start.toDateString() === new Date().toDateString()
+    ? start.toLocaleTimeString(undefined, { timeStyle: 'short' })
+    : start.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
 }
 
 export function describeBudget({ iterations, minutes, costUsd }: Budget): string {

@@ -1,5 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import type { ComponentChildren, VNode } from 'preact';
+import { WithFileLinks } from './file-links';
 
 /** Past this the text is shown plain: it is read again at every streamed piece. */
 const MOST_CHARACTERS = 20_000;
@@ -45,7 +46,11 @@ function drawToken(token: MarkedToken): ComponentChildren {
     case 'del':
       return <del>{draw(token.tokens)}</del>;
     case 'codespan':
-      return <code>{token.text}</code>;
+      return (
+        <code>
+          <WithFileLinks text={token.text} />
+        </code>
+      );
     case 'link':
       if (!/^https?:\/\//i.test(token.href)) return draw(token.tokens);
       return (
@@ -54,7 +59,7 @@ function drawToken(token: MarkedToken): ComponentChildren {
         </a>
       );
     case 'text':
-      return token.tokens ? draw(token.tokens) : token.text;
+      return token.tokens ? draw(token.tokens) : <WithFileLinks text={token.text} />;
     case 'escape':
     case 'image':
       return token.text;
@@ -92,5 +97,11 @@ function Table({ header, rows }: Tokens.Table): VNode {
 
 /** One of the tool's own sentences, in which only `code` is markup. */
 export function Sentence({ text }: { text: string }): VNode {
-  return <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
+  return (
+    <>
+      {text
+        .split(/`([^`\n]+)`/)
+        .map((part, index) => (index % 2 ? <code>{part}</code> : <WithFileLinks text={part} />))}
+    </>
+  );
 }

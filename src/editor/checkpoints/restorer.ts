@@ -8,9 +8,10 @@ import { commandId } from '../names';
 import type { Folders } from '../project/folders';
 import type { RunController } from '../run/controller';
 import { saveBeforeWriting } from '../run/unsaved';
+import type { Toast } from '../toast';
 import { filesOf } from './diffs';
 import { choicesOf, type CheckpointsView } from './source-control';
-import { readRun, workingFile, type RunRef } from './stored-runs';
+import { differingFiles, readRun, workingFile, type RunRef } from './stored-runs';
 
 const WHY_SAVE = 'A restore keeps the edits that you have saved, and cannot see the others.';
 
@@ -23,6 +24,7 @@ export class Restorer {
     private readonly view: CheckpointsView,
     private readonly runs: RunController,
     private readonly folders: Folders,
+    private readonly toast: Toast,
   ) {}
 
   /** The run in Source Control, or else the folder's latest. */
@@ -47,7 +49,8 @@ export class Restorer {
   async restore(run: RunRef, to: number, paths?: string[]): Promise<void> {
     this.folders.trusted();
     await this.runs.stop();
-    const touched = filesOf((await readRun(run)).state.checkpoints, 0).map(({ path }) => path);
+    const earlier = (await readRun(run)).state.checkpoints;
+    const touched = filesOf(earlier, 0).map(({ path }) => path);
     if (!(await saveBeforeWriting(vscode.Uri.file(run.root), paths ?? touched, WHY_SAVE))) return;
     const workspace = await openWorkspace(run.root);
     const request = { runId: run.runId, to, paths };
@@ -60,16 +63,22 @@ export class Restorer {
       result = await restoreRun(workspace, process.env, { ...request, force: true });
     }
     if (!result.checkpoint && isIncomplete) return;
-    if (!result.checkpoint) return notify('info', `Nothing to restore: all is already as at checkpoint ${to}.`);
+    if (!result.checkpoint) {
+      const differing = (await differingFiles(run.root, earlier, to)).filter((path) => paths?.includes(path) ?? true);
+      if (differing.length && !(await mayReplace(differing, to))) return;
+      if (differing.length) result = await restoreRun(workspace, process.env, { ...request, exactly: true });
+    }
+    if (!result.checkpoint) return this.toast.show(`Nothing to restore: all is already as at checkpoint ${to}.`, []);
     const { checkpoints } = (await readRun(run)).state;
     this.view.show(run, checkpoints);
     this.restored.fire({ run, to });
     const files = listOf(result.checkpoint.files.map(({ path }) => path));
-    notify(
-      'info',
+    this.toast.show(
       isIncomplete ? `Only the recorded changes to ${files} were restored.` : `Restored ${files} to checkpoint ${to}.`,
-      { title: 'Go On from Here', command: commandId('goOn') },
-      { title: 'Undo', command: commandId('undoRestore') },
+      [
+        { title: 'Go On from Here', command: commandId('goOn') },
+        { title: 'Undo', command: commandId('undoRestore') },
+      ],
     );
   }
 
@@ -101,4 +110,11 @@ async function mayOverwrite(run: RunRef, conflicts: string[]): Promise<boolean> 
   );
   if (answer === 'Open the File' && conflicts[0]) await vscode.window.showTextDocument(workingFile(run, conflicts[0]));
   return answer === 'Overwrite';
+}
+
+/** The run has no later change left to take out, so what differs is the user's doing, such as a `git checkout`. */
+async function mayReplace(paths: string[], to: number): Promise<boolean> {
+  const detail = 'Putting that version back replaces your changes to it. Undo Restore brings them back.';
+  const question = `${listOf(paths)} changed outside the run, and no longer matches checkpoint ${to}.`;
+  return Boolean(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Put It Back'));
 }

@@ -1,7 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
+import type { Checkpoint } from '../../events/patches';
+import { stepsByPath } from '../../history/rewind';
 import { textOf } from '../../patch/change';
 import { openRun, type StoredRun } from '../../history/runs';
 import { renderReport } from '../../publish/report';
+import { sha256 } from '../../workspace/hash';
 
 const SCHEME = 'fix-until-green-run';
 
@@ -18,8 +22,19 @@ export function readRun({ root, runId }: RunRef): Promise<StoredRun> {
   return openRun(root, process.env, runId);
 }
 
-export function workingFile({ root }: RunRef, path: string): vscode.Uri {
+export function workingFile({ root }: Pick<RunRef, 'root'>, path: string): vscode.Uri {
   return vscode.Uri.joinPath(vscode.Uri.file(root), path);
+}
+
+/** Those of a run's files that are not now as they were at that checkpoint. */
+export async function differingFiles(root: string, checkpoints: readonly Checkpoint[], to: number): Promise<string[]> {
+  const differing: string[] = [];
+  for (const [path, steps] of stepsByPath(checkpoints)) {
+    const then = steps.findLast(({ number }) => number <= to);
+    const now = await readFile(workingFile({ root }, path).fsPath).then(sha256, () => null);
+    if (now !== (then ? then.after : steps[0]!.before)) differing.push(path);
+  }
+  return differing;
 }
 
 export function storedFile({ root, runId }: RunRef, path: string, hash: string | null): vscode.Uri {

@@ -4,13 +4,13 @@ import type { PanelIntent } from '../../events/panel';
 import { deleteRun } from '../../history/runs';
 import { openCheckpoint } from '../checkpoints/diffs';
 import { openReport, readRun, type RunRef } from '../checkpoints/stored-runs';
+import { destroy, extend } from '../machines/actions';
 import { commandId } from '../names';
 import type { Parts } from '../parts';
-import { samePin } from '../pins/pins';
+import { idOf } from '../pins/pins';
 import { MANAGE_TRUST, OPEN_FOLDER, labelOf, pathIn } from '../project/folders';
-import { withMachinesAsNow } from '../run/kept-machines';
-import { destroy, extend } from '../run/machine-actions';
 import { writeSettings } from '../settings';
+import { showStoredRun } from './stored-run';
 
 type Handlers = { [Type in PanelIntent['type']]: (intent: Extract<PanelIntent, { type: Type }>) => unknown };
 
@@ -20,7 +20,7 @@ export function intentHandler(parts: Parts): (intent: PanelIntent) => unknown {
 }
 
 function handlersFor(parts: Parts): Handlers {
-  const { folders, pins, runs, reviewer, questions, terminal, checkpoints, restorer, panel } = parts;
+  const { folders, pins, runs, reviewer, questions, terminal, checkpoints, restorer, panel, statusBar, toast } = parts;
   const execute = (command: string) => () => vscode.commands.executeCommand(command);
   const shownFolder = (): vscode.Uri => panel.folder ?? folders.trusted().uri;
   const refOf = (runId: string): RunRef => ({
@@ -33,12 +33,18 @@ function handlersFor(parts: Parts): Handlers {
   return {
     ready: () => panel.sendAll(),
     start: ({ choices }) => runs.start(choices),
+    fix: async ({ target, title }) => {
+      const folder = vscode.workspace.getWorkspaceFolder(shownFolder());
+      if (folder) await folders.choose(folder);
+      await runs.start({ workflow: 'fix', title, targets: [target] });
+    },
+    'run-checks': execute(commandId('runChecks')),
     stop: () => runs.stop(),
     steer: ({ text }) => runs.run?.steer(text),
     answer: ({ questionId, answer }) => questions.answer(questionId, answer),
     'open-review': () => reviewer.open(),
-    'accept-patch': ({ restOfRun }) => reviewer.acceptPatch(restOfRun),
-    'reject-patch': ({ reason }) => reviewer.rejectPatch(reason),
+    'accept-patch': ({ patchId, restOfRun }) => reviewer.isWaitingFor(patchId) && reviewer.acceptPatch(restOfRun),
+    'reject-patch': ({ patchId, reason }) => reviewer.isWaitingFor(patchId) && reviewer.rejectPatch(reason),
     'open-file': (place) => openFile(shownFolder(), place),
     'open-checkpoint': ({ runId, number }) => openCheckpoint(refOf(runId), number),
     'restore-checkpoint': ({ runId, number }) => restorer.restore(refOf(runId), number),
@@ -48,7 +54,7 @@ function handlersFor(parts: Parts): Handlers {
       vscode.window.showTextDocument(vscode.Uri.file((await readRun(refOf(runId))).logPath(execution))),
     'show-terminal': () => terminal.show(),
     'add-pin': execute(commandId('choosePins')),
-    'remove-pin': ({ pin }) => pins.remove(folders.trusted().uri, (other) => samePin(other, pin)),
+    'remove-pin': ({ id }) => pins.remove(folders.trusted().uri, (pin) => idOf(pin) === id),
     'choose-folder': async ({ folder }) => {
       const chosen = vscode.workspace.workspaceFolders?.find((candidate) => labelOf(candidate) === folder);
       if (chosen) await folders.choose(chosen);
@@ -66,16 +72,15 @@ function handlersFor(parts: Parts): Handlers {
     'destroy-machine': ({ name }) => destroy(parts, name),
     'replay-run': async ({ runId }) => {
       if (runs.run) throw new UserError('A run is going. Look at earlier runs once it has ended.');
-      const ref = refOf(runId);
-      const { events, state } = await readRun(ref);
-      panel.show(vscode.Uri.file(ref.root), withMachinesAsNow({ events, state }), false);
-      if (state.checkpoints.length) checkpoints.show(ref, state.checkpoints);
+      await showStoredRun(parts, refOf(runId));
     },
     'delete-run': async ({ runId }) => {
       if (!(await mayDelete())) return;
       await deleteRun(refOf(runId).root, process.env, runId);
       if (checkpoints.run?.runId === runId) checkpoints.hide();
       if (panel.runId === runId) closeRun();
+      statusBar.forget(runId);
+      if (!runs.run) toast.hide();
       panel.refresh();
     },
     'close-run': closeRun,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import type { RunEvent } from '../../events/events';
-import type { PanelIntent, PanelSetup, ToPanel } from '../../events/panel';
+import type { MachineStatus, RunEvent } from '../../events/events';
+import type { PanelIntent, PanelSetup, RunNotes, ToPanel } from '../../events/panel';
+import { EMPTY_RUN, advanceRun, foldRun, type RunState } from '../../events/run-state';
 import { reportingErrors } from '../messages';
 import { PANEL_VIEW } from '../names';
 import { loadPage } from './page';
@@ -14,9 +15,14 @@ export class PanelHost {
   readonly onIntent = this.intents.event;
   /** The folder of the run on show, which its paths are relative to. */
   folder: vscode.Uri | undefined;
+  /** Of the run on show. */
+  state: RunState = EMPTY_RUN;
+  isLive = false;
+  /** Those that have a chip. */
+  pinnedPaths: string[] = [];
+  private notes: RunNotes = {};
   private view: vscode.WebviewView | undefined;
   private events: RunEvent[] = [];
-  private live = false;
   private sent = 0;
   private batch: NodeJS.Timeout | undefined;
   private refreshing: NodeJS.Timeout | undefined;
@@ -32,11 +38,11 @@ export class PanelHost {
   }
 
   get runId(): string | undefined {
-    return this.events.find((event) => event.type === 'run-started')?.runId;
+    return this.state.start?.runId;
   }
 
-  showsMachine(name: string): boolean {
-    return this.events.some((event) => event.type === 'machine-changed' && event.machine.name === name);
+  get machines(): MachineStatus[] {
+    return this.state.machines;
   }
 
   attach(view: vscode.WebviewView): void {
@@ -55,21 +61,30 @@ export class PanelHost {
 
   /** For a page that has just loaded. */
   sendAll(): void {
-    this.show(this.folder, this.events, this.live);
+    this.sendRun();
     void this.sendSetup();
   }
 
   show(folder: vscode.Uri | undefined, events: RunEvent[], live: boolean): void {
     this.folder = folder;
     this.events = [...events];
-    this.live = live;
-    this.sent = events.length;
-    this.post({ type: 'show-run', events, live });
+    this.state = foldRun(events);
+    this.isLive = live;
+    this.notes = {};
+    this.sendRun();
+  }
+
+  /** Adds to what is said of the run on show. */
+  note(more: RunNotes): void {
+    const notes = { ...this.notes, ...more };
+    if (JSON.stringify(notes) !== JSON.stringify(this.notes)) this.post({ type: 'notes', notes });
+    this.notes = notes;
   }
 
   append(event: RunEvent): void {
     if (event.type === 'output') return;
-    if (event.type === 'run-finished') this.live = false;
+    if (event.type === 'run-finished') this.isLive = false;
+    this.state = advanceRun(this.state, event);
     this.events.push(event);
     this.batch ??= setTimeout(() => {
       this.batch = undefined;
@@ -90,11 +105,19 @@ export class PanelHost {
     if (this.isVisible) this.refreshing = setTimeout(() => void this.sendSetup(), REFRESH_MS);
   }
 
+  private sendRun(): void {
+    this.sent = this.events.length;
+    this.post({ type: 'show-run', events: this.events, live: this.isLive });
+    this.post({ type: 'notes', notes: this.notes });
+  }
+
   private sendSetup(): Promise<void> {
     const serial = ++this.refreshes;
     return reportingErrors(async () => {
       const setup = await this.describeSetup();
-      if (serial === this.refreshes) this.post({ type: 'setup', setup });
+      if (serial !== this.refreshes) return;
+      this.pinnedPaths = setup.pins.map(({ path }) => path);
+      this.post({ type: 'setup', setup });
     });
   }
 

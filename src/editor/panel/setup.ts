@@ -3,13 +3,14 @@ import { resolveBudget } from '../../config/budget';
 import type { Project } from '../../config/project';
 import { summarizeChecks } from '../../config/project-summary';
 import type { Settings } from '../../config/settings';
-import { checkPin } from '../../engine/pins';
+import { inspectPins } from '../../context/pins';
 import { messageOf } from '../../events/errors';
 import type { Pin } from '../../events/messages';
 import type { PanelSetup } from '../../events/panel';
 import { listRuns } from '../../history/runs';
 import { modelName } from '../../model/open';
-import { samePin, type Pins } from '../pins/pins';
+import { readerAsTyped } from '../pins/as-typed';
+import { idOf, type Pins } from '../pins/pins';
 import { NO_FOLDER, UNTRUSTED, labelOf, type Folders } from '../project/folders';
 import { openProject, whyNoChecks } from '../project/open-project';
 import { readSettings } from '../settings';
@@ -54,18 +55,13 @@ export async function describeSetup(folders: Folders, pins: Pins): Promise<Panel
   }
 }
 
-function describePins(
+async function describePins(
   folder: vscode.Uri,
   own: Pin[],
   project: Project,
   settings: Settings,
 ): Promise<PanelSetup['pins']> {
-  const all = [...project.pinned, ...own.filter((pin) => !project.pinned.some((other) => samePin(pin, other)))];
-  return Promise.all(
-    all.map(async (pin) => {
-      // One that can no longer be sent is still listed, so that it can be removed.
-      const size = await checkPin(folder.fsPath, pin, project, settings, process.env).catch(() => undefined);
-      return { ...pin, tokens: size?.tokens ?? 0, isFolder: size?.isFolder ?? false, fromConfig: !own.includes(pin) };
-    }),
-  );
+  const all = [...project.pinned, ...own.filter((pin) => !project.pinned.some((other) => idOf(pin) === idOf(other)))];
+  const states = await inspectPins(all, await readerAsTyped(folder, project, settings));
+  return states.map((state, index) => ({ ...state, id: idOf(all[index]!), fromConfig: index < project.pinned.length }));
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { foldersAbove } from '../../context/paths';
-import { checkPin } from '../../engine/pins';
+import { anchored, inspectPin } from '../../context/pins';
 import { UserError } from '../../events/errors';
 import type { LineRange } from '../../events/messages';
 import { openWorkspace } from '../../workspace/disk';
@@ -9,6 +9,7 @@ import { reportingErrors } from '../messages';
 import type { Folders } from '../project/folders';
 import { openProject } from '../project/open-project';
 import { readSettings } from '../settings';
+import { readerAsTyped } from './as-typed';
 import type { Pins } from './pins';
 
 /** The ways to pin and unpin. Menus pass the file that was clicked and, in the Explorer, all that are selected. */
@@ -62,8 +63,10 @@ export class PinCommands {
     const path = await this.folders.enter(file);
     const folder = this.folders.trusted();
     const [project, settings] = await Promise.all([openProject(this.folders, folder), readSettings()]);
-    const { pin } = await checkPin(folder.uri.fsPath, { path, range }, project, settings, process.env);
-    this.pins.add(folder.uri, pin);
+    const reader = await readerAsTyped(folder.uri, project, settings);
+    await inspectPin({ path, range }, reader);
+    const { path: resolved } = await reader.locate(path);
+    this.pins.add(folder.uri, await anchored({ path: resolved, range }, reader));
   }
 }
 

@@ -1,5 +1,8 @@
+import { readFileSync, statSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { markLines } from '../../context/follow-lines';
 import type { Pin } from '../../events/messages';
+import { sha256 } from '../../workspace/hash';
 import { PRODUCT, setContext } from '../names';
 import { pathIn } from '../project/folders';
 
@@ -15,6 +18,7 @@ export class Pins implements vscode.FileDecorationProvider, vscode.Disposable {
   );
 
   constructor(private readonly memory: vscode.Memento) {
+    for (const { uri } of vscode.workspace.workspaceFolders ?? []) this.anchorOldRanges(uri);
     this.publish();
   }
 
@@ -22,8 +26,10 @@ export class Pins implements vscode.FileDecorationProvider, vscode.Disposable {
     return this.memory.get<Pin[]>(`pins:${folder.fsPath}`, []);
   }
 
+  /** A file that is pinned whole no longer needs its ranges. */
   add(folder: vscode.Uri, pin: Pin): void {
-    this.store(folder, [...this.of(folder).filter((other) => !samePin(other, pin)), pin]);
+    const isCovered = (other: Pin): boolean => (pin.range ? idOf(other) === idOf(pin) : other.path === pin.path);
+    this.store(folder, [...this.of(folder).filter((other) => !isCovered(other)), pin]);
   }
 
   remove(folder: vscode.Uri, matches: (pin: Pin) => boolean): void {
@@ -40,6 +46,16 @@ export class Pins implements vscode.FileDecorationProvider, vscode.Disposable {
 
   dispose(): void {
     this.listeners.dispose();
+  }
+
+  /** Release 0.1.0 stored only line numbers. Such a range follows the lines that it covers now. */
+  private anchorOldRanges(folder: vscode.Uri): void {
+    const pins = this.of(folder).map((pin) => {
+      const file = vscode.Uri.joinPath(folder, pin.path).fsPath;
+      const isOld = pin.range && pin.anchor === undefined && statSync(file, { throwIfNoEntry: false })?.isFile();
+      return isOld ? { ...pin, anchor: markLines(readFileSync(file, 'utf8')) } : pin;
+    });
+    if (pins.some((pin) => !this.of(folder).includes(pin))) this.store(folder, pins);
   }
 
   /** Moves the pins at or below `from`. Without a place in the workspace to go to, they are dropped. */
@@ -62,17 +78,24 @@ export class Pins implements vscode.FileDecorationProvider, vscode.Disposable {
   }
 
   private publish(): void {
-    const folders = vscode.workspace.workspaceFolders ?? [];
-    const files = folders.flatMap(({ uri }) => this.of(uri).map(({ path }) => vscode.Uri.joinPath(uri, path)));
-    // Menus see a file's `fsPath` in a local window and its `path` in a remote one.
+    const pathsOf = (isCounted: (pin: Pin) => boolean): string[] =>
+      (vscode.workspace.workspaceFolders ?? [])
+        .flatMap(({ uri }) => this.of(uri).flatMap((pin) => (isCounted(pin) ? vscode.Uri.joinPath(uri, pin.path) : [])))
+        // Menus see a file's `fsPath` in a local window and its `path` in a remote one.
+        .flatMap((file) => [file.fsPath, file.path]);
     setContext(
       'pinnedPaths',
-      files.flatMap((file) => [file.fsPath, file.path]),
+      pathsOf(() => true),
+    );
+    setContext(
+      'whollyPinnedPaths',
+      pathsOf(({ range }) => !range),
     );
     this.changed.fire(undefined);
   }
 }
 
-export function samePin(a: Pin, b: Pin): boolean {
-  return a.path === b.path && a.range?.start === b.range?.start && a.range?.end === b.range?.end;
+/** The same lines, pinned at another time, may be other text. */
+export function idOf({ path, range, anchor = '' }: Pin): string {
+  return sha256(Buffer.from(JSON.stringify([path, range?.start, range?.end, anchor])));
 }

@@ -3,88 +3,86 @@ import * as vscode from 'vscode';
 import type { FileReview } from './file-review';
 
 export const RIGHT_SCHEME = 'fix-until-green-proposed';
-const LEFT_SCHEME = 'fix-until-green-accepted';
+const READ_ONLY_SCHEME = 'fix-until-green-review';
 
-/** A file under review, with the addresses of its two sides. */
-export interface ReviewedFile {
-  review: FileReview;
+/** The addresses of a file under review. `overview` is a copy of the right side that cannot be typed in. */
+export interface Sides {
   left: vscode.Uri;
   right: vscode.Uri;
+  overview: vscode.Uri;
 }
 
-interface Entry extends ReviewedFile {
-  saved: Uint8Array;
+interface Entry extends Sides {
+  file: FileReview;
+  /** What the right side goes back to when it is closed without saving. */
+  saved: string;
   saves: number;
 }
 
 /** Serves both sides of each diff from memory. The right side is a file system, so that it can be typed in. */
 export class ReviewDocuments implements vscode.FileSystemProvider, vscode.Disposable {
   private readonly entries = new Map<string, Entry>();
-  private readonly leftChanged = new vscode.EventEmitter<vscode.Uri>();
-  private readonly changed = new vscode.EventEmitter<ReviewedFile>();
-  /** A side has new text in the editor. */
-  readonly onDidChangeText = this.changed.event;
+  private readonly overviewChanged = new vscode.EventEmitter<vscode.Uri>();
+  private readonly typed = new vscode.EventEmitter<{ file: FileReview; language: string }>();
+  readonly onDidType = this.typed.event;
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
   private readonly listeners = vscode.Disposable.from(
     vscode.workspace.registerFileSystemProvider(RIGHT_SCHEME, this, { isCaseSensitive: true }),
-    vscode.workspace.registerTextDocumentContentProvider(LEFT_SCHEME, {
-      onDidChange: this.leftChanged.event,
-      provideTextDocumentContent: (uri) => this.find(uri)?.review.leftText ?? '',
+    vscode.workspace.registerTextDocumentContentProvider(READ_ONLY_SCHEME, {
+      onDidChange: this.overviewChanged.event,
+      provideTextDocumentContent: (uri) => this.fileAt(uri)?.[uri.fragment ? 'rightText' : 'leftText'] ?? '',
     }),
-    vscode.workspace.onDidOpenTextDocument((document) => this.take(document)),
+    vscode.workspace.onDidOpenTextDocument((document) => this.take(document, document.getText())),
+    vscode.workspace.onDidCloseTextDocument((document) => this.take(document)),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length) this.take(document);
+      if (contentChanges.length) this.take(document, document.getText());
     }),
   );
 
-  add(review: FileReview): ReviewedFile {
-    const right = vscode.Uri.from({ scheme: RIGHT_SCHEME, path: `/${review.proposed.path}`, query: randomUUID() });
-    const entry = {
-      review,
-      right,
-      left: right.with({ scheme: LEFT_SCHEME }),
-      saved: encode(review.rightText),
-      saves: 0,
-    };
-    this.entries.set(right.query, entry);
-    return entry;
+  add(file: FileReview): void {
+    const right = vscode.Uri.from({ scheme: RIGHT_SCHEME, path: `/${file.proposed.path}`, query: randomUUID() });
+    const left = right.with({ scheme: READ_ONLY_SCHEME });
+    const overview = left.with({ fragment: 'proposed' });
+    this.entries.set(right.query, { file, left, right, overview, saved: file.rightText, saves: 0 });
+  }
+
+  remove(file: FileReview): void {
+    this.entries.delete(this.sidesOf(file).right.query);
+  }
+
+  sidesOf(file: FileReview): Sides {
+    return this.entryOf(file);
   }
 
   /** The file that either side's address belongs to. */
-  find(uri: vscode.Uri): ReviewedFile | undefined {
-    return this.entries.get(uri.query);
+  fileAt(uri: vscode.Uri): FileReview | undefined {
+    return this.entries.get(uri.query)?.file;
   }
 
-  /** Brings the editor up to date with a decision. The right side takes it as an edit, which Undo takes back. */
-  async update({ review, left, right }: ReviewedFile, text = review.rightText): Promise<void> {
-    this.leftChanged.fire(left);
-    const document = await vscode.workspace.openTextDocument(right);
-    const edit = new vscode.WorkspaceEdit();
-    edit.replace(right, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)), text);
-    if (document.getText() !== text) await vscode.workspace.applyEdit(edit);
+  /** The text as it is now has been decided on, so Don't Save may no longer take it back. */
+  keepText(file: FileReview): void {
+    this.entryOf(file).saved = file.rightText;
   }
 
-  /** Saves to memory what was typed, so that `closeTabs` raises no question, and then forgets the files. */
-  async release(files: readonly ReviewedFile[], closeTabs: () => Thenable<unknown>): Promise<void> {
-    for (const document of vscode.workspace.textDocuments) {
-      if (document.isDirty && files.some(({ right }) => right.query === document.uri.query)) await document.save();
-    }
-    await closeTabs();
-    for (const { right } of files) this.entries.delete(right.query);
-  }
-
+  /** The tab of a review that is over is an empty file, so that it can be saved and closed without a question. */
   stat(uri: vscode.Uri): vscode.FileStat {
-    const { saved, saves } = this.entryAt(uri);
-    return { type: vscode.FileType.File, ctime: 0, mtime: saves, size: saved.length };
+    const entry = this.entries.get(uri.query);
+    if (entry && entry.right.path !== uri.path) throw vscode.FileSystemError.FileNotFound(uri);
+    const permissions = entry && !entry.file.proposed.after ? vscode.FilePermission.Readonly : undefined;
+    const size = this.readFile(uri).length;
+    return { type: vscode.FileType.File, ctime: 0, mtime: entry?.saves ?? 0, size, permissions };
   }
 
+  /** The mark makes the editor read it as UTF-8 whatever `files.encoding` says. It never reaches the disk. */
   readFile(uri: vscode.Uri): Uint8Array {
-    return this.entryAt(uri).saved;
+    const text = this.entries.get(uri.query)?.saved ?? '';
+    return Buffer.from(/\P{ASCII}/u.test(text) ? `\ufeff${text}` : text);
   }
 
-  writeFile(uri: vscode.Uri, saved: Uint8Array): void {
-    const entry = this.entryAt(uri);
-    entry.saved = saved;
+  writeFile(uri: vscode.Uri): void {
+    const entry = this.entries.get(uri.query);
+    if (!entry) return;
+    entry.saved = entry.file.rightText;
     entry.saves += 1;
   }
 
@@ -110,21 +108,16 @@ export class ReviewDocuments implements vscode.FileSystemProvider, vscode.Dispos
     this.listeners.dispose();
   }
 
-  private entryAt(uri: vscode.Uri): Entry {
-    const entry = this.entries.get(uri.query);
-    if (entry?.right.path !== uri.path) throw vscode.FileSystemError.FileNotFound('The review of this patch is over.');
-    return entry;
+  private entryOf(file: FileReview): Entry {
+    return [...this.entries.values()].find((entry) => entry.file === file)!;
   }
 
-  private take(document: vscode.TextDocument): void {
-    const file = document.uri.scheme === RIGHT_SCHEME && this.find(document.uri);
-    if (!file) return;
-    file.review.setRightText(document.getText());
-    this.changed.fire(file);
+  /** Without `text`, the document has been closed, and what was not saved is gone. */
+  private take({ uri, languageId }: vscode.TextDocument, text?: string): void {
+    const entry = uri.scheme === RIGHT_SCHEME && this.entries.get(uri.query);
+    if (!entry) return;
+    entry.file.setRightText(text ?? entry.saved);
+    this.overviewChanged.fire(entry.overview);
+    this.typed.fire({ file: entry.file, language: languageId });
   }
-}
-
-/** The mark makes the editor read it as UTF-8 whatever `files.encoding` says. It never reaches the disk. */
-function encode(text: string): Uint8Array {
-  return Buffer.from(/\P{ASCII}/u.test(text) ? `\ufeff${text}` : text);
 }

@@ -1,110 +1,97 @@
-import type { Finding, Hunk } from '../../events/patches';
-import { sameBytes, textOf, type FileChange } from '../../patch/change';
+import type { Hunk } from '../../events/patches';
+import { textOf, type FileChange } from '../../patch/change';
 import { applyHunks, hunksOf, withEditedText } from '../../patch/hunks';
+import { mergeFavouringOurs } from '../../patch/merge';
 
-export interface OpenHunk extends Hunk {
-  warnings: Finding[];
+/** Lines of one side, counted from 0 with the end left out. It is empty where lines were only added to the other side. */
+export interface Lines {
+  from: number;
+  to: number;
 }
 
-/**
- * One file under review, as the two sides of a diff. Accepting a hunk copies it to the left side and rejecting one
- * takes it out of the right, so what still differs is what is still to decide.
- */
+/** One file of a patch: the hunks that were proposed, which never change, and what the user has typed over them. */
 export class FileReview {
-  private sides: FileChange;
+  readonly hunks: readonly Hunk[];
   private typed: string | undefined;
-  /** The user has changed the proposed text by hand. */
-  edited = false;
+  /** From the proposed text to the typed one. */
+  private edits: Hunk[] = [];
 
-  constructor(
-    readonly proposed: FileChange,
-    private warnings: Finding[],
-  ) {
-    this.sides = proposed;
+  constructor(readonly proposed: FileChange) {
+    this.hunks = hunksOf(proposed);
   }
 
   get leftText(): string {
-    return textOf(this.sides.before);
+    return textOf(this.proposed.before);
   }
 
   get rightText(): string {
-    return this.typed ?? textOf(this.sides.after);
+    return this.typed ?? textOf(this.proposed.after);
   }
 
-  /** What has been accepted so far, as a change to the file on disk. */
-  get accepted(): FileChange {
-    return { ...this.proposed, after: this.sides.before };
+  get isEdited(): boolean {
+    return this.typed !== undefined;
   }
 
-  get isRejected(): boolean {
-    return sameBytes(this.remaining().after, this.proposed.before);
-  }
-
-  get hasWarnings(): boolean {
-    return this.warnings.length > 0;
-  }
-
-  /** Takes the right side's text as the editor has it. */
+  /** Takes the right side's text as the editor has it, which gives all the lines of a document the same ending. */
   setRightText(text: string): void {
-    if (withoutCarriageReturns(text) === withoutCarriageReturns(this.rightText)) return;
-    this.typed = text;
-    this.edited = true;
+    const plain = (some: string): Buffer => Buffer.from(some.replace(/\r\n?/g, '\n'));
+    this.edits = hunksOf({ ...this.proposed, before: plain(textOf(this.proposed.after)), after: plain(text) });
+    this.typed = this.edits.length ? text : undefined;
   }
 
-  /** Like the two below, throws an `EditError` if the file's encoding cannot hold what was typed. */
-  openHunks(): OpenHunk[] {
-    const remaining = this.remaining();
-    const hunks = hunksOf(remaining).map((hunk): OpenHunk => ({ ...hunk, warnings: [] }));
-    const edits = this.hasWarnings ? hunksOf({ ...remaining, before: this.proposed.after }) : [];
-    for (const warning of this.warnings) {
-      const about = warning.line === undefined ? hunks : [nearestHunk(hunks, movedBy(edits, warning.line))];
-      for (const hunk of about) hunk?.warnings.push(warning);
-    }
-    return hunks;
+  leftLines(index: number): Lines {
+    return removedBy(this.hunks[index]!);
   }
 
-  decideHunk(index: number, verdict: 'accept' | 'reject'): void {
-    const hunks = this.openHunks();
-    const remaining = this.remaining();
-    const others = [...hunks.keys()].filter((other) => other !== index);
-    this.warnings = this.warnings.filter((warning) => others.some((other) => hunks[other]?.warnings.includes(warning)));
-    if (verdict === 'accept') this.settle(applyHunks(remaining, [index]).after, remaining.after);
-    else this.settle(remaining.before, applyHunks(remaining, others).after);
+  /** Where the hunk is now. Typing that touches it has become part of it. */
+  rightLines(index: number): Lines {
+    const own = addedBy(this.hunks[index]!);
+    const growth = (edits: Hunk[]): number =>
+      edits.reduce((sum, { added, removed }) => sum + added.length - removed.length, 0);
+    const above = growth(this.edits.filter((edit) => removedBy(edit).to < own.from));
+    const touching = this.edits.filter((edit) => touch(removedBy(edit), own));
+    const all = [own, ...touching.map(removedBy)];
+    return {
+      from: Math.min(...all.map(({ from }) => from)) + above,
+      to: Math.max(...all.map(({ to }) => to)) + above + growth(touching),
+    };
   }
 
-  /** Accepts all that is still open, or rejects the whole file, with any hunks that were accepted before. */
-  decideFile(verdict: 'accept' | 'reject'): void {
-    const bytes = verdict === 'accept' ? this.remaining().after : this.proposed.before;
-    this.settle(bytes, bytes);
+  /** Whether typing has made one block of this hunk and the next. */
+  joinsNext(index: number): boolean {
+    const pair = this.hunks.slice(index, index + 2);
+    return pair.length === 2 && this.edits.some((edit) => pair.every((hunk) => touch(removedBy(edit), addedBy(hunk))));
   }
 
-  private settle(before: Uint8Array | null, after: Uint8Array | null): void {
-    this.sides = { ...this.proposed, before, after };
-    this.typed = undefined;
-  }
-
-  private remaining(): FileChange {
-    return this.typed === undefined ? this.sides : withEditedText(this.sides, this.typed);
+  /** The right side without the rejected hunks. Throws an `EditError` if the file's encoding cannot hold the typing. */
+  without(rejected: readonly number[]): { change: FileChange; losesTyping: boolean } {
+    const { proposed, hunks, typed } = this;
+    const rest = applyHunks(
+      proposed,
+      [...hunks.keys()].filter((index) => !rejected.includes(index)),
+    );
+    if (typed === undefined || !rest.after) return { change: rest, losesTyping: false };
+    const typing = { ...withEditedText(proposed, typed), before: proposed.after };
+    const isKept = (edit: Hunk): boolean => !rejected.some((index) => touch(removedBy(edit), addedBy(hunks[index]!)));
+    const kept = hunksOf(typing).flatMap((edit, index) => (isKept(edit) ? [index] : []));
+    const { bytes, isClean } = mergeFavouringOurs(proposed.after, rest.after, applyHunks(typing, kept).after);
+    return { change: { ...proposed, after: bytes }, losesTyping: !isClean };
   }
 }
 
-/** The lines of the right side that a hunk covers. One that only removes sits on the line above the gap. */
-export function linesOf({ newStart, added }: Hunk): { first: number; last: number } {
-  const last = Math.max(1, newStart + added.length - 1);
-  return { first: Math.min(newStart, last), last };
+export function addedBy({ newStart, added }: Hunk): Lines {
+  return { from: newStart - 1, to: newStart - 1 + added.length };
 }
 
-export function nearestHunk<T extends Hunk>(hunks: readonly T[], line: number): T | undefined {
-  const distance = (hunk: Hunk): number => Math.max(linesOf(hunk).first - line, line - linesOf(hunk).last, 0);
-  return hunks.toSorted((a, b) => distance(a) - distance(b))[0];
+function removedBy({ oldStart, removed }: Hunk): Lines {
+  return { from: oldStart - 1, to: oldStart - 1 + removed.length };
 }
 
-function movedBy(edits: readonly Hunk[], line: number): number {
-  const above = edits.filter(({ oldStart, removed }) => oldStart + removed.length <= line);
-  return above.reduce((moved, { added, removed }) => moved + added.length - removed.length, line);
+function touch(a: Lines, b: Lines): boolean {
+  return a.from <= b.to && b.from <= a.to;
 }
 
-/** An editor gives all the lines of a document the same ending. */
-function withoutCarriageReturns(text: string): string {
-  return text.replace(/\r\n?/g, '\n');
+/** Lines that are empty lie halfway between the two around them. */
+export function distanceTo({ from, to }: Lines, line: number): number {
+  return from === to ? Math.abs(from - 0.5 - line) : Math.max(from - line, line - (to - 1), 0);
 }

@@ -1,150 +1,204 @@
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
+import type { ReviewProgress } from '../../events/panel';
+import type { Finding } from '../../events/patches';
 import type { Decision, Proposal } from '../../loop/approver';
 import { sameBytes } from '../../patch/change';
 import { saveBeforeWriting } from '../run/unsaved';
-import type { ReviewDocuments, ReviewedFile } from './documents';
-import { FileReview, linesOf, nearestHunk } from './file-review';
-import { activeTab, closeReviewTabs, isOverview, rightSideOf, showFile, showOverview } from './tabs';
-import { HunkThreads, type HunkPlace } from './threads';
-
-export type Verdict = 'accept' | 'reject';
+import { Boxes } from './boxes';
+import { CurrentChange } from './current-change';
+import type { ReviewDocuments } from './documents';
+import type { Drafts } from './drafts';
+import type { FileReview } from './file-review';
+import { Highlights } from './highlights';
+import { type Change, PatchReview, type Verdict } from './patch-review';
+import { showOverview } from './tabs';
+import { Viewport } from './viewport';
 
 const WHY_SAVE = 'The patch was made without them, so it will go back to the model to be made again on top of them.';
 
+interface Surroundings {
+  folder: vscode.Uri;
+  documents: ReviewDocuments;
+  drafts: Drafts;
+  icon: vscode.Uri;
+  onDidChange(): void;
+}
+
 /** One patch, from the moment that it is shown until every change in it has been decided. */
-export class PendingReview {
-  readonly files: ReviewedFile[];
-  readonly threads: HunkThreads;
+export class PendingReview implements vscode.Disposable {
+  readonly review: PatchReview;
+  readonly current: CurrentChange;
   readonly decided: Promise<Decision>;
-  private decide!: (decision: Decision) => void;
-  private readonly reasons: string[] = [];
-  private readonly typing: vscode.Disposable;
-  private typedTextIsUsed = false;
+  hasOverview = false;
+  private resolve!: (decision: Decision) => void;
+  private isSubmitting = false;
+  private readonly boxes: Boxes;
+  private readonly highlights: Highlights;
+  private readonly parts: vscode.Disposable;
 
   constructor(
-    private readonly folder: vscode.Uri,
-    { changes, warnings, summary }: Proposal,
-    private readonly documents: ReviewDocuments,
-    icon: vscode.Uri,
+    readonly proposal: Proposal,
+    private readonly around: Surroundings,
   ) {
-    const about = (path: string): typeof warnings =>
-      warnings.filter((warning) => warning.path === path || !changes.some((change) => change.path === warning.path));
-    this.files = changes
-      .map((change) => documents.add(new FileReview(change, about(change.path))))
-      .sort((a, b) => Number(b.review.hasWarnings) - Number(a.review.hasWarnings));
-    this.threads = new HunkThreads(summary, icon);
-    for (const file of this.files) this.threads.show(file);
-    this.typing = documents.onDidChangeText((file) => this.files.includes(file) && this.threads.show(file));
-    this.decided = new Promise((resolve) => (this.decide = resolve));
-  }
-
-  /** With `aside`, the keyboard stays where it is. */
-  async open({ aside = false } = {}): Promise<void> {
-    if (this.files.length > 1 && !aside) return showOverview(this.files);
-    const [place] = this.openPlaces();
-    const options = aside ? { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true } : undefined;
-    if (place) await this.reveal(place, options);
-    else if (this.files[0]) await showFile(this.files[0], 1, options);
-  }
-
-  /** The open hunk at the cursor, or else the first. */
-  currentPlace(): HunkPlace | undefined {
-    const editor = vscode.window.activeTextEditor;
-    const uri = rightSideOf(activeTab()) ?? editor?.document.uri;
-    const file = uri && this.documents.find(uri);
-    const hunks = file?.review.openHunks() ?? [];
-    const onRight = vscode.window.visibleTextEditors.find(
-      ({ document }) => document.uri.toString() === uri?.toString(),
+    const { documents, icon } = around;
+    const viewport = new Viewport(documents);
+    this.review = new PatchReview(proposal);
+    for (const file of this.review.files) documents.add(file);
+    this.current = new CurrentChange(this.review, documents, viewport);
+    this.boxes = new Boxes(this.review, documents, proposal.summary, icon);
+    this.highlights = new Highlights(this.review, viewport);
+    this.decided = new Promise((resolve) => (this.resolve = resolve));
+    this.parts = vscode.Disposable.from(
+      this.current,
+      this.boxes,
+      this.highlights,
+      this.current.onDidChange(() => this.draw()),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
+      documents.onDidType(({ file, language }) => this.takeTyping(file, language)),
     );
-    const hunk = nearestHunk(hunks, (onRight?.selection.active.line ?? 0) + 1);
-    return file && hunk ? { file, index: hunks.indexOf(hunk) } : this.openPlaces()[0];
   }
 
-  async revealNext(): Promise<void> {
-    const current = this.currentPlace();
-    const next = current && this.placeFrom({ ...current, index: current.index + 1 });
-    if (next) await this.reveal(next);
+  get progress(): ReviewProgress {
+    const { review, current } = this;
+    const verdicts = review.changes.map((change) => review.verdictOn(change));
+    const count = (wanted?: Verdict): number => verdicts.filter((verdict) => verdict === wanted).length;
+    return { open: count(), accepted: count('accept'), rejected: count('reject'), isReady: current.seen.size > 0 };
   }
 
-  async decideHunk(place: HunkPlace, verdict: Verdict, reason?: string): Promise<void> {
-    const { file, index } = place;
-    const hunk = file.review.openHunks()[index];
-    if (!hunk) return;
-    file.review.decideHunk(index, verdict);
-    if (reason) this.reasons.push(`${file.review.proposed.path}, near line ${hunk.oldStart}: ${reason}`);
-    this.threads.remove(place);
-    await this.moveOn(place);
+  open(options?: vscode.TextDocumentShowOptions): Promise<void> {
+    return this.current.moveTo(this.current.change, options);
   }
 
-  async decideFile(file: ReviewedFile, verdict: Verdict): Promise<void> {
-    file.review.decideFile(verdict);
-    await this.moveOn({ file, index: 0 });
+  showAllFiles(): Promise<void> {
+    this.hasOverview = true;
+    return showOverview(this.around.documents, this.review.files);
+  }
+
+  /**
+   * The change that a command is about: that of the box whose button was clicked, or else the current one. If the user
+   * cannot have seen it there is none, and the current one is brought into view instead.
+   */
+  async aimedAt(thread?: vscode.CommentThread): Promise<Change | undefined> {
+    const { current } = this;
+    if (!current.isSteady || this.isSubmitting) return undefined;
+    if (thread) return this.boxes.changeOf(thread);
+    if (current.isInView) return current.change;
+    await this.open();
+    return undefined;
+  }
+
+  /** Without a verdict, opens the change again. */
+  async decide(change: Change, verdict: Verdict | undefined, reason?: string): Promise<void> {
+    this.review.decide(change, verdict, reason);
+    await this.moveOn(change);
+  }
+
+  /** Accepts all of it that is still open, or rejects all of it. */
+  async decideFile(file: FileReview, verdict: Verdict): Promise<void> {
+    const { review } = this;
+    const changes = review.changesIn(file);
+    const last = review.open.findLast((change) => change.file === file) ?? changes.at(-1)!;
+    for (const change of changes) {
+      if (review.verdictOn(change) !== 'reject') review.decide(change, verdict);
+    }
+    await this.moveOn(last);
   }
 
   /** Accepts all that is still open. */
   async acceptPatch(restOfRun?: boolean): Promise<void> {
-    const paths = this.files.filter(({ review }) => !review.isRejected).map(({ review }) => review.proposed.path);
-    if (!(await saveBeforeWriting(this.folder, paths, WHY_SAVE))) return;
-    for (const { review } of this.files) review.decideFile('accept');
-    await this.submit(restOfRun);
+    if (this.progress.isReady && !this.isSubmitting && (await this.mayAcceptUnseen())) await this.submit(restOfRun);
   }
 
-  /** Writes nothing, whatever was accepted before. */
+  /** Writes nothing, whatever was accepted or typed before. */
   rejectPatch(reason: string): void {
-    this.typedTextIsUsed = true;
-    this.decide({ accepted: [], reason: [...this.reasons, reason].join('\n').trim() || undefined });
+    this.dropDrafts();
+    this.resolve({ accepted: [], reason: [...this.review.reasons, reason].join('\n').trim() || undefined });
   }
 
-  /** Text that the user typed, and that is not about to be written, stays open as an untitled document. */
-  async close(): Promise<void> {
-    this.typing.dispose();
-    this.threads.dispose();
-    const unused = this.typedTextIsUsed ? [] : this.files.filter(({ review }) => review.edited);
-    const drafts = unused.map(({ review }) => review.rightText);
-    await this.documents.release(this.files, closeReviewTabs);
-    for (const content of drafts) {
-      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content }), { preview: false });
+  /** Its box grows, which moves what is below it. */
+  async addFinding(finding: Finding): Promise<void> {
+    this.review.addFinding(finding);
+    this.draw();
+    if (this.current.isInView) await this.open({ preserveFocus: true });
+  }
+
+  dispose(): void {
+    this.parts.dispose();
+    for (const file of this.review.files) this.around.documents.remove(file);
+  }
+
+  private async moveOn(from: Change): Promise<void> {
+    const { review, current } = this;
+    this.around.documents.keepText(from.file);
+    const next = review.verdictOn(from) ? review.nextOpen(from) : from;
+    if (next) return current.moveTo(next);
+    current.hold();
+    let isDone = false;
+    try {
+      isDone = await this.submit();
+    } finally {
+      // A review that goes on always has something left to decide.
+      if (!isDone) await this.decide(from, undefined);
     }
   }
 
-  private async moveOn(from: HunkPlace): Promise<void> {
-    const next = this.placeFrom(from);
-    if (!next && (await this.submit())) return;
-    await this.documents.update(from.file);
-    this.threads.show(from.file);
-    // The overview folds away what has been decided, which brings the next change up by itself.
-    if (next && !isOverview(activeTab())) await this.reveal(next);
-  }
-
+  /** False if the user backs out. */
   private async submit(restOfRun?: boolean): Promise<boolean> {
-    const accepted = this.files
-      .map(({ review }) => review.accepted)
-      .filter(({ before, after }) => !sameBytes(before, after));
-    const paths = accepted.map(({ path }) => path);
-    if (!(await saveBeforeWriting(this.folder, paths, WHY_SAVE))) return false;
-    const onDisk = await Promise.all(
-      paths.map((path) => readFile(vscode.Uri.joinPath(this.folder, path).fsPath).catch(() => null)),
+    const { folder } = this.around;
+    this.isSubmitting = true;
+    try {
+      const { losesTyping, ...decision } = this.review.result();
+      const paths = decision.accepted.map(({ path }) => path);
+      if (!(await saveBeforeWriting(folder, paths, WHY_SAVE))) return false;
+      const onDisk = await Promise.all(
+        paths.map((path) => readFile(vscode.Uri.joinPath(folder, path).fsPath).catch(() => null)),
+      );
+      const isFresh = decision.accepted.every(({ before }, index) => sameBytes(before, onDisk[index] ?? null));
+      if (isFresh && !losesTyping) this.dropDrafts();
+      this.resolve({ ...decision, restOfRun });
+      return true;
+    } finally {
+      this.isSubmitting = false;
+    }
+  }
+
+  /** Only one file is on show at a time, so accepting the whole patch must not delete or overrule anything unseen. */
+  private async mayAcceptUnseen(): Promise<boolean> {
+    const { review, current } = this;
+    const seenFindings = [...current.seen].flatMap((change) => review.findingsOn(change));
+    const cautionsOn = (change: Change): string[] => {
+      const { path, after } = change.file.proposed;
+      const unseen = review.findingsOn(change).filter((finding) => !seenFindings.includes(finding));
+      return [...(after ? [] : [`It deletes ${path}.`]), ...unseen.map(({ message }) => message)];
+    };
+    const risky = review.open.filter((change) => !current.seen.has(change) && cautionsOn(change).length);
+    if (!risky[0]) return true;
+    const answer = await vscode.window.showWarningMessage(
+      'You have not seen all of this patch.',
+      { modal: true, detail: [...new Set(risky.flatMap(cautionsOn))].slice(0, 10).join('\n') },
+      'Show Me',
+      'Accept All',
     );
-    this.typedTextIsUsed = accepted.every(({ before }, index) => sameBytes(before, onDisk[index] ?? null));
-    this.decide({ accepted, reason: this.reasons.join('\n') || undefined, restOfRun });
-    return true;
+    if (answer === 'Show Me') await current.moveTo(risky[0]);
+    return answer === 'Accept All';
   }
 
-  private openPlaces(): HunkPlace[] {
-    return this.files.flatMap((file) => file.review.openHunks().map((_, index) => ({ file, index })));
+  private takeTyping(file: FileReview, language: string): void {
+    const { path } = file.proposed;
+    if (file.isEdited) this.around.drafts.keep({ path, text: file.rightText, language });
+    else this.around.drafts.drop(path);
+    this.draw();
   }
 
-  /** The first open hunk at or after `from`, going round to the start. */
-  private placeFrom(from: HunkPlace): HunkPlace | undefined {
-    const places = this.openPlaces();
-    const isLater = ({ file, index }: HunkPlace): boolean =>
-      file === from.file ? index >= from.index : this.files.indexOf(file) > this.files.indexOf(from.file);
-    return places.find(isLater) ?? places[0];
+  private dropDrafts(): void {
+    for (const { proposed } of this.review.files) this.around.drafts.drop(proposed.path);
   }
 
-  private async reveal({ file, index }: HunkPlace, options?: vscode.TextDocumentShowOptions): Promise<void> {
-    const hunk = file.review.openHunks()[index];
-    await showFile(file, hunk ? linesOf(hunk).first : 1, options);
+  private draw(): void {
+    const { change, isSteady } = this.current;
+    this.boxes.draw(change, isSteady);
+    this.highlights.draw(change);
+    this.around.onDidChange();
   }
 }

@@ -1,104 +1,127 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../events/errors';
+import type { ReviewProgress } from '../../events/panel';
+import type { Finding } from '../../events/patches';
 import type { Decision, Proposal } from '../../loop/approver';
 import { withToken } from '../cancellation';
 import { reportingErrors } from '../messages';
 import { setContext } from '../names';
 import { ReviewDocuments } from './documents';
-import { PendingReview, type Verdict } from './pending-review';
-import { activeTab, closeReviewTabs, isReviewTab, showOverview } from './tabs';
+import { Drafts } from './drafts';
+import type { Verdict } from './patch-review';
+import { PendingReview } from './pending-review';
+import { activeTab, closeTabs, isOverview, rightSideOf } from './tabs';
 
-/** A diff that took the focus from someone who is typing would take their next keystrokes too. */
+/** A diff that covered the file of someone who is typing would take their next keystrokes. */
 const TYPING_PAUSE_MS = 2000;
 
-/** Shows each proposal for review, and takes the user's commands about it one at a time. */
+/** Shows each proposal for review, and takes the user's commands about it. */
 export class Reviewer implements vscode.Disposable {
   private readonly documents = new ReviewDocuments();
+  private readonly progressed = new vscode.EventEmitter<ReviewProgress | undefined>();
+  readonly onDidProgress = this.progressed.event;
   private pending: PendingReview | undefined;
-  private queue: Promise<unknown>;
+  private tidying: Promise<void> = Promise.resolve();
   private lastTypedAt = 0;
   private readonly listeners = vscode.Disposable.from(
     this.documents,
-    vscode.window.tabGroups.onDidChangeTabs(() => this.publish()),
+    vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+      this.publish();
+      if (opened.some((tab) => this.isOver(tab))) this.tidy([]);
+    }),
     vscode.window.tabGroups.onDidChangeTabGroups(() => this.publish()),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       const isTyped = document.isDirty && document === vscode.window.activeTextEditor?.document;
-      if (isTyped && !isReviewTab(activeTab())) this.lastTypedAt = Date.now();
+      if (isTyped && !rightSideOf(activeTab())) this.lastTypedAt = Date.now();
     }),
   );
 
-  constructor(private readonly icon: vscode.Uri) {
-    // A reload brings back the tabs of a review that it ended. One with unsaved typing stays, to copy from.
-    this.queue = reportingErrors(() => closeReviewTabs((tab) => tab.isDirty));
+  constructor(
+    private readonly icon: vscode.Uri,
+    private readonly storage: vscode.Uri,
+  ) {
+    this.tidy(vscode.workspace.workspaceFolders?.map(({ uri }) => new Drafts(storage, uri)) ?? []);
   }
 
   async review(folder: vscode.Uri, proposal: Proposal, signal: AbortSignal): Promise<Decision> {
-    const pending = (this.pending = new PendingReview(folder, proposal, this.documents, this.icon));
+    await this.tidying;
+    const { documents, icon } = this;
+    const drafts = new Drafts(this.storage, folder);
+    const onDidChange = (): void => this.progressed.fire(this.pending?.progress);
+    const pending = (this.pending = new PendingReview(proposal, { folder, documents, drafts, icon, onDidChange }));
     this.publish();
+    // The keyboard stays where it is: the user may be typing in a place that an extension cannot see.
+    const isTyping = Date.now() - this.lastTypedAt < TYPING_PAUSE_MS;
     void reportingErrors(() =>
-      this.act(() => pending.open({ aside: Date.now() - this.lastTypedAt < TYPING_PAUSE_MS })),
+      pending.open({ preserveFocus: true, ...(isTyping && { viewColumn: vscode.ViewColumn.Beside }) }),
     );
     try {
       return await withToken(signal, () => pending.decided);
     } finally {
       this.pending = undefined;
+      pending.dispose();
       this.publish();
-      this.queue = this.queue.then(() => reportingErrors(() => pending.close()));
+      onDidChange();
+      this.tidy([drafts]);
     }
   }
 
+  /** Puts a finding that comes while the review is open on its change. */
+  async showFinding(finding: Finding): Promise<void> {
+    const isAbout = this.pending?.proposal.changes.some(({ path }) => path === finding.path);
+    if (isAbout && finding.status === 'open') await this.pending?.addFinding(finding);
+  }
+
+  isWaitingFor(patchId: string): boolean {
+    return this.pending?.proposal.patchId === patchId;
+  }
+
   open(): Promise<void> {
-    return this.act((pending) => pending.open());
+    return this.waiting().open();
   }
 
   showAllFiles(): Promise<void> {
-    return this.act(({ files }) => showOverview(files));
+    return this.waiting().showAllFiles();
   }
 
-  nextHunk(): Promise<void> {
-    return this.act((pending) => pending.revealNext());
+  step(by: 1 | -1): Promise<void> {
+    return this.waiting().current.step(by);
   }
 
-  /** The hunk of the thread whose button was clicked, or else the one at the cursor. */
-  decideHunk(verdict: Verdict, thread?: vscode.CommentThread, reason?: string): Promise<void> {
-    return this.act(async (pending) => {
-      const place = thread ? pending.threads.placeOf(thread) : pending.currentPlace();
-      if (place) await pending.decideHunk(place, verdict, reason);
-    });
+  /** Without a verdict, takes the decision back. */
+  async decideHunk(verdict: Verdict | undefined, thread?: vscode.CommentThread): Promise<void> {
+    const pending = this.waiting();
+    const change = await pending.aimedAt(thread);
+    if (change) await pending.decide(change, verdict);
   }
 
   async rejectHunkWithReason(thread?: vscode.CommentThread): Promise<void> {
-    const reason = await this.askForReason('Reject Change');
-    if (reason !== undefined) await this.decideHunk('reject', thread, reason);
+    const pending = this.waiting();
+    const change = await pending.aimedAt(thread);
+    const reason = change && (await this.askForReason('Reject Change'));
+    if (change && reason !== undefined) await pending.decide(change, 'reject', reason.trim() || undefined);
   }
 
-  decideFile(verdict: Verdict, uri?: vscode.Uri): Promise<void> {
-    return this.act(async (pending) => {
-      const file = (uri && this.documents.find(uri)) ?? pending.currentPlace()?.file;
-      if (file) await pending.decideFile(file, verdict);
-    });
+  /** The file whose tab's menu was used, or else that of the current change. */
+  async decideFile(verdict: Verdict, uri?: vscode.Uri): Promise<void> {
+    const pending = this.waiting();
+    const file = (uri && this.documents.fileAt(uri)) ?? (await pending.aimedAt())?.file;
+    if (file) await pending.decideFile(file, verdict);
   }
 
   acceptPatch(restOfRun?: boolean): Promise<void> {
-    return this.act((pending) => pending.acceptPatch(restOfRun));
+    return this.waiting().acceptPatch(restOfRun);
   }
 
   /** Asks for a reason unless it is given one. A menu passes the editor's address instead. */
   async rejectPatch(given?: unknown): Promise<void> {
+    const pending = this.waiting();
     const reason = typeof given === 'string' ? given : await this.askForReason('Reject Patch');
-    if (reason !== undefined) await this.act((pending) => pending.rejectPatch(reason));
+    if (reason !== undefined) pending.rejectPatch(reason);
   }
 
   dispose(): void {
     this.listeners.dispose();
-  }
-
-  /** A command that waited its turn until its patch was decided must not act on the next patch. */
-  private async act(work: (pending: PendingReview) => unknown): Promise<void> {
-    const pending = this.waiting();
-    const done = this.queue.then(() => pending === this.pending && work(pending));
-    this.queue = done.catch(() => {});
-    await done;
   }
 
   /** Undefined if the user backs out, or if the patch is decided meanwhile. */
@@ -106,7 +129,9 @@ export class Reviewer implements vscode.Disposable {
     const pending = this.waiting();
     const prompt = 'Tell the model why, or what to do instead. You can leave it empty.';
     const reason = await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true });
-    return pending === this.pending ? reason : undefined;
+    if (pending === this.pending) return reason;
+    if (reason) throw new UserError(`That review is over, so your reason was not sent: ${reason}`);
+    return undefined;
   }
 
   private waiting(): PendingReview {
@@ -114,9 +139,22 @@ export class Reviewer implements vscode.Disposable {
     return this.pending;
   }
 
+  private isOver(tab: vscode.Tab): boolean {
+    const right = rightSideOf(tab);
+    return right ? !this.documents.fileAt(right) : isOverview(tab) && !this.pending?.hasOverview;
+  }
+
+  private tidy(drafts: Drafts[]): void {
+    this.tidying = this.tidying.then(async () => {
+      await reportingErrors(() => closeTabs((tab) => this.isOver(tab)));
+      for (const ofFolder of drafts) await reportingErrors(() => ofFolder.handBack());
+    });
+  }
+
   private publish(): void {
+    const tab = activeTab();
     setContext('reviewing', this.pending !== undefined);
-    setContext('inReview', this.pending !== undefined && isReviewTab(activeTab()));
-    setContext('severalFiles', (this.pending?.files.length ?? 0) > 1);
+    setContext('inReview', this.pending !== undefined && (isOverview(tab) || rightSideOf(tab) !== undefined));
+    setContext('severalFiles', (this.pending?.review.files.length ?? 0) > 1);
   }
 }

@@ -1,29 +1,26 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { kindOf } from '../../patch/change';
-import { RIGHT_SCHEME, type ReviewedFile } from './documents';
+import { RIGHT_SCHEME, type ReviewDocuments } from './documents';
+import type { FileReview } from './file-review';
 
 const OVERVIEW = 'Proposed Patch';
-const KINDS = { create: 'New File', edit: 'Proposed', delete: 'Deletion' };
+const KINDS = { create: 'Proposed New File', edit: 'Proposed', delete: 'Proposed Deletion' };
 
 export async function showFile(
-  file: ReviewedFile,
-  line: number,
-  options?: vscode.TextDocumentShowOptions,
+  documents: ReviewDocuments,
+  file: FileReview,
+  options: vscode.TextDocumentShowOptions,
 ): Promise<void> {
-  const { proposed } = file.review;
-  const title = `${posix.basename(proposed.path)} (${KINDS[kindOf(proposed)]})`;
-  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-  await vscode.commands.executeCommand('vscode.diff', file.left, file.right, title, {
-    preview: false,
-    selection,
-    ...options,
-  });
+  const { left, right } = documents.sidesOf(file);
+  const title = `${posix.basename(file.proposed.path)} (${KINDS[kindOf(file.proposed)]})`;
+  const viewColumn = allTabs().find((tab) => rightSideOf(tab)?.query === right.query)?.group.viewColumn;
+  await vscode.commands.executeCommand('vscode.diff', left, right, title, { preview: false, viewColumn, ...options });
 }
 
-/** All of the files in one tab. */
-export async function showOverview(files: readonly ReviewedFile[]): Promise<void> {
-  const rows = files.map(({ left, right }) => [right, left, right]);
+/** All of the files in one tab, to read. The editor does not say what such a tab has in view, so no change is decided there. */
+export async function showOverview(documents: ReviewDocuments, files: readonly FileReview[]): Promise<void> {
+  const rows = files.map((file) => documents.sidesOf(file)).map(({ left, overview }) => [left, left, overview]);
   await vscode.commands.executeCommand('vscode.changes', OVERVIEW, rows);
 }
 
@@ -43,11 +40,17 @@ export function activeTab(): vscode.Tab | undefined {
   return vscode.window.tabGroups.activeTabGroup.activeTab;
 }
 
-export function isReviewTab(tab: vscode.Tab | undefined): boolean {
-  return isOverview(tab) || rightSideOf(tab) !== undefined;
+/** Closes the tabs of reviews that are over, such as those that a reload brings back. */
+export async function closeTabs(isOver: (tab: vscode.Tab) => boolean): Promise<void> {
+  for (const tab of allTabs().filter(isOver)) {
+    const right = rightSideOf(tab);
+    // Its text is among the drafts. Saving writes nothing, and spares the user a question.
+    if (right && tab.isDirty) await (await vscode.workspace.openTextDocument(right)).save();
+  }
+  const over = allTabs().filter(isOver);
+  if (over.length) await vscode.window.tabGroups.close(over, true);
 }
 
-export function closeReviewTabs(keep: (tab: vscode.Tab) => boolean = () => false): Thenable<boolean> {
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  return vscode.window.tabGroups.close(tabs.filter((tab) => isReviewTab(tab) && !keep(tab)));
+function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }

@@ -3,11 +3,13 @@ import type { Run, RunHost, RunRequest } from '../../engine/run';
 import { startRun } from '../../engine/start';
 import type { RunEvent } from '../../events/events';
 import { EMPTY_RUN, advanceRun, type RunState } from '../../events/run-state';
+import { runChecksOnly } from '../../loop/extras/checks-only';
+import type { RunRef } from '../checkpoints/stored-runs';
 import { Obstacle } from '../messages';
 import { PANEL_VIEW, setContext } from '../names';
 import { pathIn, type Folders } from '../project/folders';
 
-export type RunChoices = Omit<RunRequest, 'root'>;
+export type RunChoices = Omit<RunRequest, 'root'> & { checksOnly?: boolean };
 /** Gets ready for a run in the folder. `signal` aborts when the user stops it. */
 export type PrepareHost = (folder: vscode.WorkspaceFolder, signal: AbortSignal) => Promise<Omit<RunHost, 'onEvent'>>;
 
@@ -15,7 +17,10 @@ export type PrepareHost = (folder: vscode.WorkspaceFolder, signal: AbortSignal) 
 export class RunController implements vscode.Disposable {
   private readonly started = new vscode.EventEmitter<void>();
   private readonly events = new vscode.EventEmitter<RunEvent>();
+  private readonly stopping = new vscode.EventEmitter<void>();
   readonly onDidStart = this.started.event;
+  /** Cleaning up may take a while. */
+  readonly onWillStop = this.stopping.event;
   /** Fires once `state` includes the event. */
   readonly onEvent = this.events.event;
   /** Of the run that is going, or else of the last one. */
@@ -24,6 +29,9 @@ export class RunController implements vscode.Disposable {
   /** The run that is going. */
   run: Run | undefined;
   private busy: { stopper: AbortController; done: Promise<void> } | undefined;
+  /** The VMs of the run itself, short of those that only serve more candidates. */
+  private readonly ownMachines = new Set<string>();
+  private isShuttingDown = false;
   private readonly saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => {
     const path = this.latest && pathIn(this.latest.folder, uri);
     if (path) this.run?.noteSave(path);
@@ -32,6 +40,7 @@ export class RunController implements vscode.Disposable {
   constructor(
     private readonly folders: Folders,
     private readonly prepareHost: PrepareHost,
+    private readonly memory: vscode.Memento,
   ) {}
 
   /** Settles when the run has ended and cleaned up. */
@@ -53,13 +62,27 @@ export class RunController implements vscode.Disposable {
 
   /** Settles when all is cleaned up. */
   async stop(): Promise<void> {
+    if (this.run && !this.state.ending) this.stopping.fire();
     this.run?.stop();
     this.busy?.stopper.abort();
     await Promise.allSettled([this.busy?.done]);
   }
 
-  isRunning(runId: string): boolean {
-    return this.run !== undefined && this.state.start?.runId === runId;
+  /** The window is going away. Its next start can tell the user of the run that this ends. */
+  shutDown(): Promise<void> {
+    this.isShuttingDown = true;
+    return this.stop();
+  }
+
+  /** The run that was going when the window last went away, once. */
+  takeInterrupted(): RunRef | undefined {
+    const run = this.memory.get<RunRef>('running');
+    if (run) void this.memory.update('running', undefined);
+    return run;
+  }
+
+  dependsOn(machine: string): boolean {
+    return this.run !== undefined && this.ownMachines.has(machine);
   }
 
   dispose(): void {
@@ -72,12 +95,21 @@ export class RunController implements vscode.Disposable {
     if (signal.aborted) return;
     this.state = EMPTY_RUN;
     this.latest = { folder: folder.uri, choices };
+    this.ownMachines.clear();
     this.started.fire();
     const onEvent = (event: RunEvent): void => {
       this.state = advanceRun(this.state, event);
+      this.remember(event, folder.uri.fsPath);
       this.events.fire(event);
     };
-    this.run = startRun({ ...choices, root: folder.uri.fsPath }, { ...host, onEvent });
+    const work = choices.checksOnly ? runChecksOnly : undefined;
+    this.run = startRun({ ...choices, root: folder.uri.fsPath }, { ...host, onEvent }, work);
     await this.run.finished;
+  }
+
+  private remember(event: RunEvent, root: string): void {
+    if (event.type === 'machine-changed' && event.attempt === undefined) this.ownMachines.add(event.machine.name);
+    if (event.type === 'run-started') void this.memory.update('running', { root, runId: event.runId });
+    if (event.type === 'run-finished' && !this.isShuttingDown) void this.memory.update('running', undefined);
   }
 }

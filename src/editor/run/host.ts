@@ -43,6 +43,7 @@ export function editorHost({ context, folders, pins, keys, reviewer, questions }
       loadProject: () => Promise.resolve(project),
       openModel: () => provideModel(settings, keys, stopped),
       pins: () => pins.of(folder.uri),
+      storesPins: true,
       beforeChecks: () => offerToSave(folder.uri),
       beforeWrite: async (paths) => void (await saveBeforeWriting(folder.uri, paths, ABOUT_TO_PATCH)),
       consentToMachine: () => consentToMachine(context.globalState),

@@ -1,18 +1,21 @@
 import type { RunEvent } from '../../events/events';
 import { OUTCOME_LABELS } from '../../events/wording';
-import { notify } from '../messages';
 import { PANEL_VIEW, commandId } from '../names';
+import type { Toast } from '../toast';
 
 const SHOW_PANEL = `${PANEL_VIEW}.focus`;
+export const SHOW_RUN = { title: 'Show the Run', command: SHOW_PANEL };
 
-/** What a user who cannot see the panel must still hear of. */
-export function announce(event: RunEvent): void {
+/** What a user who cannot see the panel must still hear of, for as long as it holds. */
+export function announce(event: RunEvent, toast: Toast, isPanelVisible: boolean): void {
+  if (['patch-decided', 'question-answered', 'run-finished'].includes(event.type)) toast.hide();
+  if (isPanelVisible) return;
   if (event.type === 'review-requested') {
-    notify('info', 'A patch is waiting for your review.', { title: 'Review', command: commandId('openReview') });
+    const review = { title: 'Review', command: commandId('openReview') };
+    toast.show('A patch is waiting for your review.', [review], { waits: true });
   } else if (event.type === 'question-asked') {
-    notify('info', event.question.text, { title: 'Answer', command: SHOW_PANEL });
+    toast.show(event.question.text, [{ title: 'Answer', command: SHOW_PANEL }], { waits: true });
   } else if (event.type === 'run-finished' && event.outcome !== 'cancelled') {
-    const text = `${OUTCOME_LABELS[event.outcome]}: ${event.reason}`;
-    notify(event.outcome === 'error' ? 'error' : 'info', text, { title: 'Show the Run', command: SHOW_PANEL });
+    toast.show(`${OUTCOME_LABELS[event.outcome]}: ${event.reason}`, [SHOW_RUN], { waits: event.outcome === 'error' });
   }
 }

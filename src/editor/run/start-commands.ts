@@ -72,9 +72,3 @@ export async function askForOptions(): Promise<RunChoices | undefined> {
   });
   return chosen?.reduce<RunChoices>((all, { choices }) => ({ ...all, ...choices }), { workflow: 'fix' });
 }
-
-/** A run for the failures in one file, or on one of its lines. Menus pass other things in the place of `line`. */
-export async function wishesForFile(folders: Folders, file?: vscode.Uri, line?: unknown): Promise<RunChoices> {
-  const path = await folders.enter(file ?? vscode.window.activeTextEditor?.document.uri);
-  return { workflow: 'fix', only: [typeof line === 'number' ? `${path}:${line}` : path] };
-}

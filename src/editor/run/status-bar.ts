@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Outcome } from '../../events/events';
 import type { Activity, RunState } from '../../events/run-state';
-import { OUTCOME_LABELS, formatCost } from '../../events/wording';
+import { OUTCOME_LABELS, formatCost, listOf } from '../../events/wording';
 import { PANEL_VIEW, PREFIX, PRODUCT, commandId } from '../names';
 import type { RunController } from './controller';
 
@@ -24,18 +24,51 @@ const OUTCOME_ICONS: Partial<Record<Outcome, string>> = {
 /** Names the state of the latest run. It never holds the product's name, whose last word would claim too much. */
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(PREFIX, vscode.StatusBarAlignment.Left);
+  /** The run that it speaks of, and whether that is its verdict or something later. */
+  private about: { runId?: string; isVerdict: boolean } | undefined;
 
-  constructor(runs: RunController) {
+  constructor(private readonly runs: RunController) {
     this.item.name = PRODUCT;
-    runs.onDidStart(() => this.show(statusOf(runs.state)));
+    let isStopping = false;
+    const update = (): void => {
+      const { start, ending } = runs.state;
+      this.about = { runId: start?.runId, isVerdict: ending !== undefined };
+      this.show(isStopping && !ending ? { text: '$(sync~spin) Stopping' } : statusOf(runs.state));
+    };
+    runs.onDidStart(() => {
+      isStopping = false;
+      update();
+    });
+    runs.onWillStop(() => {
+      isStopping = true;
+      update();
+    });
     runs.onEvent((event) => {
-      if (event.type !== 'output') this.show(statusOf(runs.state));
+      if (event.type !== 'output') update();
     });
   }
 
   /** The files are no longer those that the last verdict was about. */
-  showRestored(checkpoint: number): void {
+  showRestored(runId: string, checkpoint: number): void {
+    this.about = { runId, isVerdict: false };
     this.show({ text: `$(history) Restored to ${checkpoint}`, detail: 'The checks have not run since the restore.' });
+  }
+
+  /** With no files that have `changed`, the verdict holds again. */
+  showOutdated(runId: string, changed: string[]): void {
+    if (this.about?.runId !== runId || !this.about.isVerdict) return;
+    const outdated = {
+      text: '$(history) Changed since the run',
+      detail: `${listOf(changed)} changed after its verdict.`,
+    };
+    this.show(changed.length ? outdated : statusOf(this.runs.state));
+  }
+
+  forget(runId: string): void {
+    if (this.about?.runId !== runId) return;
+    this.about = undefined;
+    this.item.text = '';
+    this.item.hide();
   }
 
   dispose(): void {

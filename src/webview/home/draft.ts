@@ -2,6 +2,7 @@ import type { WorkflowName } from '../../events/events';
 import type { StartChoices } from '../../events/panel';
 import type { RunStart } from '../../events/run-state';
 import { keep, recall, useKept } from '../host';
+import { joined } from '../unsent';
 
 /** The start form as it is typed. It is kept until a run succeeds, so that a failed one can be tried again. */
 export interface Draft {
@@ -33,8 +34,14 @@ export function useDraft(): [Draft, ChangeDraft] {
   return [draft, (change) => setDraft({ ...draft, ...change })];
 }
 
+export function addToGoal(text: string): void {
+  const draft = recall<Draft>('draft') ?? BLANK_DRAFT;
+  keep('draft', { ...draft, goal: joined(draft.goal, text) });
+}
+
 /** A run that was started elsewhere, for something else, leaves the form alone. */
-export function clearDraftOf({ workflow, goal }: RunStart): void {
+export function clearDraftOf({ workflow, goal, title }: RunStart): void {
+  if (title) return;
   const draft = recall<Draft>('draft');
   if (draft?.workflow === workflow && draft.goal.trim() === (goal ?? '')) keep('draft', undefined);
 }

@@ -4,7 +4,7 @@ import { summarizeRuns } from '../../events/run-summary';
 import { OUTCOME_LABELS, formatCost, formatDuration } from '../../events/wording';
 import { Fold, Icon, IconButton, List } from '../controls';
 import { send } from '../host';
-import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS, describePurpose } from '../labels';
+import { OUTCOME_MARKS, UNFINISHED, WORKFLOW_LABELS, describePurpose, formatStart } from '../labels';
 
 export function History({ runs }: { runs: readonly RunListing[] }): VNode {
   const { attempted, succeeded, successRate } = summarizeRuns(runs);
@@ -27,8 +27,8 @@ export function History({ runs }: { runs: readonly RunListing[] }): VNode {
   );
 }
 
-function PastRun({ runId, startedAt, workflow, goal, outcome, activeMs, costUsd }: RunListing): VNode {
-  const name = describePurpose({ workflow, goal }) || WORKFLOW_LABELS[workflow];
+function PastRun({ runId, startedAt, workflow, goal, title, outcome, activeMs, costUsd }: RunListing): VNode {
+  const name = describePurpose({ workflow, goal, title }) || WORKFLOW_LABELS[workflow];
   const when = formatStart(new Date(startedAt));
   const facts = [outcome ? OUTCOME_LABELS[outcome] : 'Unfinished', when, formatDuration(activeMs), formatCost(costUsd)];
   return (
@@ -47,10 +47,4 @@ function PastRun({ runId, startedAt, workflow, goal, outcome, activeMs, costUsd 
       <IconButton icon="trash" label={`Delete the run of ${when}`} does={{ type: 'delete-run', runId }} />
     </div>
   );
-}
-
-function formatStart(start: Date): string {
-  return start.toDateString() === new Date().toDateString()
-    ? start.toLocaleTimeString(undefined, { timeStyle: 'short' })
-    : start.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
 }

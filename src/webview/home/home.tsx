@@ -6,7 +6,8 @@ import { Checkbox, Select, TextBox } from '../fields';
 import { send } from '../host';
 import { BACKEND_LABELS, WORKFLOW_LABELS, describeBudget } from '../labels';
 import { Pins } from '../pins';
-import { type ChangeDraft, type Draft, choicesOf, lacksGoal, useDraft } from './draft';
+import { Unsent } from '../unsent';
+import { type ChangeDraft, type Draft, addToGoal, choicesOf, lacksGoal, useDraft } from './draft';
 import { History } from './history';
 import { Options } from './options';
 import { Problem } from './problem';
@@ -60,6 +61,7 @@ function StartForm({ setup, draft, change }: { setup: PanelSetup; draft: Draft; 
         onChange={(goal) => change({ goal })}
         onSubmit={start}
       />
+      <Unsent onAddToGoal={addToGoal} />
       {draft.workflow === 'feature' && (
         <Checkbox label="Refactor once green" value={draft.refactor} onChange={(refactor) => change({ refactor })} />
       )}
@@ -72,6 +74,9 @@ function StartForm({ setup, draft, change }: { setup: PanelSetup; draft: Draft; 
         does={start}
       >
         Fix Until Green
+      </Button>
+      <Button title="Lists what fails. It needs no model and changes nothing." does={{ type: 'run-checks' }}>
+        Run Checks
       </Button>
       <Commands checks={setup.checks} />
       <Terms setup={setup} />

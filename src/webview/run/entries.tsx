@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { type Entry, isSilent } from '../../events/timeline';
 import { listOf } from '../../events/wording';
-import { Fold } from '../controls';
+import { Button, Fold } from '../controls';
+import { addToGoal } from '../home/draft';
 import { BUSY, describeBudget } from '../labels';
 import { Sentence } from '../markdown';
 import { Execution } from './execution';
@@ -15,6 +16,8 @@ import { Step, type Surroundings } from './step';
 
 export function Entries({ run: { timeline, state, live } }: { run: ShownRun }): VNode {
   const around = { runId: state.start?.runId ?? '', live };
+  const isInReport = (entry: Entry): boolean =>
+    !!state.ending && entry.type === 'execution' && !!entry.report && entry.report === state.lastChecks[entry.name];
   const groups = groupByAttempt(timeline.entries.filter((entry) => !isSilent(entry)));
   const competing = timeline.entries.some(({ attempt = 0 }) => attempt > 1);
   const lastOffer = timeline.entries.findLastIndex((entry) => entry.type === 'patch' && entry.attempt === undefined);
@@ -22,7 +25,8 @@ export function Entries({ run: { timeline, state, live } }: { run: ShownRun }): 
     <ol class="steps">
       {groups.map((entries) => {
         const first = entries[0]!;
-        if (first.attempt === undefined) return <Remembered key={first.key} entry={first} {...around} />;
+        if (first.attempt === undefined)
+          return <Remembered key={first.key} entry={first} isInReport={isInReport(first)} {...around} />;
         const active = live && first.key > lastOffer;
         return <Attempt key={first.key} entries={entries} competing={competing} active={active} {...around} />;
       })}
@@ -78,11 +82,13 @@ function isUnderWay(entry: Entry): boolean {
 }
 
 /** Only the entry that changed is drawn again, however fast text streams in. */
-function Remembered({ entry, runId, live }: Surroundings & { entry: Entry }): VNode | null {
-  return useMemo(() => drawEntry(entry, { runId, live }), [entry, runId, live]);
+function Remembered(props: Surroundings & { entry: Entry; isInReport?: boolean }): VNode | null {
+  const { entry, runId, live, isInReport = false } = props;
+  return useMemo(() => drawEntry(entry, { runId, live }, isInReport), [entry, runId, live, isInReport]);
 }
 
-function drawEntry(entry: Entry, around: Surroundings): VNode | null {
+/** A check that `isInReport` has its failures listed there. */
+function drawEntry(entry: Entry, around: Surroundings, isInReport: boolean): VNode | null {
   switch (entry.type) {
     case 'phase-started':
       return (
@@ -91,7 +97,7 @@ function drawEntry(entry: Entry, around: Surroundings): VNode | null {
         </li>
       );
     case 'execution':
-      return <Execution entry={entry} {...around} />;
+      return <Execution entry={entry} isInReport={isInReport} {...around} />;
     case 'context-sent':
       return entry.items.length ? <ContextSent entry={entry} /> : null;
     case 'reply':
@@ -111,7 +117,9 @@ function drawEntry(entry: Entry, around: Surroundings): VNode | null {
     case 'checkpoint-taken':
       return (
         <Step icon="history" tone="muted">
-          <p>{entry.checkpoint.summary}</p>
+          <p>
+            <Sentence text={entry.checkpoint.summary} />
+          </p>
           <div class="inline">
             <CheckpointLinks number={entry.checkpoint.number} runId={around.runId} />
           </div>
@@ -119,8 +127,17 @@ function drawEntry(entry: Entry, around: Surroundings): VNode | null {
       );
     case 'steered':
       return (
-        <Step icon="account">
+        <Step {...(entry.isSent || around.live ? { icon: 'account' } : { icon: 'warning', tone: 'warning' })}>
           <p class="said plain">{entry.text}</p>
+          {!entry.isSent && around.live && <small>Not sent yet. It goes with the next request.</small>}
+          {!entry.isSent && !around.live && (
+            <div class="inline">
+              <small>Not sent: the run ended first.</small>
+              <Button look="link" title="The next run takes it to the model" does={() => addToGoal(entry.text)}>
+                Add to the goal
+              </Button>
+            </div>
+          )}
         </Step>
       );
     case 'round-finished':

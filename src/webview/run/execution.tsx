@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
-import { type CheckPurpose, type CheckStatus, type Failure, repeatsFailures } from '../../events/checks';
+import { type CheckPurpose, type CheckStatus, repeatsFailures } from '../../events/checks';
 import type { EntryOf } from '../../events/timeline';
 import { describeCheck, formatDuration } from '../../events/wording';
-import { Button, FileLink, Fold, IconButton, List } from '../controls';
+import { Button, IconButton, List } from '../controls';
 import { BUSY, type Mark, UNFINISHED, formatClock } from '../labels';
 import { useNow } from '../use-now';
+import { FailureRow } from './failure';
 import { Step, type Surroundings } from './step';
 
 export const STATUS_MARKS: Record<CheckStatus, Mark> = {
@@ -24,17 +25,20 @@ const PURPOSE_NOTES: Partial<Record<CheckPurpose, string>> = {
   trace: 'traced',
 };
 
-/** It would push the values out of sight, and says only what a failed test already implies. */
-const ASSERTION_PREFIX = /^AssertionError(?: \[\w+\])?: /;
-
 type ExecutionEntry = EntryOf<'execution'>;
 
-export function Execution({ entry, runId, live }: Surroundings & { entry: ExecutionEntry }): VNode {
+export function Execution({
+  entry,
+  runId,
+  live,
+  isInReport,
+}: Surroundings & { entry: ExecutionEntry; isInReport: boolean }): VNode {
   const { name, command, execution, purpose, status, report } = entry;
   const running = live && !status;
   const result = report ? describeCheck(report) : (status?.replaceAll('-', ' ') ?? (live ? '' : 'unfinished'));
   const note = purpose && PURPOSE_NOTES[purpose];
-  const failures = repeatsFailures(purpose) ? [] : (report?.failures ?? []);
+  const failures = repeatsFailures(purpose) || isInReport ? [] : (report?.failures ?? []);
+  const openLog = { type: 'open-log', runId, execution } as const;
   const mark = status ? STATUS_MARKS[status] : running ? BUSY : UNFINISHED;
   return (
     // Nothing is judged by a trial or a trace, so its failure is no bad news.
@@ -45,14 +49,14 @@ export function Execution({ entry, runId, live }: Surroundings & { entry: Execut
           <span class="result">{result}</span>
         </p>
         {report && <small>{formatDuration(report.durationMs)}</small>}
-        {!running && (
-          <IconButton icon="output" label={`Open the log of ${name}`} does={{ type: 'open-log', runId, execution }} />
-        )}
+        {!running && <IconButton icon="output" label={`Open the log of ${name}`} does={openLog} />}
       </div>
       {running && <Progress entry={entry} />}
       {failures.length > 0 && (
         <List items={failures} first={3}>
-          {(failure, index) => <FailureRow failure={failure} id={`run/failure/${execution}/${index}`} />}
+          {(failure, index) => (
+            <FailureRow failure={failure} id={`run/failure/${execution}/${index}`} openLog={openLog} />
+          )}
         </List>
       )}
     </Step>
@@ -83,21 +87,5 @@ function Progress({ entry: { at, name, command, expectedMs, prompt } }: { entry:
         </div>
       )}
     </>
-  );
-}
-
-function FailureRow({ failure, id }: { failure: Failure; id: string }): VNode {
-  const { kind, name, message, rule, detail, file, line, column } = failure;
-  const diagnostic = kind === 'diagnostic';
-  return (
-    <div class="failure">
-      <Fold id={id} title={<span class="clamped">{diagnostic ? message : name}</span>}>
-        <pre tabIndex={0}>{detail ?? message}</pre>
-      </Fold>
-      {!diagnostic && <samp class="gist clamped muted">{message.replace(ASSERTION_PREFIX, '')}</samp>}
-      <p class="small">
-        {file && <FileLink path={file} line={line} column={column} />} {rule && <span class="muted">{rule}</span>}
-      </p>
-    </div>
   );
 }

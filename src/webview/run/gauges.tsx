@@ -56,11 +56,20 @@ function Chart({ rounds }: Pick<RunState, 'rounds'>): VNode {
   const shown = rounds.slice(-MOST_BARS);
   const tallest = Math.max(1, ...shown.map((round) => round.failing));
   const step = CHART.width / Math.max(shown.length, 5);
+  const leftAlone = rounds.at(-1)?.baseline ?? 0;
+  const noun = leftAlone ? 'to fix' : 'failing';
   const trend = new Set(counts).size > 1 ? `${counts[0]} → ${counts.at(-1)}` : (counts[0] ?? '–');
   return (
-    <div class="chart" role="img" aria-label={`Failing, by iteration: ${counts.join(', ') || 'not known yet'}`}>
-      <span class="clipped">
-        {trend} <span class="muted">failing</span>
+    <div
+      class="chart"
+      role="img"
+      aria-label={`${leftAlone ? 'To fix' : 'Failing'}, by iteration: ${counts.join(', ') || 'not known yet'}`}
+    >
+      <span>
+        <span class="clipped">
+          {trend} <span class="muted">{noun}</span>
+        </span>
+        {leftAlone > 0 && <span class="clipped muted">{leftAlone} left failing</span>}
       </span>
       <svg viewBox={`0 0 ${CHART.width} ${CHART.height}`} preserveAspectRatio="none">
         {shown.map(({ iteration, failing }, index) => {
@@ -74,7 +83,7 @@ function Chart({ rounds }: Pick<RunState, 'rounds'>): VNode {
               height={height}
               rx={1}
             >
-              <title>{`${iteration ? `Iteration ${iteration}` : 'At the start'}: ${failing} failing`}</title>
+              <title>{`${iteration ? `Iteration ${iteration}` : 'At the start'}: ${failing} ${noun}`}</title>
             </rect>
           );
         })}

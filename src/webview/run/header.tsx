@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
-import type { PanelSetup } from '../../events/panel';
+import type { PanelSetup, RunNotes } from '../../events/panel';
 import type { Activity, RunState } from '../../events/run-state';
-import { OUTCOME_LABELS } from '../../events/wording';
+import { OUTCOME_LABELS, listOf } from '../../events/wording';
 import { Button, Icon, IconButton } from '../controls';
-import { BUSY, type Mark, OUTCOME_MARKS, UNFINISHED, describePurpose } from '../labels';
-import { PastPins, Pins } from '../pins';
+import { BUSY, type Mark, OUTCOME_MARKS, UNFINISHED, describePurpose, formatStart } from '../labels';
+import { Sentence } from '../markdown';
+import { Pins } from '../pins';
 import { Gauges } from './gauges';
 import { Machines } from './machine';
 import type { ShownRun } from './shown-run';
@@ -20,11 +21,11 @@ const ACTIVITIES: Record<Activity, Status> = {
   finished: { ...UNFINISHED, label: 'Finished' },
 };
 
-export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VNode {
+export function Header({ run, setup, notes }: { run: ShownRun; setup: PanelSetup; notes: RunNotes }): VNode {
   const { start, machines } = run.state;
-  const { label, ...mark } = statusOf(run);
+  const { label, ...mark } = statusOf(run, notes);
   const goal = start && describePurpose(start);
-  const restoredTo = restoredSinceTheEnd(run.state);
+  const caveats = run.live ? [] : caveatsOn(run.state, notes);
   return (
     <header>
       <div class="status">
@@ -36,7 +37,7 @@ export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VN
           <>
             <IconButton icon="pin" label="Pin files" does={{ type: 'add-pin' }} />
             <IconButton icon="terminal" label="Show Terminal" does={{ type: 'show-terminal' }} />
-            <Button icon="debug-stop" does={{ type: 'stop' }}>
+            <Button icon="debug-stop" disabled={notes.isStopping} does={{ type: 'stop' }}>
               Stop
             </Button>
           </>
@@ -44,33 +45,51 @@ export function Header({ run, setup }: { run: ShownRun; setup: PanelSetup }): VN
           <IconButton icon="close" label="Close this run" does={{ type: 'close-run' }} />
         )}
       </div>
-      {restoredTo !== undefined && (
-        <p class="marked" role="status">
+      {caveats.length > 0 && (
+        <div class="marked" role="status">
           <Icon icon="history" tone="warning" />
-          <span>Restored to checkpoint {restoredTo} after this verdict.</span>
-        </p>
+          <p class="grows">
+            <Sentence text={caveats.join(' ')} />{' '}
+            <Button look="link" does={{ type: 'run-checks' }}>
+              Run the checks now
+            </Button>
+          </p>
+        </div>
       )}
       {goal && (
         <p class="goal" title={goal}>
           {goal}
         </p>
       )}
-      {run.live ? <Pins pins={setup.pins} /> : <PastPins pins={start?.pins ?? []} />}
+      {run.live && <Pins pins={setup.pins} />}
       <Gauges run={run} />
       <Machines machines={machines} live={run.live} />
     </header>
   );
 }
 
-/** The verdict is then no longer about the files as they are. */
-function restoredSinceTheEnd({ ending, checkpoints }: RunState): number | undefined {
+/** Why the verdict may not be about the files as they are now. */
+function caveatsOn({ start, ending, checkpoints }: RunState, notes: RunNotes): string[] {
+  const { isPast, wasInterrupted, changedSince = [] } = notes;
   const last = checkpoints.at(-1);
-  return ending && last?.kind === 'restore' ? last.restoredTo : undefined;
+  const restoredTo = ending && last?.kind === 'restore' ? last.restoredTo : undefined;
+  return [
+    wasInterrupted
+      ? 'It was stopped when the window was reloaded or closed.'
+      : isPast && start && `A past run, from ${formatStart(new Date(start.at))}.`,
+    restoredTo !== undefined && `Restored to checkpoint ${restoredTo} after this verdict.`,
+    changedSince.length > 0 && `${listOf(changedSince)} changed since.`,
+  ].filter((text) => typeof text === 'string');
 }
 
-function statusOf({ state: { ending, activity, retryReason }, live }: ShownRun): Status {
-  if (ending) return { ...OUTCOME_MARKS[ending.outcome], label: OUTCOME_LABELS[ending.outcome] };
+function statusOf({ state: { ending, activity, retryReason }, live }: ShownRun, notes: RunNotes): Status {
+  if (ending) {
+    const [mark, label] = [OUTCOME_MARKS[ending.outcome], OUTCOME_LABELS[ending.outcome]];
+    const isOld = (notes.isPast && !notes.wasInterrupted) || notes.changedSince?.length;
+    return isOld ? { ...mark, tone: 'muted', label: `Earlier: ${label}` } : { ...mark, label };
+  }
   if (!live) return { ...UNFINISHED, label: 'Unfinished' };
+  if (notes.isStopping) return { ...BUSY, label: 'Stopping' };
   const retrying = activity === 'thinking' && retryReason;
   return retrying ? { icon: 'watch', tone: 'warning', label: 'Retrying' } : ACTIVITIES[activity];
 }

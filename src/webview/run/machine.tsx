@@ -10,7 +10,7 @@ const STATE_LABELS: Record<MachineStatus['state'], string> = {
   syncing: 'Copying files',
   'setting-up': 'Setting up',
   ready: 'Ready',
-  kept: 'Kept running',
+  kept: 'Still running',
   destroyed: 'Destroyed',
 };
 const BOOT_STEPS: MachineStatus['state'][] = ['creating', 'booting', 'syncing', 'setting-up'];
@@ -47,11 +47,13 @@ function Machine({ machine, live }: { machine: MachineStatus; live: boolean }): 
           <samp class="clipped" title={name}>
             {name}
           </samp>
-          {exists && ours && state !== 'creating' && (
+          {exists && ours && (
             <div class="inline">
-              <Button look="link" does={{ type: 'extend-machine', name }}>
-                Extend
-              </Button>
+              {state !== 'creating' && (
+                <Button look="link" does={{ type: 'extend-machine', name }}>
+                  Extend
+                </Button>
+              )}
               <Button look="link" does={{ type: 'destroy-machine', name }}>
                 Destroy
               </Button>

@@ -87,7 +87,11 @@ export function ToolsUsed({ entry }: { entry: EntryOf<'tools'> }): VNode {
       <List items={entry.uses}>
         {({ description, path }) =>
           path ? (
-            <Button look="quiet" title={`Open ${path}`} does={{ type: 'open-file', path }}>
+            <Button
+              look="quiet"
+              title={`Open ${path}`}
+              does={{ type: 'open-file', path, line: firstLineIn(description) }}
+            >
               {description}
             </Button>
           ) : (
@@ -97,4 +101,9 @@ export function ToolsUsed({ entry }: { entry: EntryOf<'tools'> }): VNode {
       </List>
     </Step>
   );
+}
+
+/** Of "Read src/cart.js:40-80". */
+function firstLineIn(description: string): number | undefined {
+  return Number(/:(\d+)-\d+$/.exec(description)?.[1]) || undefined;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { FileDiff, PatchSource } from '../../events/patches';
 import type { EntryOf } from '../../events/timeline';
-import { Button, Fold, Icon, List } from '../controls';
+import { Button, Fold, Icon, IconButton, List } from '../controls';
 import type { Mark } from '../labels';
 import { Sentence } from '../markdown';
 import { Step, type Surroundings } from './step';
@@ -82,12 +82,24 @@ export function FileDiffs({ files, id }: { files: readonly FileDiff[]; id: strin
   return (
     <List items={files}>
       {(file) => (
-        <Fold id={`${id}/${file.path}`} title={<FileTitle {...file} />}>
-          <DiffText text={file.text} />
-        </Fold>
+        <div class="changed-file">
+          <Fold id={`${id}/${file.path}`} title={<FileTitle {...file} />}>
+            <DiffText text={file.text} />
+          </Fold>
+          <IconButton
+            icon="go-to-file"
+            label={`Open ${file.path}`}
+            does={{ type: 'open-file', path: file.path, line: firstChangeIn(file.text) }}
+          />
+        </div>
       )}
     </List>
   );
+}
+
+function firstChangeIn(diff: string): number | undefined {
+  const [, start, context = ''] = /^@@ -\S+ \+(\d+).*\n((?: .*\n)*)/m.exec(diff.replaceAll('\r', '')) ?? [];
+  return start ? Number(start) + context.split('\n').length - 1 : undefined;
 }
 
 function FileTitle({ path, kind, added, removed }: FileDiff): VNode {

@@ -26,7 +26,7 @@ function describeAnswer(question: Question, answer: Answer): string {
   return chosen ? chosen.label : answer.join('\n') || '(nothing)';
 }
 
-export function QuestionForm({ question }: { question: Question }): VNode {
+export function QuestionForm({ question, textKey }: { question: Question; textKey: string }): VNode {
   const id = `run/answer/${question.id}`;
   const onAnswer = (answer: Answer): void => send({ type: 'answer', questionId: question.id, answer });
   return (
@@ -39,7 +39,7 @@ export function QuestionForm({ question }: { question: Question }): VNode {
           </p>
         )}
       </div>
-      {question.kind === 'text' && <TextAnswer id={id} initial={question.initial} onAnswer={onAnswer} />}
+      {question.kind === 'text' && <TextAnswer id={textKey} initial={question.initial} onAnswer={onAnswer} />}
       {question.kind === 'ticks' && <Ticks id={id} options={question.options} onAnswer={onAnswer} />}
       {question.kind === 'choice' &&
         question.options.map((option, index) => (
@@ -61,7 +61,9 @@ function TextAnswer(props: { id: string; initial?: string; onAnswer: (answer: An
   // Emptying a proposal is how it is turned down.
   const ready = Boolean(initial || text.trim());
   const submit = (): void => {
-    if (ready) onAnswer([text.trim()]);
+    if (!ready) return;
+    onAnswer([text.trim()]);
+    setText(undefined);
   };
   return (
     <>

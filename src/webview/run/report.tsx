@@ -2,17 +2,25 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { CheckReport, CheckSummary } from '../../events/checks';
 import type { Ending } from '../../events/events';
 import type { RunState } from '../../events/run-state';
+import { pinsSent } from '../../events/timeline';
 import { OUTCOME_LABELS, describeCheck, formatCost, plural } from '../../events/wording';
 import { Button, FileLink, Icon, List } from '../controls';
 import { OUTCOME_MARKS, formatRanges, formatTokens, rangesOf } from '../labels';
 import { Sentence } from '../markdown';
 import { STATUS_MARKS } from './execution';
+import { FailureRow } from './failure';
 import { FindingText, markOfFinding } from './finding';
 import { FileDiffs } from './patch';
+import type { ShownRun } from './shown-run';
 
-export function Report({ state, ending }: { state: RunState; ending: Ending }): VNode {
+export function Report({ run: { state, timeline }, ending }: { run: ShownRun; ending: Ending }): VNode {
   const { outcome, reason, diff, needsReview, uncovered, bestCheckpoint } = ending;
   const runId = state.start?.runId;
+  const failures = timeline.entries.flatMap((entry) => {
+    if (entry.type !== 'execution' || !entry.report || entry.report !== state.lastChecks[entry.name]) return [];
+    const { name, execution, report } = entry;
+    return report.status === 'cancelled' ? [] : report.failures.map((failure) => ({ failure, name, execution }));
+  });
   return (
     <section class="report" data-tone={OUTCOME_MARKS[outcome].tone} aria-label="Report">
       <div class="verdict">
@@ -39,6 +47,16 @@ export function Report({ state, ending }: { state: RunState; ending: Ending }): 
           </Button>
         )}
       </div>
+      <Part title="Failures" items={failures} first={10}>
+        {({ failure, name, execution }, index) => (
+          <FailureRow
+            failure={failure}
+            id={`run/report/failure/${index}`}
+            openLog={{ type: 'open-log', runId: runId ?? '', execution }}
+            fixableIn={name}
+          />
+        )}
+      </Part>
       <Part title="Needs human review" items={needsReview}>
         {(path) => (
           <p class="marked">
@@ -76,7 +94,19 @@ export function Report({ state, ending }: { state: RunState; ending: Ending }): 
         )}
       </Part>
       <Part title="The model was unsure" items={state.unsure}>
-        {(doubt) => <p>{doubt}</p>}
+        {(doubt) => (
+          <p>
+            <Sentence text={doubt} />
+          </p>
+        )}
+      </Part>
+      <Part title="Pins sent" items={pinsSent(timeline)}>
+        {({ path, ranges, reason, tokens }) => (
+          <p>
+            <FileLink path={path} line={ranges?.[0]?.start} suffix={ranges && formatRanges(ranges)} />{' '}
+            <small>{tokens ? `~${formatTokens(tokens)}` : reason}</small>
+          </p>
+        )}
       </Part>
       {uncovered.length > 0 && <Uncovered uncovered={uncovered} />}
       {runId && (
@@ -104,14 +134,17 @@ export function Report({ state, ending }: { state: RunState; ending: Ending }): 
 function Part<T>(props: {
   title: string;
   items: readonly T[];
-  children: (item: T) => ComponentChildren;
+  first?: number;
+  children: (item: T, index: number) => ComponentChildren;
 }): VNode | null {
-  const { title, items, children } = props;
+  const { title, items, first, children } = props;
   if (items.length === 0) return null;
   return (
     <div>
       <h4>{title}</h4>
-      <List items={items}>{children}</List>
+      <List items={items} first={first}>
+        {children}
+      </List>
     </div>
   );
 }

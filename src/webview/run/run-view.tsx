@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
-import type { PanelSetup } from '../../events/panel';
+import { useMemo } from 'preact/hooks';
+import type { PanelSetup, RunNotes } from '../../events/panel';
 import { Button } from '../controls';
+import { KnownFiles } from '../file-links';
 import { Dock } from './dock';
 import { Entries } from './entries';
 import { Header } from './header';
@@ -9,29 +11,39 @@ import type { ShownRun } from './shown-run';
 import { useFollowing } from './use-following';
 import { useRestingFocus } from './use-resting-focus';
 
-export function RunView({ run, setup }: { run: ShownRun; setup: PanelSetup }): VNode {
+export function RunView({ run, setup, notes }: { run: ShownRun; setup: PanelSetup; notes: RunNotes }): VNode {
   const { state } = run;
   const { scroller, following, follow } = useFollowing(state.pendingPatchId ?? state.pendingQuestion?.id);
   useRestingFocus(state.activity);
+  const [root, paths] = [state.start?.root ?? '', run.timeline.files];
+  const files = useMemo(() => ({ root, paths }), [root, paths]);
   return (
-    <main class="run">
-      <Header run={run} setup={setup} />
-      <section class={following ? 'scroller following' : 'scroller'} ref={scroller} tabIndex={0} aria-label="Timeline">
-        <div>
-          <Entries run={run} />
-          {state.ending && <Report state={state} ending={state.ending} />}
-        </div>
-      </section>
-      <div class="dock">
-        {run.live && !following && (
-          <div class="jump">
-            <Button icon="arrow-down" does={follow}>
-              Latest
-            </Button>
+    <KnownFiles.Provider value={files}>
+      {' '}
+      <main class="run">
+        <Header run={run} setup={setup} notes={notes} />
+        <section
+          class={following ? 'scroller following' : 'scroller'}
+          ref={scroller}
+          tabIndex={0}
+          aria-label="Timeline"
+        >
+          <div>
+            <Entries run={run} />
+            {state.ending && <Report run={run} ending={state.ending} />}
           </div>
-        )}
-        <Dock run={run} setup={setup} />
-      </div>
-    </main>
+        </section>
+        <div class="dock">
+          {run.live && !following && (
+            <div class="jump">
+              <Button icon="arrow-down" does={follow}>
+                Latest
+              </Button>
+            </div>
+          )}
+          <Dock run={run} setup={setup} notes={notes} />
+        </div>
+      </main>
+    </KnownFiles.Provider>
   );
 }

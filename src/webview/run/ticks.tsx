@@ -24,10 +24,13 @@ export function Ticks(props: { id: string; options: readonly Option[]; onAnswer:
   const [focused, setFocused] = useState(0);
 
   const unticked = new Set(untickedIds);
-  const ticked = options.map((option) => option.id).filter((option) => !unticked.has(option));
-  const wanted = filter.trim().toLowerCase();
-  const matching = options.filter(({ label, detail = '' }) => `${label} ${detail}`.toLowerCase().includes(wanted));
-  const matchingIds = new Set(matching.map((option) => option.id));
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const matching = options.filter(({ label, detail = '' }) =>
+    words.every((word) => `${label} ${detail}`.toLowerCase().includes(word)),
+  );
+  const tickedAmong = (some: readonly Option[]): string[] => some.map(({ id }) => id).filter((id) => !unticked.has(id));
+  const [ticked, tickedAndShown] = [tickedAmong(options), tickedAmong(matching)];
+  const hidesSome = ticked.length > tickedAndShown.length;
   const drawn = matching.slice(0, MOST_DRAWN);
   const tick = (some: readonly Option[], value: boolean): void => {
     for (const option of some) unticked[value ? 'delete' : 'add'](option.id);
@@ -54,10 +57,10 @@ export function Ticks(props: { id: string; options: readonly Option[]; onAnswer:
           {ticked.length} of {options.length} ticked
         </small>
         <Button look="link" does={() => tick(matching, true)}>
-          {wanted ? `Tick ${matching.length}` : 'All'}
+          {words.length ? `Tick ${matching.length}` : 'All'}
         </Button>
         <Button look="link" does={() => tick(matching, false)}>
-          {wanted ? `Untick ${matching.length}` : 'None'}
+          {words.length ? `Untick ${matching.length}` : 'None'}
         </Button>
       </div>
       <div class="ticks" role="group" aria-label="Options" onKeyDown={onKeyDown}>
@@ -74,12 +77,10 @@ export function Ticks(props: { id: string; options: readonly Option[]; onAnswer:
         {matching.length > drawn.length && <small>{matching.length - drawn.length} more: filter to find them.</small>}
         {matching.length === 0 && <small>Nothing matches.</small>}
       </div>
-      {wanted && matching.length > 0 && ticked.some((each) => !matchingIds.has(each)) && (
-        <Button does={() => onAnswer([...matchingIds])}>Only the {matching.length} shown</Button>
-      )}
-      <Button look="primary" disabled={ticked.length === 0} does={() => onAnswer(ticked)}>
-        Continue with {ticked.length}
+      <Button look="primary" disabled={tickedAndShown.length === 0} does={() => onAnswer(tickedAndShown)}>
+        Continue with {hidesSome ? `the ${tickedAndShown.length} shown` : ticked.length}
       </Button>
+      {hidesSome && <Button does={() => onAnswer(ticked)}>Continue with all {ticked.length} ticked</Button>}
     </>
   );
 }

@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import type { ReviewDocuments } from './documents';
+import { distanceTo } from './file-review';
+import type { Change, PatchReview } from './patch-review';
+import { linesOf, type Side, type Viewport } from './viewport';
+
+/** As long as a double click may take. Whatever arrives sooner was aimed at what was there before. */
+const SETTLE_MS = 500;
+
+/** The one change that keys decide. It follows the cursor, and the view follows it. */
+export class CurrentChange implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  change: Change;
+  /** It has stood still for long enough to be seen. Until then, no decision is taken. */
+  isSteady = false;
+  /** Those that have been current and in view. */
+  readonly seen = new Set<Change>();
+  private moves = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly listeners = vscode.Disposable.from(
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      // A move of our own is reported too, and may be reported late.
+      if (this.isSteady || kind === vscode.TextEditorSelectionChangeKind.Mouse) this.follow(textEditor);
+    }),
+    vscode.window.onDidChangeActiveTextEditor((editor) => {
+      const isOtherFile = editor && this.documents.fileAt(editor.document.uri) !== this.change.file;
+      if (this.isSteady && isOtherFile) this.follow(editor);
+    }),
+  );
+
+  constructor(
+    private readonly review: PatchReview,
+    private readonly documents: ReviewDocuments,
+    private readonly viewport: Viewport,
+  ) {
+    this.change = review.changes[0]!;
+  }
+
+  get isInView(): boolean {
+    return this.viewport.shows(this.change);
+  }
+
+  async moveTo(change: Change, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+    this.change = change;
+    const move = this.hold();
+    try {
+      await this.viewport.open(change, options);
+    } finally {
+      if (move === this.moves) this.timer = setTimeout(() => this.settle(), SETTLE_MS);
+    }
+  }
+
+  /** To the next or the previous change. One that lies that way from the cursor, and is out of view, is not skipped. */
+  step(by: 1 | -1): Promise<void> {
+    const { changes } = this.review;
+    const [editor] = this.viewport.editorsOf(this.change.file, 'right');
+    const isAhead = !editor || by * (linesOf(this.change, 'right').from - editor.selection.active.line) > 0;
+    if (this.isSteady && !this.isInView && isAhead) return this.moveTo(this.change);
+    return this.moveTo(changes.at((changes.indexOf(this.change) + by) % changes.length)!);
+  }
+
+  /** Takes no decision until the next move has settled. */
+  hold(): number {
+    clearTimeout(this.timer);
+    this.isSteady = false;
+    this.changed.fire();
+    return ++this.moves;
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+    this.hold();
+    this.listeners.dispose();
+  }
+
+  private settle(): void {
+    // The diff and the boxes are laid out after the file opens, and may have pushed it away.
+    this.viewport.scrollTo(this.change);
+    this.isSteady = true;
+    this.seen.add(this.change);
+    this.changed.fire();
+  }
+
+  private follow(editor: vscode.TextEditor): void {
+    const file = this.documents.fileAt(editor.document.uri);
+    if (!file || editor !== vscode.window.activeTextEditor) return;
+    const side = (['left', 'right'] as Side[]).find((one) => this.viewport.editorsOf(file, one).includes(editor));
+    if (!side) return;
+    const distance = (change: Change): number => distanceTo(linesOf(change, side), editor.selection.active.line);
+    const isOther = (change: Change): number => Number(change !== this.change);
+    const [nearest] = this.review.changesIn(file).sort((a, b) => distance(a) - distance(b) || isOther(a) - isOther(b));
+    if (!nearest || nearest === this.change) return;
+    this.change = nearest;
+    if (this.isInView) this.seen.add(nearest);
+    this.changed.fire();
+  }
+}
