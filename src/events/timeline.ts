@@ -186,7 +186,7 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
 
 function withSent(entries: Entry[], message: Message): Entry[] {
   const isCarried = (entry: Entry): boolean =>
-    entry.type === 'steered' && !entry.isSent && wordsOf(message).text.includes(entry.text.toWellFormed().trim());
+    entry.type === 'steered' && !entry.isSent && wordsOf(message).text.includes(entry.text.trim());
   return entries.some(isCarried)
     ? entries.map((entry) => (isCarried(entry) ? { ...entry, isSent: true } : entry))
     : entries;

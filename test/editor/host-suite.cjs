@@ -30,6 +30,19 @@ function defineTests() {
     );
   });
 
+  it('binds no key that AltGr types, and none that the editor has a use for', async () => {
+    await vscode.commands.executeCommand('workbench.action.openDefaultKeybindingsFile');
+    const defaults = vscode.workspace.textDocuments.map((document) => document.getText()).join('');
+    const taken = [...defaults.matchAll(/"key": "(.+?)",\s+"command": "(?!fixUntilGreen)/g)].map(([, key]) => key);
+    assert.ok(taken.length > 100);
+    const ours = contributes.keybindings.flatMap(({ key, mac }) => [key, mac]);
+    assert.deepEqual(
+      ours.filter((key) => /ctrl.*alt/.test(key) || taken.includes(key)),
+      [],
+    );
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  });
+
   it('has only settings that a workspace cannot hold', async () => {
     const keys = contributes.configuration.flatMap(({ properties }) => Object.keys(properties));
     assert.ok(keys.includes('fixUntilGreen.endpoint'));
@@ -53,7 +66,9 @@ function defineTests() {
       ]);
     async function linesOffered(range) {
       const actions = await vscode.commands.executeCommand('vscode.executeCodeActionProvider', source(), range);
-      return actions.filter(({ title }) => title === 'Fix Until Green').map(({ command }) => command.arguments[1]);
+      return actions
+        .filter(({ title }) => title === 'Fix Until Green')
+        .map(({ command }) => command.arguments[1].range.start.line + 1);
     }
     assert.deepEqual([await linesOffered(hint), await linesOffered(error)], [[], [6]]);
   });
@@ -65,7 +80,8 @@ function defineTests() {
     await execute('rejectPatch', 'Leave the rate alone');
     await proposalWith('BASE_FEE + weight');
     assert.equal(fs.readFileSync(source().fsPath, 'utf8'), original);
-    await execute('acceptHunk');
+    // A change takes no decision until it has been in view for a moment.
+    for (; fs.readFileSync(source().fsPath, 'utf8') === original; await sleep(100)) await execute('acceptHunk');
     await ended;
   });
 }

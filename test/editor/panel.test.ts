@@ -1,30 +1,29 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { TEST_KEY, waitFor } from '../support/cli';
-import { openEditor, requiresEditor } from '../support/editor';
+import { waitFor } from '../support/cli';
+import { requiresEditor } from '../support/editor';
 import { makeFolder, readText, writeFiles } from '../support/folders';
-import { propose, replace, scriptAnthropic, useTool } from '../support/scripted-anthropic';
+import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, repair, shop } from '../support/shop';
+import { held, openWorkbench } from './workbench';
 
-describe('the panel in a real editor', function () {
-  this.timeout(300_000);
+describe('the panel in a real editor', () => {
   requiresEditor();
-  let root, model, editor, panel, replies;
+  let root, editor, panel;
 
   const button = (name) => panel.getByRole('button', { name, exact: typeof name === 'string' });
   const status = (text: string) => panel.getByRole('heading', { level: 2, name: text, exact: true }).waitFor();
   const timeline = () => panel.getByRole('region', { name: 'Timeline' });
 
   async function start(...steps) {
-    replies = steps;
-    model.requests.length = 0;
+    editor.script(...steps);
     await button('Fix Until Green').click();
   }
 
   async function accept(summary: string) {
     await timeline().getByText(summary, { exact: true }).waitFor();
-    await button('Accept').click();
+    await button(/^Accept( All \d+)?$/).click();
   }
 
   async function hideAndShow() {
@@ -35,23 +34,18 @@ describe('the panel in a real editor', function () {
 
   before(async () => {
     root = makeFolder(shop);
-    model = await scriptAnthropic([() => replies.shift() ?? { text: 'The script has run out.' }]);
-    editor = await openEditor({ folder: root, env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: TEST_KEY } });
+    editor = await openWorkbench(root);
     panel = await editor.panel();
   });
 
-  afterEach(async () => {
-    if (await button('Stop').count()) await button('Stop').click();
+  afterEach(async function () {
+    await editor.reset(shop, this.currentTest);
     await button('Close this run').or(panel.getByLabel('Goal')).waitFor();
     if (await button('Close this run').count()) await button('Close this run').click();
-    await panel.getByLabel('Goal').waitFor();
-    writeFiles(root, shop);
+    await panel.getByLabel('Goal').fill('');
   });
 
-  after(async () => {
-    await editor?.close();
-    model?.close();
-  });
+  after(() => editor?.close());
 
   it('shows HTML in test output and model text as text', async () => {
     const html = (mark: string) => `<img src=x onerror=alert(1)><i class=injected>${mark}</i>`;
@@ -59,7 +53,7 @@ describe('the panel in a real editor', function () {
     writeFiles(root, { 'test/shipping.test.js': failing });
     await start({
       ...propose(html('summary'), replace('src/shipping.js', BUG, REPAIR)),
-      text: `**Found it.** ${html('reply')} ![pixel](${model.url}/pixel.png) [run](command:workbench.action.reloadWindow)`,
+      text: `**Found it.** ${html('reply')} ![pixel](http://127.0.0.1/pixel.png) [run](command:workbench.action.reloadWindow)`,
     });
     await status('Your review');
 
@@ -70,19 +64,17 @@ describe('the panel in a real editor', function () {
   });
 
   it('takes steering and an answer, and keeps its state when hidden', async () => {
-    const { promise: steered, resolve } = deferred();
+    const { reply, release } = held(useTool('ask_human', { question: 'Is the fee per parcel?' }));
     await panel.getByLabel('Goal').fill('Parcels are too cheap');
     await hideAndShow();
-    await start(
-      steered.then(() => useTool('ask_human', { question: 'Is the fee per parcel?' })),
-      repair,
-    );
+    await start(reply, repair);
 
-    await status('Thinking');
+    await editor.request(1);
     await panel.getByLabel('Steer the model').fill('Leave the rate alone');
     await panel.getByLabel('Steer the model').press('Enter');
     await timeline().getByText('Leave the rate alone').waitFor();
-    resolve();
+    await timeline().getByText('Not sent yet').waitFor();
+    release();
 
     await panel.getByLabel('Your answer').fill('Yes, once for each');
     await button(/^Sent \d+ file/).click();
@@ -93,8 +85,54 @@ describe('the panel in a real editor', function () {
 
     await accept('Add the base fee');
     await status('Green');
-    assert.match(model.requests[0].text, /Parcels are too cheap/);
-    assert.match(model.requests[1].latest, /Yes, once for each[^]*Leave the rate alone/);
+    assert.doesNotMatch(await timeline().innerText(), /Not sent/);
+    assert.match(editor.requests[0].text, /Parcels are too cheap/);
+    assert.match(editor.requests[1].latest, /Yes, once for each[^]*Leave the rate alone/);
+    assert.equal(readText(root, 'src/shipping.js'), SHIPPING.replace(BUG, REPAIR));
+  });
+
+  it('keeps what was typed and not sent when the run ends, and across a reload, of which it tells', async () => {
+    await start(useTool('ask_human', { question: 'Is the fee per parcel?' }));
+    await panel.getByLabel('Your answer').fill('Only for heavy ones');
+    await button('Stop').click();
+    await status('Stopped');
+    assert.equal(await panel.getByLabel('Not sent').inputValue(), 'Only for heavy ones');
+
+    await start(held(repair).reply);
+    await editor.request(1);
+    await panel.getByLabel('Steer the model').press('Enter');
+    await timeline().getByText('Not sent yet').waitFor();
+    await panel.getByLabel('Steer the model').fill('Half a thought');
+    await editor.reload();
+    await editor.notification('A run was stopped when this window was reloaded').waitFor();
+    panel = await editor.panel();
+    await timeline().getByText('Not sent: the run ended first').waitFor();
+    assert.equal(await panel.getByLabel('Not sent').inputValue(), 'Half a thought');
+
+    await panel.locator('.dock').getByRole('button', { name: 'Add to the goal' }).click();
+    await start(repair);
+    assert.match((await editor.request(1)).text, /Half a thought/);
+    await editor.notification('A run was stopped').waitFor({ state: 'hidden' });
+  });
+
+  it('does not pass off an old verdict as current, and brings back what was reverted since', async () => {
+    await panel.getByLabel('Goal').fill('Soon reverted');
+    await start(repair);
+    await accept('Add the base fee');
+    await status('Green');
+    writeFiles(root, shop);
+    await status('Earlier: Green');
+    await editor.status('Changed since the run');
+    await button('Run the checks now').click();
+    await status('Failing');
+
+    await button('Back').click();
+    await button(/Soon reverted Green/).click();
+    await status('Earlier: Green');
+    assert.match(await panel.locator('header').innerText(), /A past run, from [^]*shipping\.js\s*changed since/);
+    await button('Restore').click();
+    await editor.answerDialog('Put It Back');
+    await editor.status('Restored to 1');
     assert.equal(readText(root, 'src/shipping.js'), SHIPPING.replace(BUG, REPAIR));
   });
 
@@ -117,6 +155,7 @@ describe('the panel in a real editor', function () {
     await row.getByRole('button', { name: 'Delete' }).click();
     await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
     await row.waitFor({ state: 'detached' });
+    await editor.statusItem.waitFor({ state: 'hidden' });
     assert.ok(readText(root, 'src/shipping.js').includes(REPAIR));
   });
 
@@ -126,8 +165,7 @@ describe('the panel in a real editor', function () {
     const leftover = replace('src/shipping.js', 'BASE_FEE }', 'BASE_FEE, RATE }');
     writeFiles(root, { [old]: "require('node:test')('an old wound', () => { throw new Error('still sore'); });\n" });
     try {
-      replies = [propose('Export the rate', leftover), repair];
-      model.requests.length = 0;
+      editor.script(propose('Export the rate', leftover), repair);
       await editor.command('Fix Until Green: Run with Options…');
       await editor.page.locator('.quick-input-widget').getByText('Choose which failures').click();
       await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
@@ -141,7 +179,7 @@ describe('the panel in a real editor', function () {
     } finally {
       fs.rmSync(path.join(root, old));
     }
-    assert.doesNotMatch(model.requests[0].text, /still sore/);
+    assert.doesNotMatch(editor.requests[0].text, /still sore/);
     assert.equal(readText(root, 'src/shipping.js'), repaired);
 
     await button('Restore').nth(1).click();
@@ -169,19 +207,13 @@ describe('the panel in a real editor', function () {
     await list.fill('a heavy parcel is capped, at any weight');
     await button('Continue').click();
     await accept('Test the cap');
-    await waitFor('the builder’s request', () => model.requests[2]);
+    await waitFor('the builder’s request', () => editor.requests[2]);
     await accept('Cap the price');
     await status('Green');
 
-    assert.match(model.requests[1].text, /at any weight/);
-    assert.doesNotMatch(model.requests[1].text, /an unwanted test/);
+    assert.match(editor.requests[1].text, /at any weight/);
+    assert.doesNotMatch(editor.requests[1].text, /an unwanted test/);
     assert.match(await timeline().innerText(), /Red: [^]*1 failed, 2 passed[^]*Green: [^]*3 passed/i);
     assert.match(readText(root, 'src/shipping.js'), /Math\.min/);
   });
 });
-
-function deferred() {
-  let resolve;
-  const promise = new Promise((settle) => (resolve = settle));
-  return { promise, resolve };
-}

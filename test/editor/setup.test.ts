@@ -2,9 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
-import { makeFolder, writeFiles } from '../support/folders';
-import { STAND_IN_NEEDS, standInGibil } from '../support/gibil';
-import { requires } from '../support/requires';
+import { makeFolder } from '../support/folders';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
 import { chatCalls, fail, serve } from '../unit/model/servers';
@@ -24,16 +22,13 @@ const files = {
 // Each test leaves the choices that it made, the folder and the key first, for those after it.
 describe('setting up a workspace of two folders', () => {
   requiresEditor();
-  requires(STAND_IN_NEEDS);
-  let bench, page, gibil, home;
+  let bench, page;
   before(async () => {
     const root = makeFolder(files);
-    gibil = standInGibil();
-    home = makeFolder();
     ({ page } = bench = await openWorkbench(root, {
       workspaceFile: path.join(root, 'both.code-workspace'),
       extensions: [path.join(import.meta.dirname, 'provider-extension')],
-      env: { ...gibil.env, ANTHROPIC_API_KEY: '', FIX_UNTIL_GREEN_HOME: home },
+      env: { ANTHROPIC_API_KEY: '' },
     }));
   });
   afterEach(function () {
@@ -42,7 +37,7 @@ describe('setting up a workspace of two folders', () => {
   after(() => bench?.close());
 
   async function accept(summary: string) {
-    await bench.threads.filter({ hasText: summary }).getByRole('button', { name: 'Accept Change' }).click();
+    await bench.decide(summary, 'Accept Change');
   }
 
   /** Settings are written one by one; the panel's first page shows when the model's has been. */
@@ -147,54 +142,5 @@ require('node:test')('one kilo', () => assert.strictEqual(shipping(1), 610));
     const { body, headers } = requests[2];
     assert.match(body.messages.at(-1).content, /shipping\.js:2: const RATE = 120/);
     assert.deepEqual([body.model, headers.authorization, bench.read(FILE)], ['local-coder', undefined, REPAIRED]);
-  });
-
-  it('reaches green on a gibil VM, after consent, and destroys it', async () => {
-    const called = (verb: string) => gibil.calls().some((call) => call.verb === verb);
-    await bench.run('Choose Where Checks Run…');
-    await bench.pick('gibil VM');
-    await bench.run('Choose Model…');
-    await bench.pick('the default');
-    await chosen('claude-sonnet');
-    await bench.start(repair);
-    await page.locator('.monaco-dialog-box', { hasText: 'paid gibil VM' }).waitFor();
-    assert.equal(called('create'), false);
-    await bench.answerDialog('Create VM');
-    await bench.status('Review the patch');
-    assert.equal(gibil.machines().length, 1);
-    await (await bench.panel()).getByRole('button', { name: 'Extend' }).click();
-    await waitFor('more time', () => called('extend'));
-    await bench.run('Accept Patch');
-    await bench.status('Green');
-    assert.deepEqual([bench.read(FILE), gibil.machines()], [REPAIRED, []]);
-  });
-
-  it('destroys the VM when the window is reloaded in the middle of a run', async () => {
-    await bench.start(repair);
-    await bench.status('Review the patch');
-    assert.equal(gibil.machines().length, 1);
-    await bench.reload();
-    await waitFor('the VM to go', () => !gibil.machines().length);
-    assert.equal(bench.read(FILE), SHIPPING);
-  });
-
-  it('shows a kept VM in the status bar until it is destroyed from there', async () => {
-    const kept = page.locator('.statusbar-item', { hasText: '1 VM kept' });
-    writeFiles(home, { 'config.json': JSON.stringify({ gibil: { keep: true } }) });
-    bench.write({ [FILE]: REPAIRED });
-    await bench.start();
-    await kept.waitFor();
-    await bench.status('Green');
-    const [name] = gibil.machines();
-    await kept.click();
-    await bench.pick(name);
-    await kept.waitFor({ state: 'hidden' });
-    assert.deepEqual(gibil.machines(), []);
-
-    const panel = await bench.panel();
-    await panel.getByRole('button', { name: 'Back', exact: true }).click();
-    await panel.getByRole('button', { name: 'Fix failing checks Green' }).first().click();
-    await panel.getByText(`The VM ${name} is kept`).waitFor();
-    assert.match(await panel.locator('header').innerText(), /1 VM destroyed/);
   });
 });

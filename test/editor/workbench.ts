@@ -36,6 +36,15 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
   });
   const { page } = editor;
   const statusItem = page.locator('.statusbar-item[id$=fixUntilGreen]');
+  const threads = page.locator('.review-widget:visible');
+  /** Until it changes, the status bar is about the run before. */
+  const forgetStatus = () =>
+    statusItem.evaluateAll((items) => {
+      for (const item of items) {
+        item.dataset.old = '';
+        new MutationObserver(() => delete item.dataset.old).observe(item, { subtree: true, childList: true });
+      }
+    });
   const quickInput = page.locator('.quick-input-widget');
   const bench = {
     ...editor,
@@ -45,7 +54,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     remove: (file: string) => fs.rmSync(path.join(root, file)),
     exists: (file: string) => fs.existsSync(path.join(root, file)),
     statusItem,
-    threads: page.locator('.review-widget:visible'),
+    threads,
     terminal: page.locator('.xterm-rows:visible'),
 
     script(...steps) {
@@ -55,9 +64,18 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     run: (title: string) => editor.command(`Fix Until Green: ${title}`),
     async start(...steps) {
       bench.script(...steps);
+      await forgetStatus();
       await bench.run('Start');
     },
-    status: (text: string) => statusItem.getByText(text).waitFor(),
+    status: (text: string) => statusItem.and(page.locator(':not([data-old])')).getByText(text).waitFor(),
+    /** The box of the current change, once it takes decisions. */
+    async current(text: string) {
+      const box = threads.filter({ hasText: '▶' }).filter({ hasText: text });
+      await box.waitFor();
+      return box;
+    },
+    decide: async (text: string, name: string) => (await bench.current(text)).getByRole('button', { name }).click(),
+    dialog: (text: string) => page.locator('.monaco-dialog-box', { hasText: text }),
     request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1]),
     tab: (name: string) => page.locator('.tabs-container').getByRole('tab', { name }),
     notification: (text: string) => page.locator('.notification-toast', { hasText: text }),
@@ -105,14 +123,21 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
         console.log(`      The editor looked like this: ${picture}`);
         await page.keyboard.press('Escape');
       }
-      if (await statusItem.getByText(/Starting|Checking|Thinking|Review|Answer|input/).count()) {
+      if (await statusItem.getByText(/Starting|Checking|Thinking|Retrying|Review|Answer|input/).count()) {
         await bench.run('Stop');
         await bench.status('Stopped');
       }
       await waitFor('the review to close', async () => !(await bench.tab('Proposed').count()));
+      const unsaved = page.locator('.tabs-container .tab.dirty');
+      for (let left = await unsaved.count(); left; left--) {
+        await unsaved.first().click();
+        await editor.command('View: Revert and Close Editor');
+        await waitFor('the tab to close', async () => (await unsaved.count()) < left);
+      }
       if (await page.locator('.tabs-container .tab').count()) await editor.command('View: Close All Editors');
       if (await bench.notification('').count()) await editor.command('Notifications: Clear All Notifications');
       writeFiles(root, files);
+      await forgetStatus();
     },
 
     async close() {
@@ -121,4 +146,11 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     },
   };
   return bench;
+}
+
+/** A reply of the model that is held back until `release` is called. */
+export function held(step) {
+  let release;
+  const reply = new Promise((resolve) => (release = () => resolve(step)));
+  return { reply, release };
 }

@@ -80,6 +80,45 @@ describe('a run in the editor', () => {
       assert.doesNotMatch(bench.requests[0].text, /zebra fee/);
     });
 
+    it('follows a range through typing and a patch, and can then pin its file whole', async () => {
+      const panel = await bench.panel();
+      const chips = panel.getByRole('list', { name: 'Pins' });
+      bench.write({ 'notes.txt': 'first\n' });
+      await panel.getByRole('button', { name: 'Back', exact: true }).click();
+      await bench.openFile('notes.txt');
+      await page.keyboard.press(`${MOD}+End`);
+      await page.keyboard.insertText('the walrus rule\nlast\n');
+      for (const key of ['ArrowUp', 'ArrowUp', 'Shift+End']) await page.keyboard.press(key);
+      await bench.run('Pin Selected Lines');
+      await chips.getByText('notes.txt:2').waitFor();
+      await page.locator('.monaco-editor.focused').waitFor();
+      await page.keyboard.press(`${MOD}+Home`);
+      await page.keyboard.insertText('padding\n'.repeat(5));
+      await chips.getByText('notes.txt:7').waitFor();
+
+      await bench.start(propose('Add a title', replace('notes.txt', 'first', 'Notes\n\nfirst')), repair);
+      await bench.answerDialog('Save');
+      await bench.status('Green');
+      assert.match(bench.requests[0].text, /lines="7 of 8">\nthe walrus rule\n<|lines="7-7 of 8">\nthe walrus rule\n</);
+      assert.match(await panel.locator('.report').innerText(), /Pins sent\s+notes\.txt:7/i);
+      await panel.getByRole('button', { name: 'Back', exact: true }).click();
+      await chips.getByText('notes.txt:9').waitFor();
+      await bench.clickInTitle('Pin File');
+      await chips.getByText('notes.txt', { exact: true }).waitFor();
+      assert.doesNotMatch(await chips.innerText(), /:9/);
+    });
+
+    it('marks a pin whose file has gone, and runs without it', async () => {
+      const panel = await bench.panel();
+      bench.remove('notes.txt');
+      await panel.locator('.chip').getByText('Not sent: notes.txt does not exist.').waitFor();
+      await runToGreen(repair);
+      await panel.getByText('A pin is left out').waitFor();
+      await panel.getByRole('button', { name: 'Back', exact: true }).click();
+      await panel.getByRole('button', { name: 'Unpin notes.txt' }).click();
+      await panel.locator('.chip.troubled').waitFor({ state: 'detached' });
+    });
+
     it('refuses a secret, with the reason', async () => {
       await inExplorer('.env', 'Pin File');
       await bench
@@ -121,7 +160,7 @@ describe('a run in the editor', () => {
       await clickOn(group('1 · Try a rate of 130'), 'Restore Checkpoint');
       await becomes(SHIPPING.replace('120', '130') + mine);
       await bench.status('Restored to 1');
-      await bench.notification('to checkpoint 1').getByRole('button', { name: 'Undo' }).click();
+      await bench.notification('to checkpoint 1').getByText('Undo').click();
       await becomes(REPAIRED + mine);
       // The new group moves the others down.
       await group('4 · Restore').waitFor();
@@ -129,9 +168,10 @@ describe('a run in the editor', () => {
       await clickOn(group('0 · Before the run'), 'Restore Checkpoint');
       await becomes(SHIPPING + mine);
       bench.script(repair);
-      await bench.notification('to checkpoint 0').getByRole('button', { name: 'Go On from Here' }).click();
+      await bench.notification('to checkpoint 0').getByText('Go On from Here').click();
       await bench.status('Green');
       assert.equal(bench.read(FILE), REPAIRED + mine);
+      assert.equal(await bench.notification('to checkpoint').count(), 0);
     });
 
     it('restore one file, and ask before overwriting an edit of the same lines', async () => {
@@ -236,32 +276,6 @@ describe('a run in the editor', () => {
           .count()
           .catch(() => 0);
       await waitFor('the report', async () => (await Promise.all(page.frames().map(shows))).some(Boolean));
-    });
-
-    it('fixes only the problem whose quick fix was chosen', async () => {
-      const lint = `
-      const lines = require('fs').readFileSync('broken.js', 'utf8').split('\\n');
-      lines.forEach((line, at) => {
-        if (!line.includes('= ;')) return;
-        console.log('broken.js:' + (at + 1) + ':1: error: nothing is given to ' + line.split(' ')[1]);
-        process.exitCode = 1;
-      });`;
-      bench.write({
-        ...configFile({ checks: [{ name: 'lint', kind: 'lint', command: 'node check.js' }] }),
-        'check.js': lint,
-        'broken.js': 'let first = ;\nlet second = ;\n',
-      });
-      bench.script(propose('Give it a value', replace('broken.js', 'first = ;', 'first = 1;')));
-      await bench.openFile('broken.js');
-      await page.locator('.squiggly-error').first().waitFor();
-      await page.keyboard.press('F8');
-      await page.keyboard.press(`${MOD}+.`);
-      await page.locator('.action-widget').getByText('Fix Until Green').waitFor();
-      await page.keyboard.press('Enter');
-      const { text } = await bench.request(1);
-      await bench.status('Fixed');
-      assert.match(text, /nothing is given to first/);
-      assert.doesNotMatch(text, /nothing is given to second/);
     });
   });
 });

@@ -43,10 +43,6 @@ const chromiumPath = () => locate('chromium', 'CHROMIUM');
 
 /** Skips the surrounding suite, loudly, without code-server and Chromium. In CI that is a failure. */
 export function requiresEditor() {
-  // The workbench redraws on its own schedule, so now and then a click lands on what has just moved.
-  beforeEach(function () {
-    this.currentTest.retries(2);
-  });
   before(function () {
     if (!codeServerPath()) skipLoudly(this, 'code-server is not on PATH, and CODE_SERVER does not name it');
   });

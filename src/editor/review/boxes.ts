@@ -43,10 +43,9 @@ export class Boxes implements vscode.Disposable {
 
       const thread = this.threadOf(change);
       // A range of several lines would be tinted, hiding the colours of the diff.
-      thread.range = line < 0 ? undefined : new vscode.Range(line, 0, line, 0);
+      if (thread.range) thread.range = new vscode.Range(line, 0, line, 0);
       thread.label = label.filter(Boolean).join(' · ');
       thread.contextValue = verdict ? 'decided' : 'open';
-      thread.state = isCurrent ? vscode.CommentThreadState.Unresolved : vscode.CommentThreadState.Resolved;
       thread.comments = findings.length
         ? findings.map(({ message }) => this.comment('⚠ Warning: accepting this change overrules it', message))
         : [this.comment(this.summary, '')];
@@ -66,7 +65,9 @@ export class Boxes implements vscode.Disposable {
     const known = this.threads.get(change);
     if (known) return known;
     const { right } = this.documents.sidesOf(change.file);
-    const thread = this.controller.createCommentThread(right, new vscode.Range(0, 0, 0, 0), []);
+    // Without a range, it is about the whole file and stands above it. It can lose its range only at its making.
+    const range = kindOf(change.file.proposed) === 'edit' ? new vscode.Range(0, 0, 0, 0) : undefined;
+    const thread = this.controller.createCommentThread(right, range!, []);
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     this.threads.set(change, thread);
@@ -79,11 +80,10 @@ export class Boxes implements vscode.Disposable {
   }
 }
 
-/** -1 is the top of the file. */
 function lineAboveBox({ file, index }: Change): number {
   const [left, right] = [file.leftLines(index), file.rightLines(index)];
   const isTall = left.to - left.from + file.hunks[index]!.added.length > TALL_LINES;
-  return (isTall ? right.from : right.to) - 1;
+  return Math.max(0, (isTall ? right.from : right.to) - 1);
 }
 
 function describe({ file, index }: Change): string {

@@ -75,7 +75,7 @@ function Review({
       </small>
       <div class="buttons">
         <Button look="primary" icon="check" disabled={!isReady} does={{ type: 'accept-patch', patchId }}>
-          {decided.length ? `Accept the Other ${open}` : open > 1 ? `Accept All ${open}` : 'Accept'}
+          {open > 1 ? `Accept ${decided.length ? 'the Other' : 'All'} ${open}` : 'Accept'}
         </Button>
         <Button icon="close" does={() => setRejecting(true)}>
           Reject…

@@ -59,13 +59,13 @@ describe('the panel before a run', () => {
   it('shows pins with their size, and lets the user remove only their own', async () => {
     const own = { path: `src/${'long'.repeat(20)}.js`, range: { start: 3, end: 9 } };
     const pins = [
-      { ...own, tokens: 1240 },
+      { ...own, id: 'own', tokens: 1240 },
       { path: 'docs', tokens: 80, isFolder: true, fromConfig: true },
     ];
     const { click, lastIntent, text } = await open({ pins });
     assert.match(await text('.chips'), /:3-9\s+~1\.2k\s+docs\s+~80/);
     await click(/^Unpin/);
-    assert.deepEqual(await lastIntent(), { type: 'remove-pin', pin: own });
+    assert.deepEqual(await lastIntent(), { type: 'remove-pin', id: 'own' });
   });
 
   it('counts only finished runs in the success rate', async () => {

@@ -58,6 +58,7 @@ export async function openPanelPage(browser, setup = {}, theme = 'body { margin:
     load,
     settle,
     show: (events, live = true) => post({ type: 'show-run', events: stamped(events), live }),
+    note: (notes) => post({ type: 'notes', notes }),
     add: (...events) => post({ type: 'events', events: stamped(events) }),
     click: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }).click(),
     lastIntent: () => page.evaluate(() => window.intents.at(-1)),

@@ -91,15 +91,17 @@ describe('the panel during a run', () => {
   });
 
   it('rests the focus one Tab before Accept, where Enter does nothing', async () => {
-    const { page, show, add, lastIntent } = await open();
+    const { page, show, add, note, lastIntent } = await open();
     await show(RED);
     await add(...REVIEW);
+    assert.ok(await page.getByRole('button', { name: 'Accept', exact: true }).isDisabled());
+    await note({ review: { open: 1, accepted: 0, rejected: 0, isReady: true } });
     await page.locator('.request:focus').waitFor();
     await page.keyboard.press('Enter');
     assert.deepEqual(await lastIntent(), { type: 'ready' });
     await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
-    assert.deepEqual(await lastIntent(), { type: 'accept-patch' });
+    assert.deepEqual(await lastIntent(), { type: 'accept-patch', patchId: 'p1' });
   });
 
   it('fits the narrowest side bar, with the state in view', async () => {
@@ -134,7 +136,7 @@ describe('the panel during a run', () => {
     await show([...RED, asked({ kind: 'ticks', options })]);
     assert.equal(await page.locator('.ticks input[tabindex="0"]').count(), 1);
     await page.getByLabel('Filter').fill('case 499');
-    await click('Only the 1 shown');
+    await click('Continue with the 1 shown');
     assert.deepEqual((await lastIntent()).answer, ['499']);
     await page.getByLabel('Filter').fill('');
     await click('None');
@@ -147,6 +149,63 @@ describe('the panel during a run', () => {
     assert.deepEqual(await lastIntent(), { type: 'answer', questionId: 'q1', answer });
   });
 
+  it('filters failures by several words, a rule among them, and goes on with those shown', async () => {
+    const { page, show, lastIntent } = await open();
+    const options = Array.from({ length: 40 }, (_, index) => ({
+      id: `${index}`,
+      label: `'x${index}' is never used`,
+      detail: `a.js:${index} · ${index === 7 ? 'prefer-const' : 'no-var'}`,
+    }));
+    await show([...RED, asked({ kind: 'ticks', options })]);
+    await page.getByLabel('Filter').fill('Prefer-const  never');
+    await page.locator('.request .primary').click();
+    assert.deepEqual((await lastIntent()).answer, ['7']);
+  });
+
+  it('opens the files that a reply, a stack, a read and a patch name, each at its line', async () => {
+    const { page, show, click, lastIntent } = await open();
+    const failure = { ...FAILURE, detail: 'at total (/code/cart/src/cart.js:8:3)', frames: [{ file: 'src/cart.js' }] };
+    const read = { type: 'tool-used', tool: 'read_file', path: 'src/tax.js', description: 'Read src/tax.js:40-80' };
+    const reply = said('See `src/cart.js:21`, not other/thing.js:2.');
+    await show([started(), ...checked(1, 'first', [failure]), read, reply, proposed()]);
+    await click(FAILURE.name);
+    const opened = [];
+    for (const name of ['/code/cart/src/cart.js:8:3', read.description, 'src/cart.js:21', 'Open src/cart.js']) {
+      await click(name);
+      const { path, line } = await lastIntent();
+      opened.push(`${path}:${line}`);
+    }
+    assert.deepEqual(opened, ['src/cart.js:8', 'src/tax.js:40', 'src/cart.js:21', 'src/cart.js:5']);
+    assert.equal(await page.getByRole('button', { name: 'other/thing.js' }).count(), 0);
+  });
+
+  it('does not say that nothing fails beside failures that are left alone', async () => {
+    const { show, text } = await open();
+    await show([started({ workflow: 'feature' }), ...checked(1, 'first', [FAILURE]), round(0, 0, { baseline: 3 })]);
+    assert.match(await text('.chart'), /0 to fix\s+3 left failing/);
+  });
+
+  it('shows steering as unsent until the builder has been told, not a reviewer', async () => {
+    const { show, add, text } = await open();
+    const told = (conversation, role) => [
+      { type: 'conversation-started', role, conversation },
+      { type: 'message', conversation, message: { role: 'user', blocks: [{ type: 'text', text: 'Also: Use cents' }] } },
+    ];
+    await show([...RED, { type: 'steered', text: 'Use cents' }, ...told(1, 'reviewer')]);
+    assert.match(await text(), /Use cents\s+Not sent yet/);
+    await add(...told(2, 'builder'));
+    assert.doesNotMatch(await text(), /Not sent/);
+  });
+
+  it('keeps a reason that was being typed when its review ended', async () => {
+    const { page, show, add, click } = await open();
+    await show([...RED, ...REVIEW]);
+    await click('Reject…');
+    await page.getByLabel('Reason for rejecting').fill('Too wide');
+    await add(decided('accepted'), finished('green'));
+    assert.equal(await page.getByLabel('Not sent').inputValue(), 'Too wide');
+  });
+
   it('keeps the focus and the words of someone typing when a review arrives', async () => {
     const { page, show, add, click, lastIntent } = await open();
     await show(RED);
@@ -157,7 +216,7 @@ describe('the panel during a run', () => {
     await click('Reject…');
     await page.locator('textarea:focus').fill('Too wide');
     await page.keyboard.press('Enter');
-    assert.deepEqual(await lastIntent(), { type: 'reject-patch', reason: 'Too wide' });
+    assert.deepEqual(await lastIntent(), { type: 'reject-patch', patchId: 'p1', reason: 'Too wide' });
   });
 
   it('shows progress against the first run, a waiting prompt and a retry', async () => {
