@@ -27,7 +27,7 @@ fs.mkdirSync(IMAGES, { recursive: true });
 
 await shoot('review-dark.png', [repairOf(BUGS)], async ({ page, command, start }) => {
   await start();
-  await page.locator('.review-widget:visible').nth(1).waitFor();
+  await page.locator('.review-widget:visible', { hasText: '▶' }).waitFor();
   await command('Terminal: Scroll to Top');
 });
 

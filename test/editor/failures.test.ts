@@ -30,8 +30,8 @@ const raise = (...names: string[]) =>
   propose('Raise it', ...names.map((name) => replace('src/tax.js', `${name} = 0`, `${name} = 9`)));
 const give = (name: string) => propose('Give it a value', replace('linted.js', `${name} = undefined`, `${name} = 1`));
 
-describe('fixing from where the failure is', () => {
-  requiresEditor();
+describe('fixing from where the failure is', function () {
+  requiresEditor(this);
   let bench, page;
   before(async () => {
     ({ page } = bench = await openWorkbench(makeFolder(files), {

@@ -6,8 +6,8 @@ import { makeFolder, readText } from '../support/folders';
 import { scriptAnthropic } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, repair, shop, tryRate } from '../support/shop';
 
-describe('the extension host', () => {
-  requiresEditor();
+describe('the extension host', function () {
+  requiresEditor(this);
 
   it('passes its suite, in which a repository tries to set personal settings', async () => {
     const model = await scriptAnthropic([tryRate(120, 150), repair]);

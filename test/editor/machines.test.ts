@@ -11,8 +11,7 @@ const FILE = 'src/shipping.js';
 const REPAIRED = SHIPPING.replace(BUG, REPAIR);
 
 describe('paid VMs in the editor', function () {
-  this.timeout(300_000);
-  requiresEditor();
+  requiresEditor(this);
   requires(STAND_IN_NEEDS);
   let bench, page, gibil, home;
   before(async () => {

@@ -8,8 +8,8 @@ import { propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, repair, shop } from '../support/shop';
 import { held, openWorkbench } from './workbench';
 
-describe('the panel in a real editor', () => {
-  requiresEditor();
+describe('the panel in a real editor', function () {
+  requiresEditor(this);
   let root, editor, panel;
 
   const button = (name) => panel.getByRole('button', { name, exact: typeof name === 'string' });

@@ -28,8 +28,8 @@ const fourFiles = propose(
 /** Keeps the run going, and the files as the review left them. */
 const silence = () => held(repair).reply;
 
-describe('reviewing a patch in the editor', () => {
-  requiresEditor();
+describe('reviewing a patch in the editor', function () {
+  requiresEditor(this);
   let bench, page;
   before(async () => {
     const settings = { 'files.autoSaveDelay': 100 };

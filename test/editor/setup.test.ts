@@ -20,8 +20,8 @@ const files = {
 };
 
 // Each test leaves the choices that it made, the folder and the key first, for those after it.
-describe('setting up a workspace of two folders', () => {
-  requiresEditor();
+describe('setting up a workspace of two folders', function () {
+  requiresEditor(this);
   let bench, page;
   before(async () => {
     const root = makeFolder(files);

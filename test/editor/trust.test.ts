@@ -4,8 +4,8 @@ import { makeFolder } from '../support/folders';
 import { UNIT, configFile, shop } from '../support/shop';
 import { openWorkbench } from './workbench';
 
-describe('where no run can start', () => {
-  requiresEditor();
+describe('where no run can start', function () {
+  requiresEditor(this);
   let bench;
   before(async () => {
     const root = makeFolder({ ...shop, ...configFile({ checks: [{ ...UNIT, command: 'echo > ran' }] }) });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { TEST_KEY, waitFor } from '../support/cli';
-import { openEditor } from '../support/editor';
+import { PATIENCE_MS, openEditor } from '../support/editor';
 import { readText, writeFiles } from '../support/folders';
 import { scriptAnthropic } from '../support/scripted-anthropic';
 
@@ -12,6 +12,8 @@ export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control';
 const SETTINGS = {
   'files.autoSave': 'off',
   'editor.quickSuggestions': { other: 'off' },
+  // Spares each editor the start of a language server.
+  'files.associations': { '*.js': 'plaintext' },
   'git.enabled': false,
   'workbench.reduceMotion': 'on',
   'workbench.hover.delay': 600_000,
@@ -76,7 +78,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     },
     decide: async (text: string, name: string) => (await bench.current(text)).getByRole('button', { name }).click(),
     dialog: (text: string) => page.locator('.monaco-dialog-box', { hasText: text }),
-    request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1]),
+    request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1], PATIENCE_MS),
     tab: (name: string) => page.locator('.tabs-container').getByRole('tab', { name }),
     notification: (text: string) => page.locator('.notification-toast', { hasText: text }),
     clickInTitle: (name: string) => page.locator('.editor-actions').getByRole('button', { name }).click(),
@@ -123,11 +125,10 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
         console.log(`      The editor looked like this: ${picture}`);
         await page.keyboard.press('Escape');
       }
-      if (await statusItem.getByText(/Starting|Checking|Thinking|Retrying|Review|Answer|input/).count()) {
-        await bench.run('Stop');
-        await bench.status('Stopped');
-      }
-      await waitFor('the review to close', async () => !(await bench.tab('Proposed').count()));
+      const busy = statusItem.getByText(/Starting|Checking|Thinking|Retrying|Review|Answer|input|Stopping/);
+      await editor.command('Fix Until Green: Stop', () => busy.count());
+      await busy.waitFor({ state: 'hidden' });
+      await bench.tab('Proposed').first().waitFor({ state: 'detached' });
       const unsaved = page.locator('.tabs-container .tab.dirty');
       for (let left = await unsaved.count(); left; left--) {
         await unsaved.first().click();

@@ -22,8 +22,8 @@ const checkOf = (script: string) => ({
 /** A process that is dead but not yet reaped does not count. */
 const isAlive = (pid: string) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString());
 
-describe('a run in the editor', () => {
-  requiresEditor();
+describe('a run in the editor', function () {
+  requiresEditor(this);
   let bench, page;
   before(async () => {
     ({ page } = bench = await openWorkbench(makeFolder(files), { env: { FIX_UNTIL_GREEN_APPROVAL: 'auto' } }));

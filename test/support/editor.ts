@@ -11,7 +11,7 @@ import { OFFLINE_ENV } from './environment';
 import { PROJECT_ROOT, makeFolder, readText } from './folders';
 import { skipLoudly } from './requires';
 
-const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 120_000;
 const VIEW_TITLE = 'Fix Until Green';
 
 /** No welcome pages and no network. Without the GPU, a terminal's text can be read from the page. */
@@ -42,7 +42,9 @@ const codeServerPath = () => locate('code-server', 'CODE_SERVER');
 const chromiumPath = () => locate('chromium', 'CHROMIUM');
 
 /** Skips the surrounding suite, loudly, without code-server and Chromium. In CI that is a failure. */
-export function requiresEditor() {
+export function requiresEditor(suite) {
+  // Each wait has a limit of its own. On a busy machine a test's many waits add up.
+  suite.timeout(600_000);
   before(function () {
     if (!codeServerPath()) skipLoudly(this, 'code-server is not on PATH, and CODE_SERVER does not name it');
   });
@@ -83,7 +85,7 @@ export async function openEditor(options) {
   const close = () => Promise.all([browser?.close(), server.stop()]);
   try {
     browser = await launchBrowser();
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...window });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce', ...window });
     page.setDefaultTimeout(PATIENCE_MS);
     const query = new URLSearchParams(workspaceFile ? { workspace: workspaceFile } : { folder });
     const testsPassed = tests && (await hostTests(page, query, tests));
@@ -95,7 +97,7 @@ export async function openEditor(options) {
       testsPassed,
       close,
       panel: () => openPanel(page),
-      command: (label: string) => runCommand(page, label),
+      command: (label: string, isNeeded?) => runCommand(page, label, isNeeded),
       screenshot: (file: string) => page.screenshot({ path: file }),
       reload: () => page.reload().then(workbench),
     };
@@ -228,13 +230,16 @@ async function openPanel(page) {
 }
 
 /** Runs a command by its whole label in the palette, which lists it only once its extension is known. */
-async function runCommand(page, label: string) {
+async function runCommand(page, label: string, isNeeded = async () => true) {
   const palette = page.locator('.quick-input-widget');
-  const attempt = async () => {
+  const row = palette.locator('.label-name').getByText(label, { exact: true }).first();
+  const isListed = async () => {
     await page.keyboard.press('F1');
-    await palette.locator('.quick-input-box input').fill(`>${label}`, { timeout: 5000 });
-    await palette.locator('.label-name').getByText(label, { exact: true }).first().click({ timeout: 5000 });
+    await palette.locator('.quick-input-box input').fill(`>${label}`, { timeout: 10_000 });
+    await row.waitFor({ timeout: 5000 });
     return true;
   };
-  await waitFor(`the command "${label}"`, () => attempt().catch(() => page.keyboard.press('Escape')), PATIENCE_MS);
+  const find = async () => ((await isNeeded()) ? isListed().catch(() => page.keyboard.press('Escape')) : 'not needed');
+  // Only the search is tried again, so that a slow click cannot run the command twice.
+  if ((await waitFor(`the command "${label}"`, find, PATIENCE_MS)) === true) await row.click();
 }

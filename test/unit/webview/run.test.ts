@@ -141,11 +141,11 @@ describe('the panel during a run', () => {
     await page.getByLabel('Filter').fill('');
     await click('None');
     await page.getByLabel('Filter').fill('case 49');
-    await click('Tick 11');
+    await click('Tick 15');
     await page.getByLabel('case 49', { exact: true }).press('End');
     await page.keyboard.press('Space');
-    await click('Continue with 10');
-    const answer = ['49', ...Array.from({ length: 9 }, (_, index) => `49${index}`)];
+    await click('Continue with 14');
+    const answer = ['49', '149', '249', '349', '449', ...Array.from({ length: 9 }, (_, index) => `49${index}`)];
     assert.deepEqual(await lastIntent(), { type: 'answer', questionId: 'q1', answer });
   });
 
