@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
@@ -56,6 +57,13 @@ describe('fixing from where the failure is', function () {
 
   describe('with Run Checks and the Problems view', () => {
     const problem = (text: string) => page.locator('.markers-panel .monaco-list-row', { hasText: text });
+    /** The editor offers none while the file's problems are still coming in. */
+    const openQuickFixes = (offer) =>
+      waitFor('the quick fix', async () => {
+        if (await offer.count()) return true;
+        await page.keyboard.press(`${MOD}+.`);
+        await offer.waitFor({ timeout: 5000 }).catch(() => {});
+      });
 
     it('lists the failures with no model, each at its line and with Fix', async () => {
       const panel = await bench.panel();
@@ -93,7 +101,7 @@ describe('fixing from where the failure is', function () {
 
       bench.script(give('second'));
       await problem('given to second').click();
-      await page.keyboard.press(`${MOD}+.`);
+      await openQuickFixes(page.getByRole('menuitem', { name: 'Fix Until Green' }));
       await bench.chooseInMenu('Fix Until Green');
       assert.deepEqual(await fixed(1), ['given to second']);
     });
@@ -102,9 +110,8 @@ describe('fixing from where the failure is', function () {
       bench.script(give('first'));
       await bench.openFile('linted.js');
       await page.keyboard.press(`${MOD}+Home`);
-      await page.locator('.squiggly-error').first().waitFor();
-      await page.keyboard.press(`${MOD}+.`);
-      await page.locator('.action-widget .focused').getByText('Fix Until Green').waitFor();
+      await page.locator('.codicon-light-bulb, .codicon-gutter-lightbulb').first().waitFor();
+      await openQuickFixes(page.locator('.action-widget .focused').getByText('Fix Until Green'));
       await page.keyboard.press('Enter');
       assert.deepEqual(await fixed(1), ['given to first']);
     });

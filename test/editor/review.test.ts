@@ -56,7 +56,8 @@ describe('reviewing a patch in the editor', function () {
   async function review(...steps) {
     await bench.start(...steps);
     await bench.current('Change 1 of');
-    await clickIn(page.locator('.editor.modified .view-line').first(), 'Change 1 of');
+    await bench.run('Open Pending Review');
+    await page.locator('.editor.modified .monaco-editor.focused').waitFor();
   }
   async function clickIn(place, current: string) {
     await place.click({ position: { x: 4, y: 8 } });
@@ -220,18 +221,11 @@ describe('reviewing a patch in the editor', function () {
 
   it('takes two quick clicks for one, and asks before Accept Patch deletes a file unseen', async () => {
     await bench.start(propose('Amend', ...[700, 1400].map(amend), { path: 'old.txt', delete: true }), silence());
-    await (await bench.current('Change 1 of')).getByRole('button', { name: 'Accept Change' }).hover();
-    await page.mouse.down();
-    await page.mouse.up();
-    // The next box comes to lie under the mouse, and is clicked in the frame in which it does.
-    await page.waitForFunction(() => {
-      const next = [...document.querySelectorAll('.review-widget')].find((each) =>
-        /Change 2 of/.test(each.textContent),
-      );
-      if (!next || next.getBoundingClientRect().top < 0) return false;
-      if (!next.textContent.includes('▶')) next.querySelector('.action-label').click();
-      return true;
-    });
+    await bench.current('Change 1 of');
+    // The second click lands on the next box, as it does once that has scrolled under the mouse.
+    const accept = bench.threads.getByRole('button', { name: 'Accept Change' });
+    await accept.nth(1).waitFor();
+    await accept.evaluateAll((buttons) => buttons.forEach((button) => button.click()));
     await bench.current('Change 2 of 3 · +1');
 
     await bench.clickInTitle('Accept Patch');

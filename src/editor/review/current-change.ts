@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import { PREFIX } from '../names';
 import type { ReviewDocuments } from './documents';
 import { distanceTo } from './file-review';
 import type { Change, PatchReview } from './patch-review';
@@ -17,7 +19,6 @@ export class CurrentChange implements vscode.Disposable {
   /** Those that have been current and in view. */
   readonly seen = new Set<Change>();
   private moves = 0;
-  private timer: NodeJS.Timeout | undefined;
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       // A move of our own is reported too, and may be reported late.
@@ -47,8 +48,15 @@ export class CurrentChange implements vscode.Disposable {
     try {
       await this.viewport.open(change, options);
     } finally {
-      if (move === this.moves) this.timer = setTimeout(() => this.settle(), SETTLE_MS);
+      void this.settle(move);
     }
+  }
+
+  /** Takes the view to it. One that is there already loses no time. */
+  show(options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+    return this.isSteady && this.isInView
+      ? this.viewport.focus(this.change, options)
+      : this.moveTo(this.change, options);
   }
 
   /** To the next or the previous change. One that lies that way from the cursor, and is out of view, is not skipped. */
@@ -62,7 +70,6 @@ export class CurrentChange implements vscode.Disposable {
 
   /** Takes no decision until the next move has settled. */
   hold(): number {
-    clearTimeout(this.timer);
     this.isSteady = false;
     this.changed.fire();
     return ++this.moves;
@@ -74,7 +81,11 @@ export class CurrentChange implements vscode.Disposable {
     this.listeners.dispose();
   }
 
-  private settle(): void {
+  private async settle(move: number): Promise<void> {
+    await caughtUp();
+    await sleep(SETTLE_MS);
+    await caughtUp();
+    if (move !== this.moves) return;
     // The diff and the boxes are laid out after the file opens, and may have pushed it away.
     this.viewport.scrollTo(this.change);
     this.isSteady = true;
@@ -95,4 +106,9 @@ export class CurrentChange implements vscode.Disposable {
     if (this.isInView) this.seen.add(nearest);
     this.changed.fire();
   }
+}
+
+/** Settles once the window has answered, and so has passed on the clicks that a slow window was still holding. */
+async function caughtUp(): Promise<void> {
+  await vscode.commands.executeCommand('setContext', `${PREFIX}.caughtUp`, true);
 }

@@ -14,6 +14,13 @@ export class Highlights implements vscode.Disposable {
     overviewRulerColor: ACCENT,
     overviewRulerLane: vscode.OverviewRulerLane.Full,
   });
+  private readonly pointer = vscode.window.createTextEditorDecorationType({
+    after: {
+      contentText: '◀ current change',
+      color: new vscode.ThemeColor('textLink.foreground'),
+      margin: '0 0 0 2em',
+    },
+  });
   private readonly struck = vscode.window.createTextEditorDecorationType({
     textDecoration: 'line-through',
     opacity: '0.55',
@@ -31,7 +38,11 @@ export class Highlights implements vscode.Disposable {
         const struckBy = side === 'left' ? 'accept' : 'reject';
         for (const editor of viewport.editorsOf(file, side)) {
           const gone = review.changesIn(file).filter((change) => review.verdictOn(change) === struckBy);
-          editor.setDecorations(this.bar, rangesOf(current.file === file ? [current] : [], side));
+          const marked = rangesOf(current.file === file ? [current] : [], side);
+          const hasPointer = side === 'right' || !rangesOf([current], 'right').length;
+          const firstLines = marked.map((range) => range.with({ end: range.end.with({ line: range.start.line }) }));
+          editor.setDecorations(this.bar, marked);
+          editor.setDecorations(this.pointer, hasPointer ? firstLines : []);
           editor.setDecorations(this.struck, rangesOf(gone, side));
         }
       }
@@ -40,6 +51,7 @@ export class Highlights implements vscode.Disposable {
 
   dispose(): void {
     this.bar.dispose();
+    this.pointer.dispose();
     this.struck.dispose();
   }
 }

@@ -67,7 +67,7 @@ export class PendingReview implements vscode.Disposable {
   }
 
   open(options?: vscode.TextDocumentShowOptions): Promise<void> {
-    return this.current.moveTo(this.current.change, options);
+    return this.current.show(options);
   }
 
   showAllFiles(): Promise<void> {
@@ -81,9 +81,11 @@ export class PendingReview implements vscode.Disposable {
    */
   async aimedAt(thread?: vscode.CommentThread): Promise<Change | undefined> {
     const { current } = this;
-    if (!current.isSteady || this.isSubmitting) return undefined;
-    if (thread) return this.boxes.changeOf(thread);
-    if (current.isInView) return current.change;
+    if (this.isSubmitting) return undefined;
+    if (thread || current.isInView) {
+      if (!current.isSteady) return undefined;
+      return thread ? this.boxes.changeOf(thread) : current.change;
+    }
     await this.open();
     return undefined;
   }
@@ -120,7 +122,7 @@ export class PendingReview implements vscode.Disposable {
   async addFinding(finding: Finding): Promise<void> {
     this.review.addFinding(finding);
     this.draw();
-    if (this.current.isInView) await this.open({ preserveFocus: true });
+    if (this.current.isInView) await this.current.moveTo(this.current.change, { preserveFocus: true });
   }
 
   dispose(): void {

@@ -33,8 +33,12 @@ export class Viewport {
     });
   }
 
+  focus(change: Change, options: vscode.TextDocumentShowOptions): Promise<void> {
+    return showFile(this.documents, change.file, options);
+  }
+
   async open(change: Change, options: vscode.TextDocumentShowOptions): Promise<void> {
-    await showFile(this.documents, change.file, options);
+    await this.focus(change, options);
     for (const editor of this.editorsOf(change.file, 'right')) {
       const start = editor.document.validatePosition(new vscode.Position(linesOf(change, 'right').from, 0));
       editor.selection = new vscode.Selection(start, start);

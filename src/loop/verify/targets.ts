@@ -62,8 +62,13 @@ export async function failuresAt(
 export function isSameProblem(failure: Failure, other: { message: string; rule?: string }): boolean {
   // TypeScript's editor support gives 2322 for the compiler's TS2322.
   if (failure.rule && other.rule && [other.rule, `TS${other.rule}`].includes(failure.rule)) return true;
-  const gist = failure.message.split('\n')[0]!.trim().replace(/\.$/, '');
-  return gist !== '' && other.message.includes(gist);
+  const gistOf = (message: string): string =>
+    message
+      .split('\n')[0]!
+      .toLowerCase()
+      .replace(/^(error|warning): |\.?\s*$/g, '');
+  const [ours, theirs] = [gistOf(failure.message), gistOf(other.message)];
+  return ours !== '' && theirs !== '' && (other.message.toLowerCase().includes(ours) || ours.includes(theirs));
 }
 
 /** From the surest to the loosest. Test extensions and runners differ in which of a test's groups they name. */

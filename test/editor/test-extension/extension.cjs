@@ -46,7 +46,7 @@ function provideProblems() {
   const problems = vscode.languages.createDiagnosticCollection('scripted');
   vscode.workspace.onDidOpenTextDocument((document) => {
     if (!document.uri.path.endsWith('/linted.js') || document.uri.scheme !== 'file') return;
-    const problem = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 3), 'Nothing is given: nothing is given to first');
+    const problem = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 3), 'Nothing is given to first.');
     problem.source = 'other-linter';
     problems.set(document.uri, [problem]);
   });
