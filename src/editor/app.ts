@@ -5,6 +5,7 @@ import { Restorer } from './checkpoints/restorer';
 import { CheckpointsView } from './checkpoints/source-control';
 import { serveStoredRuns } from './checkpoints/stored-runs';
 import { commandsFor } from './commands';
+import { DiskMemory } from './disk-memory';
 import { Problems } from './failures/problems';
 import type { MachinesStatus } from './machines/status';
 import { reportingErrors } from './messages';
@@ -17,6 +18,7 @@ import type { Parts } from './parts';
 import { PinCommands } from './pins/pin-commands';
 import { Pins } from './pins/pins';
 import { Folders, pathIn } from './project/folders';
+import { Drafts } from './review/drafts';
 import { Reviewer } from './review/reviewer';
 import { RunController } from './run/controller';
 import { followRuns } from './run/follow-runs';
@@ -55,16 +57,19 @@ export function createApp(context: vscode.ExtensionContext, machines: MachinesSt
 }
 
 function buildParts(context: vscode.ExtensionContext, machines: MachinesStatus): Parts {
-  const { workspaceState, globalState, extensionUri } = context;
+  const { workspaceState, globalState, extensionUri, globalStorageUri: storage } = context;
   const folders = new Folders(workspaceState);
   const pins = new Pins(workspaceState);
   const keys = new ApiKeys(context.secrets);
-  const reviewer = new Reviewer(vscode.Uri.joinPath(extensionUri, 'media/icon.png'), context.globalStorageUri);
+  const reviewer = new Reviewer(
+    vscode.Uri.joinPath(extensionUri, 'media/icon.png'),
+    new Drafts(new DiskMemory(storage, 'drafts')),
+  );
   const questions = new Questions();
   const runs = new RunController(
     folders,
     editorHost({ context, folders, pins, keys, reviewer, questions }),
-    workspaceState,
+    new DiskMemory(storage, 'running'),
   );
   const terminal = new RunTerminal(runs);
   const checkpoints = new CheckpointsView(workspaceState);
@@ -88,7 +93,11 @@ function buildParts(context: vscode.ExtensionContext, machines: MachinesStatus):
     checkpoints,
     pinCommands: new PinCommands(pins, folders),
     restorer: new Restorer(checkpoints, runs, folders, toast),
-    panel: new PanelHost(vscode.Uri.joinPath(extensionUri, 'dist'), () => describeSetup(folders, pins)),
+    panel: new PanelHost(
+      vscode.Uri.joinPath(extensionUri, 'dist'),
+      () => describeSetup(folders, pins),
+      new DiskMemory(storage, 'panel'),
+    ),
   };
 }
 

@@ -92,7 +92,11 @@ export interface RunNotes {
   changedSince?: string[];
 }
 
+/** The page's own state, by key. */
+export type Kept = Record<string, unknown>;
+
 export type ToPanel =
+  | { type: 'kept'; kept: Kept }
   | { type: 'notes'; notes: RunNotes }
   | { type: 'setup'; setup: PanelSetup }
   /** Replaces the run on show; no events means none. `live` is false for a finished or replayed run. */
@@ -102,6 +106,7 @@ export type ToPanel =
 
 export type PanelIntent =
   | { type: 'ready' }
+  | { type: 'keep'; kept: Kept }
   | { type: 'start'; choices: StartChoices }
   | { type: 'fix'; target: Target; title: string }
   | { type: 'run-checks' }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { PanelSetup, RunNotes, ToPanel } from '../events/panel';
 import { clearDraftOf } from './home/draft';
 import { Home } from './home/home';
-import { forgetOtherRuns, send } from './host';
+import { forgetOtherRuns, send, takeKept } from './host';
 import { isSuccess } from './labels';
 import { RunView } from './run/run-view';
 import { type ShownRun, extendRun } from './run/shown-run';
@@ -18,6 +18,7 @@ export function App(): VNode | null {
   useLayoutEffect(() => {
     window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
       if (data.type === 'setup') setSetup(data.setup);
+      else if (data.type === 'kept') takeKept(data.kept);
       else if (data.type === 'notes') setNotes(data.notes);
       else setRun((shown) => runAfter(shown, data));
     });

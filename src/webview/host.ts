@@ -1,13 +1,13 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { PanelIntent } from '../events/panel';
+import type { Kept, PanelIntent } from '../events/panel';
 
-type Kept = Record<string, unknown>;
 declare function acquireVsCodeApi(): {
   postMessage(message: PanelIntent): void;
   getState(): Kept | undefined;
   setState(state: Kept): void;
 };
 
+const RUN_ID = 'run/id';
 const host = acquireVsCodeApi();
 
 export function send(intent: PanelIntent): void {
@@ -21,7 +21,13 @@ export function keep(key: string, value: unknown): void {
   const state = { ...host.getState(), [key]: value };
   if (value === undefined) delete state[key];
   host.setState(state);
+  if (!isOfRun(key)) send({ type: 'keep', kept: only(state, (other) => !isOfRun(other)) });
   for (const tell of readers) tell(key);
+}
+
+/** The host's copy is the later one: the editor stores a view's state only every few seconds. */
+export function takeKept(kept: Kept): void {
+  host.setState({ ...only(host.getState(), isOfRun), ...kept });
 }
 
 export function keptKeys(): string[] {
@@ -44,7 +50,13 @@ export function useKept<T>(key: string, initial: T): [T, (value: T | undefined) 
 }
 
 export function forgetOtherRuns(runId: string | undefined): void {
-  if (recall('runId') === runId) return;
-  const lasting = Object.entries(host.getState() ?? {}).filter(([key]) => !key.startsWith('run/'));
-  host.setState({ ...Object.fromEntries(lasting), runId });
+  if (recall(RUN_ID) !== runId) host.setState({ ...only(host.getState(), (key) => !isOfRun(key)), [RUN_ID]: runId });
+}
+
+function isOfRun(key: string): boolean {
+  return key.startsWith('run/');
+}
+
+function only(state: Kept | undefined, isWanted: (key: string) => boolean): Kept {
+  return Object.fromEntries(Object.entries(state ?? {}).filter(([key]) => isWanted(key)));
 }

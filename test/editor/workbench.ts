@@ -81,7 +81,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1], PATIENCE_MS),
     tab: (name: string) => page.locator('.tabs-container').getByRole('tab', { name }),
     notification: (text: string) => page.locator('.notification-toast', { hasText: text }),
-    clickInTitle: (name: string) => page.locator('.editor-actions').getByRole('button', { name }).click(),
+    clickInTitle: (name: string | RegExp) => page.locator('.editor-actions').getByRole('button', { name }).click(),
     answerDialog: (name: string) =>
       page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true }).click(),
 

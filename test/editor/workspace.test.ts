@@ -103,7 +103,7 @@ describe('a run in the editor', function () {
       assert.match(await panel.locator('.report').innerText(), /Pins sent\s+notes\.txt:7/i);
       await panel.getByRole('button', { name: 'Back', exact: true }).click();
       await chips.getByText('notes.txt:9').waitFor();
-      await bench.clickInTitle('Pin File');
+      await bench.clickInTitle(/^Pin File/);
       await chips.getByText('notes.txt', { exact: true }).waitFor();
       assert.doesNotMatch(await chips.innerText(), /:9/);
     });

@@ -68,17 +68,15 @@ export class Restorer {
       if (differing.length && !(await mayReplace(differing, to))) return;
       if (differing.length) result = await restoreRun(workspace, process.env, { ...request, exactly: true });
     }
-    if (!result.checkpoint) return this.toast.show(`Nothing to restore: all is already as at checkpoint ${to}.`, []);
+    if (!result.checkpoint) return notify('info', `Nothing to restore: all is already as at checkpoint ${to}.`);
     const { checkpoints } = (await readRun(run)).state;
     this.view.show(run, checkpoints);
     this.restored.fire({ run, to });
     const files = listOf(result.checkpoint.files.map(({ path }) => path));
     this.toast.show(
       isIncomplete ? `Only the recorded changes to ${files} were restored.` : `Restored ${files} to checkpoint ${to}.`,
-      [
-        { title: 'Go On from Here', command: commandId('goOn') },
-        { title: 'Undo', command: commandId('undoRestore') },
-      ],
+      { title: 'Go On from Here', command: commandId('goOn') },
+      { link: { title: 'Undo', command: commandId('undoRestore') } },
     );
   }
 

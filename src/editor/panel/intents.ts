@@ -32,6 +32,7 @@ function handlersFor(parts: Parts): Handlers {
   };
   return {
     ready: () => panel.sendAll(),
+    keep: ({ kept }) => panel.kept.set(kept),
     start: ({ choices }) => runs.start(choices),
     fix: async ({ target, title }) => {
       const folder = vscode.workspace.getWorkspaceFolder(shownFolder());

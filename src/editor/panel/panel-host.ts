@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { MachineStatus, RunEvent } from '../../events/events';
-import type { PanelIntent, PanelSetup, RunNotes, ToPanel } from '../../events/panel';
+import type { Kept, PanelIntent, PanelSetup, RunNotes, ToPanel } from '../../events/panel';
 import { EMPTY_RUN, advanceRun, foldRun, type RunState } from '../../events/run-state';
+import type { DiskMemory } from '../disk-memory';
 import { reportingErrors } from '../messages';
 import { PANEL_VIEW } from '../names';
 import { loadPage } from './page';
@@ -31,6 +32,8 @@ export class PanelHost {
   constructor(
     private readonly dist: vscode.Uri,
     private readonly describeSetup: () => Promise<PanelSetup>,
+    /** What has been typed and chosen in the page. */
+    readonly kept: DiskMemory<Kept>,
   ) {}
 
   get isVisible(): boolean {
@@ -61,6 +64,8 @@ export class PanelHost {
 
   /** For a page that has just loaded. */
   sendAll(): void {
+    const kept = this.kept.get();
+    if (kept) this.post({ type: 'kept', kept });
     this.sendRun();
     void this.sendSetup();
   }

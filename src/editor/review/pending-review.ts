@@ -66,8 +66,11 @@ export class PendingReview implements vscode.Disposable {
     return { open: count(), accepted: count('accept'), rejected: count('reject'), isReady: current.seen.size > 0 };
   }
 
+  /** Goes to the current change or, if that is decided and out of view, to one that is open. */
   open(options?: vscode.TextDocumentShowOptions): Promise<void> {
-    return this.current.show(options);
+    const { review, current } = this;
+    const next = review.verdictOn(current.change) && !current.isInView && review.nextOpen(current.change);
+    return next ? current.moveTo(next, options) : current.show(options);
   }
 
   showAllFiles(): Promise<void> {

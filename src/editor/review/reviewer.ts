@@ -7,7 +7,7 @@ import { withToken } from '../cancellation';
 import { reportingErrors } from '../messages';
 import { setContext } from '../names';
 import { ReviewDocuments } from './documents';
-import { Drafts } from './drafts';
+import type { Drafts } from './drafts';
 import type { Verdict } from './patch-review';
 import { PendingReview } from './pending-review';
 import { activeTab, closeTabs, isOverview, rightSideOf } from './tabs';
@@ -25,9 +25,9 @@ export class Reviewer implements vscode.Disposable {
   private lastTypedAt = 0;
   private readonly listeners = vscode.Disposable.from(
     this.documents,
-    vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+    vscode.window.tabGroups.onDidChangeTabs(({ opened, changed }) => {
       this.publish();
-      if (opened.some((tab) => this.isOver(tab))) this.tidy([]);
+      if ([...opened, ...changed].some((tab) => this.isOver(tab))) this.tidy();
     }),
     vscode.window.tabGroups.onDidChangeTabGroups(() => this.publish()),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
@@ -38,15 +38,14 @@ export class Reviewer implements vscode.Disposable {
 
   constructor(
     private readonly icon: vscode.Uri,
-    private readonly storage: vscode.Uri,
+    private readonly drafts: Drafts,
   ) {
-    this.tidy(vscode.workspace.workspaceFolders?.map(({ uri }) => new Drafts(storage, uri)) ?? []);
+    this.tidy();
   }
 
   async review(folder: vscode.Uri, proposal: Proposal, signal: AbortSignal): Promise<Decision> {
     await this.tidying;
-    const { documents, icon } = this;
-    const drafts = new Drafts(this.storage, folder);
+    const { documents, drafts, icon } = this;
     const onDidChange = (): void => this.progressed.fire(this.pending?.progress);
     const pending = (this.pending = new PendingReview(proposal, { folder, documents, drafts, icon, onDidChange }));
     this.publish();
@@ -62,7 +61,7 @@ export class Reviewer implements vscode.Disposable {
       pending.dispose();
       this.publish();
       onDidChange();
-      this.tidy([drafts]);
+      this.tidy();
     }
   }
 
@@ -144,10 +143,10 @@ export class Reviewer implements vscode.Disposable {
     return right ? !this.documents.fileAt(right) : isOverview(tab) && !this.pending?.hasOverview;
   }
 
-  private tidy(drafts: Drafts[]): void {
+  private tidy(): void {
     this.tidying = this.tidying.then(async () => {
       await reportingErrors(() => closeTabs((tab) => this.isOver(tab)));
-      for (const ofFolder of drafts) await reportingErrors(() => ofFolder.handBack());
+      if (!this.pending) await reportingErrors(() => this.drafts.handBack());
     });
   }
 

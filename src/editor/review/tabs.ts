@@ -44,10 +44,12 @@ export function activeTab(): vscode.Tab | undefined {
 export async function closeTabs(isOver: (tab: vscode.Tab) => boolean): Promise<void> {
   for (const tab of allTabs().filter(isOver)) {
     const right = rightSideOf(tab);
+    // A tab that was restored is not known to be unsaved until its document has been loaded.
+    const document = right && (await vscode.workspace.openTextDocument(right));
     // Its text is among the drafts. Saving writes nothing, and spares the user a question.
-    if (right && tab.isDirty) await (await vscode.workspace.openTextDocument(right)).save();
+    if (document?.isDirty) await document.save();
   }
-  const over = allTabs().filter(isOver);
+  const over = allTabs().filter((tab) => isOver(tab) && !tab.isDirty);
   if (over.length) await vscode.window.tabGroups.close(over, true);
 }
 

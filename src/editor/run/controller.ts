@@ -5,6 +5,7 @@ import type { RunEvent } from '../../events/events';
 import { EMPTY_RUN, advanceRun, type RunState } from '../../events/run-state';
 import { runChecksOnly } from '../../loop/extras/checks-only';
 import type { RunRef } from '../checkpoints/stored-runs';
+import type { DiskMemory } from '../disk-memory';
 import { Obstacle } from '../messages';
 import { PANEL_VIEW, setContext } from '../names';
 import { pathIn, type Folders } from '../project/folders';
@@ -40,7 +41,7 @@ export class RunController implements vscode.Disposable {
   constructor(
     private readonly folders: Folders,
     private readonly prepareHost: PrepareHost,
-    private readonly memory: vscode.Memento,
+    private readonly running: DiskMemory<RunRef>,
   ) {}
 
   /** Settles when the run has ended and cleaned up. */
@@ -76,8 +77,8 @@ export class RunController implements vscode.Disposable {
 
   /** The run that was going when the window last went away, once. */
   takeInterrupted(): RunRef | undefined {
-    const run = this.memory.get<RunRef>('running');
-    if (run) void this.memory.update('running', undefined);
+    const run = this.running.get();
+    this.running.set(undefined);
     return run;
   }
 
@@ -109,7 +110,7 @@ export class RunController implements vscode.Disposable {
 
   private remember(event: RunEvent, root: string): void {
     if (event.type === 'machine-changed' && event.attempt === undefined) this.ownMachines.add(event.machine.name);
-    if (event.type === 'run-started') void this.memory.update('running', { root, runId: event.runId });
-    if (event.type === 'run-finished' && !this.isShuttingDown) void this.memory.update('running', undefined);
+    if (event.type === 'run-started') this.running.set({ root, runId: event.runId });
+    if (event.type === 'run-finished' && !this.isShuttingDown) this.running.set(undefined);
   }
 }

@@ -87,7 +87,8 @@ async function tellOfInterruption(parts: Parts): Promise<void> {
   const stored = run && (await readRun(run).catch(() => undefined));
   if (!run || !stored || parts.runs.latest) return;
   await showStoredRun(parts, run, { wasInterrupted: true });
-  parts.toast.show('A run was stopped when this window was reloaded or closed. Patches that you had accepted stay.', [
+  parts.toast.show(
+    'A run was stopped when this window was reloaded or closed. Patches that you had accepted stay.',
     SHOW_RUN,
-  ]);
+  );
 }

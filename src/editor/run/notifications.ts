@@ -12,10 +12,10 @@ export function announce(event: RunEvent, toast: Toast, isPanelVisible: boolean)
   if (isPanelVisible) return;
   if (event.type === 'review-requested') {
     const review = { title: 'Review', command: commandId('openReview') };
-    toast.show('A patch is waiting for your review.', [review], { waits: true });
+    toast.show('A patch is waiting for your review.', review, { waits: true });
   } else if (event.type === 'question-asked') {
-    toast.show(event.question.text, [{ title: 'Answer', command: SHOW_PANEL }], { waits: true });
+    toast.show(event.question.text, { title: 'Answer', command: SHOW_PANEL }, { waits: true });
   } else if (event.type === 'run-finished' && event.outcome !== 'cancelled') {
-    toast.show(`${OUTCOME_LABELS[event.outcome]}: ${event.reason}`, [SHOW_RUN], { waits: event.outcome === 'error' });
+    toast.show(`${OUTCOME_LABELS[event.outcome]}: ${event.reason}`, SHOW_RUN);
   }
 }

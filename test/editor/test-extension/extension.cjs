@@ -32,7 +32,7 @@ function provideTests() {
     const run = controller.createTestRun(request);
     const { stdout } = spawnSync('node', ['--test', '--test-reporter=tap', 'test/'], { cwd: root.fsPath });
     for (const test of tests) {
-      const message = new vscode.TestMessage(`It went wrong in ${test.label}`);
+      const message = new vscode.TestMessage(`It went wrong in ${test.label}${'\nand then some'.repeat(6)}`);
       message.location = new vscode.Location(test.uri, test.range);
       if (new RegExp(`not ok \\d+ - ${test.label}$`, 'm').test(stdout)) run.failed(test, message);
       else run.passed(test);

@@ -61,7 +61,7 @@ export async function openPanelPage(browser, setup = {}, theme = 'body { margin:
     note: (notes) => post({ type: 'notes', notes }),
     add: (...events) => post({ type: 'events', events: stamped(events) }),
     click: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }).click(),
-    lastIntent: () => page.evaluate(() => window.intents.at(-1)),
+    lastIntent: () => page.evaluate(() => window.intents.findLast(({ type }) => type !== 'keep')),
     text: (selector = 'main') => page.locator(selector).innerText(),
   };
 }
