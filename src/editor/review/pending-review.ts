@@ -4,6 +4,7 @@ import type { ReviewProgress } from '../../events/panel';
 import type { Finding } from '../../events/patches';
 import type { Decision, Proposal } from '../../loop/approver';
 import { sameBytes } from '../../patch/change';
+import { reportingErrors } from '../messages';
 import { saveBeforeWriting } from '../run/unsaved';
 import { Boxes } from './boxes';
 import { CurrentChange } from './current-change';
@@ -81,15 +82,16 @@ export class PendingReview implements vscode.Disposable {
   /**
    * The change that a command is about: that of the box whose button was clicked, or else the current one. If the user
    * cannot have seen it there is none, and the current one is brought into view instead.
+   * Nothing may be awaited between this and the decision, or a second click could slip in.
    */
-  async aimedAt(thread?: vscode.CommentThread): Promise<Change | undefined> {
+  aimedAt(thread?: vscode.CommentThread): Change | undefined {
     const { current } = this;
     if (this.isSubmitting) return undefined;
     if (thread || current.isInView) {
       if (!current.isSteady) return undefined;
       return thread ? this.boxes.changeOf(thread) : current.change;
     }
-    await this.open();
+    void reportingErrors(() => this.open());
     return undefined;
   }
 

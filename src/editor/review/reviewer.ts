@@ -90,13 +90,13 @@ export class Reviewer implements vscode.Disposable {
   /** Without a verdict, takes the decision back. */
   async decideHunk(verdict: Verdict | undefined, thread?: vscode.CommentThread): Promise<void> {
     const pending = this.waiting();
-    const change = await pending.aimedAt(thread);
+    const change = pending.aimedAt(thread);
     if (change) await pending.decide(change, verdict);
   }
 
   async rejectHunkWithReason(thread?: vscode.CommentThread): Promise<void> {
     const pending = this.waiting();
-    const change = await pending.aimedAt(thread);
+    const change = pending.aimedAt(thread);
     const reason = change && (await this.askForReason('Reject Change'));
     if (change && reason !== undefined) await pending.decide(change, 'reject', reason.trim() || undefined);
   }
@@ -104,7 +104,7 @@ export class Reviewer implements vscode.Disposable {
   /** The file whose tab's menu was used, or else that of the current change. */
   async decideFile(verdict: Verdict, uri?: vscode.Uri): Promise<void> {
     const pending = this.waiting();
-    const file = (uri && this.documents.fileAt(uri)) ?? (await pending.aimedAt())?.file;
+    const file = (uri && this.documents.fileAt(uri)) ?? pending.aimedAt()?.file;
     if (file) await pending.decideFile(file, verdict);
   }
 
