@@ -7,7 +7,7 @@ import { summarizeChecks } from '../config/project-summary';
 import { Reader } from '../context/reader';
 import { watchVersions } from '../context/versions/versions';
 import { type Emit, scoped } from '../events/events';
-import type { Pin } from '../events/messages';
+import { listOf } from '../events/wording';
 import { createPolicy, type Policy } from '../guard/policy';
 import type { RunStore } from '../history/store';
 import type { Agent } from '../loop/agent/conversation';
@@ -15,6 +15,7 @@ import type { Step } from '../loop/apply/change-log';
 import { Permissions } from '../loop/apply/permissions';
 import { Budget } from '../loop/budget';
 import { Clock } from '../loop/clock';
+import { RunEnded } from '../loop/ending';
 import { Findings } from '../loop/findings';
 import type { Inbox } from '../loop/inbox';
 import { Person } from '../loop/person';
@@ -34,12 +35,12 @@ import { createMask, type Mask } from '../workspace/masking';
 import { isSecretPath } from '../workspace/secrets';
 import type { Workspace } from '../workspace/workspace';
 import { createAttempt } from './attempt';
-import { hiddenGlobs } from './pins';
+import { hiddenGlobs, openPins } from './pins';
 import type { Earlier } from './resume';
 import type { RunHost, RunRequest } from './run';
 
 /** All that the attempts of one run share. It is for wiring only: no part of the loop is handed the whole. */
-export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected'> {
+export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected' | 'baseline'> {
   project: Project;
   policy: Policy;
   mask: Mask;
@@ -93,9 +94,7 @@ export async function openParts(given: Given): Promise<SharedParts> {
   const { workspace } = files;
   const { signal } = controller;
   const caps = resolveBudget(project, settings, request.budget);
-  const pins = (): Pin[] => [
-    ...new Map([...project.pinned, ...host.pins()].map((pin) => [JSON.stringify([pin.path, pin.range]), pin])).values(),
-  ];
+  const { atStart, current: pins } = await openPins(workspace, project, host);
   const past = earlier?.run.state;
   const clock = new Clock(past?.activeMs);
   const person = new Person(host.approver, settings.approval, clock, store.emit, signal);
@@ -108,7 +107,7 @@ export async function openParts(given: Given): Promise<SharedParts> {
   );
   const findings = new Findings(store.emit, past?.findings);
   const announced = {
-    pins: pins(),
+    pins: atStart.map(({ path, range }) => ({ path, range })),
     checks: summarizeChecks(project),
     budget: budget.limits,
     approval: settings.approval,
@@ -126,9 +125,13 @@ export async function openParts(given: Given): Promise<SharedParts> {
       root: workspace.root,
       workflow,
       goal,
+      title: request.title ?? titleOf(request),
       backend: settings.backend,
       ...announced,
     });
+  }
+  for (const { problem } of atStart) {
+    if (problem) store.emit({ type: 'notice', level: 'warning', text: `A pin is left out: ${problem}` });
   }
   for (const leftOut of project.leftOut ?? []) {
     if (leftOut.isTests)
@@ -160,6 +163,13 @@ export async function openParts(given: Given): Promise<SharedParts> {
     const ms = Date.now() - since;
     if (ms >= SHORTEST_PROMPT_MS) store.emit({ type: 'waited', ms });
     return answer;
+  }
+
+  async function askForMachine(): Promise<boolean> {
+    const agreed = await offTheClock(host.consentToMachine?.() ?? Promise.resolve(true));
+    const next = 'to go on without one, choose another place for the checks to run';
+    if (!agreed) controller.abort(new RunEnded('cancelled', `No VM was created; ${next}.`));
+    return agreed;
   }
 
   const parts: SharedParts = {
@@ -225,9 +235,10 @@ export async function openParts(given: Given): Promise<SharedParts> {
       const emit = scoped(store.emit, { attempt });
       const backend: Backend = await openBackend({
         ...{ workspace, project, settings, env, emit, installFolder, minutes: caps.minutes },
+        isSpare: attempt !== undefined,
         runSetup: (line, stop) =>
           parts.commandsOn(backend, emit).plain({ name: 'setup', line, cwd: '.', env: {} }, workspace, stop),
-        consent: () => (consent ??= offTheClock(host.consentToMachine?.() ?? Promise.resolve(true))),
+        consent: () => (consent ??= askForMachine()),
       });
       backends.push(backend);
       return backend;
@@ -243,6 +254,11 @@ function describeLimits(project: Project, request: RunRequest): string {
   const writesTests = workflowFor(request).phases.some(({ edits }) => edits === 'tests');
   const first = `Protected${writesTests ? ', unless your task is to write them' : ''}: ${kinds}.`;
   return [first, ...surfaces.map((globs) => `Edit only within: ${globs}.`)].join(' ');
+}
+
+function titleOf({ workflow, only = [], checks = [] }: RunRequest): string | undefined {
+  const scope = [...only, ...checks];
+  return workflow === 'fix' && scope.length ? `Fix ${listOf(scope)}` : undefined;
 }
 
 /** Stop must not wait for a prompt of the host's that nobody answers. */

@@ -19,6 +19,8 @@ interface RestoreRequest {
   /** Only these files. */
   paths?: string[];
   force?: boolean;
+  /** Write the files exactly as they were at that checkpoint, whoever has changed them since. */
+  exactly?: boolean;
 }
 
 interface Restored {
@@ -57,7 +59,7 @@ export async function restoreRun(
 
 async function restore(
   recorder: Recorder,
-  { to, paths, force }: RestoreRequest,
+  { to, paths, force, exactly }: RestoreRequest,
   damage: Damage | undefined,
 ): Promise<Pick<Restored, 'checkpoint' | 'conflicts'>> {
   const { workspace, contents, state, earlier } = recorder;
@@ -77,7 +79,11 @@ async function restore(
   for (const [path, steps] of history) {
     if (wanted && !wanted.has(path)) continue;
     const now = await readAsSpelled(workspace, path);
-    files.set(path, { now, ...(await rewind(contents, steps, to, now)) });
+    const then = steps.findLast(({ number }) => number <= to);
+    const restored = exactly
+      ? { bytes: await contents.getOrNull(then ? then.after : steps[0]!.before), isClean: true }
+      : await rewind(contents, steps, to, now);
+    files.set(path, { now, ...restored });
   }
   // A file that was edited after its move takes those edits back to its old name.
   for (const [path, file] of files) {
@@ -98,5 +104,7 @@ async function restore(
   }
   if (!changes.length || (conflicts.length && !force)) return { checkpoint: null, conflicts };
   const summary = `Restore ${chosen ? `${listOf(chosen)} ` : ''}to ${to ? `checkpoint ${to}` : 'the start'}`;
-  return { checkpoint: await recorder.checkpoint(changes, { kind: 'restore', restoredTo: to, summary }), conflicts };
+  // Steps that were restored are passed over by later restores, which must be able to take an exact one back.
+  const restoredTo = exactly ? undefined : to;
+  return { checkpoint: await recorder.checkpoint(changes, { kind: 'restore', restoredTo, summary }), conflicts };
 }

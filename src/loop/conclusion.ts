@@ -12,6 +12,7 @@ import { type Case, verdict } from './verify/verdict';
 export interface ConclusionNeeds {
   person: Person;
   findings: Findings;
+  baseline: { size: number };
   /** Why the tests ran on build output from before these files changed, if they did. */
   staleBuildOutput(changedPaths: string[]): Promise<string | undefined>;
 }
@@ -83,6 +84,7 @@ export class Conclusion {
       .map(({ kind, message }) => ({ message: kind === 'review' ? `The second reader objects: ${message}` : message }));
     const ending = verdict({
       ...aim,
+      leftAlone: this.needs.baseline.size,
       checks,
       evidence,
       staleFiles,

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { TEST_KEY, waitFor } from '../support/cli';
-import { openEditor } from '../support/editor';
+import { PATIENCE_MS, openEditor } from '../support/editor';
 import { readText, writeFiles } from '../support/folders';
 import { scriptAnthropic } from '../support/scripted-anthropic';
 
@@ -12,6 +12,8 @@ export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control';
 const SETTINGS = {
   'files.autoSave': 'off',
   'editor.quickSuggestions': { other: 'off' },
+  // Spares each editor the start of a language server.
+  'files.associations': { '*.js': 'plaintext' },
   'git.enabled': false,
   'workbench.reduceMotion': 'on',
   'workbench.hover.delay': 600_000,
@@ -36,6 +38,15 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
   });
   const { page } = editor;
   const statusItem = page.locator('.statusbar-item[id$=fixUntilGreen]');
+  const threads = page.locator('.review-widget:visible');
+  /** Until it changes, the status bar is about the run before. */
+  const forgetStatus = () =>
+    statusItem.evaluateAll((items) => {
+      for (const item of items) {
+        item.dataset.old = '';
+        new MutationObserver(() => delete item.dataset.old).observe(item, { subtree: true, childList: true });
+      }
+    });
   const quickInput = page.locator('.quick-input-widget');
   const bench = {
     ...editor,
@@ -45,7 +56,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     remove: (file: string) => fs.rmSync(path.join(root, file)),
     exists: (file: string) => fs.existsSync(path.join(root, file)),
     statusItem,
-    threads: page.locator('.review-widget:visible'),
+    threads,
     terminal: page.locator('.xterm-rows:visible'),
 
     script(...steps) {
@@ -55,13 +66,22 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     run: (title: string) => editor.command(`Fix Until Green: ${title}`),
     async start(...steps) {
       bench.script(...steps);
+      await forgetStatus();
       await bench.run('Start');
     },
-    status: (text: string) => statusItem.getByText(text).waitFor(),
-    request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1]),
+    status: (text: string) => statusItem.and(page.locator(':not([data-old])')).getByText(text).waitFor(),
+    /** The box of the current change, once it takes decisions. */
+    async current(text: string) {
+      const box = threads.filter({ hasText: '▶' }).filter({ hasText: text });
+      await box.waitFor();
+      return box;
+    },
+    decide: async (text: string, name: string) => (await bench.current(text)).getByRole('button', { name }).click(),
+    dialog: (text: string) => page.locator('.monaco-dialog-box', { hasText: text }),
+    request: (serial: number) => waitFor(`request ${serial}`, () => model.requests[serial - 1], PATIENCE_MS),
     tab: (name: string) => page.locator('.tabs-container').getByRole('tab', { name }),
     notification: (text: string) => page.locator('.notification-toast', { hasText: text }),
-    clickInTitle: (name: string) => page.locator('.editor-actions').getByRole('button', { name }).click(),
+    clickInTitle: (name: string | RegExp) => page.locator('.editor-actions').getByRole('button', { name }).click(),
     answerDialog: (name: string) =>
       page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true }).click(),
 
@@ -105,14 +125,20 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
         console.log(`      The editor looked like this: ${picture}`);
         await page.keyboard.press('Escape');
       }
-      if (await statusItem.getByText(/Starting|Checking|Thinking|Review|Answer|input/).count()) {
-        await bench.run('Stop');
-        await bench.status('Stopped');
+      const busy = statusItem.getByText(/Starting|Checking|Thinking|Retrying|Review|Answer|input|Stopping/);
+      await editor.command('Fix Until Green: Stop', () => busy.count());
+      await busy.waitFor({ state: 'hidden' });
+      await bench.tab('Proposed').first().waitFor({ state: 'detached' });
+      const unsaved = page.locator('.tabs-container .tab.dirty');
+      for (let left = await unsaved.count(); left; left--) {
+        await unsaved.first().click();
+        await editor.command('View: Revert and Close Editor');
+        await waitFor('the tab to close', async () => (await unsaved.count()) < left);
       }
-      await waitFor('the review to close', async () => !(await bench.tab('Proposed').count()));
       if (await page.locator('.tabs-container .tab').count()) await editor.command('View: Close All Editors');
       if (await bench.notification('').count()) await editor.command('Notifications: Clear All Notifications');
       writeFiles(root, files);
+      await forgetStatus();
     },
 
     async close() {
@@ -121,4 +147,11 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     },
   };
   return bench;
+}
+
+/** A reply of the model that is held back until `release` is called. */
+export function held(step) {
+  let release;
+  const reply = new Promise((resolve) => (release = () => resolve(step)));
+  return { reply, release };
 }

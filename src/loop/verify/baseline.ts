@@ -60,6 +60,11 @@ export class Baseline {
     }
   }
 
+  /** How many failures were left alone at the start. */
+  get size(): number {
+    return [...this.byCheck.values()].reduce((sum, { leftAlone }) => sum + leftAlone.size, 0);
+  }
+
   async record(output: Output, leftAlone: readonly Failure[], workspace: Workspace): Promise<void> {
     if (!leftAlone.length) return;
     const { name, status, failures } = output.result;

@@ -14,6 +14,8 @@ export interface Case {
   blockers: readonly { message: string }[];
   /** How many failures the run set out to fix. */
   chosen: number;
+  /** How many it set out to leave alone. A fix may have taken some of those with it. */
+  leftAlone?: number;
   changedFiles: number;
   /** The second reader has read the work, and has nothing against it. */
   wasRead?: boolean;
@@ -47,8 +49,9 @@ export function verdict(facts: Case): RunEnded {
     ? `; the tests of ${listOf(uncounted)} could not be counted, so only the exit code vouches for them`
     : '';
   const baseline = countOf(evidence, 'baseline');
+  const fixed = chosen + Math.max(0, (facts.leftAlone ?? baseline) - baseline);
   if (baseline)
-    return new RunEnded('fixed', `${chosen} fixed, ${baseline} already failing, none new${caveat}.${vouching(facts)}`);
+    return new RunEnded('fixed', `${fixed} fixed, ${baseline} already failing, none new${caveat}.${vouching(facts)}`);
   const all = ['The check passes', 'Both checks pass'][checks.length - 1] ?? `All ${checks.length} checks pass`;
   const how = changedFiles ? `after changes to ${plural(changedFiles, 'file')}` : 'with nothing changed';
   return new RunEnded('green', `${all} ${how}${caveat}.${vouching(facts)}`);
