@@ -1,9 +1,9 @@
 import type { CommandIo, CommandResult } from './backend';
+import { unknownToWindows } from './unknown-command';
 
 const TAIL_LENGTH = 2000;
 const NOT_STARTED = /not found|No such file|Permission denied|cannot execute|bad interpreter|Exec format error/;
 const SIGNALLED = /Killed|Terminated|Abort|Segmentation fault|Bus error|Illegal instruction|Hangup|SIG[A-Z]{3,4}\b/;
-const UNKNOWN_TO_CMD = /is not recognized as an internal or external command/;
 const LAST_SIGNAL_CODE = 128 + 31;
 
 export function extendTail(tail: string, data: string): string {
@@ -19,7 +19,7 @@ export function resultOfExit(exitCode: number, tail: string, shell: 'sh' | 'cmd'
   const says = (words: RegExp): boolean => isShort || words.test(tail);
   if (exitCode === 0) return { status: 'passed', exitCode };
   if (shell === 'cmd') {
-    const unknown = exitCode === 9009 || (isShort && UNKNOWN_TO_CMD.test(tail));
+    const unknown = exitCode === 9009 || (isShort && unknownToWindows(tail) !== undefined);
     return { status: unknown ? 'could-not-start' : 'failed', exitCode };
   }
   if ((exitCode === 126 || exitCode === 127) && says(NOT_STARTED)) return { status: 'could-not-start', exitCode };

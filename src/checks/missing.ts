@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { unknownToWindows } from '../backends/unknown-command';
 import type { Workspace } from '../workspace/workspace';
 import { ancestors, type Places } from './places';
 
-const NO_COMMAND =
-  /([^\s:'"]+): (?:command )?not found|command not found: (\S+)|'([^']+)' is not recognized as an internal/;
+const NO_COMMAND = /([^\s:'"]+): (?:command )?not found|command not found: (\S+)/;
 const NO_NODE_PACKAGE =
   /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) ['"]?((?:@[\w.-]+\/)?\w[\w.-]*)/;
 const NO_PYTHON_MODULE = /No module named '(\w+)'/;
@@ -43,7 +43,7 @@ const PYTHON_INSTALLS = {
 };
 
 export async function missingCommand(output: string, cwd: string, workspace: Workspace): Promise<string | undefined> {
-  const command = NO_COMMAND.exec(output)?.slice(1).find(Boolean);
+  const command = unknownToWindows(output) ?? NO_COMMAND.exec(output)?.slice(1).find(Boolean);
   if (!command) return undefined;
   const ranFromScript = /^(?:> |\$ |yarn run )/m.test(output);
   if (ranFromScript && (await has(workspace, cwd, 'package.json')) && !(await has(workspace, cwd, 'node_modules'))) {

@@ -1,7 +1,28 @@
 import assert from 'node:assert/strict';
 import { extendTail, resultOfExit } from '../../../src/backends/exit-status';
+import { missingCommand } from '../../../src/checks/missing';
+import { openWorkspace } from '../../../src/workspace/disk';
+import { makeFolder } from '../../support/folders';
 
 const LONG = '  1) a failing test\n'.repeat(200);
+
+describe('a program that Windows cannot find', () => {
+  for (const [language, output] of Object.entries({
+    German: 'Der Befehl "jest" ist entweder falsch geschrieben oder\r\nkonnte nicht gefunden werden.',
+    French: "'jest' n\u2019est pas reconnu en tant que commande interne\r\nou externe",
+    Spanish: '"jest" no se reconoce como un comando interno o externo,',
+    'Italian, in an old code page': '"jest" non \ufffd riconosciuto come comando interno o esterno,',
+    Russian: '"jest" не является внутренней или внешней\r\nкомандой',
+    Japanese: "'jest' は、内部コマンドまたは外部コマンド、",
+    PowerShell: '\x1b[91m    + CategoryInfo : ObjectNotFound: (jest:String) [], CommandNotFoundException',
+    'PowerShell 7': "jest: \x1b[31;1mThe term 'jest' is not recognized as a name of a cmdlet",
+  })) {
+    it(`is named in ${language}`, async () => {
+      assert.equal(resultOfExit(1, output, 'cmd').status, 'could-not-start');
+      assert.match(await missingCommand(output, '.', await openWorkspace(makeFolder())), /^`jest` was not found/);
+    });
+  }
+});
 
 describe('reading an exit code', () => {
   for (const [what, code, output, shell, status] of [
