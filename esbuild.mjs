@@ -65,6 +65,7 @@ const bundles = [
   },
   { ...ours, ...from("module.exports = require('./src/editor/app');"), outfile: 'dist/app.cjs' },
   { ...commonJs, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/cli.js' },
+  { ...commonJs, entryPoints: ['src/backends/local/windows-host.ts'], outfile: 'dist/windows-host.js' },
   { ...ours, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs' },
   ...Object.entries(HEAVY_LIBRARIES).map(([name, paths]) => ({
     ...commonJs,

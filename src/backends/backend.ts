@@ -4,6 +4,9 @@ import type { CheckStatus } from '../events/checks';
 import type { BackendName, Emit } from '../events/events';
 import type { Workspace } from '../workspace/workspace';
 
+/** The size of a command's terminal at its start. Wide, because runners cut their messages to fit. */
+export const WINDOW = { cols: 160, rows: 40 } as const;
+
 export interface Command {
   /** A line for `sh`, or for `cmd` on a Windows machine. */
   line: string;

@@ -18,7 +18,7 @@ export async function openBackend(options: BackendOptions): Promise<Backend> {
 async function openChosen(options: BackendOptions): Promise<Backend> {
   switch (options.settings.backend) {
     case 'local':
-      return openLocal(options.workspace, options.env);
+      return openLocal(options.workspace, options.env, options.installFolder);
     case 'sandbox':
       return (await import('./sandbox/sandbox')).openSandbox(options);
     case 'gibil':

@@ -9,6 +9,15 @@ export function markingScript(tag: string): string {
   return `trap : INT QUIT TERM; "$@"; code=$?; printf '\\036${tag}%03d' $code && kill -s STOP $$; exit $code`;
 }
 
+/**
+ * The same without a pty. `cat` puts both streams into one real pipe, in their order: Node's own are sockets, which
+ * `>/dev/stderr` cannot open. It ends with the last process that writes.
+ */
+export function pipingScript(tag: string): string {
+  const marked = `trap : INT QUIT TERM; "$@"; printf '\\036${tag}%03d' $?`;
+  return `trap : INT QUIT TERM; { ${marked}; } 2>&1 | { trap '' INT QUIT TERM; exec cat; }`;
+}
+
 /** Separates output from the marker, which may arrive in pieces. */
 export class EndMarker {
   exitCode: number | undefined;

@@ -23,8 +23,6 @@ let janitor: Socket | undefined;
 
 /** Has the job killed if our process dies before the returned function is called. */
 export function killIfWeDie(job: Job): () => void {
-  // Windows ends the programs of a pseudoconsole when its owner goes.
-  if (process.platform === 'win32') return () => undefined;
   jobs.add(job);
   report();
   return () => {

@@ -6,11 +6,11 @@ import type { Backend } from '../backend';
 import { commandEnvironment } from '../environment';
 import { missingFolder } from '../exit-status';
 import { uncached } from '../uncached';
+import { runCommand } from './command';
 import { localFiles } from './files';
-import { runInPty } from './pty';
 
 /** Commands run on this machine, in the user's own files and with the user's rights. */
-export function openLocal(workspace: Workspace, env: NodeJS.ProcessEnv): Backend {
+export function openLocal(workspace: Workspace, env: NodeJS.ProcessEnv, installFolder: string): Backend {
   return {
     name: 'local',
     shell: LOCAL_SHELL,
@@ -21,7 +21,8 @@ export function openLocal(workspace: Workspace, env: NodeJS.ProcessEnv): Backend
     async run({ line, cwd, env: own, timeoutMs }, io) {
       const folder = join(workspace.root, cwd);
       if (!isFolder(folder)) return missingFolder(cwd, io);
-      return runInPty({ run: line, folder, env: uncached(commandEnvironment(env, own)), timeoutMs }, io);
+      const variables = uncached(commandEnvironment(env, own));
+      return runCommand({ run: line, folder, env: variables, timeoutMs, installFolder }, io);
     },
     dispose: () => Promise.resolve(),
   };

@@ -23,12 +23,8 @@ const GRACE_MS = 1500;
 const GIVE_UP_MS = 5000;
 const run = promisify(execFile);
 
-/** Ends all that a job started, politely and then by force. The leader is left for the caller, except on Windows. */
+/** Ends all that a job started, politely and then by force. The leader is left for the caller. */
 export async function endProcesses(job: Job): Promise<void> {
-  if (process.platform === 'win32') {
-    await run('taskkill', ['/pid', String(job.leader), '/t', '/f'], { windowsHide: true }).catch(() => undefined);
-    return;
-  }
   const started = Date.now();
   let known = new Set<number>();
   for (let pause = 5; Date.now() - started < GIVE_UP_MS; pause = Math.min(pause * 2, 100)) {

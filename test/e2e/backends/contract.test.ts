@@ -15,8 +15,8 @@ const BINARY = randomBytes(120_000);
 const ODD_NAME = `it's a "$name" *\u00e9\u{1f642}.bin`;
 const LONG_NAME = `${'deep/'.repeat(30)}${'n'.repeat(120)}.txt`;
 
-for (const name of ['local', 'sandbox', 'gibil']) {
-  describe(`the ${name} backend keeps the contract`, function () {
+for (const [name, overPipes] of [['local'], ['local', true], ['sandbox'], ['gibil']]) {
+  describe(`the ${name} backend keeps the contract${overPipes ? ' over pipes' : ''}`, function () {
     if (name === 'sandbox') requires(...SANDBOX_NEEDS);
     if (name === 'gibil' && !IS_LIVE) requires(STAND_IN_NEEDS);
     if (IS_LIVE) this.timeout(15 * 60_000);
@@ -39,6 +39,7 @@ for (const name of ['local', 'sandbox', 'gibil']) {
           ELECTRON_RUN_AS_NODE: '1',
           NODE_TEST_CONTEXT: 'child',
           PAGER: 'less',
+          FIX_UNTIL_GREEN_PTY: overPipes && 'off',
         },
       });
       ({ run, backend } = subject);
@@ -86,7 +87,7 @@ for (const name of ['local', 'sandbox', 'gibil']) {
 
     it('runs unattended, in colour at the terminal but not in a pipe', async () => {
       const { output } = await run(`echo "$CI $PAGER $GIT_PAGER"; node -p 1; node -p 2 | cat`);
-      assert.equal(output, 'true cat cat\n\x1b[33m1\x1b[39m\n2\n');
+      assert.equal(output, `true cat cat\n${overPipes ? '1' : '\x1b[33m1\x1b[39m'}\n2\n`);
     });
 
     it("lets a command's own variables win", async () => {
@@ -107,7 +108,12 @@ for (const name of ['local', 'sandbox', 'gibil']) {
       assert.doesNotMatch(output, /sk-ant|forge-token|ELECTRON_RUN_AS_NODE|NODE_TEST_CONTEXT/);
     });
 
-    it('takes typed input and a new window size', async () => {
+    it('keeps the order of both streams, under any of their names', async () => {
+      assert.equal((await run('echo 1; echo 2 >&2; echo 3 >/dev/stdout; echo 4 >/dev/stderr')).output, '1\n2\n3\n4\n');
+    });
+
+    it(overPipes ? 'gives a command an empty input' : 'takes typed input and a new window size', async () => {
+      if (overPipes) return assert.equal((await run('read name || echo nothing')).output, 'nothing\n');
       let terminal;
       const { output } = await run('printf "Name? "; read name; echo "Hello $name"; stty size', {
         onTerminal: (given) => (terminal = given),

@@ -5,6 +5,8 @@ import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { waitFor } from '../../support/cli';
 import { PROJECT_ROOT, makeFolder, readText, writeFiles } from '../../support/folders';
+import { shop } from '../../support/shop';
+import { site } from '../../unit/checks/support';
 import { disposeAll, open, whenPrinted } from './harness';
 
 const isRunning = (pid) => /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout);
@@ -103,9 +105,39 @@ describe('the local backend', () => {
     await waitFor('both children to end', () => !pids().some(isRunning));
   });
 
-  it('says so when node-pty cannot load', () => {
-    const cwd = hostProgram({ withPty: false });
-    const { stdout } = spawnSync(process.execPath, ['host.mjs', 'true'], { cwd, encoding: 'utf8' });
-    assert.match(stdout, /^UserError: .*node-pty did not load.*Reinstall/);
+  const ON_MUSL = `
+    const fs = require('node:fs');
+    const read = fs.readFileSync;
+    fs.readFileSync = (file, ...rest) => (file === '/proc/self/maps' ? '7f r-xp /lib/ld-musl-x86_64.so.1' : read(file, ...rest));
+    require('node:module').syncBuiltinESMExports();`;
+  for (const [where, withPty, preload, exitCode] of [
+    ['a pty where there is one', true, '', 5],
+    ['pipes where node-pty cannot load', false, '', 6],
+    ...(process.platform === 'linux' ? [['pipes on musl, where node-pty would crash', true, ON_MUSL, 6]] : []),
+  ]) {
+    it(`uses ${where}`, () => {
+      const cwd = hostProgram({ withPty });
+      writeFiles(cwd, { 'preload.cjs': preload });
+      const words = ['--require=./preload.cjs', 'host.mjs', 'test -t 1 && exit 5; exit 6'];
+      const { stdout } = spawnSync(process.execPath, words, { cwd, encoding: 'utf8' });
+      assert.equal(stdout, `{ status: 'failed', exitCode: ${exitCode} }\n`);
+    });
+  }
+
+  it('tells over pipes, too, a killed group from a script that signals its own', async () => {
+    const { run } = await open('local', { env: { FIX_UNTIL_GREEN_PTY: 'off' } });
+    assert.equal((await run('kill -KILL 0')).status, 'killed');
+    assert.equal((await run('trap : TERM; sleep 900 & kill 0; exit 0')).status, 'passed');
+  });
+
+  it('gives the same verdict, counts and failures over pipes', async () => {
+    const results = [];
+    for (const FIX_UNTIL_GREEN_PTY of ['', 'off']) {
+      const { run } = await site(shop);
+      const { status, tests, failures } = await run({ command: 'npm test', env: { FIX_UNTIL_GREEN_PTY } });
+      results.push({ status, tests, failures: failures.map(({ name, file, line }) => ({ name, file, line })) });
+    }
+    assert.deepEqual(results[0].tests, { passed: 1, failed: 1, skipped: 0 });
+    assert.deepEqual(results[1], results[0]);
   });
 });

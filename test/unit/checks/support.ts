@@ -18,7 +18,7 @@ export async function site(files = {}) {
   const seen = { log: '', prompts: [], terminal: undefined };
   const execution = {
     workspace,
-    backend: await openLocal(workspace, process.env),
+    backend: await openLocal(workspace, process.env, path.join(PROJECT_ROOT, 'dist')),
     mask: await createMask(workspace, { exclude: [], env: {} }),
     signal: new AbortController().signal,
     timeoutMs: 100_000,
