@@ -8,7 +8,7 @@ import { commandEnvironment, withoutCredentials } from '../environment';
 import { missingFolder } from '../exit-status';
 import { isFolder, openLocal } from '../local/local';
 import { JOB_VARIABLE } from '../local/processes';
-import { runInPty } from '../local/pty';
+import { runCommand } from '../local/command';
 import { uncached } from '../uncached';
 import type { SandboxRequest } from './request';
 import { expectPlaceholders, sandboxRules } from './rules';
@@ -58,7 +58,7 @@ export function openSandbox(options: BackendOptions): Backend {
   }
 
   return {
-    ...openLocal(workspace, env),
+    ...openLocal(workspace, env, options.installFolder),
     name: 'sandbox',
     sync: (_, signal) => start(signal),
     async run(command, io) {
@@ -115,7 +115,7 @@ async function runSandboxed(
   await writeFile(requestFile, JSON.stringify(request));
   await writeFile(request.problemFile, '');
   const removePlaceholders = expectPlaceholders(options);
-  const result = await runInPty(
+  const result = await runCommand(
     {
       run: [process.execPath, join(installFolder, 'sandbox.mjs'), requestFile],
       folder: workspace.root,
@@ -127,6 +127,7 @@ async function runSandboxed(
         JAVA_TOOL_OPTIONS: `${options.env.JAVA_TOOL_OPTIONS ?? ''} -Djava.io.tmpdir="${temporary}"`.trim(),
       },
       timeoutMs: command.timeoutMs,
+      installFolder,
     },
     io,
   ).finally(removePlaceholders);
