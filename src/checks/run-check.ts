@@ -9,6 +9,7 @@ import { ParsedOutput } from './findings';
 import { Excerpt } from './output/excerpt';
 import { framesOf } from './output/frames';
 import { PlainOutput } from './output/plain-output';
+import { ScrollingView } from './output/scrolling-view';
 import { PackageOutputs } from './packages';
 import { Places } from './places';
 import { ranToEnd } from './ran-to-end';
@@ -127,6 +128,7 @@ async function execute(
       },
     });
   let output = read();
+  const view = execution.backend.shell === 'cmd' ? new ScrollingView() : undefined;
   try {
     const result = await execution.backend.run(
       { line, cwd, env, timeoutMs: execution.timeoutMs },
@@ -134,7 +136,7 @@ async function execute(
         signal: execution.signal,
         onTerminal: (terminal) => execution.onTerminal?.(terminal),
         onOutput(data) {
-          execution.onOutput(data);
+          execution.onOutput(view?.write(data) ?? data);
           output.write(data);
         },
         onRestart() {
