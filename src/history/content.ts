@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError } from '../events/errors';
+import { whenFree } from '../workspace/busy-files';
 import { sha256 } from '../workspace/hash';
 import { nullIfMissing } from '../workspace/paths';
 import { PRIVATE_FILE, makePrivateFolder, storageError } from './home';
@@ -26,7 +27,7 @@ export class Contents {
     try {
       await makePrivateFolder(this.folder);
       await fs.writeFile(partial, bytes, { mode: PRIVATE_FILE, flush: true });
-      await fs.rename(partial, file);
+      await whenFree(() => fs.rename(partial, file));
     } catch (error) {
       await fs.unlink(partial).catch(() => {});
       throw storageError(this.folder, error);

@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { UserError, codeOf, messageOf } from '../events/errors';
-import { reversed, type FileChange } from '../patch/change';
+import { reversed, sameBytes, type FileChange } from '../patch/change';
+import { whenFree } from './busy-files';
 import { sha256 } from './hash';
 import { nullIfMissing } from './paths';
 
@@ -102,7 +103,12 @@ async function stage(root: string, change: FileChange): Promise<void> {
 
 async function commit(root: string, change: FileChange): Promise<void> {
   const target = path.join(root, change.path);
-  await (change.after ? fs.rename(stagedPath(root, change.path), target) : fs.unlink(target));
+  await whenFree(async (isRetry) => {
+    // The program that held the file may have been saving it.
+    if (isRetry && !sameBytes(await fs.readFile(target).catch(nullIfMissing), change.before))
+      throw new Error('another program changed it meanwhile');
+    await (change.after ? fs.rename(stagedPath(root, change.path), target) : fs.unlink(target));
+  });
 }
 
 /** Gives the paths that could not be put back. */

@@ -4,12 +4,12 @@ import { UserError } from '../events/errors';
 import { combine, type FileChange } from '../patch/change';
 import { causeOf, writeAll } from './atomic-write';
 import { findFiles, listFiles } from './listing';
-import { isMissing, nullIfMissing, resolveInside } from './paths';
+import { isMissing, nullIfMissing, realRoot, resolveInside } from './paths';
 import type { FileInfo, Workspace } from './workspace';
 import { checkWritable } from './writable';
 
 export async function openWorkspace(root: string): Promise<Workspace> {
-  const real = await fs.realpath(root).catch(nullIfMissing);
+  const real = await realRoot(root).catch(nullIfMissing);
   if (!real || !(await fs.stat(real)).isDirectory()) {
     throw new UserError(`${root} is not a folder. Choose the folder of your project.`);
   }

@@ -6,6 +6,11 @@ const MOST_LINKS = 40;
 /** Device names, alternate data streams, and names that Windows would shorten to another file's. */
 const UNSAFE_ON_WINDOWS = /(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.[^/]*)?(?:\/|$)|[:<>"|?*]|[^./][. ]+(?:\/|$)/i;
 
+/** The folder's real path, but still on its drive letter if that is mapped to a network share, in which cmd cannot run. */
+export async function realRoot(folder: string): Promise<string> {
+  return onDriveOf(path.resolve(folder), await fs.realpath(folder));
+}
+
 /** Where `given` really leads, relative to `root` (which is `.`). Throws a `UserError` if that is outside. */
 export async function resolveInside(root: string, given: string): Promise<string> {
   const slashed = given.replaceAll('\\', '/');
@@ -19,7 +24,7 @@ export async function resolveInside(root: string, given: string): Promise<string
   const real = await realPath(path.resolve(root, slashed), 0).catch(() => {
     throw invalid();
   });
-  const relative = path.relative(root, real);
+  const relative = path.relative(root, await onDriveOf(root, real));
   if (leavesRoot(relative)) throw outside();
   const result = relative.replaceAll(path.sep, '/');
   if (process.platform === 'win32' && UNSAFE_ON_WINDOWS.test(result)) throw invalid();
@@ -40,6 +45,13 @@ export function isMissing(error: unknown): boolean {
 export function nullIfMissing(error: unknown): null {
   if (isMissing(error)) return null;
   throw error;
+}
+
+async function onDriveOf(place: string, real: string): Promise<string> {
+  if (!real.startsWith('\\\\') || !/^[a-z]:/i.test(place)) return real;
+  const drive = path.parse(place).root.toUpperCase();
+  const relative = path.relative(await fs.realpath(drive), real);
+  return leavesRoot(relative) ? real : path.join(drive, relative);
 }
 
 function leavesRoot(relative: string): boolean {

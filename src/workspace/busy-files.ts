@@ -1,0 +1,18 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../events/errors';
+
+const REFUSALS = ['EPERM', 'EACCES', 'EBUSY'];
+const PATIENCE_MS = 5000;
+
+/** Windows refuses to replace or delete a file while a virus scanner or an indexer reads it, which is soon over. */
+export async function whenFree(change: (isRetry: boolean) => Promise<void>): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await change(tries > 1);
+    } catch (error) {
+      if (process.platform !== 'win32' || !REFUSALS.includes(codeOf(error) ?? '') || Date.now() > deadline) throw error;
+      await sleep(Math.min(tries * 10, 100));
+    }
+  }
+}
