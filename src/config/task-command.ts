@@ -1,13 +1,15 @@
 import os from 'node:os';
 import path from 'node:path';
 import { isModelKeyVariable } from '../workspace/secrets';
-import { LOCAL_SHELL, quote } from './shell';
 import { EditorOnlyError, type Task, type TaskWord } from './task-file';
+import { LOCAL_DIALECT, type TaskShell, asArgument, byName, dialectOf, needsShell } from './task-shell';
 
 export interface TaskVariables {
   label: string;
   root: string;
   env: NodeJS.ProcessEnv;
+  /** The shell of a task that names none. */
+  shell: TaskShell;
   /** The editor's value for a name such as `config:python.defaultInterpreterPath`. */
   fromEditor(name: string): string | undefined;
 }
@@ -45,22 +47,25 @@ export function taskCommand(
   const moves = /\b(cd|pushd)\b/.test(JSON.stringify([command, args]));
   const root = moves ? variables.root : path.relative(cwd, variables.root) || '.';
 
+  const isShell = type === 'shell';
+  const named = isShell ? options?.shell?.executable : undefined;
+  const shell = named ? { ...options?.shell, executable: named } : { ...variables.shell, ...options?.shell };
+  const dialect = isShell ? dialectOf(shell) : LOCAL_DIALECT;
+
   // The shell looks up `${env:…}`, so that a secret's value is not written into the command.
   const render = (text: string, quoting: (part: string) => string, reference: (name: string) => string): string =>
     text
       .split(/\$\{env:(\w+)\}/)
       .map((part, index) => (index % 2 ? reference(part) : part && quoting(expand(part, variables, root))))
       .join('');
-  const reference = (name: string): string => (LOCAL_SHELL === 'sh' ? `\${${name}}` : `%${name}%`);
-  const raw = (text: string): string => render(text, (part) => part, reference);
-  const quoted = (text: string): string =>
-    render(
-      text,
-      (part) => quote(part, LOCAL_SHELL),
-      (name) => `"${reference(name)}"`,
-    ) || quote('', LOCAL_SHELL);
+  const raw = (text: string): string => render(text, (part) => part, dialect.reference);
+  const quoted = (text: string, way = dialect): string => {
+    // PowerShell does not join quoted pieces into one word.
+    if (way.name === 'powershell' && text.includes('${env:'))
+      return `"${render(text, (part) => part.replace(/[`$"\u201c-\u201e]/g, '`$&'), way.reference)}"`;
+    return render(text, way.quote, (name) => `"${way.reference(name)}"`) || way.quote('');
+  };
 
-  const isShell = type === 'shell';
   const toText = (word: TaskWord | string[]): string => {
     if (Array.isArray(word)) return toText(word.join(' '));
     if (typeof word !== 'string') {
@@ -72,16 +77,19 @@ export function taskCommand(
     return isShell && plain && (!/\s/.test(plain) || /^(["']).*\1$/.test(plain)) ? plain : quoted(word);
   };
   // Without arguments, a shell task's command is a whole line.
-  const first = isShell && typeof command === 'string' && !args.length ? raw(command) : toText(command);
-  const line = [first, ...args.map(toText)].join(' ');
-  const withValues = line.replace(/\$\{(\w+)\}|%(\w+)%/g, (_, sh?: string, cmd?: string) => {
+  const isWholeLine = isShell && typeof command === 'string' && !args.length;
+  const words = [isWholeLine ? raw(command) : toText(command), ...args.map(toText)].join(' ');
+  const withValues = words.replace(/\$\{(?:env:)?(\w+)\}|%(\w+)%/g, (_, sh?: string, cmd?: string) => {
     const name = sh ?? cmd ?? '';
     return options?.env?.[name] ?? variables.env[name] ?? '';
   });
   // A shell passes a line that is empty or only a comment.
   if (!/^[\s'"]*[^\s'"#]/m.test(withValues)) return '';
-  const shell = isShell ? options?.shell : undefined;
-  if (!shell?.executable) return line;
-  const flags = shell.args ?? [/cmd(\.exe)?$/i.test(shell.executable) ? '/c' : '-c'];
-  return [...[shell.executable, ...flags].map(quoted), quote(line, LOCAL_SHELL)].join(' ');
+  // PowerShell would print a quoted program's name, and pass.
+  const line = dialect.name === 'powershell' && !isWholeLine && /^['"]/.test(words) ? `& ${words}` : words;
+  if (!isShell || (!named && !shell.args?.length && !needsShell(line, shell))) return line;
+  const own = shell.args ?? [];
+  const flags = named && shell.args ? own : [...own, ...dialect.flags.filter((flag) => !own.includes(flag))];
+  const start = [named ?? byName(shell.executable, variables.env), ...flags];
+  return [...start.map((word) => quoted(word, LOCAL_DIALECT)), asArgument(line, shell)].join(' ');
 }

@@ -5,11 +5,14 @@ import { packageManagerOf, readManifest, scriptCommand } from './npm';
 import { LOCAL_SHELL, quote } from './shell';
 import { type TaskVariables, expand, taskCommand } from './task-command';
 import { EditorOnlyError, TASKS_FILE, type Task, listTasks, npmLabel } from './task-file';
+import { type TaskShell, usualShell } from './task-shell';
 import { nearest } from './validate';
 
 /** What only the editor knows: the tasks of providers, and variables such as `config:name`. */
 export interface TaskSource {
-  provided(label: string): Promise<{ command: string; cwd?: string; env?: Record<string, string> } | undefined>;
+  provided(label: string): Promise<Pick<Task, 'type' | 'command' | 'args' | 'options'> | undefined>;
+  /** The shell that the editor's settings give to tasks. */
+  shell?(): TaskShell | undefined;
   /** `name` is what stands between `${` and `}`. */
   variable(name: string): string | undefined;
 }
@@ -30,6 +33,7 @@ export async function resolveTask(
 ): Promise<Step> {
   const listed = await listTasks(root.workspace);
   const done = new Set<string>();
+  const shell = source?.shell?.() ?? usualShell(env);
 
   async function stepsOf(label: string, chain: string[]): Promise<Step[]> {
     if (chain.includes(label))
@@ -52,8 +56,10 @@ export async function resolveTask(
     const isCompound = !task.command && task.dependsOn && ['shell', 'process', undefined].includes(task.type);
     if (isCompound) return steps;
 
-    const variables = { label, root: root.workspace.root, env, fromEditor: (name: string) => source?.variable(name) };
-    const own = (await ownStep(task, root, variables)) ?? (await providedStep(root, variables, source));
+    const fromEditor = (name: string): string | undefined => source?.variable(name);
+    const variables = { label, root: root.workspace.root, env, shell, fromEditor };
+    const own =
+      (await ownStep(task, root, variables)) ?? (await ownStep((await source?.provided(label)) ?? {}, root, variables));
     if (own && !own.command) throw runsNothing(label);
     if (own) return [...steps, own];
     const labels = listed.map(({ label }) => label);
@@ -75,16 +81,6 @@ async function ownStep(task: Task, root: Folder, variables: TaskVariables): Prom
   if (runsItself) return { command: taskCommand(task, path.join(variables.root, cwd), variables), cwd, env };
   if (!task.script || !(await readManifest(root.at(cwd)))?.scripts.has(task.script)) return undefined;
   return { command: scriptCommand(await packageManagerOf(root.at(cwd)), task.script), cwd, env };
-}
-
-async function providedStep(root: Folder, variables: TaskVariables, source?: TaskSource): Promise<Step | undefined> {
-  const task = await source?.provided(variables.label);
-  if (!task) return undefined;
-  const cwd = await folderOf(task.cwd, root, variables);
-  // The line arrives quoted, and sh looks up no variable between single quotes.
-  const line = task.command.replace(/'[^']*'/g, (word) => word.replace(/\$\{env:\w+\}/g, `'"$&"'`));
-  const command = taskCommand({ type: 'shell', command: line }, path.join(variables.root, cwd), variables);
-  return { command, cwd, env: expandAll(task.env, variables) };
 }
 
 async function folderOf(typed: string | undefined, root: Folder, variables: TaskVariables): Promise<string> {

@@ -107,7 +107,9 @@ describe('a check that names a task', () => {
   it('asks the editor for the rest', async () => {
     const tasks = {
       provided: async (label) =>
-        label === 'rust: test' ? { command: '${config:cargo} test', cwd: '${workspaceFolder}' } : undefined,
+        label === 'rust: test'
+          ? { command: '${config:cargo} test', type: 'shell', options: { cwd: '${workspaceFolder}' } }
+          : undefined,
       variable: (name) => ({ 'config:cargo': 'cargo' })[name],
     };
     const check = await resolve('rust: test', {}, { tasks });
@@ -115,7 +117,8 @@ describe('a check that names a task', () => {
   });
 
   it("fills in a variable inside a provider's quoted argument", async () => {
-    const tasks = { provided: async () => ({ command: "echo 'mode=${env:MODE}!'" }), variable: () => undefined };
+    const provided = async () => ({ type: 'shell', command: 'echo', args: [{ value: 'mode=${env:MODE}!' }] });
+    const tasks = { provided, variable: () => undefined };
     assert.equal((await resolve('t', {}, { tasks })).run({ MODE: 'a  b' }), 'mode=a  b!\n');
   });
 
@@ -131,6 +134,36 @@ describe('a check that names a task', () => {
   ];
   for (const [label, tasks, message] of problems)
     it(`says: ${message.source.replaceAll('\\', '')}`, () => assert.rejects(resolve(label, tasksFile(tasks)), message));
+});
+
+describe('the shell of a task that names none', () => {
+  const inShell = (SHELL, task) => resolve('t', tasksFile([task]), { env: { SHELL, PATH: '/usr/bin:/bin' } });
+
+  it("is the user's own, where the line needs it", async () => {
+    const check = await inShell('/bin/bash', shell('t', '[[ a == a ]] && echo {1..3}'));
+    assert.match(check.command, /^bash -c /);
+    assert.equal(check.run(), '1 2 3\n');
+    for (const line of ['source env.sh && pytest', 'mocha test/**/*.js', 'a &> log', 'set -o pipefail; a | b'])
+      assert.match((await inShell('/opt/zsh', shell('t', line))).command, /^\/opt\/zsh -c /, line);
+  });
+
+  it('is left out of a line that means the same in sh, which can then be narrowed', async () => {
+    const check = await inShell('/bin/zsh', shell('t', 'npx vitest run'));
+    assert.deepEqual([check.command, check.focus], ['npx vitest run', 'npx vitest run {tests}']);
+  });
+
+  it("is that of the editor's settings, with its arguments", async () => {
+    const tasks = { shell: () => ({ executable: 'bash', args: ['-e'] }), variable: () => undefined };
+    const check = await resolve('t', tasksFile([shell('t', 'false; true')]), { tasks });
+    assert.throws(check.run, { status: 1 });
+  });
+
+  it('gets words quoted in its own way, if it is PowerShell', async () => {
+    const args = ['a b', { value: "it's" }, { value: 'x ${env:MODE} $y' }];
+    const { command } = await inShell('/opt/pwsh', shell('t', './my tool', { args }));
+    const line = execSync(command.replace('/opt/pwsh -Command', 'printf %s'), { encoding: 'utf8' });
+    assert.equal(line, `& './my tool' 'a b' 'it''s' "x \${env:MODE} \`$y"`);
+  });
 });
 
 describe('the default test task', () => {
