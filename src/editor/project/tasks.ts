@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { quote } from '../../config/shell';
+import type { Task } from '../../config/task-file';
 import type { TaskSource } from '../../config/tasks';
 
-const SHELL = process.platform === 'win32' ? 'cmd' : 'sh';
+const PLATFORM = process.platform === 'win32' ? 'windows' : process.platform === 'darwin' ? 'osx' : 'linux';
 
 /** What only the editor knows about tasks: those of providers such as npm, and the values of its settings. */
 export function editorTasks(folder: vscode.WorkspaceFolder): TaskSource {
@@ -12,7 +12,14 @@ export function editorTasks(folder: vscode.WorkspaceFolder): TaskSource {
       const tasks = await (fetched ??= vscode.tasks.fetchTasks());
       const execution = tasks.find((task) => belongsTo(task, folder) && hasLabel(task, label))?.execution;
       if (!(execution instanceof vscode.ShellExecution || execution instanceof vscode.ProcessExecution)) return;
-      return { command: commandLine(execution), cwd: execution.options?.cwd, env: execution.options?.env };
+      return toTask(execution);
+    },
+    shell() {
+      const profile = vscode.workspace
+        .getConfiguration('terminal.integrated.automationProfile')
+        .get<{ path?: unknown; args?: string | string[] } | null>(PLATFORM);
+      if (typeof profile?.path === 'string') return { executable: profile.path, args: [profile.args ?? []].flat() };
+      return vscode.env.shell ? { executable: vscode.env.shell } : undefined;
     },
     variable(name) {
       if (!name.startsWith('config:')) return undefined;
@@ -30,11 +37,15 @@ function hasLabel({ source, name }: vscode.Task, label: string): boolean {
   return label === name || label === `${source}: ${name}`;
 }
 
-function commandLine(execution: vscode.ShellExecution | vscode.ProcessExecution): string {
-  if (execution instanceof vscode.ProcessExecution) return quoted([execution.process, ...execution.args]);
-  return execution.commandLine ?? quoted([execution.command ?? '', ...(execution.args ?? [])]);
-}
-
-function quoted(words: (string | vscode.ShellQuotedString)[]): string {
-  return words.map((word) => quote(typeof word === 'string' ? word : word.value, SHELL)).join(' ');
+function toTask(execution: vscode.ShellExecution | vscode.ProcessExecution): Task {
+  const { cwd, env } = execution.options ?? {};
+  if (execution instanceof vscode.ProcessExecution)
+    return { type: 'process', command: execution.process, args: execution.args, options: { cwd, env } };
+  const { executable, shellArgs } = execution.options ?? {};
+  const options = { cwd, env, ...(executable && { shell: { executable, args: shellArgs } }) };
+  if (execution.commandLine) return { type: 'shell', command: execution.commandLine, options };
+  const [command, ...args] = [execution.command ?? '', ...(execution.args ?? [])].map((word) => ({
+    value: typeof word === 'string' ? word : word.value,
+  }));
+  return { type: 'shell', command, args, options };
 }
