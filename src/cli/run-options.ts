@@ -83,7 +83,15 @@ export function addRepairOptions(command: Command): Command {
     .option('--max-minutes <n>', 'most minutes of work, not counting waits for you (default: 30)', amount)
     .option('--max-cost <usd>', 'most to spend on the model (default: 2)', amount)
     .option('--model <id>', 'the model to ask')
-    .addOption(new Option('--provider <name>', 'whose API to use').choices(['anthropic', 'openai']))
+    .addOption(
+      new Option('--provider <name>', 'whose API to use').choices([
+        'anthropic',
+        'openai',
+        'bedrock',
+        'vertex',
+        'foundry',
+      ]),
+    )
     .option('--endpoint <url>', "the API's address, such as a local Ollama's")
     .option('--review', 'have a second model read the final diff');
 }

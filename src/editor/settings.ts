@@ -7,6 +7,7 @@ const KEYS = [
   'provider',
   'model',
   'endpoint',
+  'anthropicWorkspace',
   'prices',
   'approval',
   'backend',

@@ -19,7 +19,7 @@ export type Outcome =
 
 export type WorkflowName = 'fix' | 'feature' | 'update-tests' | 'refactor' | 'add-tests';
 export type BackendName = 'local' | 'sandbox' | 'gibil';
-export type ProviderName = 'anthropic' | 'openai' | 'vscode';
+export type ProviderName = 'anthropic' | 'openai' | 'bedrock' | 'vertex' | 'foundry' | 'vscode';
 export type ApprovalMode = 'ask' | 'auto';
 
 export interface Budget {

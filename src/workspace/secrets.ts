@@ -16,7 +16,7 @@ const NOT_SECRET =
 
 /** Whether a variable holds a model's key, which no check and no git command is given. */
 export function isModelKeyVariable(name: string): boolean {
-  return /^(?:(?:ANTHROPIC|OPENAI)_(?:API_KEY|ADMIN_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|FIX_UNTIL_GREEN_\w*KEY)$/i.test(
+  return /^(?:(?:ANTHROPIC|OPENAI)_(?:API_KEY|ADMIN_KEY|AUTH_TOKEN|CUSTOM_HEADERS|FOUNDRY_API_KEY)|AWS_BEARER_TOKEN_BEDROCK|FIX_UNTIL_GREEN_\w*KEY)$/i.test(
     name,
   );
 }
