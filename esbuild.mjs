@@ -13,7 +13,9 @@ const commonJs = { ...node, format: 'cjs', supported: { 'dynamic-import': false 
 /** Each is a file in dist/lib, so that it is not even parsed until a run needs it. */
 const HEAVY_LIBRARIES = {
   anthropic: ['@anthropic-ai/sdk'],
+  clouds: ['bedrock', 'vertex', 'foundry'].map((cloud) => `@anthropic-ai/${cloud}-sdk`),
   openai: ['openai'],
+  undici: ['undici'],
   mcp: ['server/mcp', 'server/stdio', 'client/index', 'client/stdio'].map((at) => `@modelcontextprotocol/sdk/${at}.js`),
   re2: ['re2js'],
   tar: ['tar'],

@@ -27,6 +27,10 @@ export interface Settings {
   endpoint?: string;
   /** What the provider's variable names, even where another setting wins. The key beside it is for this endpoint. */
   endpointInEnvironment?: string;
+  /** The key beside that endpoint is the bearer token in ANTHROPIC_AUTH_TOKEN. */
+  usesAuthToken?: boolean;
+  /** For a key that can act in several of Anthropic's workspaces. */
+  anthropicWorkspace?: string;
   prices: Record<string, Price>;
   approval: ApprovalMode;
   backend: BackendName;
@@ -44,6 +48,6 @@ export interface Settings {
   exclude: string[];
 }
 
-export type SettingsLayer = Partial<Omit<Settings, 'gibil' | 'endpointInEnvironment'>> & {
+export type SettingsLayer = Partial<Omit<Settings, 'gibil' | 'endpointInEnvironment' | 'usesAuthToken'>> & {
   gibil?: Partial<GibilSettings>;
 };

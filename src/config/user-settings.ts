@@ -28,9 +28,10 @@ const isWebAddress = (value: string): boolean => /^https?:\/\//i.test(value) && 
 
 const layerSchema = z.partial(
   z.strictObject({
-    provider: z.enum(['anthropic', 'openai', 'vscode']),
+    provider: z.enum(['anthropic', 'openai', 'bedrock', 'vertex', 'foundry', 'vscode']),
     model: text,
     endpoint: z.string().check(z.refine(isWebAddress, 'must be a URL that starts with http:// or https://')),
+    anthropicWorkspace: z.string().check(z.regex(/^[\w-]+$/, 'must be an id such as wrkspc_01AbC')),
     prices: z.record(z.string(), z.strictObject({ input: dollars, output: dollars })),
     approval: z.enum(['ask', 'auto']),
     backend: z.enum(['local', 'sandbox', 'gibil']),
@@ -54,10 +55,14 @@ const VARIABLES = {
   FIX_UNTIL_GREEN_APPROVAL: 'approval',
   FIX_UNTIL_GREEN_BACKEND: 'backend',
   FIX_UNTIL_GREEN_MAX_COST_USD: 'maxCostUsd',
+  ANTHROPIC_WORKSPACE_ID: 'anthropicWorkspace',
 };
 const ENDPOINT_VARIABLES: Partial<Record<ProviderName, string>> = {
   anthropic: 'ANTHROPIC_BASE_URL',
   openai: 'OPENAI_BASE_URL',
+  bedrock: 'ANTHROPIC_BEDROCK_BASE_URL',
+  vertex: 'ANTHROPIC_VERTEX_BASE_URL',
+  foundry: 'ANTHROPIC_FOUNDRY_BASE_URL',
 };
 
 /** Later layers win over earlier ones; under them all are the environment, the user's file and the defaults. */
@@ -66,11 +71,26 @@ export async function loadSettings(env: NodeJS.ProcessEnv, ...layers: SettingsLa
   const variables = Object.entries(VARIABLES).map(([name, key]) => readVariable(env, name, key));
   const given = layers.map((layer) => validate(layerSchema, withoutUnset(layer), 'Your settings'));
   const provider = [file, ...variables, ...given].findLast((layer) => layer.provider)?.provider ?? DEFAULTS.provider;
-  const endpointVariable = ENDPOINT_VARIABLES[provider];
-  const address = endpointVariable ? readVariable(env, endpointVariable, 'endpoint') : {};
+  const address = addressIn(env, provider);
+  // Beside a gateway's address, the token is the gateway's, and the key may well be Anthropic's own.
+  const usesAuthToken =
+    provider === 'anthropic' &&
+    !!env.ANTHROPIC_AUTH_TOKEN?.trim() &&
+    (!!address.endpoint || !env.ANTHROPIC_API_KEY?.trim());
   return [file, ...variables, address, ...given]
     .map((layer) => forProvider(layer, provider))
-    .reduce(overlay, { ...DEFAULTS, endpointInEnvironment: address.endpoint });
+    .reduce(overlay, { ...DEFAULTS, endpointInEnvironment: address.endpoint, ...(usesAuthToken && { usesAuthToken }) });
+}
+
+function addressIn(env: NodeJS.ProcessEnv, provider: ProviderName): SettingsLayer {
+  const variable = ENDPOINT_VARIABLES[provider];
+  const given = variable ? readVariable(env, variable, 'endpoint') : {};
+  const resource = provider === 'foundry' && !given.endpoint && env.ANTHROPIC_FOUNDRY_RESOURCE?.trim();
+  if (!resource) return given;
+  if (/^[a-z\d-]+$/i.test(resource)) return { endpoint: `https://${resource}.services.ai.azure.com/anthropic` };
+  throw new UserError(
+    'ANTHROPIC_FOUNDRY_RESOURCE must be the name alone. Put an address in ANTHROPIC_FOUNDRY_BASE_URL.',
+  );
 }
 
 function overlay(under: Settings, layer: SettingsLayer): Settings {

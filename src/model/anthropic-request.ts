@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Block, Message } from '../events/messages';
 import type { ModelRequest } from './model';
+import { plainId } from './model-ids';
 import { sendableInput } from './tool-input';
 
 const MAX_TOKENS = 32_000;
@@ -18,7 +19,7 @@ export function toAnthropicRequest(
     model,
     stream: true,
     max_tokens: MAX_TOKENS,
-    ...(THINKS_ADAPTIVELY.test(model) && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(THINKS_ADAPTIVELY.test(plainId(model)) && { thinking: { type: 'adaptive', display: 'summarized' } }),
     ...(system.trim() && { system: [{ type: 'text', text: system, ...CACHED }] }),
     ...(tools.length && {
       tools: tools.map(({ name, description, inputSchema }) => ({

@@ -10,6 +10,14 @@ export interface Connection {
   apiKey: string | undefined;
   /** The variable that holds the key, for messages. */
   keyVariable: string;
+  /** For a Messages API. The usual one is `x-api-key`. */
+  keyHeaders?: ('x-api-key' | 'authorization')[];
+  /** Anthropic's workspace, for a key that is not tied to one. */
+  workspace?: string;
+  /** The cloud's own credentials may be looked for and sent. */
+  maySignIn?: boolean;
+  /** The user runs this model, and so chose its window. */
+  isSelfHosted?: boolean;
   /** Headers that the SDK would take from the environment, and that are not for this endpoint. */
   withheldHeaders?: Record<string, null>;
   /** A request that is silent for this long has stalled. */
@@ -20,8 +28,8 @@ export interface Connection {
 export interface AttemptIo extends Pick<ModelIo, 'signal' | 'onDelta'> {
   /** Notes every byte that arrives, including the keep-alives that an SDK would swallow. */
   fetch: typeof fetch;
-  /** The try's totals so far. They are paid for even if it fails. */
-  onTokens(tokens: Tokens): void;
+  /** The try's totals so far. They are paid for even if it fails. A gateway may say what it billed. */
+  onTokens(tokens: Tokens, billedUsd?: number): void;
   /** A piece of a tool call's input, which is not shown but is paid for. */
   onToolInput(json: string): void;
 }

@@ -21,6 +21,8 @@ export interface ModelIo {
   onRetry(retry: { reason: string; waitMs: number; retry: number }): void;
   /** What a try that gave no reply had already used, and so will be billed for. It is told as soon as the try ends. */
   onWasted?(usage: Usage, costEstimated: boolean): void;
+  /** Something that the user should know about a reply that is used all the same. */
+  onWarning?(text: string): void;
   /** Awaited after `onWasted` and before the wait for another try. What it throws ends the request, unchanged. */
   beforeRetry?(): Promise<void>;
 }
@@ -35,9 +37,18 @@ export interface ModelReply {
   costEstimated: boolean;
 }
 
+export interface ContextWindow {
+  /** Of a request and its reply together. */
+  tokens: number;
+  /** A sentence on how to get a larger one. */
+  advice: string;
+}
+
 /** Passing faults are retried inside. What is left is thrown as a `UserError` that says what to do. */
 export interface Model {
   readonly id: string;
+  /** Undefined if it is not known. It may be known, or smaller, after a `ContextOverflowError`. */
+  window?(signal: AbortSignal): Promise<ContextWindow | undefined>;
   reply(request: ModelRequest, io: ModelIo): Promise<ModelReply>;
 }
 

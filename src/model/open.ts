@@ -2,15 +2,15 @@ import type { Settings } from '../config/settings';
 import { UserError } from '../events/errors';
 import type { Attempt, Connection } from './connection';
 import { HttpModel } from './http-model';
-import { isProviderItself, keyVariable, withheldHeaders } from './keys';
+import { isProviderItself, keyHeaders, keyVariable, maySignIn, withheldHeaders } from './keys';
 import type { Model } from './model';
+import { isHostedOnly } from './model-ids';
 import { tariffOf } from './prices';
+import { type HttpProvider, PROVIDERS } from './providers';
 
-const ANTHROPIC = { endpoint: 'https://api.anthropic.com', model: 'claude-sonnet-5-6' };
-const OPENAI = { endpoint: 'https://api.openai.com/v1', model: 'gpt-6.1-sol' };
 /** Anthropic's API sends keep-alives. */
 const IDLE_MS = 90_000;
-/** Other servers may be silent while they read or think. Node itself gives up after five minutes. */
+/** A gateway may drop them, and other servers are silent while they read or think. Node gives up after five minutes. */
 const PATIENT_IDLE_MS = 290_000;
 /** These take tools only through the Responses API, behind a gateway too. */
 const NEEDS_RESPONSES = /^gpt-(5\.[4-9]|[6-9])/;
@@ -21,10 +21,11 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
   const { provider } = settings;
   if (provider === 'vscode')
     throw new UserError("The editor's own models work only inside VS Code. Set the provider to anthropic or openai.");
+  const endpoint = endpointOf(provider, settings);
   const variable = keyVariable(settings);
   const key = apiKey?.trim() || undefined;
   if (!key && needsKey(settings)) {
-    const { host } = new URL(endpointOf(settings));
+    const { host } = new URL(endpoint);
     throw new UserError(`There is no API key for ${host}. Set ${variable}, or run Set API Key in the editor.`);
   }
   if (key && /[^!-~]/.test(key))
@@ -35,49 +36,57 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
     );
 
   // A local Messages endpoint that is given a key may be a gateway to a paid model.
-  const selfHosted = !needsKey(settings) && (provider === 'openai' || !key);
+  const isLocal = !needsKey(settings) && (provider === 'openai' || (provider === 'anthropic' && !key));
+  const model = modelName(settings);
   const connection: Connection = {
-    model: modelName(settings),
-    endpoint: endpointOf(settings),
+    model,
+    endpoint,
     apiKey: key,
     keyVariable: variable,
+    keyHeaders: keyHeaders(settings),
+    workspace: settings.anthropicWorkspace,
+    maySignIn: maySignIn(settings),
     withheldHeaders: withheldHeaders(settings),
-    idleMs: provider === 'anthropic' && needsKey(settings) ? IDLE_MS : PATIENT_IDLE_MS,
+    isSelfHosted: isLocal && !isHostedOnly(model),
+    idleMs: provider === 'anthropic' && isProviderItself(settings) ? IDLE_MS : PATIENT_IDLE_MS,
   };
-  const connect = await loadProvider(settings);
-  return new HttpModel(connect(connection), connection, tariffOf(connection.model, settings.prices, selfHosted));
+  const connect = await loadProvider(provider, settings);
+  return new HttpModel(connect(connection), connection, tariffOf(model, settings.prices, isLocal));
 }
 
 /** Loads the SDK, and Node's HTTP client, which waits for its first use. Nothing is sent. */
 export async function preloadModel(settings: Settings): Promise<void> {
   if (settings.provider === 'vscode') return;
-  await loadProvider(settings);
+  await loadProvider(settings.provider, settings);
   await new Response('').text();
 }
 
-/** False for the editor's models and for a server on this machine or network, unless that is a gateway to Claude. */
+/** False for the editor's models, a cloud's sign-in, and a server on this machine or network that is no gateway to Claude. */
 export function needsKey(settings: Settings): boolean {
-  if (settings.provider === 'vscode') return false;
-  if (settings.provider === 'anthropic' && modelName(settings).startsWith('claude-')) return true;
-  return !LOCAL_HOST.test(new URL(endpointOf(settings)).hostname);
+  const { provider } = settings;
+  if (provider === 'vscode' || maySignIn(settings)) return false;
+  if (provider !== 'openai' && modelName(settings).startsWith('claude-')) return true;
+  return !LOCAL_HOST.test(new URL(endpointOf(provider, settings)).hostname);
 }
 
 export function modelName(settings: Settings): string {
-  if (settings.model) return settings.model;
-  if (settings.provider === 'anthropic') return ANTHROPIC.model;
-  return settings.provider === 'openai' && isProviderItself(settings) ? OPENAI.model : 'no model chosen';
+  const { provider, model } = settings;
+  if (model) return model;
+  const hasDefault = provider !== 'vscode' && (provider !== 'openai' || isProviderItself(settings));
+  return hasDefault ? PROVIDERS[provider].model : 'no model chosen';
 }
 
-function endpointOf({ provider, endpoint }: Settings): string {
-  if (!endpoint) return (provider === 'openai' ? OPENAI : ANTHROPIC).endpoint;
-  // People copy an address with or without `/v1`. One SDK adds it and the other does not.
-  if (provider !== 'openai') return endpoint.replace(/\/v1\/?$/, '');
+function endpointOf(provider: HttpProvider, { endpoint = PROVIDERS[provider].endpoint }: Settings): string {
+  if (!endpoint) throw new UserError('Foundry needs your resource. Set ANTHROPIC_FOUNDRY_RESOURCE, or the endpoint.');
+  // People copy an address with or without `/v1`. Some SDKs add it and others do not.
+  if (provider !== 'openai' && provider !== 'vertex') return endpoint.replace(/\/v1\/?$/, '');
   const url = new URL(endpoint);
   return url.pathname === '/' ? new URL('/v1', url).href : endpoint;
 }
 
-async function loadProvider(settings: Settings): Promise<(connection: Connection) => Attempt> {
-  if (settings.provider === 'anthropic') return (await import('./anthropic')).connect;
+async function loadProvider(provider: HttpProvider, settings: Settings): Promise<(connection: Connection) => Attempt> {
+  if (provider === 'anthropic') return (await import('./anthropic')).connect;
+  if (provider !== 'openai') return (await import('./clouds'))[provider];
   const responses = isProviderItself(settings) || NEEDS_RESPONSES.test(modelName(settings));
   return responses ? (await import('./openai-responses')).connect : (await import('./openai-chat')).connect;
 }

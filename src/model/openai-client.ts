@@ -1,9 +1,18 @@
-import { OpenAI } from 'openai';
+import { type APIError, OpenAI } from 'openai';
 import type { AttemptIo, Connection, Tokens } from './connection';
 import { countOf } from './usage';
 
+class Client extends OpenAI {
+  /** The SDK reads only `{ error }`. Gemini puts that in a list, and Mistral and vLLM leave it off. */
+  protected override makeStatusError(...[status, body, ...rest]: Parameters<OpenAI['makeStatusError']>): APIError {
+    const first: unknown = [body].flat()[0];
+    const isBare = typeof first === 'object' && first !== null && !('error' in first);
+    return super.makeStatusError(status, (isBare ? { error: first } : first) as object, ...rest);
+  }
+}
+
 export function createClient({ endpoint, apiKey, withheldHeaders }: Connection, io: AttemptIo): OpenAI {
-  return new OpenAI({
+  return new Client({
     baseURL: endpoint,
     // The SDK reads from the environment whatever is left undefined here.
     apiKey: apiKey ?? 'none',

@@ -3,8 +3,12 @@ import type { Block, Message } from '../events/messages';
 import type { Attempt, AttemptIo, Completion, Connection } from './connection';
 import { createClient, toTokens } from './openai-client';
 import { parseToolInput, sendableInput } from './tool-input';
+import { billedIn } from './usage';
 
 type Item = OpenAI.Responses.ResponseInputItem;
+
+/** Marks a block that says whether the text after it was commentary or the answer. The model wants that back. */
+const PHASE = 'openai-phase';
 
 /** OpenAI's Responses API. Its current models take tools nowhere else. */
 export function connect(connection: Connection): Attempt {
@@ -30,10 +34,13 @@ export function connect(connection: Connection): Attempt {
 function toItems({ role, blocks }: Message): Item[] {
   // Reasoning is rejected without the item that followed it.
   const end = blocks.findLastIndex(({ type }) => type !== 'opaque') + 1;
-  return blocks.slice(0, end).flatMap((block): Item[] => {
+  return blocks.slice(0, end).flatMap((block, index): Item[] => {
     switch (block.type) {
-      case 'text':
-        return [{ type: 'message', role, content: block.text }];
+      case 'text': {
+        const before = blocks[index - 1];
+        const phase = before?.type === 'opaque' && before.provider === PHASE ? (before.data as object) : {};
+        return [{ type: 'message', role, content: block.text, ...phase }];
+      }
       case 'tool-call':
         return [
           {
@@ -69,7 +76,8 @@ async function readStream(
       event.type === 'response.failed'
     ) {
       const { usage, error, incomplete_details } = event.response;
-      if (usage) io.onTokens(toTokens(usage.input_tokens, usage.output_tokens, usage.input_tokens_details));
+      if (usage)
+        io.onTokens(toTokens(usage.input_tokens, usage.output_tokens, usage.input_tokens_details), billedIn(usage));
       if (event.type === 'response.failed') throw new OpenAI.APIError(undefined, error ?? {}, undefined, undefined);
       if (refusal || incomplete_details?.reason === 'content_filter')
         return { blocks, ending: 'refused', explanation: refusal };
@@ -82,8 +90,11 @@ async function readStream(
 function toBlocks(item: OpenAI.Responses.ResponseOutputItem): Block[] {
   if (item.type === 'function_call')
     return [{ type: 'tool-call', id: item.call_id, name: item.name, input: parseToolInput(item.arguments) }];
-  if (item.type === 'message')
-    return item.content.flatMap((part) => (part.type === 'output_text' ? [{ type: 'text', text: part.text }] : []));
+  if (item.type === 'message') {
+    const text = item.content.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
+    const phase: Block[] = item.phase ? [{ type: 'opaque', provider: PHASE, data: { phase: item.phase } }] : [];
+    return text.trim() ? [...phase, { type: 'text', text }] : [];
+  }
   // Nothing is stored at OpenAI, so only reasoning that carries its own content can go back.
   const isPortable = item.type === 'reasoning' && item.encrypted_content;
   return isPortable ? [{ type: 'opaque', provider: 'openai-responses', data: item }] : [];

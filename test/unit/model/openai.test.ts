@@ -85,7 +85,7 @@ describe('an OpenAI-compatible endpoint', () => {
     );
     const reply = await ask();
     assert.equal(reply.blocks[0].input, "{path: 'a");
-    assert.match(reply.blocks[0].id, /^call_/);
+    assert.match(reply.blocks[0].id, /^[a-z\d]{9}$/);
     await ask(history(reply, reply.blocks[0].id));
     assert.equal(requests[1].body.messages[2].tool_calls[0].function.arguments, '{}');
   });

@@ -12,16 +12,20 @@ export const user = (text: string) => ({ role: 'user', blocks: [{ type: 'text', 
 
 export const settingsWith = (layer) => loadSettings({ FIX_UNTIL_GREEN_HOME: makeFolder() }, layer);
 
-/** Each handler answers one request; the last repeats. */
+/** Each handler answers one request to the model; the last repeats. `about` holds what its other paths answer. */
 export async function serve(...handlers) {
   const requests = [];
+  const about = {};
   const server = http.createServer(async (incoming, response) => {
+    const told = about[incoming.url.split('?')[0]];
+    if (told) return response.end(JSON.stringify(told()));
+    if (incoming.method === 'GET') return response.writeHead(404).end();
     requests.push({ url: incoming.url, headers: incoming.headers, body: await json(incoming) });
     handlers[Math.min(requests.length, handlers.length) - 1](response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   server.unref();
-  return { endpoint: `http://127.0.0.1:${server.address().port}`, requests, server };
+  return { endpoint: `http://127.0.0.1:${server.address().port}`, requests, server, about };
 }
 
 const eventText = (events) =>
@@ -49,6 +53,10 @@ export function chatCalls(tools, { id = 'call', usage = undefined } = {}) {
   ]);
 }
 
+/** A Chat Completions reply of text alone. */
+export const chatText = (content: string, usage = undefined) =>
+  stream([{ choices: [{ index: 0, delta: { content }, finish_reason: 'stop' }], usage }]);
+
 export const fail =
   (status, error, headers = { 'retry-after-ms': '1' }) =>
   (response) => {
@@ -57,13 +65,14 @@ export const fail =
   };
 
 export async function modelOn(layer, key, ...handlers) {
-  const { endpoint, requests } = await serve(...handlers);
-  return { requests, ...asker(await openModel(await settingsWith({ ...layer, endpoint }), key)) };
+  const { endpoint, requests, about } = await serve(...handlers);
+  return { requests, about, ...asker(await openModel(await settingsWith({ ...layer, endpoint }), key)) };
 }
 
 export function asker(model) {
   const deltas = [];
   const retries = [];
+  const warnings = [];
   const ask = (messages = [user('Fix it.')], io = {}) =>
     model.reply(
       { system: 'Be brief.', tools: [TOOL], messages },
@@ -71,10 +80,11 @@ export function asker(model) {
         signal: new AbortController().signal,
         onDelta: (kind, text) => deltas.push([kind, text]),
         onRetry: (retry) => retries.push(retry),
+        onWarning: (text) => warnings.push(text),
         ...io,
       },
     );
-  return { ask, deltas, retries };
+  return { model, ask, deltas, retries, warnings };
 }
 
 export async function withVariables(variables, work) {
