@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { messageOf } from '../events/errors';
 import { EMPTY_RUN } from '../events/run-state';
+import { withProxies } from '../model/proxy';
 import { resultOf } from '../publish/result';
 import { printJson, stderr } from './output';
 import { createProgram } from './program';
@@ -9,6 +10,8 @@ const ERROR_EXIT_CODE = 2;
 
 // A reader that goes away, such as `head` or a closed terminal, must not cut a run's clean-up short.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+globalThis.fetch = withProxies(fetch, process.env);
 
 createProgram((code) => (process.exitCode = code))
   .parseAsync()
