@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Settings } from '../../config/settings';
 import { isProviderItself, keyVariable } from '../../model/keys';
+import { PROVIDERS } from '../../model/providers';
 import { PRODUCT } from '../names';
 
 interface Slot {
@@ -9,9 +10,12 @@ interface Slot {
   source: string;
 }
 
-const PROVIDER_SLOTS = {
-  anthropic: { id: 'apiKey.anthropic', owner: 'Anthropic', source: 'console.anthropic.com' },
-  openai: { id: 'apiKey.openai', owner: 'OpenAI', source: 'platform.openai.com' },
+const SOURCES = {
+  anthropic: 'console.anthropic.com',
+  openai: 'platform.openai.com',
+  bedrock: 'the AWS console',
+  vertex: 'gcloud auth print-access-token',
+  foundry: 'ai.azure.com',
 };
 
 /** One key for each server, in the editor's secret storage. */
@@ -49,12 +53,13 @@ export class ApiKeys {
   /** A gateway to Claude may take Anthropic's own key, but gets it only on the user's word. */
   private async keyToOffer(settings: Settings): Promise<string | undefined> {
     if (settings.provider !== 'anthropic' || (await this.secrets.get(slotFor(settings).id))) return undefined;
-    return this.secrets.get(PROVIDER_SLOTS.anthropic.id);
+    return this.secrets.get('apiKey.anthropic');
   }
 }
 
 function slotFor(settings: Settings): Slot {
-  const slot = PROVIDER_SLOTS[settings.provider === 'openai' ? 'openai' : 'anthropic'];
+  const provider = settings.provider === 'vscode' ? 'anthropic' : settings.provider;
+  const slot = { id: `apiKey.${provider}`, owner: PROVIDERS[provider].owner, source: SOURCES[provider] };
   if (isProviderItself(settings)) return slot;
   const { host } = new URL(settings.endpoint!);
   return { id: `${slot.id}@${host}`, owner: `${slot.owner}-compatible`, source: host };

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Settings, SettingsLayer } from '../../config/settings';
 import { modelName, needsKey } from '../../model/open';
+import { PROVIDERS } from '../../model/providers';
 import { readSettings, writeSettings } from '../settings';
 import type { ApiKeys } from './api-keys';
 import { settingFor } from './language-model';
@@ -14,6 +15,7 @@ const CLAUDE_MODELS = {
   'claude-opus-5-6': 'for harder bugs, at a higher price',
   'claude-haiku-5-5': 'the cheapest',
 };
+const CLOUDS = ['bedrock', 'vertex', 'foundry'] as const;
 const SERVERS = {
   OpenAI: 'https://api.openai.com/v1',
   Ollama: 'http://localhost:11434/v1',
@@ -62,7 +64,13 @@ async function itemsFor(current: Settings): Promise<Item[]> {
       description: marked(endpoint, current.provider === 'openai' && current.endpoint === endpoint),
       choose: () => withModel({ provider: 'openai', endpoint }, current),
     })),
-    { label: 'Another endpoint…', choose: () => withEndpoint(current) },
+    { label: 'Another endpoint…', choose: () => withEndpoint('openai', current) },
+    heading('Claude on your cloud'),
+    ...CLOUDS.map((provider): Item => ({
+      label: `${PROVIDERS[provider].owner}…`,
+      description: marked(PROVIDERS[provider].model, current.provider === provider),
+      choose: () => (provider === 'foundry' ? withEndpoint(provider, current) : withModel({ provider }, current)),
+    })),
   ];
 }
 
@@ -74,28 +82,29 @@ function heading(label: string): Item {
   return { label, kind: vscode.QuickPickItemKind.Separator };
 }
 
-async function withEndpoint(current: Settings): Promise<Choice | undefined> {
+async function withEndpoint(provider: 'openai' | 'foundry', current: Settings): Promise<Choice | undefined> {
   const endpoint = await vscode.window.showInputBox({
     title: TITLE,
     prompt: 'The base URL of the API. Your code and your key are sent to it.',
-    placeHolder: 'https://example.com/v1',
-    value: current.provider === 'openai' ? current.endpoint : undefined,
+    placeHolder: provider === 'foundry' ? 'https://RESOURCE.services.ai.azure.com/anthropic' : 'https://example.com/v1',
+    value: current.provider === provider ? current.endpoint : undefined,
     ignoreFocusOut: true,
     validateInput: (text) =>
       /^https?:\/\//.test(text) && URL.canParse(text) ? undefined : 'Give a URL that starts with http:// or https://.',
   });
-  return endpoint ? withModel({ provider: 'openai', endpoint }, current) : undefined;
+  return endpoint ? withModel({ provider, endpoint }, current) : undefined;
 }
 
 async function withModel(choice: Choice, current: Settings): Promise<Choice | undefined> {
   // A model of one server is seldom on another.
   const isSameServer =
     current.provider === choice.provider && (!choice.endpoint || current.endpoint === choice.endpoint);
+  const usual = CLOUDS.find((cloud) => cloud === choice.provider);
   const model = await vscode.window.showInputBox({
     title: TITLE,
     prompt: "The model's id, as its provider lists it. It must be able to call tools.",
     placeHolder: choice.endpoint ? `A model served at ${choice.endpoint}` : 'claude-…',
-    value: isSameServer ? current.model : undefined,
+    value: (isSameServer ? current.model : undefined) ?? (usual && PROVIDERS[usual].model),
     ignoreFocusOut: true,
     validateInput: (text) => (text.trim() ? undefined : 'An id is needed.'),
   });

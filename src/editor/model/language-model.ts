@@ -1,9 +1,18 @@
 import * as vscode from 'vscode';
-import { UserError, messageOf } from '../../events/errors';
+import { UserError } from '../../events/errors';
 import type { Block, Message } from '../../events/messages';
 import { NO_USAGE } from '../../events/run-state';
-import { ContextOverflowError, type Model, type ModelIo, type ModelReply, type ModelRequest } from '../../model/model';
+import {
+  ContextOverflowError,
+  type ContextWindow,
+  type Model,
+  type ModelIo,
+  type ModelReply,
+  type ModelRequest,
+} from '../../model/model';
+import { withRetries } from '../../model/retry';
 import { withToken } from '../cancellation';
+import { LARGER_MODEL, explainEditorFault } from './editor-faults';
 
 type Part = vscode.LanguageModelTextPart | vscode.LanguageModelToolCallPart | vscode.LanguageModelToolResultPart;
 
@@ -20,7 +29,7 @@ export async function openLanguageModel(name: string | undefined): Promise<Model
   throw new UserError(`${missing} Sign in to the extension that provides one, or run "Fix Until Green: Choose Model".`);
 }
 
-/** A model that another extension provides. That extension does the billing and the retrying. */
+/** A model that another extension provides. That extension does the billing. */
 class LanguageModel implements Model {
   readonly id: string;
   private readonly tokenCounts = new Map<string, number>();
@@ -29,15 +38,21 @@ class LanguageModel implements Model {
     this.id = settingFor(chat);
   }
 
+  window(): Promise<ContextWindow> {
+    return Promise.resolve({ tokens: this.chat.maxInputTokens, advice: LARGER_MODEL });
+  }
+
   async reply(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
     const inputTokens = await this.countTokens([request.system, request.tools, ...request.messages]);
     if (inputTokens > this.chat.maxInputTokens) {
-      throw new ContextOverflowError(`The conversation is too long for ${this.chat.name}. Choose a larger model.`);
+      throw new ContextOverflowError(`The conversation is too long for ${this.chat.name}. ${LARGER_MODEL}`);
     }
-    const blocks = await withToken(io.signal, (token) => this.stream(request, io, token)).catch((error: unknown) => {
-      io.signal.throwIfAborted();
-      throw new UserError(this.explain(error));
-    });
+    let tries = 0;
+    const tryOnce = (): Promise<Block[]> =>
+      withToken(io.signal, (token) => this.stream(request, io, token)).catch((error: unknown) => {
+        throw explainEditorFault(error, this.chat.name, ++tries);
+      });
+    const blocks = await withRetries(tryOnce, io);
     const usage = { ...NO_USAGE, inputTokens, outputTokens: await this.countTokens(blocks) };
     return { blocks, cutOff: false, usage, costEstimated: false };
   }
@@ -71,18 +86,6 @@ class LanguageModel implements Model {
       total += count;
     }
     return total;
-  }
-
-  private explain(error: unknown): string {
-    const { name } = this.chat;
-    switch (error instanceof vscode.LanguageModelError && error.code) {
-      case 'NoPermissions':
-        return `Fix Until Green was not allowed to use ${name}. Start again and allow it, or choose another model.`;
-      case 'Blocked':
-        return `${name} is over its quota or rate limit. Try again later, or choose another model.`;
-      default:
-        return `${name} could not answer (${messageOf(error)}). Try again, or choose another model.`;
-    }
   }
 }
 
