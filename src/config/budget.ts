@@ -10,5 +10,6 @@ export function resolveBudget({ budget }: Project, settings: Settings, asked: Pa
     iterations: asked.iterations ?? budget.iterations ?? DEFAULT_BUDGET.iterations,
     minutes: asked.minutes ?? budget.minutes ?? DEFAULT_BUDGET.minutes,
     costUsd: asked.costUsd ?? Math.min(budget.costUsd ?? DEFAULT_BUDGET.costUsd, settings.maxCostUsd),
+    ...(settings.provider === 'vscode' && { hidesCost: true }),
   };
 }

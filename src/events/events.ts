@@ -26,6 +26,8 @@ export interface Budget {
   iterations: number;
   minutes: number;
   costUsd: number;
+  /** The model is billed elsewhere and reports no cost, so the cap in dollars is not shown. */
+  hidesCost?: true;
 }
 
 export interface MachineStatus {

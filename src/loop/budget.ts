@@ -4,7 +4,7 @@ import type { Clock } from './clock';
 import { RunEnded } from './ending';
 import type { Person } from './person';
 
-type Cap = keyof Caps;
+type Cap = Exclude<keyof Caps, 'hidesCost'>;
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const CAPS: Record<Cap, { flag: string; amount(value: number): string }> = {

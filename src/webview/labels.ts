@@ -51,7 +51,8 @@ export function describePurpose({ workflow, goal }: { workflow: WorkflowName; go
   return [workflow !== 'fix' && WORKFLOW_LABELS[workflow], goal].filter(Boolean).join(': ');
 }
 
-export function describeBudget({ iterations, minutes, costUsd }: Budget): string {
+export function describeBudget({ iterations, minutes, costUsd, hidesCost }: Budget): string {
+  if (hidesCost) return `${plural(iterations, 'iteration')} or ${minutes} min`;
   return `${plural(iterations, 'iteration')}, ${minutes} min or ${formatCost(costUsd)}`;
 }
 

@@ -21,7 +21,9 @@ export function Gauges({ run: { state, live } }: { run: ShownRun }): VNode | nul
       <div class="meters">
         <Meter label="Iterations" used={iterations} cap={budget.iterations} format={String} />
         <Meter label="Time" used={activeMs} cap={budget.minutes * 60_000} format={formatClock} />
-        <Meter label="Cost" used={usage.costUsd} cap={budget.costUsd} format={formatCost} formatUsed={formatSpent} />
+        {!budget.hidesCost && (
+          <Meter label="Cost" used={usage.costUsd} cap={budget.costUsd} format={formatCost} formatUsed={formatSpent} />
+        )}
       </div>
     </div>
   );
