@@ -5,7 +5,7 @@ import { describeFailures } from './failures';
 import { frame, frameFile } from './frame';
 import { houseRules, patternsFor } from './knowledge';
 import { ShownLines } from './shown-lines';
-import { LIMITS } from './limits';
+import { type BriefingLimits, LIMITS } from './limits';
 import { loadPin } from './pins';
 import { countCauses } from './ranking/leads';
 import { rank } from './ranking/rank';
@@ -28,7 +28,10 @@ export class Briefer {
   /** The room that the first briefing had for code. Later ones rank within the same, or they would only add chaff. */
   private codeBytes?: number;
 
-  constructor(private readonly reader: Reader) {}
+  constructor(
+    private readonly reader: Reader,
+    private readonly limits: BriefingLimits = LIMITS,
+  ) {}
 
   async brief(situation: Situation): Promise<{ text: string; items: ContextItem[] }> {
     const { reader, shown } = this;
@@ -43,7 +46,7 @@ export class Briefer {
 
     const hasNewGoal = !!situation.goal && this.sayOnce(task, `Goal: ${reader.mask(situation.goal)}`);
     if (situation.ciLog) this.sayOnce(failures, frame('ci-log', {}, digestLog(situation.ciLog, reader.mask)));
-    failures.parts.push(...describeFailures(situation.failing, reader.root).map(reader.mask));
+    failures.parts.push(...describeFailures(situation.failing, reader.root, this.limits.failureBytes).map(reader.mask));
     const pinned = await this.addPins(pins, situation.pins);
     await this.addChanges(code, situation.changed ?? []);
 
@@ -53,19 +56,19 @@ export class Briefer {
     // A later briefing asks more of a piece, or each shift in the scores would let in more of the faintest.
     const causes = countCauses(situation) / (isFirst ? 1 : 2);
     // Rules and patterns depend on which code is sent, and then take some of its room.
-    const likely = select(scored, LIMITS.briefingBytes, causes).map(({ file }) => file.path);
+    const likely = select(scored, this.limits.briefingBytes, causes).map(({ file }) => file.path);
     const involved = [...likely, ...shown.paths, ...situation.failing.map(({ cwd }) => `${cwd}/_`)];
-    for (const rule of await houseRules(involved, reader)) rules.addUnseen(rule);
+    for (const rule of await houseRules(involved, reader, this.limits.rulesBytes)) rules.addUnseen(rule);
     if (isFirst && situation.patterns) {
       for (const pattern of await patternsFor(likely, situation.goal ?? '', reader)) patterns.addUnseen(pattern);
     }
     if (isFirst && !likely.length) await this.addOverview(patterns);
     if (sections.slice(1).some(({ parts }) => parts.length) || likely.length) this.sayOnce(task, DATA_NOTICE);
 
-    const left = sections.reduce<number>((room, section) => room - section.size, LIMITS.briefingBytes);
-    this.codeBytes ??= Math.max(left, Math.min(left + pins.size, LIMITS.leastCodeBytes));
+    const left = sections.reduce<number>((room, section) => room - section.size, this.limits.briefingBytes);
+    this.codeBytes ??= Math.max(left, Math.min(left + pins.size, this.limits.leastCodeBytes));
     for (const excerpt of select(scored, this.codeBytes, causes)) {
-      if (isFirst || code.size < LIMITS.leastCodeBytes) code.addUnseen(excerpt);
+      if (isFirst || code.size < this.limits.leastCodeBytes) code.addUnseen(excerpt);
     }
     const text = sections.flatMap(({ parts }) => parts).join('\n\n');
     return { text: text.toWellFormed(), items: sections.flatMap(({ items }) => items) };
@@ -74,12 +77,12 @@ export class Briefer {
   /** A pin that has changed is sent again: all of a small one, the changes of a large one. Gives those pinned whole. */
   private async addPins(section: Section, pins: readonly Pin[]): Promise<Set<string>> {
     const whole = new Set<string>();
-    let left: number = LIMITS.allPinsBytes;
+    let left: number = this.limits.allPinsBytes;
     for (const pin of pins) {
       try {
         const { files } = await loadPin(pin, this.reader);
         const size = files.reduce((sum, { file, ranges }) => sum + sizeOf(frameFile(file, ranges)), 0);
-        if (size > left) throw new UserError(`With ${pin.path}, the pins are over ${inKb(LIMITS.allPinsBytes)}.`);
+        if (size > left) throw new UserError(`With ${pin.path}, the pins are over ${inKb(this.limits.allPinsBytes)}.`);
         left -= size;
         for (const { file, ranges } of files) {
           if (!ranges) whole.add(file.path);
@@ -108,7 +111,7 @@ export class Briefer {
         this.shown.forget(path);
         continue;
       }
-      const left = LIMITS.leastCodeBytes - section.size;
+      const left = this.limits.leastCodeBytes - section.size;
       const around = await this.shown.catchUp(file);
       // A large file that the model has not seen is left to the ranking.
       const isWhole = known.has(file.path)

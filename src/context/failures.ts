@@ -26,12 +26,16 @@ const CHATTER =
   /^\s*((Compiling|Finished|Running|Doc-tests) \S|running \d+ tests?$|test result: |test .* \.\.\. (FAILED|ignored)|failures:$|--- (FAIL|SKIP): |FAIL(\t|$)|\[INFO\]|Picked up JAVA_TOOL_OPTIONS|\d+:\d+ +warning )/;
 
 /** Paths under `root` are shortened, which also keeps the user's folders out of the request. */
-export function describeFailures(failing: readonly FailingCheck[], root: string): string[] {
+export function describeFailures(
+  failing: readonly FailingCheck[],
+  root: string,
+  bytes: number = LIMITS.failureBytes,
+): string[] {
   const prefixes = [pathToFileURL(root).href + '/', root + sep];
   const relative = (text: string): string => prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text);
   return failing.map((check) => {
     const { name, command, cwd, status } = check;
-    const body = relative(bodyOf(check, LIMITS.failureBytes / failing.length));
+    const body = relative(bodyOf(check, bytes / failing.length));
     return frame('check', { name, command, cwd: cwd === '.' ? undefined : cwd, status }, body);
   });
 }

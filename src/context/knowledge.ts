@@ -13,7 +13,7 @@ const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const PATTERN_BYTES = 3_000;
 
 /** The notes and the house rules of every folder above `paths`, outermost first. */
-export async function houseRules(paths: readonly string[], reader: Reader): Promise<Excerpt[]> {
+export async function houseRules(paths: readonly string[], reader: Reader, bytes: number): Promise<Excerpt[]> {
   const folders = [...new Set(['.', ...paths.flatMap(foldersAbove)])].sort((a, b) => a.length - b.length);
   const wanted = [
     ...folders.flatMap((folder) =>
@@ -33,7 +33,7 @@ export async function houseRules(paths: readonly string[], reader: Reader): Prom
   );
   // Short files are sent whole, and long ones share what is left.
   const shares = new Map<SourceFile, number>();
-  let left: number = LIMITS.rulesBytes;
+  let left = bytes;
   for (const { file } of rules.toSorted((a, b) => a.file.text.length - b.file.text.length)) {
     const share = left / (rules.length - shares.size);
     shares.set(file, share);

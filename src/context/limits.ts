@@ -25,3 +25,19 @@ export const LIMITS = {
   patternLength: 500,
   walkedEntries: 100_000,
 } as const;
+
+export type BriefingLimits = Record<
+  'briefingBytes' | 'leastCodeBytes' | 'failureBytes' | 'rulesBytes' | 'allPinsBytes',
+  number
+>;
+
+/** The limits of a briefing for a model that has only `room` bytes for it. */
+export function limitsWithin(room: number): BriefingLimits {
+  return {
+    briefingBytes: Math.min(LIMITS.briefingBytes, room),
+    leastCodeBytes: Math.min(LIMITS.leastCodeBytes, room / 3),
+    failureBytes: Math.min(LIMITS.failureBytes, room / 3),
+    rulesBytes: Math.min(LIMITS.rulesBytes, room / 4),
+    allPinsBytes: Math.min(LIMITS.allPinsBytes, Math.max(room / 2, room - LIMITS.briefingBytes / 2)),
+  };
+}

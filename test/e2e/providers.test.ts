@@ -3,7 +3,7 @@ import { TEST_KEY, assertOutcome, openProject } from '../support/cli';
 import { writeFiles } from '../support/folders';
 import { streamEvents } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
-import { chatCalls, fail, serve, stream } from '../unit/model/servers';
+import { chatCalls, chatText, fail, serve, stream } from '../unit/model/servers';
 
 /** A scripted step that answers with a raw handler. */
 const raw = (handler) => (_request, response) => void handler(response);
@@ -23,6 +23,27 @@ describe('model providers, through the command line', () => {
     assert.ok(requests[1].body.messages.some(({ role }) => role === 'tool'));
     assert.ok(!JSON.stringify(requests).includes(TEST_KEY), "Anthropic's key went to another provider");
     assert.equal(project.requests.length, 0);
+  });
+
+  it("fits the briefing and what is read to a local server's window, or says that it is too small", async () => {
+    const rules = Array.from({ length: 900 }, (_, line) => `- Keep the wording of receipt line ${line}.\n`).join('');
+    const read = chatCalls([{ name: 'read_file', input: { path: 'AGENTS.md' } }]);
+    const patch = chatText(JSON.stringify({ name: 'propose_patch', arguments: repair.tools[0].input }));
+    const { endpoint, requests, about } = await serve(read, patch);
+    const project = await openProject({ ...shop, 'AGENTS.md': rules, 'docs/receipts.md': rules });
+    const settings = { provider: 'openai', endpoint, model: 'small', review: false };
+    writeFiles(project.home, { 'config.json': JSON.stringify(settings) });
+    const runWithin = (n_ctx) => {
+      about['/props'] = () => ({ default_generation_settings: { n_ctx } });
+      return project.cli('run', '--json', '--approve', 'auto', '--pin', 'docs/receipts.md');
+    };
+    assert.match((await runWithin(1500)).json.reason, /context of 1500 tokens, too few.*--ctx-size/);
+    const { json, stderr } = await runWithin(8192);
+    assertOutcome(json, 'green');
+    assert.match(stderr, /context of 8192 tokens, so it is shown less/);
+    assert.equal(requests.length, 2);
+    assert.ok(JSON.stringify(requests[0].body).includes(BUG));
+    assert.ok(JSON.stringify(requests[1].body).length < 8192 * 3.5);
   });
 
   it('shows its retries, applies no cut-off call, and keeps stdout for the result', async () => {

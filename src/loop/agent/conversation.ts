@@ -1,5 +1,6 @@
 import type { Action } from '../../config/project';
 import { Briefer, type Situation } from '../../context/briefing';
+import { limitsWithin } from '../../context/limits';
 import { READ_TOOLS, runReadTool } from '../../context/read-tools';
 import type { Reader } from '../../context/reader';
 import { type Emit, scoped } from '../../events/events';
@@ -8,6 +9,7 @@ import { ContextOverflowError, type Model, type ModelReply, type ToolDefinition 
 import { SYSTEM_PROMPTS } from '../../model/prompts';
 import type { Budget } from '../budget';
 import { type Call, defineTool, parseInput, type ToolName } from './tools';
+import { clipToRoom, roomIn } from './window';
 
 export const MOST_TURNS = 20;
 const RECAP_LINE_LENGTH = 600;
@@ -47,6 +49,8 @@ export class Conversation<Name extends ToolName> {
   private situationIsNew = true;
   private steeringSeen = 0;
   private turns = 0;
+  /** The bytes that the model's window leaves for a briefing. */
+  private room = Infinity;
   private briefer: Briefer;
   private readonly reader: Reader;
   private readonly tools: ToolDefinition[];
@@ -116,7 +120,7 @@ export class Conversation<Name extends ToolName> {
     if (READ_TOOLS.some(({ name }) => name === call.name)) {
       const { text, isError, description, path } = await runReadTool(call, this.reader, this.agent.signal);
       this.emit({ type: 'tool-used', tool: call.name, description, path });
-      return reply(text, isError);
+      return reply(clipToRoom(text, this.room), isError);
     }
     const name = this.brief.tools.find((known) => known === call.name);
     if (!name) return reply(`There is no such tool. Use ${this.tools.map((tool) => tool.name).join(', ')}.`, true);
@@ -135,7 +139,10 @@ export class Conversation<Name extends ToolName> {
     const model = await this.agent.model();
     const { role } = this.brief;
     const system = SYSTEM_PROMPTS[role];
-    if (!this.messages.length) this.emit({ type: 'conversation-started', role, model: model.id, system });
+    if (!this.messages.length) {
+      this.emit({ type: 'conversation-started', role, model: model.id, system });
+      await this.fitWindow(model);
+    }
     this.append({ role: 'user', blocks: await this.nextBlocks() });
     this.emit({ type: 'model-requested' });
     try {
@@ -147,6 +154,7 @@ export class Conversation<Name extends ToolName> {
             onDelta: (kind, text) => this.emit({ type: 'model-delta', kind, text }),
             onRetry: (retry) => this.emit({ type: 'model-retrying', ...retry }),
             onWasted: (usage, estimated) => this.count(usage, estimated),
+            onWarning: (text) => this.emit({ type: 'notice', level: 'warning', text }),
             beforeRetry: () => budget.allow('costUsd'),
           },
         ),
@@ -160,10 +168,24 @@ export class Conversation<Name extends ToolName> {
       });
       return reply;
     } catch (error) {
-      if (!(error instanceof ContextOverflowError) || this.messages.length === 1) throw error;
+      if (!(error instanceof ContextOverflowError)) throw error;
+      if (!(await this.fitWindow(model)) && this.messages.length === 1) throw error;
       this.startOver();
       return this.request();
     }
+  }
+
+  /** Sizes what is shown from here on to the model's window. True if that is smaller than was known. */
+  private async fitWindow(model: Model): Promise<boolean> {
+    const window = await model.window?.(this.agent.signal);
+    const fixed = [SYSTEM_PROMPTS[this.brief.role], this.tools, this.brief.task];
+    const { bytes, notice } = roomIn(window, model.id, JSON.stringify(fixed).length);
+    const isSmaller = bytes < this.room;
+    if (isSmaller && notice && this.brief.role === 'builder')
+      this.emit({ type: 'notice', level: 'info', text: notice });
+    this.room = bytes;
+    this.briefer = new Briefer(this.reader, limitsWithin(bytes));
+    return isSmaller;
   }
 
   private async nextBlocks(): Promise<Block[]> {
@@ -185,7 +207,7 @@ export class Conversation<Name extends ToolName> {
   private startOver(): void {
     this.emit({ type: 'notice', level: 'info', text: 'The conversation outgrew the model’s context, and was shrunk.' });
     this.messages = [];
-    [this.briefer, this.situationIsNew] = [new Briefer(this.reader), true];
+    this.situationIsNew = true;
     this.words = [this.brief.task, ...(this.recap.length ? [`Earlier in this run:\n${this.recap.join('\n')}`] : [])];
   }
 

@@ -1,0 +1,30 @@
+import { LIMITS } from '../../context/limits';
+import { UserError } from '../../events/errors';
+import type { ContextWindow } from '../../model/model';
+
+/** Code has more tokens for its size than prose. */
+const BYTES_PER_TOKEN = 3;
+const BYTES_PER_TOKEN_OF_PROSE = 4;
+/** Of what the prompt and the tools leave. The rest is for replies and later turns. */
+const BRIEFING_SHARE = 0.6;
+const LEAST_BYTES = 1500;
+
+/** The bytes that a first briefing may have beside `fixedBytes` of prompt and tools, and what to say if they are few. */
+export function roomIn(
+  window: ContextWindow | undefined,
+  model: string,
+  fixedBytes: number,
+): { bytes: number; notice?: string } {
+  if (!window) return { bytes: Infinity };
+  const bytes = Math.floor((window.tokens - fixedBytes / BYTES_PER_TOKEN_OF_PROSE) * BYTES_PER_TOKEN * BRIEFING_SHARE);
+  const has = `${model} has a context of ${window.tokens} tokens`;
+  if (bytes < LEAST_BYTES) throw new UserError(`${has}, too few to show it a failure. ${window.advice}`);
+  if (bytes >= LIMITS.briefingBytes / 2) return { bytes };
+  return { bytes, notice: `${has}, so it is shown less of the code. ${window.advice}` };
+}
+
+/** A tool's result that filled the window would be lost at once, with the rest of the conversation. */
+export function clipToRoom(text: string, room: number): string {
+  if (text.length <= room / 2) return text;
+  return `${text.slice(0, room / 2)}\n[Cut short to fit your context. Ask for fewer lines.]`;
+}
