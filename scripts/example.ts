@@ -35,7 +35,8 @@ export function repairOf(bugs: typeof BUGS) {
 /** Answers for the files as they are now, so that accepting only one of the two changes works too. */
 export function replyFor(folder: string, request) {
   const left = BUGS.filter((bug) => readText(folder, SOURCE).includes(bug.edit.old_text));
-  const canPatch = request.body.tools?.some((tool) => tool.name === 'propose_patch');
-  if (left.length && canPatch) return repairOf(left);
+  const offers = (name: string) => request.body.tools?.some((tool) => tool.name === name);
+  if (offers('submit_review')) return useTool('submit_review', { findings: [] });
+  if (left.length && offers('propose_patch')) return repairOf(left);
   return { text: 'These replies are scripted, and the script knows only the two bugs that this example came with.' };
 }

@@ -3,27 +3,26 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { CLI } from '../support/cli';
+import { spawn } from 'node-pty';
+import { CLI, waitFor } from '../support/cli';
 import { PROJECT_ROOT, makeFolder, readText } from '../support/folders';
 import { requires } from '../support/requires';
 
-const demo = (flags: string[], env = {}) =>
-  promisify(execFile)(process.execPath, ['--import=tsx', 'scripts/demo.ts', ...flags], {
-    cwd: PROJECT_ROOT,
-    env: { ...process.env, ANTHROPIC_API_KEY: undefined, ...env },
-  });
+const DEMO = ['--import=tsx', 'scripts/demo.ts'];
+const ENV = { ...process.env, ANTHROPIC_API_KEY: '' };
 
 describe('the demo', () => {
-  it('repairs a copy of the example, and says that the replies are scripted', async () => {
+  it('repairs a copy of the example with no terminal attached, and says that the replies are scripted', async () => {
     const before = readText(PROJECT_ROOT, 'examples/cart/src/cart.js');
-    const { stdout, stderr } = await demo(['--approve', 'auto', '--json']);
+    const options = { cwd: PROJECT_ROOT, env: ENV };
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, [...DEMO, '--json'], options);
     const { outcome, changedFiles } = JSON.parse(stdout);
     assert.deepEqual({ outcome, changedFiles }, { outcome: 'green', changedFiles: ['src/cart.js'] });
     assert.match(stderr, /replies are SCRIPTED/);
     assert.equal(readText(PROJECT_ROOT, 'examples/cart/src/cart.js'), before);
   });
 
-  describe('with `code` on PATH', () => {
+  describe('in a terminal, with `code` on PATH', () => {
     requires('sh -c true');
 
     it('hands it the extension, the copy and the scripted model', async () => {
@@ -37,9 +36,12 @@ describe('the demo', () => {
       ];
       const bin = makeFolder({ code: script.join('\n') });
       fs.chmodSync(path.join(bin, 'code'), 0o755);
-      const { stdout, stderr } = await demo([], { PATH: bin + path.delimiter + process.env.PATH });
-      assert.ok(stderr.includes(`--extensionDevelopmentPath=${PROJECT_ROOT}\n`));
-      assert.equal(JSON.parse(stdout).outcome, 'green');
+      const env = { ...ENV, PATH: bin + path.delimiter + process.env.PATH };
+      let shown = '';
+      spawn(process.execPath, DEMO, { cwd: PROJECT_ROOT, env }).onData((data) => (shown += data));
+      await waitFor('the result', () => shown.includes('"outcome"'));
+      assert.ok(shown.includes(`--extensionDevelopmentPath=${PROJECT_ROOT}\r\n`));
+      assert.match(shown, /"outcome": "green"/);
     });
   });
 });
