@@ -8,6 +8,7 @@ import type { Block, Message, Pin, Role, ToolCall, ToolResult, Usage } from '../
 import { ContextOverflowError, type Model, type ModelReply, type ToolDefinition } from '../../model/model';
 import { SYSTEM_PROMPTS } from '../../model/prompts';
 import type { Budget } from '../budget';
+import { RunEnded } from '../ending';
 import { type Call, defineTool, parseInput, type ToolName } from './tools';
 import { clipToRoom, roomIn } from './window';
 
@@ -169,7 +170,8 @@ export class Conversation<Name extends ToolName> {
       return reply;
     } catch (error) {
       if (!(error instanceof ContextOverflowError)) throw error;
-      if (!(await this.fitWindow(model)) && this.messages.length === 1) throw error;
+      if (!(await this.fitWindow(model)) && this.messages.length === 1)
+        throw this.room < Infinity ? new RunEnded('needs-human', error.message) : error;
       this.startOver();
       return this.request();
     }
@@ -208,7 +210,8 @@ export class Conversation<Name extends ToolName> {
     this.emit({ type: 'notice', level: 'info', text: 'The conversation outgrew the model’s context, and was shrunk.' });
     this.messages = [];
     this.situationIsNew = true;
-    this.words = [this.brief.task, ...(this.recap.length ? [`Earlier in this run:\n${this.recap.join('\n')}`] : [])];
+    const recap = this.recap.join('\n').slice(-this.room / 3);
+    this.words = [this.brief.task, ...(recap ? [`Earlier in this run:\n${recap}`] : [])];
   }
 
   private count(usage: Usage, estimated: boolean): void {

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../context/limits';
-import { UserError } from '../../events/errors';
 import type { ContextWindow } from '../../model/model';
+import { RunEnded } from '../ending';
 
 /** Code has more tokens for its size than prose. */
 const BYTES_PER_TOKEN = 3;
@@ -18,7 +18,7 @@ export function roomIn(
   if (!window) return { bytes: Infinity };
   const bytes = Math.floor((window.tokens - fixedBytes / BYTES_PER_TOKEN_OF_PROSE) * BYTES_PER_TOKEN * BRIEFING_SHARE);
   const has = `${model} has a context of ${window.tokens} tokens`;
-  if (bytes < LEAST_BYTES) throw new UserError(`${has}, too few to show it a failure. ${window.advice}`);
+  if (bytes < LEAST_BYTES) throw new RunEnded('needs-human', `${has}, too few to show it a failure. ${window.advice}`);
   if (bytes >= LIMITS.briefingBytes / 2) return { bytes };
   return { bytes, notice: `${has}, so it is shown less of the code. ${window.advice}` };
 }
