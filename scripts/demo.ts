@@ -31,7 +31,7 @@ const [exitCode] = await once(hasEditor ? startEditor() : startTerminal(), 'exit
 process.exit(exitCode ?? 1);
 
 async function scriptedModel() {
-  const free = { input_tokens: 0, output_tokens: 0 };
+  const free = { input_tokens: 0, output_tokens: 0, cost: 0 };
   const { url } = await scriptAnthropic([(request) => ({ ...replyFor(folder, request), usage: free })]);
   return {
     ANTHROPIC_BASE_URL: url,

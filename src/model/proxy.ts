@@ -19,14 +19,14 @@ export function withProxies(direct: typeof fetch, env: NodeJS.ProcessEnv): typeo
     // This fetch takes no Request of Node's own.
     const request = new Request(input, init);
     try {
-      return (await fetch(request.url, {
+      return await fetch(request.url, {
         method: request.method,
         headers: [...request.headers],
         body: request.body && (await request.arrayBuffer()),
         redirect: request.redirect,
         signal: init?.signal ?? request.signal,
         dispatcher: agents.get(proxy.href),
-      })) as Response;
+      });
     } catch (error) {
       throw explain(error, proxy, new URL(request.url));
     }
