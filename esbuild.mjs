@@ -13,7 +13,9 @@ const commonJs = { ...node, format: 'cjs', supported: { 'dynamic-import': false 
 /** Each is a file in dist/lib, so that it is not even parsed until a run needs it. */
 const HEAVY_LIBRARIES = {
   anthropic: ['@anthropic-ai/sdk'],
+  clouds: ['bedrock', 'vertex', 'foundry'].map((cloud) => `@anthropic-ai/${cloud}-sdk`),
   openai: ['openai'],
+  undici: ['undici'],
   mcp: ['server/mcp', 'server/stdio', 'client/index', 'client/stdio'].map((at) => `@modelcontextprotocol/sdk/${at}.js`),
   re2: ['re2js'],
   tar: ['tar'],
@@ -65,6 +67,7 @@ const bundles = [
   },
   { ...ours, ...from("module.exports = require('./src/editor/app');"), outfile: 'dist/app.cjs' },
   { ...commonJs, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/cli.js' },
+  { ...commonJs, entryPoints: ['src/backends/local/windows-host.ts'], outfile: 'dist/windows-host.js' },
   { ...ours, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.cjs' },
   ...Object.entries(HEAVY_LIBRARIES).map(([name, paths]) => ({
     ...commonJs,

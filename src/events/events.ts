@@ -19,13 +19,15 @@ export type Outcome =
 
 export type WorkflowName = 'fix' | 'feature' | 'update-tests' | 'refactor' | 'add-tests';
 export type BackendName = 'local' | 'sandbox' | 'gibil';
-export type ProviderName = 'anthropic' | 'openai' | 'vscode';
+export type ProviderName = 'anthropic' | 'openai' | 'bedrock' | 'vertex' | 'foundry' | 'vscode';
 export type ApprovalMode = 'ask' | 'auto';
 
 export interface Budget {
   iterations: number;
   minutes: number;
   costUsd: number;
+  /** The model is billed elsewhere and reports no cost, so the cap in dollars is not shown. */
+  hidesCost?: true;
 }
 
 export interface MachineStatus {

@@ -58,7 +58,8 @@ export function formatStart(start: Date): string {
     : start.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
 }
 
-export function describeBudget({ iterations, minutes, costUsd }: Budget): string {
+export function describeBudget({ iterations, minutes, costUsd, hidesCost }: Budget): string {
+  if (hidesCost) return `${plural(iterations, 'iteration')} or ${minutes} min`;
   return `${plural(iterations, 'iteration')}, ${minutes} min or ${formatCost(costUsd)}`;
 }
 

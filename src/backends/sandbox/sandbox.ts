@@ -8,7 +8,7 @@ import { commandEnvironment, withoutCredentials } from '../environment';
 import { missingFolder } from '../exit-status';
 import { isFolder, openLocal } from '../local/local';
 import { JOB_VARIABLE } from '../local/processes';
-import { runInPty } from '../local/pty';
+import { runCommand } from '../local/command';
 import { uncached } from '../uncached';
 import { keepingAbsent } from './absent-paths';
 import type { SandboxRequest } from './request';
@@ -59,7 +59,7 @@ export function openSandbox(options: BackendOptions): Backend {
   }
 
   return {
-    ...openLocal(workspace, env),
+    ...openLocal(workspace, env, options.installFolder),
     name: 'sandbox',
     sync: (_, signal) => start(signal),
     async run(command, io) {
@@ -117,7 +117,7 @@ async function runSandboxed(
   await writeFile(requestFile, JSON.stringify(request));
   await writeFile(request.problemFile, '');
   const result = await keepingAbsent(absent, options, () =>
-    runInPty(
+    runCommand(
       {
         run: [process.execPath, join(installFolder, 'sandbox.mjs'), requestFile],
         // On Linux the runtime would put placeholders into the folder that it runs in.
@@ -130,6 +130,7 @@ async function runSandboxed(
           JAVA_TOOL_OPTIONS: `${options.env.JAVA_TOOL_OPTIONS ?? ''} -Djava.io.tmpdir="${temporary}"`.trim(),
         },
         timeoutMs: command.timeoutMs,
+        installFolder,
       },
       io,
     ),
