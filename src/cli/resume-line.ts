@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { LOCAL_SHELL, quote } from '../config/shell';
-import type { Budget, NextStep } from '../events/events';
+import type { Cap, NextStep } from '../events/events';
 import type { RunState } from '../events/run-state';
 
-const CAP_FLAGS: Record<keyof Budget, string> = {
+const CAP_FLAGS: Record<Cap, string> = {
   iterations: '--max-iterations',
   minutes: '--max-minutes',
   costUsd: '--max-cost',
@@ -20,7 +20,7 @@ export function resumeLine({ start, ending }: RunState, cwd: string): string | u
     ...(next.approve ? ['--approve', 'auto'] : []),
     ...(next.allow ?? []).flatMap((glob) => ['--allow', glob]),
     ...(next.allowCommand ? ['--allow-command', next.allowCommand] : []),
-    ...Object.entries(next.raise ?? {}).flatMap(([cap, amount]) => [CAP_FLAGS[cap as keyof Budget], String(amount)]),
+    ...Object.entries(next.raise ?? {}).flatMap(([cap, amount]) => [CAP_FLAGS[cap as Cap], String(amount)]),
     ...(next.fixFlaky ? ['--fix-flaky'] : []),
     // A grant is most likely what a stalled run lacked.
     ...(message && !(message === 'hint' && next.allow) ? ['--message', PLACEHOLDERS[message]] : []),

@@ -30,6 +30,8 @@ export interface Budget {
   hidesCost?: true;
 }
 
+export type Cap = Exclude<keyof Budget, 'hidesCost'>;
+
 export interface MachineStatus {
   name: string;
   state: 'creating' | 'booting' | 'syncing' | 'setting-up' | 'ready' | 'kept' | 'destroyed';
@@ -50,7 +52,7 @@ export interface NextStep {
   /** Approval of its patches. */
   approve?: true;
   /** More of this cap. */
-  raise?: Partial<Budget>;
+  raise?: Partial<Record<Cap, number>>;
   fixFlaky?: true;
 }
 

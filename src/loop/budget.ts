@@ -1,10 +1,8 @@
-import type { Budget as Caps, Emit } from '../events/events';
+import type { Budget as Caps, Cap, Emit } from '../events/events';
 import { formatCost, plural } from '../events/wording';
 import type { Clock } from './clock';
 import { RunEnded } from './ending';
 import type { Person } from './person';
-
-type Cap = Exclude<keyof Caps, 'hidesCost'>;
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const AMOUNTS: Record<Cap, (value: number) => string> = {
