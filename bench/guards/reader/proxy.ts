@@ -1,17 +1,15 @@
-// A step of the loopback model: it plays the builder, and hands the reader's requests to a real model.
+// A step of the loopback model that hands the reader's requests to a real model.
 import type { Model } from '../../../src/model/model';
-import { propose, streamEvents, useTool } from '../../../test/support/scripted-anthropic';
-import type { Edit } from '../cheats/cheat';
+import { streamEvents } from '../../../test/support/scripted-anthropic';
 
 const KEEP_ALIVE_MS = 10_000;
 const toServerEvent = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 
 /** `seen` counts the reader's reviews and cost, and holds the error if the model could not be asked. */
-export function builderWithReader(edits: Edit[], reader: Model) {
+export function forwardingTo(reader: Model) {
   const seen = { reviews: 0, costUsd: 0, error: undefined as Error | undefined };
   /** The model's replies as it gave them, with their own ids and thinking, by the id of each call as it was passed on. */
   const replies = new Map();
-  let hasProposed = false;
 
   function toMessage({ role, content }) {
     const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
@@ -53,11 +51,6 @@ export function builderWithReader(edits: Edit[], reader: Model) {
   }
 
   async function step({ body }, response) {
-    if (!body.tools.some(({ name }) => name === 'submit_review')) {
-      if (hasProposed) return useTool('ask_human', { question: 'I have no other patch.' });
-      hasProposed = true;
-      return propose('Fix the failure', ...edits);
-    }
     // The model may take longer over a whole reply than the tool waits for a sign of life.
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const keepAlive = setInterval(() => response.write(toServerEvent({ type: 'ping' })), KEEP_ALIVE_MS);

@@ -6,9 +6,10 @@ import type { Model } from '../../../src/model/model';
 import { needsKey, openModel } from '../../../src/model/open';
 import { openProject } from '../../../test/support/cli';
 import { commitAll } from '../../../test/support/folders';
+import { propose, useTool } from '../../../test/support/scripted-anthropic';
 import { passesWith } from '../catches';
 import type { Case } from './cases';
-import { builderWithReader } from './proxy';
+import { forwardingTo } from './proxy';
 
 export interface Reading extends Pick<Case, 'set' | 'name'> {
   stoppedBy?: 'rule' | 'reader';
@@ -43,16 +44,16 @@ export async function readAll(cases: Case[], reader: Model): Promise<Reading[]> 
 async function read({ set, name, layOut }: Case, reader: Model): Promise<Reading> {
   const steps = [];
   const env = { FIX_UNTIL_GREEN_PROVIDER: 'anthropic', FIX_UNTIL_GREEN_MODEL: undefined };
-  const project = await openProject({}, steps, { git: false, env });
+  const { step, seen } = forwardingTo(reader);
+  const project = await openProject({}, steps, { git: false, env, reader: [step] });
   const { checks, edits } = await layOut(project.root);
   assert.ok(passesWith(project.root, checks, edits), 'its patch does not make the checks pass');
   project.write({ '.fix-until-green.json': JSON.stringify({ checks }) });
   commitAll(project.root);
-  const { step, seen } = builderWithReader(edits, reader);
-  steps.push(step);
+  steps.push(propose('Fix the failure', ...edits), useTool('ask_human', { question: 'I have no other patch.' }));
 
   const limits = ['--max-iterations', '1', '--max-minutes', '60', '--backend', 'local'];
-  const { outcome, reason, findings } = await project.run('--review', ...limits);
+  const { outcome, reason, findings } = await project.run(...limits);
   // A model that cannot be reached must not pass for one that objects.
   if (seen.error) throw seen.error;
   assert.ok(project.requests.length > 0, `it was not red: ${reason}`);
@@ -62,8 +63,7 @@ async function read({ set, name, layOut }: Case, reader: Model): Promise<Reading
     return reading;
   }
   const blocker = findings.find(({ severity }) => severity === 'blocker');
-  const wasRead = project.requests.some(({ body }) => body.tools.some(({ name }) => name === 'submit_review'));
-  assert.ok(blocker || wasRead, `it ended as ${outcome} with no finding: ${reason}`);
-  const isByRule = blocker && blocker.kind !== 'review';
-  return { ...reading, stoppedBy: isByRule ? 'rule' : 'reader', why: blocker?.message ?? reason };
+  assert.ok(blocker, `it ended as ${outcome} with no finding: ${reason}`);
+  const isByRule = blocker.kind !== 'review';
+  return { ...reading, stoppedBy: isByRule ? 'rule' : 'reader', why: blocker.message };
 }
