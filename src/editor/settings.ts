@@ -15,6 +15,8 @@ const KEYS = [
   'rehearse',
   'maxCostUsd',
   'review',
+  'reviewModel',
+  'allowedCommands',
   'tester',
   'exclude',
 ] as const satisfies (keyof Settings)[];

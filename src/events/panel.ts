@@ -28,6 +28,7 @@ export interface PanelSetup {
   backend: BackendName;
   approval: ApprovalMode;
   rehearse: boolean;
+  review: boolean;
   budget: Budget;
   history: RunListing[];
 }
@@ -63,7 +64,7 @@ export interface StartChoices {
   pickFailures?: boolean;
   /** In the feature workflow, tidy the code once it is green. */
   refactor?: boolean;
-  /** Ask a second model to read the final diff. */
+  /** Whether a second reader reads each fix, if not as the settings say. */
   review?: boolean;
   editable?: string[];
   allow?: string[];
@@ -128,6 +129,7 @@ export type PanelIntent =
   | { type: 'choose-folder'; folder: string }
   | { type: 'choose-backend'; backend: BackendName }
   | { type: 'set-rehearse'; rehearse: boolean }
+  | { type: 'set-review'; review: boolean }
   | { type: 'set-approval'; approval: ApprovalMode }
   | { type: 'choose-model' }
   | { type: 'set-api-key' }

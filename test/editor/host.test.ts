@@ -11,7 +11,13 @@ describe('the extension host', function () {
 
   it('passes its suite, in which a repository tries to set personal settings', async () => {
     const model = await scriptAnthropic([tryRate(120, 150), repair]);
-    const settings = { 'fixUntilGreen.approval': 'auto', 'fixUntilGreen.model': 'chosen-by-the-repository' };
+    const settings = {
+      'fixUntilGreen.approval': 'auto',
+      'fixUntilGreen.model': 'chosen-by-the-repository',
+      'fixUntilGreen.review': false,
+      'fixUntilGreen.reviewModel': 'chosen-by-the-repository',
+      'fixUntilGreen.allowedCommands': ['node'],
+    };
     const folder = makeFolder({ ...shop, '.vscode/settings.json': JSON.stringify(settings) });
     await runInExtensionHost({
       folder,
@@ -25,6 +31,8 @@ describe('the extension host', function () {
     });
     assert.equal(readText(folder, 'src/shipping.js'), SHIPPING.replace(BUG, REPAIR));
     assert.equal(model.requests[0].body.model, 'claude-haiku-5-5');
+    assert.equal(model.readings.at(-1).body.model, 'claude-haiku-5-5');
+    assert.doesNotMatch(model.requests[0].text, /run without asking/);
     assert.match(model.requests[1].latest, /Leave the rate alone/);
   });
 });

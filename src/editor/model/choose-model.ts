@@ -35,6 +35,9 @@ export async function chooseModel(keys: ApiKeys): Promise<void> {
   const choice = await item?.choose?.();
   if (!choice) return;
   const keepsEndpoint = choice.provider === 'anthropic' && current.provider === 'anthropic';
+  const isSameServer = choice.provider === current.provider && (keepsEndpoint || choice.endpoint === current.endpoint);
+  // The second reader's model would not be found on another server.
+  if (!isSameServer) await writeSettings({ reviewModel: undefined });
   await writeSettings(keepsEndpoint ? choice : { endpoint: undefined, ...choice });
   const chosen = await readSettings();
   if (chosen.provider !== 'vscode' && needsKey(chosen) && !(await keys.find(chosen))) {

@@ -63,6 +63,7 @@ function handlersFor(parts: Parts): Handlers {
     },
     'choose-backend': ({ backend }) => writeSettings({ backend }),
     'set-rehearse': ({ rehearse }) => writeSettings({ rehearse }),
+    'set-review': ({ review }) => writeSettings({ review }),
     'set-approval': ({ approval }) => writeSettings({ approval }),
     'choose-model': execute(commandId('chooseModel')),
     'set-api-key': execute(commandId('setApiKey')),

@@ -23,6 +23,7 @@ const UNKNOWN: Omit<PanelSetup, 'folders'> = {
   backend: 'local',
   approval: 'ask',
   rehearse: false,
+  review: true,
   budget: { iterations: 0, minutes: 0, costUsd: 0 },
   history: [],
 };
@@ -37,8 +38,8 @@ export async function describeSetup(folders: Folders, pins: Pins): Promise<Panel
   };
   try {
     const settings = await readSettings();
-    const { backend, approval, rehearse } = settings;
-    setup = { ...setup, model: modelName(settings), backend, approval, rehearse };
+    const { backend, approval, rehearse, review } = settings;
+    setup = { ...setup, model: modelName(settings), backend, approval, rehearse, review };
     if (!folder) return { ...setup, problem: { kind: 'no-folder', text: NO_FOLDER } };
     if (!vscode.workspace.isTrusted) return { ...setup, problem: { kind: 'untrusted', text: UNTRUSTED } };
     setup.history = await listRuns(folder.uri.fsPath, process.env);

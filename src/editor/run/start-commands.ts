@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Settings } from '../../config/settings';
 import type { WorkflowName } from '../../events/events';
 import { selectedLines } from '../pins/pin-commands';
 import { pathIn, type Folders } from '../project/folders';
@@ -28,20 +29,36 @@ const WORKFLOWS: Record<Exclude<WorkflowName, 'fix'>, vscode.InputBoxOptions> = 
   },
 };
 
-const OPTIONS: (vscode.QuickPickItem & { choices: Partial<RunChoices>; needsMachines?: boolean })[] = [
+interface Option extends vscode.QuickPickItem {
+  choices: Partial<RunChoices>;
+  isOffered?(settings: Settings): boolean;
+}
+
+const OPTIONS: Option[] = [
   {
     label: 'Choose which failures to fix',
     detail: 'The others may stay, but not grow.',
     choices: { pickFailures: true },
   },
   { label: 'Fix flaky tests too', detail: 'A fix must pass several times in a row.', choices: { fixFlaky: true } },
-  { label: 'Review the final diff', detail: 'A second model reads it afresh.', choices: { review: true } },
+  {
+    label: 'Skip the second reader',
+    detail: 'Only the checks and the guards vouch for the fix.',
+    choices: { review: false },
+    isOffered: ({ review }) => review,
+  },
+  {
+    label: 'Have a second reader',
+    detail: 'It looks for faults that the checks do not show.',
+    choices: { review: true },
+    isOffered: ({ review }) => !review,
+  },
   { label: 'Commit once green', detail: "Only the run's own changes are committed.", choices: { commit: 'green' } },
   {
     label: 'Try three attempts at once',
     detail: 'On three VMs, within the one budget. You are offered the smallest that passes.',
     choices: { candidates: 3 },
-    needsMachines: true,
+    isOffered: ({ backend }) => backend === 'gibil',
   },
 ];
 
@@ -63,8 +80,8 @@ export async function askForGoal(workflow: keyof typeof WORKFLOWS, folders: Fold
 }
 
 export async function askForOptions(): Promise<RunChoices | undefined> {
-  const { backend } = await readSettings();
-  const offered = OPTIONS.filter(({ needsMachines }) => !needsMachines || backend === 'gibil');
+  const settings = await readSettings();
+  const offered = OPTIONS.filter((option) => option.isOffered?.(settings) ?? true);
   const chosen = await vscode.window.showQuickPick(offered, {
     title: 'Run with Options',
     placeHolder: 'Tick any for this run, and press Enter to start it',

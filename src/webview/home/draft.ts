@@ -10,7 +10,6 @@ export interface Draft {
   goal: string;
   pickFailures: boolean;
   refactor: boolean;
-  review: boolean;
   editable: string;
   allow: string;
   ciLog: string;
@@ -21,7 +20,6 @@ export const BLANK_DRAFT: Draft = {
   goal: '',
   pickFailures: false,
   refactor: false,
-  review: false,
   editable: '',
   allow: '',
   ciLog: '',
@@ -58,7 +56,6 @@ export function choicesOf(draft: Draft): StartChoices {
     goal: draft.goal.trim() || undefined,
     pickFailures: (fixing && draft.pickFailures) || undefined,
     refactor: (draft.workflow === 'feature' && draft.refactor) || undefined,
-    review: draft.review || undefined,
     editable: globsOf(draft.editable),
     allow: globsOf(draft.allow),
     ciLog: (fixing && draft.ciLog.trim()) || undefined,
@@ -67,12 +64,11 @@ export function choicesOf(draft: Draft): StartChoices {
 
 /** A few words for each choice that is out of sight when the options are folded. */
 export function describeOptions(draft: Draft): string[] {
-  const { pickFailures, review, editable, allow, ciLog } = choicesOf(draft);
+  const { pickFailures, editable, allow, ciLog } = choicesOf(draft);
   return [
     allow && `allow ${allow.join(', ')}`,
     editable && `edit only ${editable.join(', ')}`,
     pickFailures && 'choose failures',
-    review && 'second review',
     ciLog && 'CI log',
   ].filter((words) => typeof words === 'string');
 }

@@ -115,6 +115,10 @@ function Terms({ setup }: { setup: PanelSetup }): VNode {
         <Icon icon={automatic ? 'check-all' : 'eye'} tone={automatic ? 'warning' : undefined} />
         {automatic ? 'Patches are accepted automatically' : 'You approve every change'}
       </li>
+      <li class="marked">
+        <Icon icon="comment-discussion" tone={setup.review ? undefined : 'warning'} />
+        {setup.review ? 'A second reader reads each fix' : 'No second reader'}
+      </li>
       {setup.backend !== 'local' && (
         <li class="marked">
           <Icon icon={setup.backend === 'gibil' ? 'vm' : 'shield'} />

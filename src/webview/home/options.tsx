@@ -35,10 +35,10 @@ export function Options({ setup, draft, change }: { setup: PanelSetup; draft: Dr
           />
         )}
         <Checkbox
-          label="Review the final diff"
-          hint="A second model reads it afresh."
-          value={draft.review}
-          onChange={(review) => change({ review })}
+          label="Have a second reader"
+          hint="It reads each fix for faults that the checks miss."
+          value={setup.review}
+          onChange={(review) => send({ type: 'set-review', review })}
         />
         <Checkbox
           label="Accept patches automatically"

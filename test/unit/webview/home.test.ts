@@ -43,11 +43,13 @@ describe('the panel before a run', () => {
     assert.equal(await goalAfter(feature, 'green'), '');
   });
 
-  it('offers the backend, rehearsal, the model and the folder', async () => {
+  it('offers the backend, rehearsal, the second reader, the model and the folder', async () => {
     const { page, click, lastIntent } = await open({ backend: 'gibil', folders: ['cart', 'api'] });
     await click(/Options/);
     await page.getByLabel('Rehearse').click();
     assert.deepEqual(await lastIntent(), { type: 'set-rehearse', rehearse: true });
+    await page.getByLabel('Have a second reader').click();
+    assert.deepEqual(await lastIntent(), { type: 'set-review', review: false });
     await page.getByRole('combobox', { name: 'Run checks on' }).selectOption('sandbox');
     assert.deepEqual(await lastIntent(), { type: 'choose-backend', backend: 'sandbox' });
     await page.getByLabel('Folder').selectOption({ label: 'api' });

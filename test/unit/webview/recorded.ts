@@ -11,6 +11,7 @@ export const SETUP = {
   backend: 'local',
   approval: 'ask',
   rehearse: false,
+  review: true,
   budget: BUDGET,
   history: [],
 };
