@@ -97,6 +97,7 @@ function buildParts(context: vscode.ExtensionContext, machines: MachinesStatus):
       vscode.Uri.joinPath(extensionUri, 'dist'),
       () => describeSetup(folders, pins),
       new DiskMemory(storage, 'panel'),
+      new DiskMemory(storage, 'shown'),
     ),
   };
 }

@@ -56,12 +56,14 @@ function reviewCommands({ reviewer }: Parts): Commands {
     nextHunk: () => reviewer.step(1),
     previousHunk: () => reviewer.step(-1),
     acceptPatch: () => reviewer.acceptPatch(),
-    acceptRest: () => reviewer.acceptPatch(true),
+    acceptRest: () => reviewer.acceptPatch({ restOfRun: true }),
     rejectPatch: (reason?: unknown) => reviewer.rejectPatch(reason),
     acceptFile: (file?: vscode.Uri) => reviewer.decideFile('accept', file),
     rejectFile: (file?: vscode.Uri) => reviewer.decideFile('reject', file),
     acceptHunk: (thread?: vscode.CommentThread) => reviewer.decideHunk('accept', thread),
     rejectHunk: (thread?: vscode.CommentThread) => reviewer.decideHunk('reject', thread),
+    sendBackHunk: (thread: vscode.CommentThread) => reviewer.decideHunk('reject', thread),
+    acceptHunkAnyway: (thread: vscode.CommentThread) => reviewer.acceptHunkAnyway(thread),
     reopenHunk: (thread?: vscode.CommentThread) => reviewer.decideHunk(undefined, thread),
     rejectHunkWithReason: (thread?: vscode.CommentThread) => reviewer.rejectHunkWithReason(thread),
   };
@@ -72,7 +74,9 @@ function checkpointCommands({ checkpoints, restorer, folders }: Parts): Commands
     restoreCheckpoint: async (group?: Group) =>
       group ? restorer.restore(await restorer.currentRun(), Number(group.id)) : restorer.chooseAndRestore(),
     restoreFile: async (row: CheckpointRow, ...others: CheckpointRow[]) => {
-      const paths = [row, ...others].filter(({ checkpoint }) => checkpoint === row.checkpoint).map(({ path }) => path);
+      const paths = [row, ...others]
+        .filter(({ checkpoint }) => checkpoint === row.checkpoint)
+        .flatMap((one) => one.paths);
       await restorer.restore(await restorer.currentRun(), row.checkpoint, paths);
     },
     undoRestore: () => restorer.undo(),

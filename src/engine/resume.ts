@@ -70,6 +70,13 @@ export async function resumeRequest(
   return { request, pins: start.pins };
 }
 
+/** What a stored run was asked to do, for a new run. What was granted to it is not handed on. */
+export async function askedOf({ folder, state: { start } }: StoredRun): Promise<ResumeData['request']> {
+  const data = (await readResumeData(folder)) as ResumeData | undefined;
+  const asked = data?.request ?? { workflow: start?.workflow ?? 'fix', goal: start?.goal ?? undefined };
+  return { ...asked, allow: undefined, allowCommands: undefined, branch: undefined, dryRun: undefined };
+}
+
 /** All that a resumed run starts from. */
 export interface Earlier {
   run: StoredRun;

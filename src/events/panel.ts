@@ -1,6 +1,7 @@
 import type { CheckSummary, Failure } from './checks';
 import type { ApprovalMode, BackendName, Budget, Outcome, RunEvent, WorkflowName } from './events';
 import type { LineRange, PinState } from './messages';
+import type { Finding } from './patches';
 import type { Answer } from './questions';
 
 /** A stored run, as lists show it. A null outcome is a run that is still going or was cut short. */
@@ -72,6 +73,15 @@ export interface StartChoices {
   ciLog?: string;
 }
 
+/** What is added to an ended run to carry it on. */
+export interface ResumeStep {
+  message?: string;
+  allow?: string[];
+  allowCommands?: string[];
+  budget?: Partial<Budget>;
+  fixFlaky?: boolean;
+}
+
 /** How many changes of the patch under review stand each way. */
 export interface ReviewProgress {
   open: number;
@@ -79,6 +89,8 @@ export interface ReviewProgress {
   rejected: number;
   /** It has been on show for longer than a double click, so a click on Accept is meant for it. */
   isReady: boolean;
+  /** Those of the second reader that have been neither sent back nor overruled. */
+  objections: Finding[];
 }
 
 /** What the window knows of the run on show, and its events do not. */
@@ -98,6 +110,8 @@ export type Kept = Record<string, unknown>;
 
 export type ToPanel =
   | { type: 'kept'; kept: Kept }
+  /** Words that were sent, and that no run took. */
+  | { type: 'unsent'; text: string }
   | { type: 'notes'; notes: RunNotes }
   | { type: 'setup'; setup: PanelSetup }
   /** Replaces the run on show; no events means none. `live` is false for a finished or replayed run. */
@@ -110,12 +124,16 @@ export type PanelIntent =
   | { type: 'keep'; kept: Kept }
   | { type: 'start'; choices: StartChoices }
   | { type: 'fix'; target: Target; title: string }
+  /** Carries on the run on show. */
+  | { type: 'resume'; step: ResumeStep }
   | { type: 'run-checks' }
   | { type: 'stop' }
   | { type: 'steer'; text: string }
   | { type: 'answer'; questionId: string; answer: Answer }
   | { type: 'open-review' }
-  | { type: 'accept-patch'; patchId: string; restOfRun?: boolean }
+  /** `overruled` has the ids of the objections that were on show. */
+  | { type: 'accept-patch'; patchId: string; restOfRun?: boolean; overruled?: string[] }
+  | { type: 'send-back'; patchId: string }
   | { type: 'reject-patch'; patchId: string; reason: string }
   | { type: 'open-file'; path: string; line?: number; column?: number }
   | { type: 'open-checkpoint'; runId: string; number: number }

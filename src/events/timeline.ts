@@ -40,10 +40,11 @@ type EntryBody =
   | ExecutionEntry
   | ReplyEntry
   | PatchEntry
+  | { type: 'reading'; result?: EventOf<'reading-finished'>['result'] }
   | { type: 'tools'; uses: EventOf<'tool-used'>[] }
   | (EventOf<'steered'> & { isSent?: boolean })
   | (EventOf<'question-asked'> & { answer?: Answer })
-  | EventOf<(typeof SHOWN_AS_THEY_ARE)[number] | 'finding' | 'checkpoint-taken'>;
+  | EventOf<(typeof SHOWN_AS_THEY_ARE)[number] | 'finding' | 'checkpoint-taken' | 'run-resumed'>;
 
 /** `key` is its place in the list, which never changes. */
 export type Entry = EntryBody & { key: number; at: number; attempt?: number; conversation?: number };
@@ -72,6 +73,9 @@ const SHOWN_AS_THEY_ARE = [
   'budget-changed',
   'committed',
   'notice',
+  'not-checked',
+  'permission-granted',
+  'run-finished',
 ] as const;
 
 /** Entries that an event does not touch stay the same objects, so that a view can skip them. */
@@ -172,6 +176,17 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
       const earlier = last('finding', ({ finding }) => finding.id === event.finding.id);
       return earlier ? amend(earlier, { finding: event.finding }) : add(event);
     }
+    case 'reading-started':
+      return add({ type: 'reading' });
+    case 'reading-finished': {
+      // One that is dropped may end after the next has begun.
+      const reading = entries.find((entry): entry is EntryOf<'reading'> => entry.type === 'reading' && !entry.result);
+      return amend(reading, { result: event.result }).map((entry) =>
+        entry.type === 'reply' && entry.role === 'reviewer' ? cutShort(entry) : entry,
+      );
+    }
+    case 'run-resumed':
+      return add(event).map(cutShort);
     case 'steered':
     case 'question-asked':
       return add(event);
@@ -182,6 +197,12 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
     default:
       return isShownAsItIs(event) ? add(event) : entries;
   }
+}
+
+/** What comes later must not be taken for the rest of it. */
+function cutShort(entry: Entry): Entry {
+  if (entry.type === 'reading' && !entry.result) return { ...entry, result: 'dropped' };
+  return entry.type === 'reply' && !entry.complete ? { ...entry, complete: true, retry: undefined } : entry;
 }
 
 function withSent(entries: Entry[], message: Message): Entry[] {
@@ -203,8 +224,9 @@ export function pinsSent({ entries }: Timeline): ContextItem[] {
   return [...pins.values()];
 }
 
-/** A reply that was only tool calls has nothing to show. */
+/** A reply that was only tool calls has nothing to show, and nor has a reading that was dropped. */
 export function isSilent(entry: Entry): boolean {
+  if (entry.type === 'reading') return entry.result === 'dropped';
   return entry.type === 'reply' && entry.complete && !entry.text && !entry.thinking;
 }
 

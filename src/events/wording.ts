@@ -1,5 +1,5 @@
 import type { CheckReport } from './checks';
-import type { Outcome } from './events';
+import type { Cap, Outcome } from './events';
 import type { CheckpointState } from './run-state';
 
 export const OUTCOME_LABELS: Record<Outcome, string> = {
@@ -36,6 +36,11 @@ export function formatDuration(ms: number): string {
 
 export function formatCost(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
+}
+
+/** "8 iterations", "30 minutes", "$2.00" */
+export function formatAmount(cap: Cap, amount: number): string {
+  return cap === 'costUsd' ? formatCost(amount) : plural(amount, cap === 'minutes' ? 'minute' : 'iteration');
 }
 
 /** "1 failed, 2 passed", "3 problems", "timed out" */

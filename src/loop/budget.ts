@@ -1,15 +1,10 @@
 import type { Budget as Caps, Cap, Emit } from '../events/events';
-import { formatCost, plural } from '../events/wording';
+import { formatAmount } from '../events/wording';
 import type { Clock } from './clock';
 import { RunEnded } from './ending';
 import type { Person } from './person';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const AMOUNTS: Record<Cap, (value: number) => string> = {
-  iterations: (value) => plural(value, 'iteration'),
-  minutes: (value) => plural(value, 'minute'),
-  costUsd: formatCost,
-};
 
 /** Counts what a run spends, and holds it to its caps. */
 export class Budget {
@@ -60,7 +55,7 @@ export class Budget {
     for (const cap of caps) {
       if (!this.reached(cap)) continue;
       const more = this.granted[cap];
-      const labels = { yes: `Go on for ${AMOUNTS[cap](more)} more`, no: 'Stop here' };
+      const labels = { yes: `Go on for ${formatAmount(cap, more)} more`, no: 'Stop here' };
       if (!more || !(await this.person.confirm(`${this.capReached(cap)}.`, labels))) throw this.overBudget(cap);
       this.caps = { ...this.caps, [cap]: Math.ceil(this.spent(cap) * 100) / 100 + more };
       this.emit({ type: 'budget-changed', budget: this.caps });
@@ -92,7 +87,7 @@ export class Budget {
   }
 
   private capReached(cap: Cap): string {
-    const cause = `The run reached its cap of ${AMOUNTS[cap](this.granted[cap] ? this.caps[cap] : 0)}`;
+    const cause = `The run reached its cap of ${formatAmount(cap, this.granted[cap] ? this.caps[cap] : 0)}`;
     return [cause, this.progress?.()].filter(Boolean).join(', ');
   }
 

@@ -7,7 +7,7 @@ import { forgetOtherRuns, send, takeKept } from './host';
 import { isSuccess } from './labels';
 import { RunView } from './run/run-view';
 import { type ShownRun, extendRun } from './run/shown-run';
-import { replyKey, rescueReplies } from './unsent';
+import { addUnsent, replyKey, rescueReplies } from './unsent';
 import { setClock } from './use-now';
 
 export function App(): VNode | null {
@@ -19,6 +19,7 @@ export function App(): VNode | null {
     window.addEventListener('message', ({ data }: MessageEvent<ToPanel>) => {
       if (data.type === 'setup') setSetup(data.setup);
       else if (data.type === 'kept') takeKept(data.kept);
+      else if (data.type === 'unsent') addUnsent(data.text);
       else if (data.type === 'notes') setNotes(data.notes);
       else setRun((shown) => runAfter(shown, data));
     });

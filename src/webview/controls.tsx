@@ -23,8 +23,10 @@ interface ButtonProps {
 }
 
 export function Button({ does, look = 'secondary', icon, children, ...rest }: ButtonProps): VNode {
+  // The second half of a double click would land on whatever has taken the button's place.
+  const onClick = ({ detail }: MouseEvent): void => (detail > 1 ? undefined : handler(does)());
   return (
-    <button type="button" class={look} onClick={handler(does)} {...rest}>
+    <button type="button" class={look} onClick={onClick} {...rest}>
       {icon && <Icon icon={icon} />}
       <span>{children}</span>
     </button>

@@ -10,7 +10,7 @@ interface FieldProps<T> {
 
 interface TextBoxProps extends FieldProps<string> {
   placeholder?: string;
-  look?: 'tall' | 'code';
+  look?: 'tall' | 'code' | 'line';
   /** Enter submits, and Shift+Enter starts a new line. In a tall box it takes Ctrl+Enter. */
   onSubmit?: () => void;
   onEscape?: () => void;
@@ -34,6 +34,7 @@ export function TextBox(props: TextBoxProps): VNode {
       ref={box}
       class={look}
       rows={1}
+      spellcheck={look === 'line' ? false : undefined}
       aria-label={label}
       placeholder={placeholder}
       value={value}

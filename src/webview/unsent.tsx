@@ -11,6 +11,17 @@ export function useUnsent(): [string, (text: string) => void] {
   return useKept(MESSAGE, '');
 }
 
+export function addUnsent(text: string | undefined): void {
+  keep(MESSAGE, joined(recall(MESSAGE), text));
+}
+
+/** Empties the box, as its words are about to be sent. */
+export function takeUnsent(): string | undefined {
+  const text = recall<string>(MESSAGE)?.trim();
+  keep(MESSAGE, undefined);
+  return text || undefined;
+}
+
 /** The key for a reason or an answer that is being typed. It must be cleared when that is sent. */
 export function replyKey(runId: string | undefined, requestId: string | undefined): string {
   return `${REPLY}${runId}/${requestId}`;
@@ -19,7 +30,7 @@ export function replyKey(runId: string | undefined, requestId: string | undefine
 /** Adds to the unsent words whatever was being typed for a request that no longer waits. */
 export function rescueReplies(waiting?: string): void {
   for (const key of keptKeys().filter((one) => one.startsWith(REPLY) && one !== waiting)) {
-    keep(MESSAGE, joined(recall(MESSAGE), recall(key)));
+    addUnsent(recall(key));
     keep(key, undefined);
   }
 }

@@ -70,8 +70,8 @@ describe('the panel in a real editor', function () {
     await start(reply, repair);
 
     await editor.request(1);
-    await panel.getByLabel('Steer the model').fill('Leave the rate alone');
-    await panel.getByLabel('Steer the model').press('Enter');
+    await panel.getByLabel('Message to the model').fill('Leave the rate alone');
+    await panel.getByLabel('Message to the model').press('Enter');
     await timeline().getByText('Leave the rate alone').waitFor();
     await timeline().getByText('Not sent yet').waitFor();
     release();
@@ -96,23 +96,26 @@ describe('the panel in a real editor', function () {
     await panel.getByLabel('Your answer').fill('Only for heavy ones');
     await button('Stop').click();
     await status('Stopped');
-    assert.equal(await panel.getByLabel('Not sent').inputValue(), 'Only for heavy ones');
+    assert.equal(await panel.getByLabel('Message to the model').inputValue(), 'Only for heavy ones');
 
-    await start(held(repair).reply);
-    await editor.request(1);
-    await panel.getByLabel('Steer the model').press('Enter');
+    editor.script(held(repair).reply);
+    await panel.getByLabel('Message to the model').press('Enter');
+    assert.match((await editor.request(1)).text, /Only for heavy ones/);
+    await panel.getByLabel('Message to the model').fill('Leave the rate alone');
+    await panel.getByLabel('Message to the model').press('Enter');
     await timeline().getByText('Not sent yet').waitFor();
-    await panel.getByLabel('Steer the model').fill('Half a thought');
+    await panel.getByLabel('Message to the model').fill('Half a thought');
     await editor.reload();
     await editor.notification('A run was stopped when this window was reloaded').waitFor();
     panel = await editor.panel();
-    await timeline().getByText('Not sent: the run ended first').waitFor();
-    assert.equal(await panel.getByLabel('Not sent').inputValue(), 'Half a thought');
+    await timeline().getByText('Not sent yet. It goes when the run goes on').waitFor();
+    assert.equal(await panel.getByLabel('Message to the model').inputValue(), 'Half a thought');
 
-    await panel.locator('.dock').getByRole('button', { name: 'Add to the goal' }).click();
-    await start(repair);
-    assert.match((await editor.request(1)).text, /Half a thought/);
+    editor.script(repair);
+    await button('Go On').click();
+    assert.match((await editor.request(1)).text, /Only for heavy ones[^]*Leave the rate alone[^]*Half a thought/);
     await editor.notification('A run was stopped').waitFor({ state: 'hidden' });
+    await timeline().getByText('Not sent yet').waitFor({ state: 'detached' });
   });
 
   it('does not pass off an old verdict as current, and brings back what was reverted since', async () => {

@@ -4,11 +4,10 @@ import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, repair, shop, tryRate } from '../support/shop';
-import { MOD, held, openWorkbench } from './workbench';
+import { KEY, MOD, held, openWorkbench } from './workbench';
 
 const FILE = 'src/shipping.js';
 const REPAIRED = SHIPPING.replace(BUG, REPAIR);
-const KEY = process.platform === 'darwin' ? 'Control+Meta' : 'Alt';
 const numbered = (count: number, name: string) =>
   Array.from({ length: count }, (_, index) => `${name} ${index + 1}.\n`).join('');
 const LONG = numbered(2000, 'Rule');
@@ -116,8 +115,11 @@ describe('reviewing a patch in the editor', function () {
       assert.equal(bench.read(FILE), SHIPPING);
     });
 
-    it('keeps what is typed in the real file meanwhile, and sends the stale patch back', async () => {
-      await review(tryRate(120, 150), repair);
+    it('keeps what is typed in the real file meanwhile, and sends the stale patch back with the reasons', async () => {
+      await review(propose('Try a rate of 150', amend(10), replace(FILE, '120', '150')), repair);
+      await bench.decide('Change 1 of 2', 'Reject with a Reason…');
+      await bench.answerBox('Tell the model why', 'The rules are law');
+      await bench.current('Change 2 of 2');
       await bench.openFile(FILE);
       await typeAfter(shownLine('module.exports'), ' // meanwhile');
       if (autoSave) await waitFor('Auto Save', () => bench.read(FILE).includes('meanwhile'));
@@ -125,12 +127,13 @@ describe('reviewing a patch in the editor', function () {
       await bench.decide('Try a rate of 150', 'Accept Change');
       if (!autoSave) {
         await bench.answerDialog('Cancel');
-        await bench.decide('Change 1 of 1 · +1', 'Accept Change');
+        await bench.decide('Change 2 of 2 · +1', 'Accept Change');
         await bench.answerDialog('Save');
       }
       await bench.decide('Add the base fee', 'Accept Change');
       await bench.status('Green');
       assert.equal(bench.read(FILE), REPAIRED.replace('BASE_FEE };', 'BASE_FEE }; // meanwhile'));
+      assert.match(bench.requests[1].latest, /The rules are law/);
     });
   }
 
@@ -238,8 +241,36 @@ describe('reviewing a patch in the editor', function () {
     assert.deepEqual([bench.read('long.txt'), bench.exists('old.txt')], [amended(700), false]);
   });
 
+  it('shows a move as one rename, here and in Source Control, and restores it as one', async () => {
+    const move = { path: 'long.txt', move_to: 'rules.txt' };
+    const [early, late] = [10, 1990].map((at) => ({ ...amend(at), path: 'rules.txt' }));
+    await review(propose('Move it', move, early), propose('Move and fix', move, early, late, rateAndFee[1]));
+    await bench.tab('rules.txt (Proposed Rename)').waitFor();
+    await bench.decide('Change 1 of 2 · Rename long.txt → rules.txt', 'Reject Change');
+    await bench.current('Move and fix');
+    assert.deepEqual([bench.read('long.txt'), bench.exists('rules.txt')], [LONG, false]);
+    await bench.run('Open Pending Review');
+    await page.locator('.editor.modified .monaco-editor.focused').waitFor();
+    for (const [index, key] of [...'YXYY'].entries()) {
+      await inView(index + 1);
+      await press(key);
+    }
+    await bench.status('Green');
+    assert.deepEqual([bench.exists('long.txt'), bench.read('rules.txt')], [false, amended(1990)]);
+
+    await bench.showView('Source Control');
+    const rows = (text: string) => page.locator('.scm-view .monaco-list-row', { hasText: text });
+    await rows('rules.txt').first().click();
+    await bench.tab('long.txt → rules.txt (Checkpoint 1)').waitFor();
+    assert.equal(await rows('long.txt').count(), 0);
+    await rows('rules.txt').last().hover();
+    await rows('rules.txt').last().getByRole('button', { name: 'Restore File' }).click();
+    await bench.status('Restored to 0');
+    assert.deepEqual([bench.read('long.txt'), bench.exists('rules.txt'), bench.read(FILE)], [LONG, false, REPAIRED]);
+  });
+
   it('accepts the rest of a run, asks before it patches under typing, and stops at a warning', async () => {
-    const weaken = propose('Expect less', replace('test/shipping.test.js', '2530', '2380'));
+    const weaken = propose('Silence it', replace(FILE, 'const BASE_FEE', '/* eslint-disable */\nconst BASE_FEE'));
     const typeMeanwhile = async () => {
       await bench.openFile(FILE);
       await typeAfter(shownLine('module.exports'), ' // meanwhile');
@@ -249,9 +280,9 @@ describe('reviewing a patch in the editor', function () {
     await bench.current('Try a rate of 130');
     await bench.run('Accept the Rest of This Run');
     await bench.answerDialog('Save');
-    await box('Warning').filter({ hasText: 'test/shipping.test.js' }).waitFor();
+    await box('Warning').filter({ hasText: 'eslint-disable' }).waitFor();
     assert.match(bench.read(FILE), /RATE = 140[^]*meanwhile/);
-    assert.equal(bench.read('test/shipping.test.js'), shop['test/shipping.test.js']);
+    assert.doesNotMatch(bench.read(FILE), /eslint/);
   });
 
   it('offers to save before the checks, tells of a review while it waits, and lets Ctrl+Z undo the patch', async () => {

@@ -5,8 +5,9 @@ import path from 'node:path';
 import { TEST_KEY, waitFor } from '../support/cli';
 import { PATIENCE_MS, openEditor } from '../support/editor';
 import { readText, writeFiles } from '../support/folders';
-import { scriptAnthropic } from '../support/scripted-anthropic';
+import { NO_OBJECTION, scriptAnthropic } from '../support/scripted-anthropic';
 
+export const KEY = process.platform === 'darwin' ? 'Control+Meta' : 'Alt';
 export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control';
 /** As on the desktop: in a browser, the editor saves by itself. */
 const SETTINGS = {
@@ -23,13 +24,12 @@ const SETTINGS = {
 
 /** `root` is the folder that `read` and `write` work in, and the one opened unless there is a `workspaceFile`. */
 export async function openWorkbench(root: string, { env = {}, settings = {}, ...options } = {}) {
-  let replies = [];
-  const model = await scriptAnthropic([
-    () => {
-      const step = replies.shift() ?? { text: 'The script has run out.' };
-      return typeof step === 'function' ? step() : step;
-    },
-  ]);
+  let [replies, readings] = [[], []];
+  const play = (step, ...exchange) => (typeof step === 'function' ? step(...exchange) : step);
+  const model = await scriptAnthropic(
+    [(...exchange) => play(replies.shift() ?? { text: 'The script has run out.' }, ...exchange)],
+    [(...exchange) => play(readings.shift() ?? NO_OBJECTION, ...exchange)],
+  );
   const editor = await openEditor({
     folder: root,
     env: { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: TEST_KEY, ...env },
@@ -51,6 +51,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
   const bench = {
     ...editor,
     requests: model.requests,
+    readings: model.readings,
     read: (file: string) => readText(root, file),
     write: (files) => writeFiles(root, files),
     remove: (file: string) => fs.rmSync(path.join(root, file)),
@@ -62,6 +63,10 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     script(...steps) {
       replies = steps;
       model.requests.length = 0;
+    },
+    scriptReader(...steps) {
+      readings = steps;
+      model.readings.length = 0;
     },
     run: (title: string) => editor.command(`Fix Until Green: ${title}`),
     async start(...steps) {
@@ -112,6 +117,21 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
       await page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${file}"]`).waitFor();
     },
 
+    /** Takes the keyboard to the panel, and then with Tab to the button. */
+    async pressInPanel(name: string) {
+      const panel = await editor.panel();
+      const button = panel.locator('.dock').getByRole('button', { name, exact: true });
+      await button.and(panel.locator(':enabled')).waitFor();
+      if (!(await panel.evaluate(() => document.hasFocus())))
+        await editor.command('Fix Until Green: Focus on Fix Until Green View');
+      await panel.locator('.dock :focus').waitFor();
+      for (let tabs = 0; !(await button.and(panel.locator(':focus')).count()); tabs++) {
+        if (tabs > 6) throw new Error(`Tab does not lead to ${name}`);
+        await page.keyboard.press('Tab');
+      }
+      await page.keyboard.press('Enter');
+    },
+
     async showView(name: string) {
       const tab = page.locator('.part.activitybar').getByRole('tab', { name });
       if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
@@ -138,6 +158,7 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
       if (await page.locator('.tabs-container .tab').count()) await editor.command('View: Close All Editors');
       if (await bench.notification('').count()) await editor.command('Notifications: Clear All Notifications');
       writeFiles(root, files);
+      bench.scriptReader();
       await forgetStatus();
     },
 

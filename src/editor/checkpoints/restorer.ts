@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { askedOf } from '../../engine/resume';
 import { UserError } from '../../events/errors';
 import { listOf } from '../../events/wording';
 import { restoreRun } from '../../history/restore';
@@ -90,12 +91,11 @@ export class Restorer {
   /** A new run, asked for the same as the one in Source Control. */
   async goOn(): Promise<void> {
     const run = await this.currentRun();
-    const { start } = (await readRun(run)).state;
-    const remembered = this.runs.state.start?.runId === run.runId ? this.runs.latest?.choices : undefined;
+    const asked = await askedOf(await readRun(run));
     const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(run.root));
     if (!folder) throw new UserError(`${run.root} is no longer in this workspace. Add it again to go on.`);
     await this.folders.choose(folder);
-    await this.runs.start(remembered ?? { workflow: start?.workflow ?? 'fix', goal: start?.goal ?? undefined });
+    await this.runs.start(asked);
   }
 }
 

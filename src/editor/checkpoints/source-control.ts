@@ -4,12 +4,13 @@ import type { CheckpointState } from '../../events/run-state';
 import { describeCheckpoint } from '../../events/wording';
 import { PREFIX, PRODUCT, setContext } from '../names';
 import { pathIn } from '../project/folders';
-import { diffCommand, filesOf } from './diffs';
+import { changesOf, diffCommand } from './diffs';
 import { readRun, storedFile, workingFile, type RunRef } from './stored-runs';
 
 /** A file in the view. Its menus pass it to their commands, as a group's menus pass the group, whose id is its number. */
 export interface CheckpointRow extends vscode.SourceControlResourceState {
-  path: string;
+  /** Both names, if it was renamed. */
+  paths: string[];
   checkpoint: number;
 }
 
@@ -41,7 +42,7 @@ export class CheckpointsView implements vscode.Disposable {
     for (const group of this.groups) group.dispose();
     this.groups = choicesOf(checkpoints).map(({ number, label }) => {
       const group = control.createResourceGroup(String(number), label);
-      group.resourceStates = filesOf(checkpoints, number).map((file) => rowOf(run, number, file));
+      group.resourceStates = changesOf(checkpoints, number).map((file) => rowOf(run, number, file));
       return group;
     });
     this.publish();
@@ -62,7 +63,7 @@ export class CheckpointsView implements vscode.Disposable {
   /** What the gutter marks compare a file with: its content before the run. */
   private originalOf(run: RunRef, uri: vscode.Uri): vscode.Uri | undefined {
     const path = pathIn(vscode.Uri.file(run.root), uri);
-    const file = filesOf(this.checkpoints, 0).find((touched) => touched.path === path);
+    const file = changesOf(this.checkpoints, 0).find((touched) => touched.path === path);
     return file && storedFile(run, file.path, file.before);
   }
 
@@ -87,13 +88,22 @@ function createControl({ root }: RunRef): vscode.SourceControl {
 }
 
 function rowOf(run: RunRef, checkpoint: number, file: CheckpointFile): CheckpointRow {
-  const tooltip =
-    file.before === file.after ? 'Unchanged' : !file.before ? 'Created' : file.after ? 'Modified' : 'Deleted';
+  const { path, movedFrom, before, after } = file;
   return {
-    path: file.path,
+    paths: movedFrom ? [movedFrom, path] : [path],
     checkpoint,
-    resourceUri: workingFile(run, file.path),
+    resourceUri: workingFile(run, path),
     command: diffCommand(run, checkpoint, file),
-    decorations: { tooltip, strikeThrough: !(checkpoint ? file.after : file.before), faded: !checkpoint },
+    decorations: {
+      tooltip: describe(file),
+      iconPath: movedFrom ? new vscode.ThemeIcon('diff-renamed') : undefined,
+      strikeThrough: !(checkpoint ? after : before),
+      faded: !checkpoint,
+    },
   };
+}
+
+function describe({ movedFrom, before, after }: CheckpointFile): string {
+  if (movedFrom) return `Renamed from ${movedFrom}`;
+  return before === after ? 'Unchanged' : !before ? 'Created' : after ? 'Modified' : 'Deleted';
 }

@@ -27,6 +27,11 @@ function handlersFor(parts: Parts): Handlers {
     root: (runId === panel.runId ? shownFolder() : folders.trusted().uri).fsPath,
     runId,
   });
+  const enterShownFolder = async (): Promise<void> => {
+    const folder = vscode.workspace.getWorkspaceFolder(shownFolder());
+    if (!folder) throw new UserError(`${shownFolder().fsPath} is no longer in this workspace. Add it again to go on.`);
+    await folders.choose(folder);
+  };
   const closeRun = (): void => {
     if (!runs.run) panel.show(undefined, [], false);
   };
@@ -35,16 +40,23 @@ function handlersFor(parts: Parts): Handlers {
     keep: ({ kept }) => panel.kept.set(kept),
     start: ({ choices }) => runs.start(choices),
     fix: async ({ target, title }) => {
-      const folder = vscode.workspace.getWorkspaceFolder(shownFolder());
-      if (folder) await folders.choose(folder);
+      await enterShownFolder();
       await runs.start({ workflow: 'fix', title, targets: [target] });
+    },
+    resume: async ({ step }) => {
+      await enterShownFolder();
+      if (panel.runId) return runs.resume(refOf(panel.runId), step);
+      // It ended before anything was stored, so it starts again as it was asked.
+      const asked = runs.latest?.choices ?? { workflow: 'fix' };
+      await runs.start({ ...asked, goal: [asked.goal, step.message].filter(Boolean).join('\n') || undefined });
     },
     'run-checks': execute(commandId('runChecks')),
     stop: () => runs.stop(),
-    steer: ({ text }) => runs.run?.steer(text),
+    steer: ({ text }) => runs.steer(text),
     answer: ({ questionId, answer }) => questions.answer(questionId, answer),
     'open-review': () => reviewer.open(),
-    'accept-patch': ({ patchId, restOfRun }) => reviewer.isWaitingFor(patchId) && reviewer.acceptPatch(restOfRun),
+    'accept-patch': ({ patchId, ...how }) => reviewer.isWaitingFor(patchId) && reviewer.acceptPatch(how),
+    'send-back': ({ patchId }) => reviewer.isWaitingFor(patchId) && reviewer.sendBackPatch(),
     'reject-patch': ({ patchId, reason }) => reviewer.isWaitingFor(patchId) && reviewer.rejectPatch(reason),
     'open-file': (place) => openFile(shownFolder(), place),
     'open-checkpoint': ({ runId, number }) => openCheckpoint(refOf(runId), number),
@@ -75,6 +87,7 @@ function handlersFor(parts: Parts): Handlers {
     'replay-run': async ({ runId }) => {
       if (runs.run) throw new UserError('A run is going. Look at earlier runs once it has ended.');
       await showStoredRun(parts, refOf(runId));
+      if (panel.state.checkpoints.length) checkpoints.show(refOf(runId), panel.state.checkpoints);
     },
     'delete-run': async ({ runId }) => {
       if (!(await mayDelete())) return;

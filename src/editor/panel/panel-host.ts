@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { MachineStatus, RunEvent } from '../../events/events';
 import type { Kept, PanelIntent, PanelSetup, RunNotes, ToPanel } from '../../events/panel';
 import { EMPTY_RUN, advanceRun, foldRun, type RunState } from '../../events/run-state';
+import type { RunRef } from '../checkpoints/stored-runs';
 import type { DiskMemory } from '../disk-memory';
 import { reportingErrors } from '../messages';
 import { PANEL_VIEW } from '../names';
@@ -34,6 +35,8 @@ export class PanelHost {
     private readonly describeSetup: () => Promise<PanelSetup>,
     /** What has been typed and chosen in the page. */
     readonly kept: DiskMemory<Kept>,
+    /** The run on show, which is shown again after a reload. */
+    readonly shown: DiskMemory<RunRef>,
   ) {}
 
   get isVisible(): boolean {
@@ -76,7 +79,13 @@ export class PanelHost {
     this.state = foldRun(events);
     this.isLive = live;
     this.notes = {};
+    this.rememberRun();
     this.sendRun();
+  }
+
+  /** Puts words back in the message box. */
+  handBack(text: string): void {
+    this.post({ type: 'unsent', text });
   }
 
   /** Adds to what is said of the run on show. */
@@ -88,9 +97,11 @@ export class PanelHost {
 
   append(event: RunEvent): void {
     if (event.type === 'output') return;
+    if (event.type === 'run-resumed') return this.show(this.folder, [...this.events, event], true);
     if (event.type === 'run-finished') this.isLive = false;
     this.state = advanceRun(this.state, event);
     this.events.push(event);
+    if (event.type === 'run-started') this.rememberRun();
     this.batch ??= setTimeout(() => {
       this.batch = undefined;
       this.post({ type: 'events', events: this.events.slice(this.sent) });
@@ -108,6 +119,11 @@ export class PanelHost {
   refresh(): void {
     clearTimeout(this.refreshing);
     if (this.isVisible) this.refreshing = setTimeout(() => void this.sendSetup(), REFRESH_MS);
+  }
+
+  private rememberRun(): void {
+    const { folder, runId } = this;
+    this.shown.set(folder && runId ? { root: folder.fsPath, runId } : undefined);
   }
 
   private sendRun(): void {

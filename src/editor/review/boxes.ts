@@ -1,17 +1,19 @@
 import * as vscode from 'vscode';
+import type { Finding } from '../../events/patches';
 import { plural } from '../../events/wording';
 import { kindOf } from '../../patch/change';
 import { PREFIX, PRODUCT } from '../names';
 import type { ReviewDocuments } from './documents';
-import type { Change, PatchReview } from './patch-review';
+import { type Change, isObjection, type PatchReview } from './patch-review';
 
 /** A change of more lines than this has its box above it, where it is seen on arrival. */
 const TALL_LINES = 12;
 const VERDICT_LABELS = { accept: '✓ Accepted', reject: '✕ Rejected' };
+const OBJECTED_LABELS = { accept: '✓ Accepted anyway', reject: '↩ Sent back' };
 
 /**
- * A box at each change, with its verdict and its findings. The buttons come from package.json: those of the header go by
- * the thread's `contextValue`, and each finding is a comment of its own, so that it can have its own.
+ * A box at each change, with its verdict and its findings. The buttons come from package.json, and go by the
+ * thread's `contextValue`.
  */
 export class Boxes implements vscode.Disposable {
   private readonly controller = vscode.comments.createCommentController(PREFIX, PRODUCT);
@@ -26,15 +28,17 @@ export class Boxes implements vscode.Disposable {
   ) {}
 
   /** The `current` box gets its arrow once it takes decisions. */
-  draw(current: Change, isSteady: boolean): void {
+  draw(current: Change, isSteady: boolean, isReading: boolean): void {
     for (const [position, change] of this.review.changes.entries()) {
       const verdict = this.review.verdictOn(change);
       const findings = this.review.findingsOn(change);
       const isCurrent = change === current;
+      const isObjected = findings.some(isObjection);
       const label = [
         `${isCurrent && isSteady ? '▶ ' : ''}Change ${position + 1} of ${this.review.changes.length}`,
-        verdict ? VERDICT_LABELS[verdict] : describe(change),
+        verdict ? (isObjected ? OBJECTED_LABELS : VERDICT_LABELS)[verdict] : describe(change),
         this.review.reasonFor(change),
+        isReading && !verdict && 'Second reader is reading…',
       ];
       const line = lineAboveBox(change);
       const look = JSON.stringify([label, line, isCurrent, findings]);
@@ -45,9 +49,9 @@ export class Boxes implements vscode.Disposable {
       // A range of several lines would be tinted, hiding the colours of the diff.
       if (thread.range) thread.range = new vscode.Range(line, 0, line, 0);
       thread.label = label.filter(Boolean).join(' · ');
-      thread.contextValue = verdict ? 'decided' : 'open';
+      thread.contextValue = verdict ? 'decided' : isObjected ? 'objected' : 'open';
       thread.comments = findings.length
-        ? findings.map(({ message }) => this.comment('⚠ Warning: accepting this change overrules it', message))
+        ? findings.map((finding) => this.comment(headingOf(finding), finding.message))
         : [this.comment(this.summary, '')];
       if (isCurrent) thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     }
@@ -66,7 +70,8 @@ export class Boxes implements vscode.Disposable {
     if (known) return known;
     const { right } = this.documents.sidesOf(change.file);
     // Without a range, it is about the whole file and stands above it. It can lose its range only at its making.
-    const range = kindOf(change.file.proposed) === 'edit' ? new vscode.Range(0, 0, 0, 0) : undefined;
+    const isOfLines = kindOf(change.file.proposed) === 'edit' && !change.file.isMove(change.index);
+    const range = isOfLines ? new vscode.Range(0, 0, 0, 0) : undefined;
     const thread = this.controller.createCommentThread(right, range!, []);
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
@@ -80,6 +85,12 @@ export class Boxes implements vscode.Disposable {
   }
 }
 
+function headingOf(finding: Finding): string {
+  if (isObjection(finding)) return '⚠ The second reader objects';
+  if (finding.severity !== 'note') return '⚠ Warning: accepting this change overrules it';
+  return finding.kind === 'review' ? 'A note from the second reader' : 'Note';
+}
+
 function lineAboveBox({ file, index }: Change): number {
   const [left, right] = [file.leftLines(index), file.rightLines(index)];
   const isTall = left.to - left.from + file.hunks[index]!.added.length > TALL_LINES;
@@ -89,6 +100,7 @@ function lineAboveBox({ file, index }: Change): number {
 function describe({ file, index }: Change): string {
   const { added, removed } = file.hunks[index]!;
   const kind = kindOf(file.proposed);
+  if (file.isMove(index)) return `Rename ${file.proposed.movedFrom} → ${file.proposed.path}`;
   if (kind === 'create') return `New file · ${plural(added.length, 'line')}`;
   if (kind === 'delete') return `Delete this file · ${plural(removed.length, 'line')}`;
   return `+${added.length} −${removed.length}`;

@@ -19,6 +19,7 @@ export class CurrentChange implements vscode.Disposable {
   /** Those that have been current and in view. */
   readonly seen = new Set<Change>();
   private moves = 0;
+  private opening: Promise<unknown> = Promise.resolve();
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       // A move of our own is reported too, and may be reported late.
@@ -45,11 +46,16 @@ export class CurrentChange implements vscode.Disposable {
   async moveTo(change: Change, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
     this.change = change;
     const move = this.hold();
-    try {
-      await this.viewport.open(change, options);
-    } finally {
-      void this.settle(move);
-    }
+    const opened = this.viewport.open(change, options);
+    this.opening = opened.catch(() => undefined);
+    void this.settle(move, true);
+    await opened;
+  }
+
+  /** For when the boxes have changed under the user. The cursor and the view stay where they are. */
+  pause(): Promise<void> {
+    const wasMoving = !this.isSteady;
+    return this.settle(this.hold(), wasMoving);
   }
 
   /** Takes the view to it. One that is there already loses no time. */
@@ -81,15 +87,18 @@ export class CurrentChange implements vscode.Disposable {
     this.listeners.dispose();
   }
 
-  private async settle(move: number): Promise<void> {
+  private async settle(move: number, hasMoved: boolean): Promise<void> {
+    await this.opening;
     await caughtUp();
     await sleep(SETTLE_MS);
     await caughtUp();
     if (move !== this.moves) return;
     // The diff and the boxes are laid out after the file opens, and may have pushed it away.
-    this.viewport.scrollTo(this.change);
+    if (hasMoved) {
+      this.viewport.scrollTo(this.change);
+      this.seen.add(this.change);
+    }
     this.isSteady = true;
-    this.seen.add(this.change);
     this.changed.fire();
   }
 

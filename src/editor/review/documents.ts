@@ -22,6 +22,8 @@ interface Entry extends Sides {
 /** Serves both sides of each diff from memory. The right side is a file system, so that it can be typed in. */
 export class ReviewDocuments implements vscode.FileSystemProvider, vscode.Disposable {
   private readonly entries = new Map<string, Entry>();
+  /** It outlasts the review, which may end while its diff is still opening. */
+  private readonly byFile = new WeakMap<FileReview, Entry>();
   private readonly overviewChanged = new vscode.EventEmitter<vscode.Uri>();
   private readonly typed = new vscode.EventEmitter<{ file: FileReview; language: string }>();
   readonly onDidType = this.typed.event;
@@ -41,9 +43,11 @@ export class ReviewDocuments implements vscode.FileSystemProvider, vscode.Dispos
 
   add(file: FileReview): void {
     const right = vscode.Uri.from({ scheme: RIGHT_SCHEME, path: `/${file.proposed.path}`, query: randomUUID() });
-    const left = right.with({ scheme: READ_ONLY_SCHEME });
-    const overview = left.with({ fragment: 'proposed' });
-    this.entries.set(right.query, { file, left, right, overview, saved: file.rightText, saves: 0 });
+    const left = right.with({ scheme: READ_ONLY_SCHEME, path: `/${file.proposed.movedFrom ?? file.proposed.path}` });
+    const overview = right.with({ scheme: READ_ONLY_SCHEME, fragment: 'proposed' });
+    const entry = { file, left, right, overview, saved: file.rightText, saves: 0 };
+    this.entries.set(right.query, entry);
+    this.byFile.set(file, entry);
   }
 
   remove(file: FileReview): void {
@@ -109,7 +113,7 @@ export class ReviewDocuments implements vscode.FileSystemProvider, vscode.Dispos
   }
 
   private entryOf(file: FileReview): Entry {
-    return [...this.entries.values()].find((entry) => entry.file === file)!;
+    return this.byFile.get(file)!;
   }
 
   /** Without `text`, the document has been closed, and what was not saved is gone. */

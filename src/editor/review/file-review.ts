@@ -2,12 +2,16 @@ import type { Hunk } from '../../events/patches';
 import { textOf, type FileChange } from '../../patch/change';
 import { applyHunks, hunksOf, withEditedText } from '../../patch/hunks';
 import { mergeFavouringOurs } from '../../patch/merge';
+import { splitMove } from '../../patch/moves';
 
 /** Lines of one side, counted from 0 with the end left out. It is empty where lines were only added to the other side. */
 export interface Lines {
   from: number;
   to: number;
 }
+
+/** Stands for the move itself, ahead of the hunks of a file that is moved. */
+const MOVE: Hunk = { oldStart: 1, newStart: 1, removed: [], added: [] };
 
 /** One file of a patch: the hunks that were proposed, which never change, and what the user has typed over them. */
 export class FileReview {
@@ -17,7 +21,11 @@ export class FileReview {
   private edits: Hunk[] = [];
 
   constructor(readonly proposed: FileChange) {
-    this.hunks = hunksOf(proposed);
+    this.hunks = [...(proposed.movedFrom ? [MOVE] : []), ...hunksOf(proposed)];
+  }
+
+  isMove(index: number): boolean {
+    return this.hunks[index] === MOVE;
   }
 
   get leftText(): string {
@@ -46,6 +54,7 @@ export class FileReview {
   /** Where the hunk is now. Typing that touches it has become part of it. */
   rightLines(index: number): Lines {
     const own = addedBy(this.hunks[index]!);
+    if (this.isMove(index)) return own;
     const growth = (edits: Hunk[]): number =>
       edits.reduce((sum, { added, removed }) => sum + added.length - removed.length, 0);
     const above = growth(this.edits.filter((edit) => removedBy(edit).to < own.from));
@@ -60,22 +69,25 @@ export class FileReview {
   /** Whether typing has made one block of this hunk and the next. */
   joinsNext(index: number): boolean {
     const pair = this.hunks.slice(index, index + 2);
-    return pair.length === 2 && this.edits.some((edit) => pair.every((hunk) => touch(removedBy(edit), addedBy(hunk))));
+    if (pair.length < 2 || this.isMove(index)) return false;
+    return this.edits.some((edit) => pair.every((hunk) => touch(removedBy(edit), addedBy(hunk))));
   }
 
   /** The right side without the rejected hunks. Throws an `EditError` if the file's encoding cannot hold the typing. */
-  without(rejected: readonly number[]): { change: FileChange; losesTyping: boolean } {
+  without(rejected: readonly number[]): { changes: FileChange[]; losesTyping: boolean } {
     const { proposed, hunks, typed } = this;
+    if (rejected.some((index) => this.isMove(index))) return { changes: [], losesTyping: false };
+    const edits = [...hunks.keys()].filter((index) => !this.isMove(index));
     const rest = applyHunks(
       proposed,
-      [...hunks.keys()].filter((index) => !rejected.includes(index)),
+      edits.flatMap((index, at) => (rejected.includes(index) ? [] : [at])),
     );
-    if (typed === undefined || !rest.after) return { change: rest, losesTyping: false };
+    if (typed === undefined || !rest.after) return { changes: splitMove(rest), losesTyping: false };
     const typing = { ...withEditedText(proposed, typed), before: proposed.after };
     const isKept = (edit: Hunk): boolean => !rejected.some((index) => touch(removedBy(edit), addedBy(hunks[index]!)));
     const kept = hunksOf(typing).flatMap((edit, index) => (isKept(edit) ? [index] : []));
     const { bytes, isClean } = mergeFavouringOurs(proposed.after, rest.after, applyHunks(typing, kept).after);
-    return { change: { ...proposed, after: bytes }, losesTyping: !isClean };
+    return { changes: splitMove({ ...proposed, after: bytes }), losesTyping: !isClean };
   }
 }
 

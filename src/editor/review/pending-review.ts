@@ -7,6 +7,7 @@ import { sameBytes } from '../../patch/change';
 import { reportingErrors } from '../messages';
 import { saveBeforeWriting } from '../run/unsaved';
 import { Boxes } from './boxes';
+import { askAboutObjections, mayAcceptUnseen, unseenWarningsOn } from './cautions';
 import { CurrentChange } from './current-change';
 import type { ReviewDocuments } from './documents';
 import type { Drafts } from './drafts';
@@ -34,6 +35,10 @@ export class PendingReview implements vscode.Disposable {
   hasOverview = false;
   private resolve!: (decision: Decision) => void;
   private isSubmitting = false;
+  private isOver = false;
+  private isReading: boolean;
+  /** The second reader's findings have only just come, so a click was aimed at what was there before. */
+  private hasNews = false;
   private readonly boxes: Boxes;
   private readonly highlights: Highlights;
   private readonly parts: vscode.Disposable;
@@ -50,6 +55,8 @@ export class PendingReview implements vscode.Disposable {
     this.boxes = new Boxes(this.review, documents, proposal.summary, icon);
     this.highlights = new Highlights(this.review, viewport);
     this.decided = new Promise((resolve) => (this.resolve = resolve));
+    this.isReading = proposal.reading !== undefined;
+    void proposal.reading?.then((findings) => this.takeReading(findings));
     this.parts = vscode.Disposable.from(
       this.current,
       this.boxes,
@@ -64,7 +71,14 @@ export class PendingReview implements vscode.Disposable {
     const { review, current } = this;
     const verdicts = review.changes.map((change) => review.verdictOn(change));
     const count = (wanted?: Verdict): number => verdicts.filter((verdict) => verdict === wanted).length;
-    return { open: count(), accepted: count('accept'), rejected: count('reject'), isReady: current.seen.size > 0 };
+    const isReady = current.seen.size > 0 && !this.hasNews;
+    return {
+      open: count(),
+      accepted: count('accept'),
+      rejected: count('reject'),
+      isReady,
+      objections: review.objections,
+    };
   }
 
   /** Goes to the current change or, if that is decided and out of view, to one that is open. */
@@ -95,26 +109,47 @@ export class PendingReview implements vscode.Disposable {
     return undefined;
   }
 
-  /** Without a verdict, opens the change again. */
+  /** Without a verdict, opens the change again. Accepting one that the second reader objects to takes a second word. */
   async decide(change: Change, verdict: Verdict | undefined, reason?: string): Promise<void> {
-    this.review.decide(change, verdict, reason);
+    const objections = verdict === 'accept' ? this.review.objectionsOn(change) : [];
+    const answer = objections.length ? await this.settleObjections(objections) : verdict;
+    if (this.isOver || (verdict && !answer)) return;
+    this.review.decide(change, answer, reason);
     await this.moveOn(change);
   }
 
-  /** Accepts all of it that is still open, or rejects all of it. */
+  acceptAnyway(change: Change): Promise<void> {
+    this.review.overrule(this.review.objectionsOn(change).map(({ id }) => id));
+    return this.decide(change, 'accept');
+  }
+
+  /** Rejects all of it, or accepts what is still open, short of changes with an objection or an unseen warning. */
   async decideFile(file: FileReview, verdict: Verdict): Promise<void> {
-    const { review } = this;
+    const { review, current } = this;
     const changes = review.changesIn(file);
     const last = review.open.findLast((change) => change.file === file) ?? changes.at(-1)!;
     for (const change of changes) {
-      if (review.verdictOn(change) !== 'reject') review.decide(change, verdict);
+      const needsLook = review.objectionsOn(change).length || unseenWarningsOn(change, review, current.seen).length;
+      if (review.verdictOn(change) !== 'reject' && !(verdict === 'accept' && needsLook)) review.decide(change, verdict);
     }
-    await this.moveOn(last);
+    await this.moveOn(review.open.find((change) => change.file === file) ?? last);
   }
 
-  /** Accepts all that is still open. */
-  async acceptPatch(restOfRun?: boolean): Promise<void> {
-    if (this.progress.isReady && !this.isSubmitting && (await this.mayAcceptUnseen())) await this.submit(restOfRun);
+  /** Accepts all that is still open. `overruled` has the ids of the objections that the user was shown. */
+  async acceptPatch({ restOfRun, overruled = [] }: { restOfRun?: boolean; overruled?: string[] }): Promise<void> {
+    const { review, current } = this;
+    if (!this.progress.isReady || this.isSubmitting) return;
+    const objections = review.objections.filter(({ id }) => !overruled.includes(id));
+    const answer = objections.length ? await askAboutObjections(objections) : 'accept';
+    if (answer === 'reject') this.sendBack();
+    if (answer !== 'accept' || !(await mayAcceptUnseen(review, current)) || this.isOver) return;
+    review.overrule([...overruled, ...objections.map(({ id }) => id)]);
+    await this.submit(restOfRun);
+  }
+
+  /** The model is told the objections. What the user had typed into the patch is handed back to them. */
+  sendBack(): void {
+    this.resolve({ accepted: [], reason: this.review.reasons.join('\n') || undefined });
   }
 
   /** Writes nothing, whatever was accepted or typed before. */
@@ -123,14 +158,8 @@ export class PendingReview implements vscode.Disposable {
     this.resolve({ accepted: [], reason: [...this.review.reasons, reason].join('\n').trim() || undefined });
   }
 
-  /** Its box grows, which moves what is below it. */
-  async addFinding(finding: Finding): Promise<void> {
-    this.review.addFinding(finding);
-    this.draw();
-    if (this.current.isInView) await this.current.moveTo(this.current.change, { preserveFocus: true });
-  }
-
   dispose(): void {
+    this.isOver = true;
     this.parts.dispose();
     for (const file of this.review.files) this.around.documents.remove(file);
   }
@@ -170,25 +199,21 @@ export class PendingReview implements vscode.Disposable {
     }
   }
 
-  /** Only one file is on show at a time, so accepting the whole patch must not delete or overrule anything unseen. */
-  private async mayAcceptUnseen(): Promise<boolean> {
-    const { review, current } = this;
-    const seenFindings = [...current.seen].flatMap((change) => review.findingsOn(change));
-    const cautionsOn = (change: Change): string[] => {
-      const { path, after } = change.file.proposed;
-      const unseen = review.findingsOn(change).filter((finding) => !seenFindings.includes(finding));
-      return [...(after ? [] : [`It deletes ${path}.`]), ...unseen.map(({ message }) => message)];
-    };
-    const risky = review.open.filter((change) => !current.seen.has(change) && cautionsOn(change).length);
-    if (!risky[0]) return true;
-    const answer = await vscode.window.showWarningMessage(
-      'You have not seen all of this patch.',
-      { modal: true, detail: [...new Set(risky.flatMap(cautionsOn))].slice(0, 10).join('\n') },
-      'Show Me',
-      'Accept All',
-    );
-    if (answer === 'Show Me') await current.moveTo(risky[0]);
-    return answer === 'Accept All';
+  private async settleObjections(objections: Finding[]): Promise<Verdict | undefined> {
+    const answer = await askAboutObjections(objections);
+    if (answer === 'accept') this.review.overrule(objections.map(({ id }) => id));
+    return answer;
+  }
+
+  /** Their boxes grow, which moves what is below them. */
+  private async takeReading(findings: Finding[]): Promise<void> {
+    if (this.isOver) return;
+    this.isReading = false;
+    for (const finding of findings) this.review.addFinding(finding);
+    this.hasNews = findings.length > 0;
+    if (this.hasNews) await this.current.pause();
+    this.hasNews = false;
+    this.draw();
   }
 
   private takeTyping(file: FileReview, language: string): void {
@@ -203,8 +228,9 @@ export class PendingReview implements vscode.Disposable {
   }
 
   private draw(): void {
+    if (this.isOver) return;
     const { change, isSteady } = this.current;
-    this.boxes.draw(change, isSteady);
+    this.boxes.draw(change, isSteady, this.isReading);
     this.highlights.draw(change);
     this.around.onDidChange();
   }

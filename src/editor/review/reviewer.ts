@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../events/errors';
 import type { ReviewProgress } from '../../events/panel';
-import type { Finding } from '../../events/patches';
 import type { Decision, Proposal } from '../../loop/approver';
 import { withToken } from '../cancellation';
 import { reportingErrors } from '../messages';
@@ -65,12 +64,6 @@ export class Reviewer implements vscode.Disposable {
     }
   }
 
-  /** Puts a finding that comes while the review is open on its change. */
-  async showFinding(finding: Finding): Promise<void> {
-    const isAbout = this.pending?.proposal.changes.some(({ path }) => path === finding.path);
-    if (isAbout && finding.status === 'open') await this.pending?.addFinding(finding);
-  }
-
   isWaitingFor(patchId: string): boolean {
     return this.pending?.proposal.patchId === patchId;
   }
@@ -94,6 +87,12 @@ export class Reviewer implements vscode.Disposable {
     if (change) await pending.decide(change, verdict);
   }
 
+  async acceptHunkAnyway(thread: vscode.CommentThread): Promise<void> {
+    const pending = this.waiting();
+    const change = pending.aimedAt(thread);
+    if (change) await pending.acceptAnyway(change);
+  }
+
   async rejectHunkWithReason(thread?: vscode.CommentThread): Promise<void> {
     const pending = this.waiting();
     const change = pending.aimedAt(thread);
@@ -108,8 +107,12 @@ export class Reviewer implements vscode.Disposable {
     if (file) await pending.decideFile(file, verdict);
   }
 
-  acceptPatch(restOfRun?: boolean): Promise<void> {
-    return this.waiting().acceptPatch(restOfRun);
+  acceptPatch(how: Parameters<PendingReview['acceptPatch']>[0] = {}): Promise<void> {
+    return this.waiting().acceptPatch(how);
+  }
+
+  sendBackPatch(): void {
+    this.waiting().sendBack();
   }
 
   /** Asks for a reason unless it is given one. A menu passes the editor's address instead. */

@@ -13,7 +13,8 @@ export async function showFile(
   options: vscode.TextDocumentShowOptions,
 ): Promise<void> {
   const { left, right } = documents.sidesOf(file);
-  const title = `${posix.basename(file.proposed.path)} (${KINDS[kindOf(file.proposed)]})`;
+  const kind = file.proposed.movedFrom ? 'Proposed Rename' : KINDS[kindOf(file.proposed)];
+  const title = `${posix.basename(file.proposed.path)} (${kind})`;
   const viewColumn = allTabs().find((tab) => rightSideOf(tab)?.query === right.query)?.group.viewColumn;
   await vscode.commands.executeCommand('vscode.diff', left, right, title, { preview: false, viewColumn, ...options });
 }

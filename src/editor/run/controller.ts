@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
+import { resumeRequest } from '../../engine/resume';
 import type { Run, RunHost, RunRequest } from '../../engine/run';
 import { startRun } from '../../engine/start';
 import type { RunEvent } from '../../events/events';
-import { EMPTY_RUN, advanceRun, type RunState } from '../../events/run-state';
+import type { ResumeStep } from '../../events/panel';
+import { EMPTY_RUN, advanceRun, foldRun, type RunState } from '../../events/run-state';
 import { runChecksOnly } from '../../loop/extras/checks-only';
-import type { RunRef } from '../checkpoints/stored-runs';
+import { readRun, type RunRef } from '../checkpoints/stored-runs';
 import type { DiskMemory } from '../disk-memory';
 import { Obstacle } from '../messages';
 import { PANEL_VIEW, setContext } from '../names';
@@ -14,24 +16,36 @@ export type RunChoices = Omit<RunRequest, 'root'> & { checksOnly?: boolean };
 /** Gets ready for a run in the folder. `signal` aborts when the user stops it. */
 export type PrepareHost = (folder: vscode.WorkspaceFolder, signal: AbortSignal) => Promise<Omit<RunHost, 'onEvent'>>;
 
-/** Starts and stops the window's one run, and passes its events to the views. */
+interface Plan {
+  choices: RunChoices;
+  /** The events of a run that is resumed. */
+  earlier: RunEvent[];
+}
+
+/** Starts, resumes and stops the window's one run, and passes its events to the views. */
 export class RunController implements vscode.Disposable {
-  private readonly started = new vscode.EventEmitter<void>();
+  private readonly started = new vscode.EventEmitter<RunEvent[]>();
   private readonly events = new vscode.EventEmitter<RunEvent>();
   private readonly stopping = new vscode.EventEmitter<void>();
+  private readonly unsent = new vscode.EventEmitter<string>();
+  /** With the events so far, if the run is resumed. */
   readonly onDidStart = this.started.event;
   /** Cleaning up may take a while. */
   readonly onWillStop = this.stopping.event;
   /** Fires once `state` includes the event. */
   readonly onEvent = this.events.event;
+  /** Words for the model that came too late, or with a run that could not go on. */
+  readonly onDidNotSend = this.unsent.event;
   /** Of the run that is going, or else of the last one. */
   state: RunState = EMPTY_RUN;
   latest: { folder: vscode.Uri; choices: RunChoices } | undefined;
   /** The run that is going. */
   run: Run | undefined;
-  private busy: { stopper: AbortController; done: Promise<void> } | undefined;
+  private busy: { stopper: AbortController; done: Promise<void>; hasEnded?: true } | undefined;
   /** The VMs of the run itself, short of those that only serve more candidates. */
   private readonly ownMachines = new Set<string>();
+  /** Words that the journal does not hold yet. */
+  private readonly underWay = new Set<string>();
   private isShuttingDown = false;
   private readonly saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => {
     const path = this.latest && pathIn(this.latest.folder, uri);
@@ -45,20 +59,25 @@ export class RunController implements vscode.Disposable {
   ) {}
 
   /** Settles when the run has ended and cleaned up. */
-  async start(choices: RunChoices): Promise<void> {
-    if (this.busy) {
-      const nextStep = { title: 'Show the Run', command: `${PANEL_VIEW}.focus` };
-      throw new Obstacle('A run is already going. Stop it before you start another.', nextStep);
+  start(choices: RunChoices): Promise<void> {
+    return this.launch(() => Promise.resolve({ choices, earlier: [] }));
+  }
+
+  /** Carries on an ended run of the current folder. */
+  async resume(ref: RunRef, step: ResumeStep): Promise<void> {
+    const { message } = step;
+    if (message) this.underWay.add(message);
+    try {
+      await this.launch(() => planResume(ref, step));
+    } finally {
+      if (message && this.underWay.delete(message)) this.unsent.fire(message);
     }
-    const folder = this.folders.trusted();
-    const stopper = new AbortController();
-    const done = this.perform(folder, choices, stopper.signal).finally(() => {
-      this.busy = this.run = undefined;
-      setContext('running', false);
-    });
-    this.busy = { stopper, done };
-    setContext('running', true);
-    await done;
+  }
+
+  steer(text: string): void {
+    if (!this.run) return this.unsent.fire(text);
+    this.underWay.add(text);
+    this.run.steer(text);
   }
 
   /** Settles when all is cleaned up. */
@@ -90,14 +109,35 @@ export class RunController implements vscode.Disposable {
     this.saves.dispose();
   }
 
-  private async perform(folder: vscode.WorkspaceFolder, choices: RunChoices, signal: AbortSignal): Promise<void> {
+  private async launch(plan: () => Promise<Plan>): Promise<void> {
+    // The ending is on show a moment before the run has let go of the folder.
+    if (this.busy?.hasEnded) await Promise.allSettled([this.busy.done]);
+    if (this.busy) {
+      const nextStep = { title: 'Show the Run', command: `${PANEL_VIEW}.focus` };
+      throw new Obstacle('A run is already going. Stop it before you start another.', nextStep);
+    }
+    const folder = this.folders.trusted();
+    const stopper = new AbortController();
+    const done = this.perform(folder, plan, stopper.signal).finally(() => {
+      this.busy = this.run = undefined;
+      setContext('running', false);
+      for (const text of this.underWay) this.unsent.fire(text);
+      this.underWay.clear();
+    });
+    this.busy = { stopper, done };
+    setContext('running', true);
+    await done;
+  }
+
+  private async perform(folder: vscode.WorkspaceFolder, plan: () => Promise<Plan>, signal: AbortSignal): Promise<void> {
     await this.folders.choose(folder);
+    const { choices, earlier } = await plan();
     const host = await this.prepareHost(folder, signal);
     if (signal.aborted) return;
-    this.state = EMPTY_RUN;
+    this.state = foldRun(earlier);
     this.latest = { folder: folder.uri, choices };
     this.ownMachines.clear();
-    this.started.fire();
+    this.started.fire(earlier);
     const onEvent = (event: RunEvent): void => {
       this.state = advanceRun(this.state, event);
       this.remember(event, folder.uri.fsPath);
@@ -110,7 +150,17 @@ export class RunController implements vscode.Disposable {
 
   private remember(event: RunEvent, root: string): void {
     if (event.type === 'machine-changed' && event.attempt === undefined) this.ownMachines.add(event.machine.name);
-    if (event.type === 'run-started') this.running.set({ root, runId: event.runId });
+    if (event.type === 'run-finished' && this.busy) this.busy.hasEnded = true;
+    if (event.type === 'steered') this.underWay.delete(event.text);
+    const runId = this.state.start?.runId;
+    if (runId && (event.type === 'run-started' || event.type === 'run-resumed')) this.running.set({ root, runId });
     if (event.type === 'run-finished' && !this.isShuttingDown) this.running.set(undefined);
   }
+}
+
+async function planResume(ref: RunRef, step: ResumeStep): Promise<Plan> {
+  const { request } = await resumeRequest(ref.root, process.env, ref.runId, step);
+  // Only words for the model turn a run of the checks alone into a fix.
+  const choices: RunChoices = step.message ? { ...request, checksOnly: false } : request;
+  return { choices, earlier: (await readRun(ref)).events };
 }

@@ -14,10 +14,11 @@ const SETTLE_MS = 200;
 /** Keeps the panel, Source Control, the Problems view and the status bar in step with runs and restores. */
 export function followRuns(parts: Parts): vscode.Disposable {
   const { runs, panel, restorer, reviewer, machines, statusBar, toast } = parts;
-  runs.onDidStart(() => {
+  runs.onDidStart((earlier) => {
     toast.hide();
-    panel.show(runs.latest?.folder, [], true);
+    panel.show(runs.latest?.folder, earlier, !earlier.length);
   });
+  runs.onDidNotSend((text) => panel.handBack(text));
   runs.onWillStop(() => panel.note({ isStopping: true }));
   runs.onEvent((event) => pass(event, parts));
   reviewer.onDidProgress((review) => panel.note({ review }));
@@ -26,23 +27,22 @@ export function followRuns(parts: Parts): vscode.Disposable {
     statusBar.showRestored(run.runId, to);
     if (panel.runId === run.runId) await showStoredRun(parts, run);
   });
-  void reportingErrors(() => tellOfInterruption(parts));
+  void reportingErrors(() => showLastRun(parts));
   return followFiles(parts);
 }
 
 function pass(event: RunEvent, parts: Parts): void {
-  const { runs, panel, checkpoints, problems, reviewer, machines, toast, globalMemory } = parts;
+  const { runs, panel, checkpoints, problems, machines, toast, globalMemory } = parts;
   const { start, activity, checkpoints: taken } = runs.state;
   const folder = runs.latest!.folder;
   panel.append(event);
   panel.showWaiting(activity === 'reviewing' || activity === 'asking' ? 'The run is waiting for you' : undefined);
   announce(event, toast, panel.isVisible);
-  if (event.type === 'run-started')
+  if (event.type === 'run-started' || event.type === 'run-resumed')
     problems.forget(folder, (check) => !event.checks.some(({ name }) => name === check));
   if (event.type === 'check-finished' && runs.state.lastChecks[event.report.name] === event.report) {
     problems.show(folder, event.report);
   }
-  if (event.type === 'finding') void reportingErrors(() => reviewer.showFinding(event.finding));
   if (event.type === 'machine-changed' || event.type === 'run-finished') machines.refresh();
   if (event.type === 'run-finished') updateMachines(parts);
   if (event.type === 'approval-changed' && event.approval === 'auto') void suggestSandbox(globalMemory);
@@ -82,12 +82,16 @@ function followFiles({ runs, panel, statusBar }: Parts): vscode.Disposable {
   );
 }
 
-async function tellOfInterruption(parts: Parts): Promise<void> {
-  const run = parts.runs.takeInterrupted();
-  const stored = run && (await readRun(run).catch(() => undefined));
-  if (!run || !stored || parts.runs.latest) return;
-  await showStoredRun(parts, run, { wasInterrupted: true });
-  parts.toast.show(
+/** The run that was on show when the window went away is there again, to be carried on. */
+async function showLastRun(parts: Parts): Promise<void> {
+  const { runs, panel, toast } = parts;
+  const interrupted = runs.takeInterrupted();
+  const run = interrupted ?? panel.shown.get();
+  const isThere = run && vscode.workspace.getWorkspaceFolder(vscode.Uri.file(run.root)) && vscode.workspace.isTrusted;
+  if (!isThere || !(await readRun(run).catch(() => undefined)) || runs.latest) return;
+  await showStoredRun(parts, run, { wasInterrupted: interrupted !== undefined });
+  if (!interrupted) return;
+  toast.show(
     'A run was stopped when this window was reloaded or closed. Patches that you had accepted stay.',
     SHOW_RUN,
   );

@@ -1,33 +1,40 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import type { Finding } from '../../events/patches';
 import { type Entry, isSilent } from '../../events/timeline';
-import { listOf } from '../../events/wording';
-import { Button, Fold } from '../controls';
-import { addToGoal } from '../home/draft';
-import { BUSY, describeBudget } from '../labels';
+import { OUTCOME_LABELS, listOf } from '../../events/wording';
+import { Fold } from '../controls';
+import { BUSY, OUTCOME_MARKS, describeBudget } from '../labels';
 import { Sentence } from '../markdown';
 import { Execution } from './execution';
 import { FindingText, markOfFinding } from './finding';
-import { ContextSent, Reply, ToolsUsed } from './model-work';
+import { ContextSent, Reading, Reply, ToolsUsed } from './model-work';
 import { CheckpointLinks, Patch } from './patch';
 import { AskedQuestion } from './question';
 import type { ShownRun } from './shown-run';
 import { Step, type Surroundings } from './step';
 
-export function Entries({ run: { timeline, state, live } }: { run: ShownRun }): VNode {
-  const around = { runId: state.start?.runId ?? '', live };
+/** The objections `inDock` are shown there while they wait. */
+export function Entries({ run, inDock = [] }: { run: ShownRun; inDock?: Finding[] }): VNode {
+  const { timeline, state, live } = run;
   const isInReport = (entry: Entry): boolean =>
     !!state.ending && entry.type === 'execution' && !!entry.report && entry.report === state.lastChecks[entry.name];
-  const groups = groupByAttempt(timeline.entries.filter((entry) => !isSilent(entry)));
+  const resumedAt = timeline.entries.findLastIndex(({ type }) => type === 'run-resumed');
+  const latestEnding = state.ending && timeline.entries.findLast(({ type }) => type === 'run-finished');
+  const isElsewhere = (entry: Entry): boolean =>
+    entry === latestEnding || (entry.type === 'finding' && inDock.some(({ id }) => id === entry.finding.id));
+  const groups = groupByAttempt(timeline.entries.filter((entry) => !isSilent(entry) && !isElsewhere(entry)));
   const competing = timeline.entries.some(({ attempt = 0 }) => attempt > 1);
   const lastOffer = timeline.entries.findLastIndex((entry) => entry.type === 'patch' && entry.attempt === undefined);
   return (
     <ol class="steps">
       {groups.map((entries) => {
         const first = entries[0]!;
+        // What an earlier part of the run left unfinished is no longer under way.
+        const around = { runId: state.start?.runId ?? '', live: live && first.key > resumedAt };
         if (first.attempt === undefined)
           return <Remembered key={first.key} entry={first} isInReport={isInReport(first)} {...around} />;
-        const active = live && first.key > lastOffer;
+        const active = around.live && first.key > lastOffer;
         return <Attempt key={first.key} entries={entries} competing={competing} active={active} {...around} />;
       })}
     </ol>
@@ -42,7 +49,7 @@ function groupByAttempt(entries: readonly Entry[]): Entry[][] {
     const group = open.get(entry.attempt) ?? [];
     if (group.push(entry) === 1) groups.splice(placeFor(entry, groups), 0, group);
     if (entry.attempt !== undefined) open.set(entry.attempt, group);
-    else if (entry.type === 'patch') open.clear();
+    else if (entry.type === 'patch' || entry.type === 'run-resumed') open.clear();
   }
   return groups;
 }
@@ -91,17 +98,15 @@ function Remembered(props: Surroundings & { entry: Entry; isInReport?: boolean }
 function drawEntry(entry: Entry, around: Surroundings, isInReport: boolean): VNode | null {
   switch (entry.type) {
     case 'phase-started':
-      return (
-        <li class="phase">
-          <h3>{entry.title}</h3>
-        </li>
-      );
+      return heading(entry.title);
     case 'execution':
       return <Execution entry={entry} isInReport={isInReport} {...around} />;
     case 'context-sent':
       return entry.items.length ? <ContextSent entry={entry} /> : null;
     case 'reply':
       return <Reply entry={entry} live={around.live} />;
+    case 'reading':
+      return <Reading entry={entry} live={around.live} />;
     case 'tools':
       return <ToolsUsed entry={entry} />;
     case 'patch':
@@ -127,16 +132,10 @@ function drawEntry(entry: Entry, around: Surroundings, isInReport: boolean): VNo
       );
     case 'steered':
       return (
-        <Step {...(entry.isSent || around.live ? { icon: 'account' } : { icon: 'warning', tone: 'warning' })}>
+        <Step icon="account">
           <p class="said plain">{entry.text}</p>
-          {!entry.isSent && around.live && <small>Not sent yet. It goes with the next request.</small>}
-          {!entry.isSent && !around.live && (
-            <div class="inline">
-              <small>Not sent: the run ended first.</small>
-              <Button look="link" title="The next run takes it to the model" does={() => addToGoal(entry.text)}>
-                Add to the goal
-              </Button>
-            </div>
+          {!entry.isSent && (
+            <small>Not sent yet. It goes {around.live ? 'with the next request' : 'when the run goes on'}.</small>
           )}
         </Step>
       );
@@ -152,11 +151,39 @@ function drawEntry(entry: Entry, around: Surroundings, isInReport: boolean): VNo
       );
     case 'budget-changed':
       return note('dashboard', `Going on, up to ${describeBudget(entry.budget)}`);
+    case 'permission-granted':
+      return note(
+        'unlock',
+        `Allowed for this run: ${[entry.command ?? [], entry.paths ?? []]
+          .flat()
+          .map((one) => `\`${one}\``)
+          .join(', ')}`,
+      );
+    case 'not-checked':
+      return note('eye-closed', `Not checked: ${entry.what}. ${entry.reason}`, true);
+    case 'run-finished':
+      return (
+        <Step {...OUTCOME_MARKS[entry.outcome]} tone="muted">
+          <p class="plain muted">
+            <b>{OUTCOME_LABELS[entry.outcome]}</b> <Sentence text={entry.reason} />
+          </p>
+        </Step>
+      );
+    case 'run-resumed':
+      return heading('Resumed');
     case 'committed':
       return note('git-commit', `Committed \`${entry.commit.slice(0, 7)}\` on \`${entry.branch}\`: ${entry.subject}`);
     case 'notice':
       return note(entry.level, entry.text, entry.level === 'warning');
   }
+}
+
+function heading(title: string): VNode {
+  return (
+    <li class="phase">
+      <h3>{title}</h3>
+    </li>
+  );
 }
 
 function note(icon: string, text: string, warns = false): VNode {

@@ -12,19 +12,23 @@ const STATUS_LABELS: Record<Finding['status'], string> = {
   cleared: 'Cleared',
 };
 
-export function markOfFinding({ severity, status }: Finding): Mark {
+export function markOfFinding({ kind, severity, status }: Finding): Mark {
   if (severity === 'note') return { icon: 'info', tone: 'accent' };
-  return { icon: 'shield', tone: status === 'open' ? 'bad' : 'warning' };
+  return { icon: kind === 'review' ? 'comment' : 'shield', tone: status === 'open' ? 'bad' : 'warning' };
 }
 
-export function FindingText({ finding: { message, severity, status, path, line } }: { finding: Finding }): VNode {
+export function FindingText({ finding }: { finding: Finding }): VNode {
+  const { kind, message, severity, status, path, line } = finding;
   return (
     <>
       <p class="plain">
         <Sentence text={message} />
       </p>
       <div class="inline">
-        <small>{severity === 'note' && status === 'open' ? 'Note' : STATUS_LABELS[status]}</small>
+        <small>
+          {kind === 'review' && 'Second reader · '}
+          {severity === 'note' && status === 'open' ? 'Note' : STATUS_LABELS[status]}
+        </small>
         {path && <FileLink path={path} line={line} />}
       </div>
     </>

@@ -12,15 +12,23 @@ const ROLE_LABELS: Partial<Record<Role, string>> = {
   planner: 'Planner',
   'test-writer': 'Test writer',
   tester: 'Tester',
-  reviewer: 'Reviewer',
+  reviewer: 'Second reader',
   'note-taker': 'Note taker',
 };
+
+const READINGS = {
+  reading: { ...BUSY, text: 'The second reader is reading…' },
+  passed: { icon: 'comment-discussion', tone: 'good', text: 'The second reader found no fault' },
+  objected: { icon: 'comment-discussion', tone: 'warning', text: 'The second reader found a fault' },
+  failed: { icon: 'warning', tone: 'warning', text: 'The second reader gave no result' },
+} as const;
 
 export function Reply({ entry, live }: { entry: EntryOf<'reply'>; live: boolean }): VNode | null {
   const { key, role, text, thinking, complete, retry } = entry;
   const streaming = live && !complete;
   if (streaming && retry) return <RetryWait {...retry} />;
-  if (!streaming && !text && !thinking) return null;
+  // The reading has an entry of its own, which shows that it is under way.
+  if ((!streaming || role === 'reviewer') && !text && !thinking) return null;
   return (
     <Step {...(streaming ? BUSY : { icon: 'sparkle', tone: 'muted' })}>
       {ROLE_LABELS[role] && <b>{ROLE_LABELS[role]}</b>}
@@ -33,6 +41,16 @@ export function Reply({ entry, live }: { entry: EntryOf<'reply'>; live: boolean 
       )}
       {text && <Markdown text={text} />}
       {!text && !thinking && <p class="muted">Waiting for the model…</p>}
+    </Step>
+  );
+}
+
+export function Reading({ entry: { result }, live }: { entry: EntryOf<'reading'>; live: boolean }): VNode | null {
+  if (result === 'dropped' || (!result && !live)) return null;
+  const { text, ...mark } = READINGS[result ?? 'reading'];
+  return (
+    <Step {...mark}>
+      <p class="muted">{text}</p>
     </Step>
   );
 }

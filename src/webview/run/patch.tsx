@@ -12,7 +12,7 @@ const MOST_DIFF_LINES = 400;
 
 const SOURCE_NOTES: Partial<Record<PatchSource, string>> = {
   autofix: 'by the check’s own fixer',
-  action: 'by an action',
+  action: 'by a command',
   probe: 'temporary, always reverted',
   formatter: 'by the formatter',
   note: 'for the project’s notes',

@@ -14,9 +14,22 @@ export function AskedQuestion({ entry, live }: { entry: EntryOf<'question-asked'
   if (live && !answer) return null;
   return (
     <Step icon="question" tone="muted">
-      <Markdown text={question.text} />
+      <QuestionText question={question} />
+      {question.command && <pre class="command">{question.command}</pre>}
       {answer ? <p class="said plain">{describeAnswer(question, answer)}</p> : <small>Not answered</small>}
     </Step>
+  );
+}
+
+/** Only the model's own question is Markdown. In ours, it would take the stars out of a glob. */
+function QuestionText({ question }: { question: Question }): VNode {
+  const isModels = question.kind === 'text' && !question.isLine && !question.isOptional;
+  return isModels ? (
+    <Markdown text={question.text} />
+  ) : (
+    <p class="plain lead">
+      <Sentence text={question.text} />
+    </p>
   );
 }
 
@@ -31,35 +44,44 @@ export function QuestionForm({ question, textKey }: { question: Question; textKe
   const onAnswer = (answer: Answer): void => send({ type: 'answer', questionId: question.id, answer });
   return (
     <section class="request" aria-label="Question" tabIndex={-1}>
-      <div class="asked" role="alert">
-        <Markdown text={question.text} />
+      <div class={question.kind === 'choice' ? 'asked whole' : 'asked'} role="alert">
+        <QuestionText question={question} />
+        {question.command && <pre class="command">{question.command}</pre>}
         {question.detail && (
-          <p class="plain muted">
+          <p class="plain">
             <Sentence text={question.detail} />
           </p>
         )}
       </div>
-      {question.kind === 'text' && <TextAnswer id={textKey} initial={question.initial} onAnswer={onAnswer} />}
+      {question.kind === 'text' && <TextAnswer id={textKey} question={question} onAnswer={onAnswer} />}
       {question.kind === 'ticks' && <Ticks id={id} options={question.options} onAnswer={onAnswer} />}
-      {question.kind === 'choice' &&
-        question.options.map((option, index) => (
-          <div class="choice">
-            <Button look={index ? 'secondary' : 'primary'} does={() => onAnswer([option.id])}>
-              {option.label}
-            </Button>
-            {option.detail && <small>{option.detail}</small>}
-          </div>
-        ))}
+      {question.kind === 'choice' && (
+        <div class="buttons">
+          {question.options.map((option, index) => (
+            <div class="choice">
+              <Button look={index ? 'secondary' : 'primary'} does={() => onAnswer([option.id])}>
+                {option.label}
+              </Button>
+              {option.detail && <small>{option.detail}</small>}
+            </div>
+          ))}
+        </div>
+      )}
     </section>
   );
 }
 
 /** With `initial`, the user edits a proposal, such as a list of tests. Without, they write a reply. */
-function TextAnswer(props: { id: string; initial?: string; onAnswer: (answer: Answer) => void }): VNode {
-  const { id, initial, onAnswer } = props;
+function TextAnswer(props: {
+  id: string;
+  question: Extract<Question, { kind: 'text' }>;
+  onAnswer: (answer: Answer) => void;
+}): VNode {
+  const { id, question, onAnswer } = props;
+  const { initial, isLine, isOptional } = question;
   const [text, setText] = useKept(id, initial ?? '');
   // Emptying a proposal is how it is turned down.
-  const ready = Boolean(initial || text.trim());
+  const ready = Boolean(initial || isOptional || text.trim());
   const submit = (): void => {
     if (!ready) return;
     onAnswer([text.trim()]);
@@ -69,14 +91,16 @@ function TextAnswer(props: { id: string; initial?: string; onAnswer: (answer: An
     <>
       <TextBox
         label="Your answer"
-        look={initial ? 'tall' : undefined}
-        placeholder="Your answer"
+        look={isLine ? 'line' : initial ? 'tall' : undefined}
+        placeholder={isOptional ? 'Optional' : 'Your answer'}
+        // These follow a click of the user's, so the keyboard is not taken from anything else.
+        takesFocus={(isLine || isOptional) && document.hasFocus()}
         value={text}
         onChange={setText}
         onSubmit={submit}
       />
       <Button look="primary" disabled={!ready} does={submit}>
-        {initial ? 'Continue' : 'Reply'}
+        {isLine && text.trim() ? 'Run' : initial || isOptional ? 'Continue' : 'Reply'}
       </Button>
     </>
   );

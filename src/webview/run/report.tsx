@@ -70,12 +70,21 @@ export function Report({ run: { state, timeline }, ending }: { run: ShownRun; en
           <CheckChange check={check} before={state.firstChecks[check.name]} after={state.lastChecks[check.name]} />
         )}
       </Part>
-      {diff.length > 0 && (
-        <div>
-          <h4>Changes</h4>
-          <FileDiffs files={diff} id="run/report" />
-        </div>
-      )}
+      <Part title="Not checked" items={state.notChecked}>
+        {({ what, reason }) => (
+          <div class="marked">
+            <Icon icon="eye-closed" tone="warning" />
+            <div>
+              <p>{what}</p>
+              <p class="small muted">
+                <Sentence text={reason} />
+              </p>
+            </div>
+          </div>
+        )}
+      </Part>
+      <Changes title="Changes" files={diff.filter(({ isTest }) => !isTest)} />
+      <Changes title="Changes to tests" files={diff.filter(({ isTest }) => isTest)} />
       <Part title="Findings" items={state.findings}>
         {(finding) => (
           <div class="marked">
@@ -145,6 +154,16 @@ function Part<T>(props: {
       <List items={items} first={first}>
         {children}
       </List>
+    </div>
+  );
+}
+
+function Changes({ title, files }: { title: string; files: Ending['diff'] }): VNode | null {
+  if (files.length === 0) return null;
+  return (
+    <div>
+      <h4>{title}</h4>
+      <FileDiffs files={files} id="run/report" />
     </div>
   );
 }

@@ -13,13 +13,13 @@ import { useRestingFocus } from './use-resting-focus';
 
 export function RunView({ run, setup, notes }: { run: ShownRun; setup: PanelSetup; notes: RunNotes }): VNode {
   const { state } = run;
-  const { scroller, following, follow } = useFollowing(state.pendingPatchId ?? state.pendingQuestion?.id);
-  useRestingFocus(state.activity);
+  const waitingFor = run.live ? (state.pendingPatchId ?? state.pendingQuestion?.id) : 'next step';
+  const { scroller, following, follow } = useFollowing(waitingFor);
+  useRestingFocus(`${state.activity} ${waitingFor} ${notes.review?.objections.length}`);
   const [root, paths] = [state.start?.root ?? '', run.timeline.files];
   const files = useMemo(() => ({ root, paths }), [root, paths]);
   return (
     <KnownFiles.Provider value={files}>
-      {' '}
       <main class="run">
         <Header run={run} setup={setup} notes={notes} />
         <section
@@ -29,7 +29,7 @@ export function RunView({ run, setup, notes }: { run: ShownRun; setup: PanelSetu
           aria-label="Timeline"
         >
           <div>
-            <Entries run={run} />
+            <Entries run={run} inDock={notes.review?.objections} />
             {state.ending && <Report run={run} ending={state.ending} />}
           </div>
         </section>

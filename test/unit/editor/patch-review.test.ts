@@ -103,6 +103,40 @@ describe('the review of a patch', () => {
     assert.deepEqual(warningsOf(review), [['protected'], ['odd', 'protected'], ['protected']]);
   });
 
+  it('keeps an objection on one change until it is overruled, and reopens none for a note', () => {
+    const review = reviewOf('a\nkeep\nb\n', 'A\nkeep\nB\n');
+    for (const change of review.changes) review.decide(change, 'accept');
+    review.addFinding({ ...warning('minor'), kind: 'review', severity: 'note' });
+    assert.deepEqual(review.open, []);
+    review.addFinding({ ...warning('wrong'), path: null, kind: 'review', severity: 'blocker' });
+    assert.deepEqual([review.open, review.objections.length, review.result().overruled], [[review.changes[0]], 1, []]);
+    review.overrule(['wrong']);
+    assert.deepEqual([review.objections, review.result().overruled], [[], ['wrong']]);
+    review.decide(review.changes[0], undefined);
+    assert.deepEqual(review.result().overruled, []);
+  });
+
+  it('takes a move as one change ahead of its edits, which go nowhere without it', () => {
+    const changes = [
+      { path: 'old.txt', before: bytes('a\nkeep\nb\n'), after: null },
+      { path: 'new.txt', before: null, after: bytes('A\nkeep\nB\n'), movedFrom: 'old.txt' },
+    ];
+    const review = new PatchReview({ changes, warnings: [] });
+    const [move, first] = review.changes;
+    const accepted = () =>
+      review.result().accepted.map(({ path, after }) => [path, after && String(Buffer.from(after))]);
+    review.decide(move, 'reject');
+    assert.deepEqual([review.open, accepted()], [[], []]);
+    review.decide(first, undefined);
+    assert.equal(review.open.length, 3);
+    review.decide(first, 'reject');
+    review.files[0].setRightText('A\nkeep\nmine\n');
+    assert.deepEqual(accepted(), [
+      ['old.txt', null],
+      ['new.txt', 'a\nkeep\nmine\n'],
+    ]);
+  });
+
   it('opens an accepted change again when a finding arrives on it, but not a rejected one', () => {
     const review = reviewOf('a\nkeep\nb\n', 'A\nkeep\nB\n');
     review.decide(review.changes[0], 'accept');

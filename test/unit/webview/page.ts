@@ -57,6 +57,7 @@ export async function openPanelPage(browser, setup = {}, theme = 'body { margin:
     errors,
     load,
     settle,
+    post,
     show: (events, live = true) => post({ type: 'show-run', events: stamped(events), live }),
     note: (notes) => post({ type: 'notes', notes }),
     add: (...events) => post({ type: 'events', events: stamped(events) }),

@@ -95,7 +95,7 @@ describe('the panel during a run', () => {
     await show(RED);
     await add(...REVIEW);
     assert.ok(await page.getByRole('button', { name: 'Accept', exact: true }).isDisabled());
-    await note({ review: { open: 1, accepted: 0, rejected: 0, isReady: true } });
+    await note({ review: { open: 1, accepted: 0, rejected: 0, isReady: true, objections: [] } });
     await page.locator('.request:focus').waitFor();
     await page.keyboard.press('Enter');
     assert.deepEqual(await lastIntent(), { type: 'ready' });
@@ -203,13 +203,13 @@ describe('the panel during a run', () => {
     await click('Reject…');
     await page.getByLabel('Reason for rejecting').fill('Too wide');
     await add(decided('accepted'), finished('green'));
-    assert.equal(await page.getByLabel('Not sent').inputValue(), 'Too wide');
+    assert.equal(await page.getByLabel('Message to the model').inputValue(), 'Too wide');
   });
 
   it('keeps the focus and the words of someone typing when a review arrives', async () => {
     const { page, show, add, click, lastIntent } = await open();
     await show(RED);
-    await page.getByLabel('Steer the model').fill('Use');
+    await page.getByLabel('Message to the model').fill('Use');
     await add(...REVIEW);
     await page.keyboard.type(' cents\n');
     assert.deepEqual(await lastIntent(), { type: 'steer', text: 'Use cents' });
