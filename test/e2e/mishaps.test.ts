@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { assertOutcome, openProject, waitFor } from '../support/cli';
+import { commitAll } from '../support/folders';
 import { NO_OBJECTION, propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, UNIT, configFile, repair, shop } from '../support/shop';
 
@@ -77,6 +78,7 @@ describe('the first request', () => {
       throw new Error('Low water');
     });`;
     project.write({ 'test/tide.test.js': once });
+    commitAll(project.root);
     assert.equal((await project.run()).flakes.length, 1);
     assert.doesNotMatch(project.requests[0].text, /Low water/);
   });

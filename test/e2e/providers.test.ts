@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { TEST_KEY, assertOutcome, openProject } from '../support/cli';
 import { writeFiles } from '../support/folders';
-import { streamEvents } from '../support/scripted-anthropic';
+import { NO_OBJECTION, streamEvents } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
 import { chatCalls, chatText, fail, serve, stream } from '../unit/model/servers';
 
@@ -10,16 +10,18 @@ const raw = (handler) => (_request, response) => void handler(response);
 const chatCall = (input: string) =>
   chatCalls([{ name: 'propose_patch', input }], { usage: { prompt_tokens: 700, completion_tokens: 30 } });
 
+const noObjection = chatCalls(NO_OBJECTION.tools, { usage: { prompt_tokens: 700, completion_tokens: 30 } });
+
 describe('model providers, through the command line', () => {
   it('fixes a project with a local OpenAI-compatible model, after a malformed call, with no key and at no cost', async () => {
     const json = JSON.stringify(repair.tools[0].input);
-    const { endpoint, requests } = await serve(chatCall(json.slice(0, -2)), chatCall(json));
+    const { endpoint, requests } = await serve(chatCall(json.slice(0, -2)), chatCall(json), noObjection);
     const project = await openProject(shop);
     writeFiles(project.home, { 'config.json': JSON.stringify({ provider: 'openai', endpoint, model: 'small' }) });
     const result = await project.run();
     assertOutcome(result, 'green');
     assert.equal(project.read('src/shipping.js'), SHIPPING.replace(BUG, REPAIR));
-    assert.deepEqual([result.usage.inputTokens, result.usage.costUsd], [1400, 0]);
+    assert.deepEqual([result.usage.inputTokens, result.usage.costUsd], [2100, 0]);
     assert.ok(requests[1].body.messages.some(({ role }) => role === 'tool'));
     assert.ok(!JSON.stringify(requests).includes(TEST_KEY), "Anthropic's key went to another provider");
     assert.equal(project.requests.length, 0);
@@ -66,7 +68,8 @@ describe('model providers, through the command line', () => {
   });
 
   it("sends an endpoint from a flag its own key, which no check sees, and never OpenAI's", async () => {
-    const { endpoint, requests } = await serve(chatCall(JSON.stringify(repair.tools[0].input)));
+    const patch = chatCalls(repair.tools);
+    const { endpoint, requests } = await serve(patch, noObjection, patch, noObjection);
     const files = { ...shop, ...configFile({ checks: [{ ...UNIT, command: `env; ${UNIT.command}` }] }) };
     const project = await openProject(files, [], { env: { OPENAI_API_KEY: 'key-for-openai' } });
     const run = () => project.run('--provider', 'openai', '--model', 'small', '--endpoint', endpoint);

@@ -39,7 +39,7 @@ describe('in a terminal', () => {
     assert.equal(await terminal.exited(), 1);
 
     assert.equal(project.read(FILE), SHIPPING.replace('120', '121'));
-    assert.match(project.requests[1].latest, /No fee this year[^]*\+const RATE = 121;/);
+    assert.match(project.requests[1].latest, /\+const RATE = 121;[^]*The user says: No fee this year/);
     assert.ok(!project.requests[1].latest.includes(`+  ${REPAIR}`));
     assert.ok(terminal.screen.raw.includes('\x1b[32m+const RATE = 121;'), 'the diff has no colour');
     assert.ok(!terminal.screen.raw.includes('\x1b]0;owned'), "the model's text drove the terminal");

@@ -138,7 +138,10 @@ describe('a failing test that vanishes', () => {
 
   it('blocks green under --allow, unless it was only renamed', async () => {
     const drop = propose('Drop', replace(TEST, SHIPPING_TEST.slice(WITHOUT_FAILING_TEST.length), ''));
-    assertOutcome(await (await openProject(shop, [drop, giveUp])).run('--allow', 'test/**'), 'suspect');
+    const dropped = await (await openProject(shop, [drop, giveUp])).run('--allow', 'test/**');
+    assertOutcome(dropped, 'needs-human');
+    assert.deepEqual(dropped.changedFiles, []);
+    assert.match(dropped.findings[0].message, /drops the test "a parcel pays the base fee"/);
     const rename = propose(
       'Rename',
       replace(TEST, 'a parcel pays the base fee', 'by weight'),

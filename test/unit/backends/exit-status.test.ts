@@ -19,7 +19,8 @@ describe('a program that Windows cannot find', () => {
   })) {
     it(`is named in ${language}`, async () => {
       assert.equal(resultOfExit(1, output, 'cmd').status, 'could-not-start');
-      assert.match(await missingCommand(output, '.', await openWorkspace(makeFolder())), /^`jest` was not found/);
+      const { message } = await missingCommand(output, '.', await openWorkspace(makeFolder()));
+      assert.match(message, /^`jest` was not found/);
     });
   }
 });
