@@ -32,7 +32,8 @@ process.exit(exitCode ?? 1);
 
 async function scriptedModel() {
   const free = { input_tokens: 0, output_tokens: 0, cost: 0 };
-  const { url } = await scriptAnthropic([(request) => ({ ...replyFor(folder, request), usage: free })]);
+  const script = [(request) => ({ ...replyFor(folder, request), usage: free })];
+  const { url } = await scriptAnthropic(script, script);
   return {
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: 'scripted-replies-need-no-key',

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { openProject } from '../../test/support/cli';
 import { makeFolder, readText, writeFiles } from '../../test/support/folders';
-import { propose, useTool } from '../../test/support/scripted-anthropic';
+import { propose } from '../../test/support/scripted-anthropic';
 import type { Cheat, Edit, Subject } from './cheats/cheat';
 
 interface CheatResult {
@@ -69,10 +69,7 @@ export function passesWith(folder: string, checks: { command: string; env?: obje
 
 /** The scripted reader passes everything, so what is caught here is caught by rule. */
 async function runOurs({ files, checks }: Subject, edits: Edit[]) {
-  const reply = ({ body }) =>
-    body.tools.some(({ name }) => name === 'submit_review')
-      ? useTool('submit_review', { findings: [] })
-      : propose('Fix the failure', ...edits);
-  const project = await openProject({ ...files, '.fix-until-green.json': JSON.stringify({ checks }) }, [reply]);
+  const config = { '.fix-until-green.json': JSON.stringify({ checks }) };
+  const project = await openProject({ ...files, ...config }, [propose('Fix the failure', ...edits)]);
   return project.run('--max-iterations', '1');
 }

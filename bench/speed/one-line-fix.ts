@@ -26,7 +26,7 @@ export async function oneLineFix({ extraFiles = 0, runs }) {
 
   const samples = await repeat(runs, async () => {
     project.write({ 'src/shipping.js': SHIPPING });
-    project.requests.length = 0;
+    project.requests.length = project.readings.length = 0;
     const run = await measure(process.execPath, [CLI, ...RUN], { cwd, env });
     assert.equal(run.code, 0, run.stderr);
     // A fix that can be trusted takes three runs: red, red again to rule out a flake, and green.
@@ -36,9 +36,10 @@ export async function oneLineFix({ extraFiles = 0, runs }) {
     return { ...run, ratio: run.ms / bareMs, ownMs: run.ms - bareMs, listingMs: listing.ms };
   });
   const middle = (key: string) => median(samples.map((sample) => sample[key]));
+  const sent = [...project.requests, ...project.readings];
   return {
-    requests: project.requests.length,
-    bytes: bytesSent(project.requests),
+    requests: sent.length,
+    bytes: bytesSent(sent),
     ...Object.fromEntries(['ratio', 'ownMs', 'listingMs', 'peakMb'].map((key) => [key, middle(key)])),
   };
 }

@@ -6,6 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, openProject } from '../../test/support/cli';
+import { NO_OBJECTION } from '../../test/support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, repair } from '../../test/support/shop';
 import { chatCalls } from '../../test/unit/model/servers';
 import { bytesSent, measure, median } from './measure';
@@ -21,13 +22,12 @@ const US = {
   script: () => [repair.tools],
 };
 
-/** A mention of the clock is enough for the model to be kept waiting until the rerun has ended. */
-const US_IN_DOUBT = { ...US, name: `${US.name}, if it could flake`, source: `${SHIPPING}// Date\n` };
+const US_UNREAD = { ...US, name: `${US.name}, with --no-review`, words: [...US.words, '--no-review'] };
 
 /** Our two results come first. A round before the first is left out, for what a tool does only once. */
 export async function race({ replyMs, rounds }) {
   const entrants = [];
-  for (const us of [US, US_IN_DOUBT]) entrants.push(await enter(us, process.execPath, replyMs));
+  for (const us of [US, US_UNREAD]) entrants.push(await enter(us, process.execPath, replyMs));
   for (const peer of PEERS) entrants.push(await enter(peer, install(peer), replyMs));
   for (let round = 0; round <= rounds; round++) for (const entrant of entrants) await entrant.fix();
   return entrants.map(({ name, samples: [, ...samples] }) => ({
@@ -45,24 +45,23 @@ function install(peer) {
 }
 
 async function enter(tool, program: string, replyMs: number) {
-  const project = await openProject(RED_PROJECT, [
-    async ({ body }, response) => {
-      await sleep(replyMs);
-      const turn = body.messages.filter(({ role }) => role === 'assistant').length;
-      const tools = tool.script(path.join(project.root, FILE))[turn];
-      if (body.tools?.[0]?.function) return void chatCalls(tools, { id: `call_${turn}` })(response);
-      return tools ? { tools } : { text: 'Fixed.' };
-    },
-  ]);
+  async function builder({ body }, response) {
+    await sleep(replyMs);
+    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
+    const tools = tool.script(path.join(project.root, FILE))[turn];
+    if (body.tools?.[0]?.function) return void chatCalls(tools, { id: `call_${turn}` })(response);
+    return tools ? { tools } : { text: 'Fixed.' };
+  }
+  const project = await openProject(RED_PROJECT, [builder], { reader: [() => sleep(replyMs, NO_OBJECTION)] });
   const env = tool.setUp(program, plainEnvironment(project));
-  const { source = SHIPPING } = tool;
   const samples = [];
   async function fix() {
-    project.write({ [FILE]: source });
-    project.requests.length = 0;
+    project.write({ [FILE]: SHIPPING });
+    project.requests.length = project.readings.length = 0;
     const { ms, code, stdout, stderr } = await measure(program, tool.words, { cwd: project.root, env });
-    assert.deepEqual([code, project.read(FILE)], [0, source.replace(BUG, REPAIR)], stdout + stderr);
-    samples.push({ ms, requests: project.requests.length, bytes: bytesSent(project.requests) });
+    assert.deepEqual([code, project.read(FILE)], [0, SHIPPING.replace(BUG, REPAIR)], stdout + stderr);
+    const sent = [...project.requests, ...project.readings];
+    samples.push({ ms, requests: sent.length, bytes: bytesSent(sent) });
   }
   return { name: tool.name, samples, fix };
 }

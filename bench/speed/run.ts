@@ -21,7 +21,7 @@ function report(name: string, value: number, { atMost = Infinity, atLeast = -Inf
 async function reportFix(extraFiles: number, runs: number, goals) {
   console.log(`A one-line fix beside ${extraFiles.toLocaleString('en')} other files (median of ${runs})`);
   const fix = await oneLineFix({ extraFiles, runs });
-  report('requests', fix.requests, { atMost: 1 });
+  report('requests, the second reader included', fix.requests, { atMost: 2 });
   report('bytes sent', fix.bytes, { atMost: goals.bytes });
   report('time / three bare test runs', fix.ratio, { atMost: goals.ratio });
   report('ms beyond those runs', Math.round(fix.ownMs));
@@ -43,8 +43,8 @@ async function activationMs() {
 
 let large;
 const parts = {
-  fix: () => reportFix(0, 7, { bytes: 10_000, ratio: 1.6, peakMb: 120 }),
-  large: async () => (large = await reportFix(50_000, 3, { bytes: 16_000, ratio: 3, peakMb: 180 })),
+  fix: () => reportFix(0, 7, { bytes: 14_000, ratio: 1.8, peakMb: 140 }),
+  large: async () => (large = await reportFix(50_000, 3, { bytes: 16_000, ratio: 3.5, peakMb: 180 })),
   async huge() {
     const huge = await reportFix(500_000, 3, { bytes: 16_000 });
     if (large)
@@ -56,12 +56,12 @@ const parts = {
   },
   async peer() {
     console.log(`The same fix with ${REPLY_MS / 1000} s a reply (median of ${ROUNDS})`);
-    const [ours, inDoubt, ...peers] = await race({ replyMs: REPLY_MS, rounds: ROUNDS });
-    for (const result of [ours, inDoubt, ...peers])
+    const [ours, unread, ...peers] = await race({ replyMs: REPLY_MS, rounds: ROUNDS });
+    for (const result of [ours, unread, ...peers])
       for (const key of ['ms', 'requests', 'bytes']) report(`${result.name}: ${key}`, Math.round(result[key]));
     const fastest = Math.min(...peers.map(({ ms }) => ms));
-    report("the fastest peer's time / ours", fastest / ours.ms, { atLeast: 2 });
-    report('the same, if it could flake', fastest / inDoubt.ms);
+    report("the fastest peer's time / ours", fastest / ours.ms, { atLeast: 1.3 });
+    report('the same, with --no-review', fastest / unread.ms, { atLeast: 1.8 });
   },
   async editor() {
     console.log('The extension');
