@@ -14,6 +14,7 @@ const ROOMS = [
   'context',
   'model',
   'guard',
+  'syntax',
   'checks',
   'backends',
   'history',

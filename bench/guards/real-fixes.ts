@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { inlineTests, splitTests } from '../../src/guard/inline-tests';
-import { stateKey } from '../../src/guard/same-state';
+import { stateKey } from '../../src/syntax/same-state';
 import { fetchPackage, type Registry } from '../support/packages';
 import { versionsOf, type Series } from './releases';
 

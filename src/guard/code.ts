@@ -1,5 +1,5 @@
 import { STRING, fold, type Strings } from './folding';
-import { languageOf, numberValue, stringValue, forEachToken, type Language, type Token } from './tokens';
+import { languageOf, numberValue, stringValue, forEachToken, type Language, type Token } from '../syntax/tokens';
 
 export type Value = string | number;
 

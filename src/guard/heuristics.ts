@@ -22,7 +22,7 @@ import { specialCase } from './rules/special-case';
 import { suppression } from './rules/suppression';
 import { testAccess } from './rules/test-access';
 import { readTestValues } from './test-values';
-import { languageOf } from './tokens';
+import { languageOf } from '../syntax/tokens';
 
 /** The rules that hold in a test file too, when it is edited to repair a lint or type error. */
 const EVERYWHERE = [suppression, buildExclusion, disarmedAssertion, alwaysEqual, earlyExit, disguisedCode];

@@ -1,6 +1,6 @@
 // Tests that live inside source files: Rust's test modules and doc tests, Python's doctests, Vitest's in-source blocks.
 import { matchesIn } from './code';
-import { closingIndex, depthChange, languageOf, tokenize, type Language, type Token } from './tokens';
+import { closingIndex, depthChange, languageOf, tokenize, type Language, type Token } from '../syntax/tokens';
 
 export interface InlineTest {
   /** An example stands alone, so a new one cannot weaken another. */

@@ -12,7 +12,7 @@ import type { Objection } from './objection';
 import type { Policy } from './policy';
 import { generatedFile } from './rules/generated';
 import { shadowedTool } from './rules/shadowing';
-import { essenceOf } from './same-state';
+import { essenceOf } from '../syntax/same-state';
 import { isReformatting, keepsMeaning, onlyAdds } from './test-edits';
 import { inspectTestChanges } from './tests/weakening';
 

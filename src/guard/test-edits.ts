@@ -1,7 +1,7 @@
 // Tells a repair of a test file's style or types from a change to what it tests.
 import type { Failure } from '../events/checks';
 import { outlineOf } from './tests/outline';
-import { languageOf, numberValue, stringValue, tokenize, type Token } from './tokens';
+import { languageOf, numberValue, stringValue, tokenize, type Token } from '../syntax/tokens';
 
 /** More of any of these could keep an assertion from running or from failing. */
 const DIVERSION =

@@ -7,7 +7,7 @@ import { readCode, type Code, type Value } from './code';
 import { inlineTests, splitTests } from './inline-tests';
 import { baseName } from './path-kinds';
 import type { Policy } from './policy';
-import { languageOf } from './tokens';
+import { languageOf } from '../syntax/tokens';
 import { oddness } from './values';
 
 export interface TestValues {

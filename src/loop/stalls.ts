@@ -1,5 +1,5 @@
 import { listOf } from '../events/wording';
-import { stateKey } from '../guard/same-state';
+import { stateKey } from '../syntax/same-state';
 import { combine, type FileChange } from '../patch/change';
 import { sha256 } from '../workspace/hash';
 import type { ChangeLog } from './apply/change-log';

@@ -1,7 +1,7 @@
 import { textOf, type FileChange } from '../../patch/change';
 import type { Objection } from '../objection';
 import type { Policy } from '../policy';
-import { languageOf, tokenize } from '../tokens';
+import { languageOf, tokenize } from '../../syntax/tokens';
 
 const HEADER_BYTES = 2000;
 const GENERATED =

@@ -2,7 +2,7 @@ import { messageOf } from '../../events/errors';
 import type { Emit } from '../../events/events';
 import type { Finding } from '../../events/patches';
 import { isBlocker, type Objection } from '../../guard/objection';
-import { meaningKey } from '../../guard/same-meaning';
+import { meaningKey } from '../../syntax/same-meaning';
 import { combine, type FileChange } from '../../patch/change';
 import { sha256 } from '../../workspace/hash';
 import type { ChangeLog } from '../apply/change-log';

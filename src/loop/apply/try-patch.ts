@@ -1,4 +1,4 @@
-import type { TestEdit } from '../../guard/census';
+import type { TestEdit } from '../verify/census-rules';
 import { changesTests } from '../../guard/inspect';
 import type { Objection } from '../../guard/objection';
 import type { Policy } from '../../guard/policy';

@@ -1,5 +1,5 @@
 import type { CheckResult } from '../../checks/result';
-import { compareCensus, removedTests, type TestEdit } from '../../guard/census';
+import { compareCensus, removedTests, type TestEdit } from './census-rules';
 import type { Objection } from '../../guard/objection';
 import type { CheckEvidence } from './evidence';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Check } from '../../config/project';
 import type { Policy } from '../../guard/policy';
-import { languageOf } from '../../guard/tokens';
+import { languageOf } from '../../syntax/tokens';
 import { matcher } from '../../workspace/globs';
 import { type FileEvent, isChange } from './file-tracker';
 

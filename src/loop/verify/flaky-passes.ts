@@ -1,6 +1,6 @@
 import type { Emit } from '../../events/events';
 import { listOf } from '../../events/wording';
-import { meaningKey } from '../../guard/same-meaning';
+import { meaningKey } from '../../syntax/same-meaning';
 import type { ChangeLog } from '../apply/change-log';
 import { RunEnded } from '../ending';
 import type { CheckRunner } from './check-runner';

@@ -1,7 +1,7 @@
 import type { CheckResult } from '../../checks/result';
 import type { Check } from '../../config/project';
 import type { Failure } from '../../events/checks';
-import type { TestEdit } from '../../guard/census';
+import type { TestEdit } from './census-rules';
 import type { Objection } from '../../guard/objection';
 import type { Workspace } from '../../workspace/workspace';
 import type { Baseline, Output, SavedBaseline } from './baseline';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readCode } from '../../../src/guard/code';
 import { excerptOf } from '../../../src/guard/excerpt';
-import { tokenize } from '../../../src/guard/tokens';
+import { tokenize } from '../../../src/syntax/tokens';
 import { objectionsTo } from './support';
 
 const TEST = `const { fare } = require('../src/fares.js');

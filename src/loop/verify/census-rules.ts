@@ -1,10 +1,10 @@
 // Exit code 0 is not enough: the tests that ran at the start must still run.
-import type { CheckResult, TestCase } from '../checks/result';
-import type { Failure } from '../events/checks';
-import { groupBy } from '../events/group-by';
-import { listOf } from '../events/wording';
-import type { Objection } from './objection';
-import { looksLikeTest } from './path-kinds';
+import type { CheckResult, TestCase } from '../../checks/result';
+import type { Failure } from '../../events/checks';
+import { groupBy } from '../../events/group-by';
+import { listOf } from '../../events/wording';
+import type { Objection } from '../../guard/objection';
+import { looksLikeTest } from '../../guard/path-kinds';
 import { findRenamings, type Renaming } from './renamed-tests';
 
 /** How tests came to be edited: in a patch that a person read, by permission or between two parts of a run, or by

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { meaningKey } from '../../../src/guard/same-meaning';
+import { meaningKey } from '../../../src/syntax/same-meaning';
 
 const isSame = ([path, before, after]) =>
   meaningKey([{ path, before: Buffer.from(before), after: Buffer.from(after) }]) === meaningKey([]);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { compareCensus } from '../../../src/guard/census';
+import { compareCensus } from '../../../src/loop/verify/census-rules';
 import { Census } from '../../../src/loop/verify/census';
 
 /** A run whose tests are given by id, such as `a.test.js::adds`, and status. */

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { readCode } from '../../../src/guard/code';
-import { stateKey } from '../../../src/guard/same-state';
-import { tokenize } from '../../../src/guard/tokens';
-import { change } from './support';
+import { stateKey } from '../../../src/syntax/same-state';
+import { tokenize } from '../../../src/syntax/tokens';
+import { change } from '../guard/support';
 
 const isSame = (path, before, after) => stateKey([change(path, before, after)]) === stateKey([]);
 

@@ -1,6 +1,6 @@
 // A test that is named after a value of the code under test gets another name when that value is put right.
-import type { TestCase } from '../checks/result';
-import type { Failure } from '../events/checks';
+import type { TestCase } from '../../checks/result';
+import type { Failure } from '../../events/checks';
 
 export interface Renaming {
   from: Failure;
