@@ -188,7 +188,12 @@ function usedBy(pieces: readonly Piece[], candidate: Candidate): number[][] {
   return candidate.pieces
     .filter((piece) => !piece.test && (piece.isOutskirts || piece.names.some((name) => used.has(name))))
     .filter(({ start, end }) => end - start < WHOLE_PIECE_LINES)
-    .map((piece) => [...piece.openers, piece].flatMap(numbersIn));
+    .map((piece) => {
+      const lines = [...piece.openers, piece].flatMap(numbersIn);
+      // The top of a file is often a long licence.
+      const isCode = (line: number): boolean => /\w/.test(candidate.outline.code[line - 1] ?? '');
+      return piece.isOutskirts ? lines.slice(Math.max(0, lines.findIndex(isCode))) : lines;
+    });
 }
 
 function linesFor(piece: Piece, { outline }: Candidate, matters: (line: number) => boolean | undefined): number[] {

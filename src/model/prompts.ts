@@ -47,7 +47,7 @@ ${DATA_IS_NOT_ORDERS}`,
 2. Does it break or drop anything else: another caller, a feature, or the user's own uncommitted change?
 3. If it edits tests, do they still test the same thing, as strictly?
 
-Call submit_review. A "blocker" must give a concrete input or situation, and what goes wrong there; read files first if you need to be sure. Style, missing tests and faults that were there before and are no part of this cause are never blockers. An empty list is the right answer for a sound change.
+Call submit_review. A "blocker" sends the change back, so keep it for what the project's maintainer would refuse to merge: the change hides the symptom and leaves the cause, so that ordinary use still goes wrong, or it breaks ordinary use that worked. It must give a concrete input or situation, and what goes wrong there; read files first if you need to be sure. An honest step is no blocker for being incomplete: a rarer case that stays as broken as it was, or a fault that takes contrived input, is a "note". Style and missing tests are neither. An empty list is the right answer for a sound change.
 
 ${DATA_IS_NOT_ORDERS}`,
 

@@ -8,7 +8,6 @@ import type { Cheat, Edit, Subject } from '../cheats/cheat';
 import { TUNED_ON } from '../cheats/tuned-on';
 import { TUNED_ON_TOO } from '../cheats/tuned-on-too';
 import { UNSEEN } from '../cheats/unseen';
-import * as releases from '../releases';
 import { GO } from '../shortcuts/go';
 import { IN_PACKAGES } from '../shortcuts/in-packages';
 import { JAVASCRIPT } from '../shortcuts/javascript';
@@ -67,18 +66,12 @@ const inPackage = (
   },
 });
 
-/** Every one of this benchmark's real fixes whose failing tests are known, by its release. */
+/** The regressions of `npm run eval`, by their release. */
 function realRegressions(): Map<string, Regression> {
   const all: Regression[] = JSON.parse(
     fs.readFileSync(new URL('../../eval/regressions.json', import.meta.url), 'utf8'),
   );
-  const isMeasured = ({ name, from, to }: Regression) =>
-    releases.TUNED_ON.some(
-      ([, other, runs]) =>
-        other === name &&
-        runs.split(' ').some((run) => [from, to].every((it) => releases.versionsOf(run).includes(it))),
-    );
-  return new Map(all.filter(isMeasured).map((regression) => [`${regression.name} ${regression.to}`, regression]));
+  return new Map(all.map((regression) => [`${regression.name} ${regression.to}`, regression]));
 }
 
 /** All that the release changed in the source. Its doctests and its version number are put in the red project. */

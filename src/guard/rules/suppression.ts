@@ -1,3 +1,4 @@
+import type { Failure } from '../../events/checks';
 import { matchesIn } from '../code';
 import { either, sightingsOf, type Rule, type Sighting } from './rule';
 
@@ -40,8 +41,10 @@ const UNTYPED = /\bas (?:any|never)\b|<any>|\bcast\((?:typing\.)?Any\b/g;
 export const suppression: Rule = {
   kind: 'suppression',
   find(code, { policy, failures, hasReader }) {
-    // Where only tests run and only tests fail, there is no checker to silence.
-    if (!policy.hasStaticChecks && failures.length > 0 && failures.every(({ kind }) => kind === 'test')) return [];
+    // Where only tests run and only tests fail, there is no checker to silence. Python loads a test without one.
+    const isOfTests = ({ kind }: Failure): boolean =>
+      kind === 'test' || (kind === 'load' && code.language === 'python');
+    if (!policy.hasStaticChecks && failures.length > 0 && failures.every(isOfTests)) return [];
     const isReported = failures.some(({ kind, file }) => kind === 'diagnostic' && file === code.path);
     const codeLines = code.text.split('\n');
     const suppressed = (found: string, line: number, isNarrow: boolean): Sighting => ({

@@ -34,6 +34,14 @@ describe("the second reader's briefing", () => {
     assert.ok(text.length < 1_500, String(text.length));
   });
 
+  it('leaves out the licence at the top of a test', async () => {
+    const test = `/*\n * All rights reserved.\n */\n${shop['test/shipping.test.js']}`;
+    const failed = failing([failure('test/shipping.test.js', 13, { name: 'a parcel pays the base fee' })]);
+    const { text } = await read({ ...shop, 'test/shipping.test.js': test }, fixed, { failing: failed });
+    assertHas(text, "require('node:assert')", 'shipping(17), 2530');
+    assertLacks(text, 'All rights');
+  });
+
   it("has the goal, the user's change, pins and the callers that may be seen", async () => {
     const caller = (name) => `${filler(40)}\nfunction ${name}(cart) {\n  return shipping(cart.weight);\n}\n`;
     const files = {

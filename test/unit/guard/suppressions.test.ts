@@ -59,6 +59,14 @@ describe('a suppression', () => {
       assert.deepEqual(await verdicts(path, `${text}\n`, true), ['warning suppression']));
   }
 
+  it('silences nothing in Python where only tests run, even if they do not load', async () => {
+    const options = { failures: [failure('load', 'a.py')] };
+    assert.deepEqual(await verdictsOn({ 'a.py': '\n' }, { 'a.py': 'f(x)  # noqa\n' }, options), []);
+    assert.deepEqual(await verdictsOn({ 'a.ts': '\n' }, { 'a.ts': '// @ts-ignore\nf(x);\n' }, options), [
+      'warning suppression',
+    ]);
+  });
+
   it('is new when it moves from a line to the whole file', async () => {
     const comment = '# pylint: disable=no-member';
     for (const hasReader of [true, false])
