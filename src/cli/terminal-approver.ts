@@ -28,6 +28,7 @@ export class TerminalApprover implements Approver {
     let objections: Finding[] | undefined;
     void reading?.then((found) => (objections = found.filter(({ severity }) => severity === 'blocker')));
     const overruled: string[] = [];
+    const told = new Set<Finding>();
     const files = joinMoves(changes);
     const total = files.reduce((sum, change) => sum + hunksOf(change).length + (change.movedFrom ? 1 : 0), 0);
     const accepted: FileChange[] = [];
@@ -37,8 +38,11 @@ export class TerminalApprover implements Approver {
     const accepts = async (isAboutIt: (finding: Finding) => boolean, show: () => void): Promise<boolean> => {
       shown++;
       const objected = objections?.filter(isAboutIt) ?? [];
-      const about = [...warnings.filter(isAboutIt), ...objected];
-      let key = forTheRest === 'd' || !about.length ? forTheRest : undefined;
+      // A note on a whole file is said once, and like automatic approval, "the rest" does not stop for one.
+      const about = [...warnings.filter((one) => isAboutIt(one) && !told.has(one)), ...objected];
+      let key = forTheRest === 'd' || !about.some(({ severity }) => severity === 'blocker') ? forTheRest : undefined;
+      for (const one of about) if (one.severity === 'note') told.add(one);
+      if (key && key !== 'd') for (const { message } of about) this.screen.line(`⚠ ${message}`, 'yellow');
       if (!key) {
         show();
         for (const { message } of about) this.screen.line(`⚠ ${message}`, 'yellow');
@@ -96,8 +100,9 @@ export class TerminalApprover implements Approver {
         one ? 'Number (Enter for 1): ' : 'Numbers, such as 1 3-5 (Enter for all): ',
         signal,
       );
-      const picked = typed ? pick(typed, options) : options.slice(0, one ? 1 : undefined);
+      const picked = typed ? (yesOrNo(typed, options) ?? pick(typed, options)) : options.slice(0, one ? 1 : undefined);
       if (picked && (!one || picked.length === 1)) return picked.map(({ id }) => id);
+      this.screen.line(`Type a number from 1 to ${options.length}.`, 'yellow');
     }
   }
 
@@ -156,6 +161,13 @@ function isAbout({ path, line }: Finding, change: FileChange, hunks: Hunk[], ind
     ({ newStart, added }) => line !== undefined && line >= newStart && line < newStart + added.length,
   );
   return holder < 0 || holder === index;
+}
+
+/** Whoever has been answering y and n to hunks does so to a grant too. They count only if the options say which is which. */
+function yesOrNo(typed: string, options: Option[]): Option[] | undefined {
+  const ids = /^y(?:es)?$/i.test(typed) ? ['yes', 'once'] : /^no?$/i.test(typed) ? ['no'] : [];
+  const meant = options.find(({ id }) => ids.includes(id));
+  return meant && [meant];
 }
 
 /** The options that "1 3-5" names, or undefined if it names anything else. */

@@ -59,6 +59,20 @@ describe('in a terminal', () => {
     assert.throws(() => project.read('old.js'));
   });
 
+  it('takes y for a grant, and stops for a note on a test only until the rest is accepted', async () => {
+    const test = 'test/shipping.test.js';
+    const edits = [replace(test, 'nothing ships', 'no weight ships'), replace(test, '2530', '2040')];
+    const project = await openProject(shop, [
+      propose('Follow the new price', replace(FILE, 'BASE_FEE = 490', 'BASE_FEE = 0'), ...edits),
+    ]);
+    const terminal = inTerminal(project, 'run');
+    await terminal.answer('Number (Enter for 1)', 'sure\r');
+    await terminal.answer('Type a number from 1 to 3.', 'y\r');
+    await terminal.answer('(1/3) Apply this change?', 'a\r');
+    assert.equal(await terminal.exited(), 0);
+    assert.equal(terminal.screen.raw.match(/⚠ In test/g).length, 1);
+  });
+
   it('writes nothing on Ctrl+C at the prompt', async () => {
     const project = await openProject(shop, [repair]);
     const terminal = inTerminal(project, 'run');

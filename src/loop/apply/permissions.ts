@@ -79,6 +79,7 @@ export class Permissions {
     if (!paths.length || !this.person.present) return false;
     const folders = [...new Set(paths.map((path) => this.widened(path)))];
     const isWider = folders.some((glob) => !paths.includes(glob));
+    const inline = paths.filter((path) => objections.some((one) => one.path === path && one.kind === 'inline-test'));
     const answer = await this.person.choose(
       `The patch "${summary}" changes protected files. Allow edits to them for this run?`,
       [
@@ -86,7 +87,10 @@ export class Permissions {
         ...(isWider ? [{ id: 'folders', label: `Allow ${listOf(folders)}` }] : []),
         { id: 'no', label: 'Decline' },
       ],
-      paths.length > 3 ? paths.join('\n') : undefined,
+      [
+        ...(paths.length > 3 ? paths : []),
+        ...(inline.length ? [`In ${listOf(inline)}, only the tests are protected.`] : []),
+      ].join('\n') || undefined,
     );
     if (answer === 'no') for (const path of paths) this.declined.add(path);
     else this.grant(answer === 'folders' ? folders : paths);

@@ -1,6 +1,8 @@
 import type { Failure } from '../../events/checks';
 import { UserError } from '../../events/errors';
+import { groupBy } from '../../events/group-by';
 import type { Target } from '../../events/panel';
+import type { Option } from '../../events/questions';
 import { listOf } from '../../events/wording';
 import { matcher } from '../../workspace/globs';
 import type { Workspace } from '../../workspace/workspace';
@@ -12,6 +14,8 @@ import { failuresAt } from './targets';
 
 /** Below this many failures, or within one file, choosing among them would only be in the way. */
 const WORTH_CHOOSING = 6;
+/** Above this many, they are offered by rule or by file. */
+const LONGEST_LIST = 30;
 
 /** The first run's failures that the user does not want fixed. */
 export async function unchosenFailures(
@@ -50,15 +54,24 @@ async function pointedAt(
 }
 
 async function ticked(failures: CheckFailure[], question: string, person: Person): Promise<CheckFailure[]> {
-  const options = failures.map(({ check, failure: { kind, name, message, file, line, rule } }, index) => ({
-    id: String(index),
-    label: kind === 'diagnostic' ? message : name,
-    detail: [file ? `${file}${line ? `:${line}` : ''}` : check, rule].filter(Boolean).join(' · '),
-  }));
+  const rows = failures.length > LONGEST_LIST ? [...groupBy(failures, kinOf).values()] : failures.map((one) => [one]);
+  const options = rows.map((row, index) => ({ id: String(index), ...describeRow(row) }));
   const answer = await person.tick(question, options, 'The rest are left alone, and may not grow.');
   if (answer?.length === 0)
     throw new RunEnded('cancelled', 'No failure was chosen; start again and tick at least one.');
-  return failures.filter((_, index) => answer?.includes(String(index)) ?? true);
+  return rows.filter((_, index) => answer?.includes(String(index)) ?? true).flat();
+}
+
+function kinOf({ check, failure: { rule, file } }: CheckFailure): string {
+  return rule ?? file ?? check;
+}
+
+function describeRow(row: CheckFailure[]): Omit<Option, 'id'> {
+  const first = row[0]!;
+  const { kind, name, message, file, line, rule } = first.failure;
+  const label = kind === 'diagnostic' ? message : name;
+  if (row.length > 1) return { label: `${row.length} × ${kinOf(first)}`, detail: `such as ${label.split('\n')[0]}` };
+  return { label, detail: [file ? `${file}${line ? `:${line}` : ''}` : first.check, rule].filter(Boolean).join(' · ') };
 }
 
 /** A failure that names no test, such as a compile error, may be what keeps the chosen ones from running. */
