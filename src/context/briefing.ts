@@ -1,5 +1,5 @@
 import { UserError } from '../events/errors';
-import type { ContextItem, Pin } from '../events/messages';
+import type { ContextItem, Message, Pin } from '../events/messages';
 import { addWhatChanged } from './changes/what-changed';
 import { digestLog } from './ci-log';
 import { describeFailures } from './failures';
@@ -13,7 +13,8 @@ import { rank } from './ranking/rank';
 import { select } from './ranking/select';
 import { type Reader, inKb } from './reader';
 import { Section, allLines, linesWithin } from './section';
-import type { Situation } from './situation';
+import { sentBefore } from './sent-before';
+import { type Situation, withCompileErrorsAsProblems } from './situation';
 import { numbersIn, sizeOf } from './text';
 
 export type { FailingCheck, Situation } from './situation';
@@ -39,7 +40,9 @@ export class Briefer {
     private readonly limits: BriefingLimits = LIMITS,
   ) {}
 
-  async brief(situation: Situation): Promise<Briefing> {
+  /** `earlier` are the messages of a conversation that is being resumed. */
+  async brief(given: Situation, earlier: readonly Message[] = []): Promise<Briefing> {
+    const situation = withCompileErrorsAsProblems(given);
     const { reader, shown } = this;
     const isFirst = this.codeBytes === undefined;
     const task = new Section(shown, 'file');
@@ -82,8 +85,13 @@ export class Briefer {
     for (const excerpt of select(scored, this.codeBytes, causes)) {
       if (isFirst || code.size < this.limits.leastCodeBytes) code.addUnseen(excerpt);
     }
-    const text = sections.flatMap(({ parts }) => parts).join('\n\n');
-    return { text: text.toWellFormed(), items: sections.flatMap(({ items }) => items) };
+    const wasSent = sentBefore(isFirst ? earlier : []);
+    const isNews = (part: string): boolean => failures.parts.includes(part) || !wasSent(part);
+    const all = sections.flatMap(({ parts }) => parts);
+    const news = all.filter(isNews);
+    const text = news.join('\n\n').toWellFormed();
+    const items = sections.flatMap((section) => section.items);
+    return { text, items: news.length < all.length ? items.filter(({ path }) => text.includes(path)) : items };
   }
 
   /** A pin that has changed is sent again: all of a small one, the changes of a large one. Gives those pinned whole. */

@@ -24,7 +24,7 @@ const RULER = /(?:^|(?<= ))([=_!⎯─-])\1{19,}(?= |$)/g;
 const COMPARED = /^\s*(E |[-+] |(expected|actual|received|left|right|got|want)\b)/i;
 const PASSING = /^\s*([✔✓√▶﹣] |ok\b|PASS\b|--- PASS|=== (RUN|PAUSE|CONT)|# )|\bPASSED\b|\.\.\. ok$/;
 const ROUTINE =
-  /^\s*(ℹ|> |not ok |FAILED |(at|expected|actual|operator|stack)\b|[✖✗×] |\[.*(cut|left out|omitted).*\]$|(platform|rootdir:|plugins:|collected|configfile:|cachedir:|TAP version) )|^\W*$|^[=_-]{3,} .* [=_-]{3,}$|\[ *\d+%\]$/;
+  /^\s*(ℹ|> |not ok |FAILED |(at|expected|actual|operator|stack)\b|[✖✗×] |\[.*(cut|left out|omitted).*\]$|(platform|rootdir:|plugins:|collected|configfile:|cachedir:|TAP version) )|^[\W_]*$|^[=_-]{3,} .* [=_-]{3,}$|\[ *\d+%\]$/;
 /** What build tools say of every run, and a linter's warnings, which did not fail it. */
 const CHATTER =
   /^\s*((Compiling|Finished|Running|Doc-tests) \S|running \d+ tests?$|test result: |test .* \.\.\. (FAILED|ignored)|failures:$|--- (FAIL|SKIP): |FAIL(\t|$)|\[INFO\]|Picked up JAVA_TOOL_OPTIONS|\d+:\d+ +warning )/;

@@ -17,7 +17,7 @@ import type { Piece } from './ranking/pieces';
 import { ignoreRefusal, type Reader } from './reader';
 import { Section, allLines, linesWithin } from './section';
 import { ShownLines } from './shown-lines';
-import type { Situation } from './situation';
+import { type Situation, withCompileErrorsAsProblems } from './situation';
 import { clipMiddle, decode, numbersIn, sizeOf } from './text';
 
 /** What a part leaves over goes to those after it. */
@@ -42,7 +42,8 @@ interface Wanted {
   groups: number[][];
 }
 
-export async function briefReader(reading: Reading, reader: Reader): Promise<Briefing> {
+export async function briefReader(given: Reading, reader: Reader): Promise<Briefing> {
+  const reading = withCompileErrorsAsProblems(given);
   const { goal, failing, changes, ownChanges = changes } = reading;
   const situation = { ...reading, ownChanges };
   const shown = new ShownLines();

@@ -28,3 +28,10 @@ export interface Situation {
   /** Gives such as "node 20.11.1". Absent where the checks run on another machine. */
   versions?: () => Promise<string[]>;
 }
+
+/** A compiler's error keeps tests from loading, but is read and mended like any diagnostic: each at its own place. */
+export function withCompileErrorsAsProblems<Given extends Pick<Situation, 'failing'>>(given: Given): Given {
+  const asProblem = (failure: Failure): Failure =>
+    failure.kind === 'load' && failure.column && !failure.frames ? { ...failure, kind: 'diagnostic' } : failure;
+  return { ...given, failing: given.failing.map((check) => ({ ...check, failures: check.failures.map(asProblem) })) };
+}

@@ -54,6 +54,7 @@ describe('permission to edit protected files', () => {
     assertOutcome(first, 'needs-human');
     assert.match(first.reason, /dropped on purpose.*--allow 'test\/\*\*'$/);
     assertOutcome(await project.paste(first), 'green');
+    assert.match(project.requests[1].latest, /^The user allows edits to: test\/\*\*/m);
   });
 
   it('is named at a red ending after a refused edit', async () => {

@@ -39,6 +39,17 @@ describe('resume', () => {
     assert.equal((await project.cli('show', 'last')).stderr, '');
   });
 
+  it('sends the failures again, but only the code that has changed', async () => {
+    const project = await openProject(shop, [ask, ask, repair]);
+    await project.run();
+    await project.resume('--message', 'Look again.');
+    assert.match(project.requests[1].latest, /a parcel pays the base fee/);
+    assert.doesNotMatch(project.requests[1].latest, /<file /);
+    fs.appendFileSync(path.join(project.root, FILE), '// Rates are in cents.\n');
+    assertOutcome(await project.resume('--message', 'Yes.'), 'green');
+    assert.match(project.requests[2].latest, /<file path="src\/shipping\.js">[^]*Rates are in cents/);
+  });
+
   it('applies the patch that waited for approval, with no further request', async () => {
     const project = await openProject(quick, [repair]);
     const { json } = await project.cli('run', '--json');

@@ -5,7 +5,7 @@ import { locationOf } from '../output/frames';
 const HEADING = /^error(?:\[(E\d+)\])?: (.+)$/;
 const ARROW = /^ +--> (.+):(\d+):(\d+)$/;
 const CLIPPY_RULE = /rust-clippy\/\S+#(\w+)/;
-const LABEL = /^ +\|[ |]*\^+ (?!help:)(.+)$/;
+const LABEL = /^ +\|[ |]*\^+ +(?![ -]|help:)(.+)$/;
 
 export const rustc: Tool = {
   name: 'rustc',

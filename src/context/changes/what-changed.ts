@@ -9,6 +9,7 @@ import type { Situation } from '../situation';
 import { tokensOf } from '../text';
 import { describeCommits } from './commits';
 import { describeDiffs } from './diffs';
+import { addLastCommit } from './last-commit';
 import { addMerge } from './merge';
 import { uncommittedTexts } from './uncommitted';
 
@@ -24,7 +25,10 @@ export async function addWhatChanged(section: Section, situation: Situation, rea
     section.parts.push(frame('last-commits', commits.includes('\n') ? { order: 'newest first' } : {}, commits));
   if (!state) return;
   await addMerge(section, state, reader);
+  const told = section.parts.length;
   await addUncommitted(section, state, situation, LIMITS.uncommittedBytes, reader);
+  // With nothing uncommitted, the last commit is the change that the model has to finish.
+  if (section.parts.length === told && !state.unfinished) await addLastCommit(section, situation, reader);
 }
 
 export async function addUncommitted(

@@ -150,7 +150,8 @@ export class Builder {
         : conversation.hasNewSteering || (call.name === 'ask_permission' && this.options.earlier?.isNewlyAllowed);
     if (!isAnswered) return call;
     const isQuestion = call.name === 'ask_human' || call.name === 'ask_permission';
-    conversation.answer(call, isQuestion ? "The user's answer follows." : "Not done. The user's words follow.");
+    const words = isQuestion ? "The user's answer follows." : "Not done. The user's words follow.";
+    conversation.answer(call, conversation.hasNewSteering ? words : this.options.permissions.describe().join(' '));
     return undefined;
   }
 

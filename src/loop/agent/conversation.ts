@@ -274,7 +274,8 @@ export class Conversation<Name extends ToolName> {
     const { agent, brief, situationIsNew } = this;
     if (brief.briefing) return situationIsNew ? brief.briefing : { text: '', items: [] };
     const situation = situationIsNew ? this.situation : { failing: [] };
-    return this.briefer.brief({ ...situation, ...agent.background(), goal: agent.goal, pins: agent.pins() });
+    const whole = { ...situation, ...agent.background(), goal: agent.goal, pins: agent.pins() };
+    return this.briefer.brief(whole, this.messages);
   }
 
   /** Every call needs a result, also one that the end of an earlier part of the run cut short. */

@@ -53,6 +53,11 @@ describe('linters, from recordings of the real tools', () => {
     assert.deepEqual(failures.map(placeOf), ['src/a.c:4', 'src/a.c:9']);
   });
 
+  it("does not take rustc's underlining for a label", async () => {
+    const output = 'error[E0061]: too few\n --> src/a.rs:1:4\n  |\n1 | fn net(a: u8) {}\n  |    ^^^   -----\n\n';
+    assert.equal((await read(output, { files: { 'src/a.rs': '' } })).failures[0].message, 'too few');
+  });
+
   it('takes no frame, remark or unknown file for a diagnostic', async () => {
     const output = '    at run (src/a.c:1:2)\nsrc/a.c:1:2: note: see here\nexample.com:80:1: is down\n';
     assert.deepEqual(idsOf((await read(output, { files })).failures), ['output']);

@@ -136,6 +136,23 @@ describe('the last commits in a briefing', () => {
     assertLacks(text, 'same', 'code()');
   });
 
+  it('bring the edits of the last one that bear on the failure, unless something is uncommitted', async () => {
+    const root = repository({
+      'a.js': SOURCE,
+      'b.js': 'oldName();\n',
+      'c.js': 'aside(1);\n',
+      'held/d.js': 'oldName(1);\n',
+    });
+    const edits = { 'a.js': SOURCE.replace('2', 'rate'), 'b.js': 'newName();\n', 'c.js': 'aside(2);\n' };
+    commit(root, 'Rework', { ...edits, 'held/d.js': 'hush();\n' });
+    const red = { failing: failing([failure('a.js', 2, { message: 'oldName is not defined' })]) };
+    const text = await part('in-the-last-commit', root, red, { hidden: ['held/**'] });
+    assertHas(text, '-  return a * 2;\n+  return a * rate;', '-oldName();\n+newName();');
+    assertLacks(text, 'aside', 'held', 'hush');
+    writeFiles(root, { 'c.js': 'aside(3);\n' });
+    assert.equal(await part('in-the-last-commit', root, red), '');
+  });
+
   it('say nothing of hidden files', async () => {
     const root = repository({ 'a.js': '', 'held/package.json': 'one\n' });
     commit(root, 'Expect 42 of the oracle', { 'held/oracle.js': '' });

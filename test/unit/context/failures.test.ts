@@ -16,6 +16,15 @@ describe('failures in a briefing', () => {
     );
   });
 
+  it('show errors of the compiler as diagnostics, and bring the file of each', async () => {
+    const names = ['a.go', 'b.go', 'b_test.go'];
+    const errors = names.map((name) => failure(name, 4, { kind: 'load', name, column: 2, message: 'undefined: Old' }));
+    const files = Object.fromEntries(names.map((name, n) => [name, `package a\n\nfunc F${n}() {\n\tOld()\n}\n`]));
+    const { text, paths } = await briefOn(files, { failing: failing(errors) });
+    assertHas(text, 'a.go:4:2: undefined: Old\n  The same at: b.go:4:2, b_test.go:4:2');
+    assert.deepEqual(paths.sort(), names);
+  });
+
   it('keep the line that pytest marks, without the listing above it', () => {
     const detail =
       'size = 3\n\n    def test_sum(size):\n        cart = fill(size)\n>       assert cart.sum == 4\nE       assert 3 == 4';
