@@ -19,6 +19,7 @@ const HEAVY_LIBRARIES = {
   mcp: ['server/mcp', 'server/stdio', 'client/index', 'client/stdio'].map((at) => `@modelcontextprotocol/sdk/${at}.js`),
   re2: ['re2js'],
   tar: ['tar'],
+  yaml: ['yaml'],
   xml: ['fast-xml-parser'],
   github: ['@octokit/rest'],
   gitlab: ['@gitbeaker/rest'],
