@@ -1,0 +1,4 @@
+/** All that is particular to one language or build system. */
+export interface Ecosystem {
+  name: string;
+}
