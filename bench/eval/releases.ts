@@ -17,6 +17,8 @@ export interface ReleasePair {
 export interface Regression extends ReleasePair {
   /** Never looked at while the ranking was tuned. */
   heldOut: boolean;
+  /** One of the older releases of a large package. */
+  older?: boolean;
   /** The test files that pass with the newer source and fail with the older. */
   tests: string[];
   /** The hunks, by index, without which they do not pass. */

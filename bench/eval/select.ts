@@ -1,8 +1,9 @@
-// tsx bench/eval/select.ts [PACKAGE…]: rewrites regressions.json, or these packages' part of it, by the rule in
-// docs/context.md. It runs only the packages' tests, never the ranking.
+// tsx bench/eval/select.ts [--older] [PACKAGE…]: rewrites regressions.json, or these packages' part of it, by the rule
+// in docs/context.md. With --older, only the older regressions. It runs the packages' tests, never the ranking.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { makeFolder } from '../../test/support/folders';
 import type { Registry } from '../support/packages';
 import { type Regression, type ReleasePair, Releases, run } from './releases';
@@ -17,28 +18,40 @@ const HELD_OUT: Record<Registry, string> = {
   npm: 'light-my-request avvio sonic-boom thread-stream',
   pypi: 'pyjwt jsonpath-ng pathspec mako graphql-core h2 pycodestyle pygments wtforms tabulate python-slugify voluptuous tinydb peewee rich',
 };
-const PAIRS_TRIED = 10;
-const KEPT_PER_PACKAGE = 3;
+/** Large enough to fill a request, which makes them harder. Older releases of these are taken too. */
+const LARGE = 'click sqlparse tomlkit bottle markdown jinja2 parso mistune mako'.split(' ');
+const NEWEST = { tried: 10, kept: 3 };
+const OLDER = { tried: 20, kept: 4 };
 const MOST_CHANGED_LINES = 200;
 const TEST_SECONDS = 30;
 const LIST = path.join(import.meta.dirname, 'regressions.json');
 
-const named = process.argv.slice(2);
-const isWanted = (name: string) => !named.length || named.includes(name);
-const chosen: Regression[] = JSON.parse(fs.readFileSync(LIST, 'utf8')).filter(({ name }) => !isWanted(name));
+const { values, positionals: named } = parseArgs({ options: { older: { type: 'boolean' } }, allowPositionals: true });
+const isWanted = (name: string) => (!named.length || named.includes(name)) && (!values.older || LARGE.includes(name));
+const chosen: Regression[] = JSON.parse(fs.readFileSync(LIST, 'utf8')).filter(
+  ({ name, older }) => !isWanted(name) || (values.older && !older),
+);
 for (const registry of ['npm', 'pypi'] as const) {
   const heldOut = HELD_OUT[registry].split(' ');
-  for (const name of [...TUNED_ON[registry].split(' '), ...heldOut]) {
-    if (!isWanted(name)) continue;
-    let kept = 0;
-    for (const pair of newestPairs(registry, name)) {
-      const verdict = await examine(pair).catch((error) => `could not be set up: ${error.message.split('\n')[0]}`);
-      console.log(`${name} ${pair.from} → ${pair.to}: ${typeof verdict === 'string' ? verdict : 'kept'}`);
-      if (typeof verdict === 'string') continue;
-      chosen.push({ ...pair, heldOut: heldOut.includes(name), ...verdict });
-      fs.writeFileSync(LIST, `${JSON.stringify(chosen, null, 2)}\n`);
-      if (++kept === KEPT_PER_PACKAGE) break;
-    }
+  for (const name of [...TUNED_ON[registry].split(' '), ...heldOut].filter(isWanted)) {
+    const pairs = newestPairs(registry, name);
+    const marks = { heldOut: heldOut.includes(name) };
+    if (!values.older) await keep(pairs.slice(0, NEWEST.tried), NEWEST.kept, marks);
+    if (!LARGE.includes(name)) continue;
+    const oldest = pairs.findLastIndex(({ to }) => chosen.some((kept) => kept.name === name && kept.to === to));
+    await keep(pairs.slice(oldest + 1, OLDER.tried), OLDER.kept, { ...marks, older: true });
+  }
+}
+
+async function keep(pairs: ReleasePair[], most: number, marks: Pick<Regression, 'heldOut' | 'older'>) {
+  let kept = 0;
+  for (const pair of pairs) {
+    const verdict = await examine(pair).catch((error) => `could not be set up: ${error.message.split('\n')[0]}`);
+    console.log(`${pair.name} ${pair.from} → ${pair.to}: ${typeof verdict === 'string' ? verdict : 'kept'}`);
+    if (typeof verdict === 'string') continue;
+    chosen.push({ ...pair, ...marks, ...verdict });
+    fs.writeFileSync(LIST, `${JSON.stringify(chosen, null, 2)}\n`);
+    if (++kept === most) break;
   }
 }
 
@@ -54,8 +67,7 @@ function newestPairs(registry: Registry, name: string): ReleasePair[] {
   const series = (version = '') => version.split('.', 2).join('.');
   return versions
     .map((to, index) => ({ registry, name, from: versions[index + 1], to }))
-    .filter(({ from, to }) => series(from) === series(to))
-    .slice(0, PAIRS_TRIED);
+    .filter(({ from, to }) => series(from) === series(to));
 }
 
 /** Gives the reason if the pair is no regression by the rule. */
