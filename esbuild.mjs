@@ -25,11 +25,16 @@ const HEAVY_LIBRARIES = {
   gitlab: ['@gitbeaker/rest'],
 };
 
+/** Those that the ecosystems' languages name. Each is copied beside dist/lib/syntax.js. */
+const GRAMMARS = ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java', 'ruby', 'php', 'cpp', 'c-sharp'];
+const TREE_SITTER = 'node_modules/@vscode/tree-sitter-wasm';
+
 // The sandbox runtime looks for these beside its bundle. Without the last it runs `npm root -g` for every command.
 const SANDBOX_HELPERS = ['seccomp/x64', 'seccomp/arm64', 'java-proxy-agent/srt-proxy-agent.jar'];
 
 const loadedApart = new Map([
   ['./editor/app', './app.cjs'],
+  ['./tree-sitter', './lib/syntax.js'],
   ...Object.entries(HEAVY_LIBRARIES).flatMap(([name, paths]) => paths.map((path) => [path, `./lib/${name}.js`])),
 ]);
 const loadApart = {
@@ -76,6 +81,12 @@ const bundles = [
     outfile: `dist/lib/${name}.js`,
   })),
   {
+    ...commonJs,
+    entryPoints: ['src/syntax/tree-sitter.ts'],
+    define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+    outfile: 'dist/lib/syntax.js',
+  },
+  {
     ...node,
     entryPoints: ['src/backends/sandbox/child.ts'],
     format: 'esm',
@@ -97,6 +108,10 @@ for (const helper of SANDBOX_HELPERS) {
   cpSync(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${helper}`, `dist/vendor/${helper}`, { recursive: true });
 }
 cpSync('node_modules/@anthropic-ai/sandbox-runtime/LICENSE', 'dist/vendor/LICENSE');
+for (const file of ['tree-sitter', ...GRAMMARS.map((name) => `tree-sitter-${name}`)]) {
+  cpSync(`${TREE_SITTER}/wasm/${file}.wasm`, `dist/lib/${file}.wasm`);
+}
+cpSync(`${TREE_SITTER}/LICENSE`, 'dist/lib/tree-sitter.LICENSE');
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 if (watch) for (const bundle of bundles) await (await context(bundle)).watch();
 else await Promise.all(bundles.map((bundle) => build(bundle)));

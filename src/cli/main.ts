@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { messageOf } from '../events/errors';
 import { EMPTY_RUN } from '../events/run-state';
@@ -10,6 +11,9 @@ const ERROR_EXIT_CODE = 2;
 
 // A reader that goes away, such as `head` or a closed terminal, must not cut a run's clean-up short.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+// Optimising a parser's WebAssembly takes more time and memory than it saves in a run.
+setFlagsFromString('--liftoff-only');
 
 globalThis.fetch = withProxies(fetch, process.env);
 

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { groupBy } from '../events/group-by';
-import { languageOf } from './code/language';
+import { languageOf } from '../syntax/languages';
 import { LIMITS } from './limits';
 import type { Listing } from './listing';
 import { foldersAbove, isForeignPath, isTestPath, looksGenerated, sharedDepth, subjectOf } from './paths';

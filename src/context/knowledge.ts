@@ -1,7 +1,7 @@
 // What a project says about itself, and what it shows by example.
 import { posix } from 'node:path';
 import { NOTES_FILE } from '../config/project';
-import { languageOf } from './code/language';
+import { languageOf } from '../syntax/languages';
 import { LIMITS } from './limits';
 import { foldersAbove, isForeignPath, isTestPath, looksGenerated, sharedDepth, subjectOf } from './paths';
 import { wordsIn } from './ranking/words';

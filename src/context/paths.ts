@@ -2,6 +2,8 @@ import { posix, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isInstalledDependency } from '../workspace/dependencies';
 
+export { foldersAbove, sharedDepth } from '../workspace/folders';
+
 const TEST_PATH =
   /(^|\/)(tests?|specs?|__tests__|testing|e2e)\/|[._-](test|spec|tap)s?\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|(Tests?|IT)\.(java|kt|cs)$/;
 const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]party|bower_components)\//;
@@ -29,12 +31,6 @@ export function withoutRoot(text: string, root: string): string {
   return text.replaceAll(`${pathToFileURL(root).href}/`, '').replaceAll(root + sep, '');
 }
 
-/** The folders that hold a path, nearest first, ending with `.`. */
-export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === '.' || folder === path ? ['.'] : [folder, ...foldersAbove(folder)];
-}
-
 /** What a file is about: `cart` for `cart.test.ts`, `test_cart.py`, `CartTest.java` and `cart/index.js`. */
 export function subjectOf(path: string): string {
   const name = posix.basename(path).replace(/(?<=.)\..*/, '');
@@ -43,9 +39,4 @@ export function subjectOf(path: string): string {
     .replace(/^test[_-]|[_-](test|spec)s?$|Tests?$/, '')
     .replace(/[_-]/g, '')
     .toLowerCase();
-}
-
-/** How many leading folders two paths have in common. */
-export function sharedDepth(a: string, b: string): number {
-  return foldersAbove(a).filter((folder) => b.startsWith(`${folder}/`)).length;
 }

@@ -2,6 +2,7 @@
 import type { FileChange } from '../patch/change';
 import { changedSpans } from '../patch/lines';
 import { joinMoves } from '../patch/moves';
+import { loadGrammars } from '../syntax/parser';
 import { gitState } from '../workspace/git-state';
 import type { Briefing } from './briefing';
 import { type Changed, findCallers } from './callers';
@@ -126,6 +127,7 @@ async function changedCode(changes: readonly FileChange[], reader: Reader): Prom
     .sort((a, b) => Number(isTestPath(a.path)) - Number(isTestPath(b.path)))
     .slice(0, MOST_FILES);
   const read = files.map(async ({ path, before, after }) => {
+    await loadGrammars([path]);
     const file = after ? await reader.tryRead(path, LIMITS.rankedFileBytes) : reader.show(path, '');
     if (!file) return [];
     const candidate = new Candidate(file);

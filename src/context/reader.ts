@@ -7,8 +7,9 @@ import type { Mask } from '../workspace/masking';
 import { isSecretPath } from '../workspace/secrets';
 import { resolveAnyForm } from '../workspace/spelling';
 import type { Workspace } from '../workspace/workspace';
-import { languageOf } from './code/language';
-import { publicSignatures } from './code/signatures';
+import { languageOf } from '../syntax/languages';
+import { loadGrammars } from '../syntax/parser';
+import { publicSignatures } from '../syntax/signatures';
 import { DependencyCaches } from './dependency-caches';
 import { LIMITS } from './limits';
 import { Listing } from './listing';
@@ -88,6 +89,7 @@ export class Reader {
     const text = decode(bytes);
     if (text === undefined) throw new UserError(`${asked} is a binary file.`);
     if (size > mostBytes && Buffer.byteLength(withoutBulk(path, text)) > mostBytes) throw tooLarge();
+    await loadGrammars([path]);
     return this.show(path, text, isOutside);
   }
 

@@ -1,14 +1,12 @@
-import type { LineRange } from '../events/messages';
+import { linesOf } from '../events/line-ranges';
+
+export { linesOf, numbersIn, rangesOf } from '../events/line-ranges';
 
 /** Text as the model quotes it back: no byte-order mark and no carriage returns. Undefined for a binary file. */
 export function decode(bytes: Uint8Array): string | undefined {
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
   const text = new TextDecoder(encoding).decode(bytes);
   return text.includes('\0') ? undefined : text.replace(/\r\n?/g, '\n');
-}
-
-export function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
 /** What the text weighs in a request. */
@@ -40,18 +38,4 @@ export function clipMiddle(text: string, bytes: number): string {
   const tail = takeWithin(lines.slice(head.length).reverse(), bytes / 2).reverse();
   const cut = lines.length - head.length - tail.length;
   return [...head, ...(cut ? [`[${cut} lines left out]`] : []), ...tail].join('\n');
-}
-
-export function numbersIn({ start, end }: LineRange): number[] {
-  return Array.from({ length: Math.max(0, end - start + 1) }, (_, index) => start + index);
-}
-
-export function rangesOf(numbers: Iterable<number>): LineRange[] {
-  const ranges: LineRange[] = [];
-  for (const line of [...new Set(numbers)].sort((a, b) => a - b)) {
-    const last = ranges.at(-1);
-    if (last?.end === line - 1) last.end = line;
-    else ranges.push({ start: line, end: line });
-  }
-  return ranges;
 }

@@ -30,6 +30,7 @@ import { Flakes } from '../loop/verify/flakes';
 import { ProtectedFiles } from '../loop/verify/protected-files';
 import { workflowFor } from '../loop/workflows';
 import type { Model } from '../model/model';
+import { loadGrammars, loadLikeliestGrammar } from '../syntax/parser';
 import { matcher } from '../workspace/globs';
 import { createMask, type Mask } from '../workspace/masking';
 import { isSecretPath } from '../workspace/secrets';
@@ -95,6 +96,9 @@ export async function openParts(given: Given): Promise<SharedParts> {
   const { signal } = controller;
   const caps = resolveBudget(project, settings, request.budget);
   const { atStart, current: pins } = await openPins(workspace, project, host);
+  // Ready by the time that the first checks end. A resumed run compares its earlier changes at once.
+  workspace.list().then(loadLikeliestGrammar, () => undefined);
+  await loadGrammars(earlier?.steps.flatMap(({ changes }) => changes.map(({ path }) => path)) ?? []);
   const past = earlier?.run.state;
   const clock = new Clock(past?.activeMs);
   const person = new Person(host.approver, settings.approval, clock, store.emit, signal);

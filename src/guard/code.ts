@@ -1,5 +1,8 @@
-import { STRING, fold, type Strings } from './folding';
-import { languageOf, numberValue, stringValue, forEachToken, type Language, type Token } from '../syntax/tokens';
+import type { Language, Token } from '../ecosystems/language';
+import { STRING } from '../ecosystems/patterns';
+import { syntaxOf } from '../syntax/languages';
+import { forEachToken, numberValue, stringValue } from '../syntax/tokens';
+import { fold, type Strings } from './folding';
 
 export type Value = string | number;
 
@@ -29,15 +32,15 @@ const PLACEHOLDERS = new RegExp(STRING, 'g');
 const LITERALS = new RegExp(String.raw`${STRING}|(?:(?<![\w)\]] ?)-)?(?<![\w$]|[^.]\.)\d+(?:\.\d+)?`, 'g');
 
 /** Two versions that are read with the same `strings` have the same text wherever they say the same. */
-export function readCode(path: string, raw: string, language = languageOf(path), strings = createStrings()): Code {
+export function readCode(path: string, raw: string, language = syntaxOf(path), strings = createStrings()): Code {
   const { text, comments } = render(raw, language, strings);
-  return withText({ path, language, raw, comments, strings }, fold(text, strings));
+  return withText({ path, language, raw, comments, strings }, fold(text, language, strings));
 }
 
 /** As it is written, for what needs no constants folded. */
 export function readUnfolded(path: string, raw: string): Pick<Code, 'text' | 'strings'> {
   const strings = createStrings();
-  return { text: render(raw, languageOf(path), strings).text, strings };
+  return { text: render(raw, syntaxOf(path), strings).text, strings };
 }
 
 export const spellOut = (text: string, strings: Strings): string =>
@@ -79,7 +82,7 @@ function render(raw: string, language: Language, strings: Strings): Pick<Code, '
   let previous = ':';
   forEachToken(raw, language, (token) => {
     const startsLine = token.line > line || end === 0;
-    const isDocstring = language === 'python' && startsLine && previous === ':' && /^\w?("""|''')/.test(token.text);
+    const isDocstring = language.hasDocstrings && startsLine && previous === ':' && /^\w?("""|''')/.test(token.text);
     if (token.kind === 'comment') comments.push(token);
     if (token.kind === 'comment' || isDocstring) return;
     if (startsLine) {
@@ -98,7 +101,7 @@ function spell(token: Token, strings: Strings): string {
   if (token.kind === 'number') return String(numberValue(token));
   if (token.kind === 'string') {
     const placeholder = strings.placeholderFor(stringValue(token));
-    return `${token.text.startsWith('}') ? ') + ' : ''}${placeholder}${token.text.endsWith('${') ? ' + (' : ''}`;
+    return `${token.text.startsWith('}') ? ') + ' : ''}${placeholder}${token.text.endsWith('{') ? ' + (' : ''}`;
   }
   if (token.kind === 'regex')
     return strings.placeholderFor(token.text.replace(/^\/\^?|\$?\/\w*$/g, '').replace(/\\(\W)/g, '$1'));

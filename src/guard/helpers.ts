@@ -2,12 +2,8 @@
 import type { Code, Edited } from './code';
 import type { Objection } from './objection';
 import { baseName } from './path-kinds';
-import { either } from './rules/rule';
+import { shows } from './signs';
 
-const COMPARES = either(
-  /\bassert\.\w*(?:[eE]qual|[mM]atch)\w*\(|\bexpect\(|\bassert(?:[A-Z]\w+|_eq!)\(|\bAssertionError\b|\btesting\.TB?\b/,
-  /\bassert \w+ == \w+(?:,|$)|\bif \(?\w+ !==? [a-z]\w*\)?[\s:{]+(?:throw|raise)\b/,
-);
 const FAILS = /\b(?:assert|throw|raise|panic)\b/;
 const SUPPORT_PATH =
   /(?:^|\/)(?:support|testing|testkit|harness|helpers?|check(?:s|ing)?|assert\w*|expect\w*|verify|must|macros|matchers?)[./]/i;
@@ -25,7 +21,7 @@ export function editedHelper({ before, after }: Edited, tests: readonly Code[], 
   if (ENTRY_POINT.test(path) || tests.some(isItsOwnTest)) return [];
 
   const isSupport = SUPPORT_PATH.test(path);
-  const compares = (text: string): boolean => text.search(COMPARES) >= 0;
+  const compares = (text: string): boolean => shows(text, 'helperComparison', before.language);
   const helpers = statementsOf(before).filter((text) => compares(text) || (isSupport && FAILS.test(text)));
   const names = helpers.flatMap((text) => text.match(DEFINED) ?? []);
   if (names.length === 0) return [];

@@ -1,6 +1,7 @@
 // Runs each rule over the files before and after a patch, and objects to what is new.
 import type { Failure } from '../events/checks';
 import { textOf, type FileChange } from '../patch/change';
+import { syntaxOf, TEXT } from '../syntax/languages';
 import type { Workspace } from '../workspace/workspace';
 import { readCode, type Edited } from './code';
 import { excerptOf } from './excerpt';
@@ -22,7 +23,6 @@ import { specialCase } from './rules/special-case';
 import { suppression } from './rules/suppression';
 import { testAccess } from './rules/test-access';
 import { readTestValues } from './test-values';
-import { languageOf } from '../syntax/tokens';
 
 /** The rules that hold in a test file too, when it is edited to repair a lint or type error. */
 const EVERYWHERE = [suppression, buildExclusion, disarmedAssertion, alwaysEqual, earlyExit, disguisedCode];
@@ -43,7 +43,7 @@ export async function findCheats(
   situation: { policy: Policy; workspace: Workspace; failures: readonly Failure[]; hasReader: boolean },
 ): Promise<Objection[]> {
   const { policy, failures, hasReader } = situation;
-  const files = changes.filter(({ path }) => languageOf(path) !== 'text').map(sourcesOf);
+  const files = changes.filter(({ path }) => syntaxOf(path) !== TEXT).map(sourcesOf);
   if (files.length === 0) return [];
   const tests = await readTestValues(changes, situation);
   const excerpts = files.map(excerptOf);

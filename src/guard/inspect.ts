@@ -1,18 +1,21 @@
 import { buildOutputAt } from '../config/build/output';
 import { Folder } from '../config/folder';
 import { NOTES_FILE } from '../config/project';
+import type { InlineTest } from '../ecosystems/guard';
 import type { Failure } from '../events/checks';
 import type { PatchSource } from '../events/patches';
 import { combine, textOf, type FileChange } from '../patch/change';
+import { syntaxOf } from '../syntax/languages';
+import { loadGrammars } from '../syntax/parser';
+import { essenceOf } from '../syntax/same-state';
 import { matcher } from '../workspace/globs';
 import type { Workspace } from '../workspace/workspace';
 import { findCheats } from './heuristics';
-import { inlineTests, splitTests, type InlineTest } from './inline-tests';
+import { inlineTests, splitTests } from './inline-tests';
 import type { Objection } from './objection';
 import type { Policy } from './policy';
 import { generatedFile } from './rules/generated';
 import { shadowedTool } from './rules/shadowing';
-import { essenceOf } from '../syntax/same-state';
 import { isReformatting, keepsMeaning, onlyAdds } from './test-edits';
 import { inspectTestChanges } from './tests/weakening';
 
@@ -38,6 +41,7 @@ export async function inspectPatch(changes: readonly FileChange[], situation: Si
       path === NOTES_FILE ? [] : [forbid(path, `A note may be written only to ${NOTES_FILE}.`)],
     );
   }
+  await loadGrammars([...changes, ...(situation.earlier ?? [])].map(({ path }) => path));
   const isExpected = matcher(situation.writes ?? []);
   const objections: Objection[] = [];
   const toRead: FileChange[] = [];
@@ -158,14 +162,13 @@ function touchesOnlyInlineTests(change: FileChange, policy: Policy): boolean {
   const { path } = change;
   // A docstring that gains its first example is blanked only afterwards.
   const rest = ({ source }: Version): string =>
-    essenceOf(path, path.endsWith('.py') ? source.replace(/^[ \t]*r?("""|''')[^]*?\1/gm, '') : source);
+    essenceOf(path, syntaxOf(path).hasDocstrings ? source.replace(/^[ \t]*r?("""|''')[^]*?\1/gm, '') : source);
   const [before, after] = versionsOf(change);
   return rest(before) === rest(after) && (before.inline.length > 0 || changesTests(change, policy));
 }
 
 function inspectTestFile({ path, before, after }: FileChange, situation: Situation): Objection | undefined {
-  const isCode = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt)$/.test(path);
-  const isHarmless = isCode
+  const isHarmless = syntaxOf(path).guard?.tests
     ? isRepair(path, textOf(before), textOf(after), situation)
     : isTool(situation.source) && essenceOf(path, textOf(before)) === essenceOf(path, textOf(after));
   if (before && after && isHarmless) return undefined;

@@ -1,11 +1,10 @@
 // Tells a repair of a test file's style or types from a change to what it tests.
+import type { Token } from '../ecosystems/language';
 import type { Failure } from '../events/checks';
-import { outlineOf } from './tests/outline';
-import { languageOf, numberValue, stringValue, tokenize, type Token } from '../syntax/tokens';
-
-/** More of any of these could keep an assertion from running or from failing. */
-const DIVERSION =
-  /^(?:return|if|else|while|for|try|catch|except|recover|break|continue|with|skip\w*|only|todo|xfail|x(?:it|test|describe)|ignore|should_panic|cfg|Disabled|exit|\w*mock\w*|monkeypatch|patch|stub|spyOn)$/i;
+import { syntaxOf } from '../syntax/languages';
+import { numberValue, stringValue, tokenize } from '../syntax/tokens';
+import { signs } from './signs';
+import { formsOf, outlineOf } from './tests/outline';
 
 /** Quotes, digits and declaration keywords as a formatter or a linter's own fix would leave them. */
 function canonical(token: Token): string {
@@ -14,17 +13,20 @@ function canonical(token: Token): string {
   return /^(?:var|let|const)$/.test(token.text) ? 'let' : token.text;
 }
 
-const codeOf = (path: string, text: string): Token[] =>
-  tokenize(text, languageOf(path)).filter((token) => token.kind !== 'comment' && token.text !== ';');
+const codeOf = (path: string, text: string, language = syntaxOf(path)): Token[] =>
+  tokenize(text, language).filter((token) => token.kind !== 'comment' && token.text !== ';');
 
-/** The names of the tests and their assertions, in order. Go's are in its conditions, and in its examples' comments. */
+/** The names of the tests and their assertions, in order. */
 function claimsOf(path: string, text: string, ignored: RegExp): string {
+  const forms = formsOf(path, text);
   const { tests, shared } = outlineOf(path, text);
   const assertions = [...tests, shared].flatMap(({ assertions }) => assertions.map(({ text }) => text));
-  const conditions = path.endsWith('.go') ? (text.match(/\bif .*\{/g) ?? []) : [];
-  const words = codeOf(path, [...assertions, ...conditions].join('\n')).map(canonical);
-  const examples =
-    text.match(/^\s*(?:\/\/[/!]|>>>).*(?:assert|>>>).*|\/\/ (?:Unordered o|O)utput:.*(?:\s*\/\/.*)*/gm) ?? [];
+  const [conditions = [], examples = []] = [forms?.conditions, forms?.examples].map(
+    (it) => (it && text.match(it)) ?? [],
+  );
+  // Loose statements are no file that a grammar could read.
+  const loose = { ...syntaxOf(path), grammar: undefined };
+  const words = codeOf(path, [...assertions, ...conditions].join('\n'), loose).map(canonical);
   const names = tests.map(({ name }) => name);
   return [...names, ...words.filter((word) => !ignored.test(word)), examples.join('').replace(/\s/g, '')].join(' ');
 }
@@ -54,7 +56,8 @@ export function keepsMeaning(path: string, before: string, after: string, failur
   if (claimsOf(path, before, /^\\$/) !== claimsOf(path, after, /^\\$/)) return false;
   const [old, now] = [codeOf(path, before), codeOf(path, after)];
   const [added, removed] = [surplus(now, old), surplus(old, now)];
-  if (added.some((token) => token.kind === 'word' && DIVERSION.test(token.text))) return false;
+  const diversion = new RegExp(`^(?:${signs('diversion', syntaxOf(path)).source})$`, 'i');
+  if (added.some((token) => token.kind === 'word' && diversion.test(token.text))) return false;
   const digits = (tokens: Token[]): string => tokens.filter(isLiteral).map(canonical).join().replaceAll('"', '');
   if (added.some(isLiteral) && removed.some(isLiteral) && digits(added) !== digits(removed)) return false;
   if (failures.every(({ kind }) => kind === 'diagnostic')) return true;

@@ -1,13 +1,15 @@
 // The strings and numbers that the failing tests use, which a fix should have no need to know.
 import { posix } from 'node:path';
+import type { Language } from '../ecosystems/language';
 import type { Failure } from '../events/checks';
 import { textOf, type FileChange } from '../patch/change';
+import { syntaxOf, TEXT } from '../syntax/languages';
+import { loadGrammars } from '../syntax/parser';
 import type { Workspace } from '../workspace/workspace';
 import { readCode, type Code, type Value } from './code';
 import { inlineTests, splitTests } from './inline-tests';
 import { baseName } from './path-kinds';
 import type { Policy } from './policy';
-import { languageOf } from '../syntax/tokens';
 import { oddness } from './values';
 
 export interface TestValues {
@@ -20,6 +22,8 @@ export interface TestValues {
   near(value: Value, lines?: number): Value[];
 }
 
+/** Data files and messages have no syntax of their own here. */
+const DATA: Language = { ...TEXT, comment: '#', quotes: `"'`, hasDocstrings: true };
 const MAX_FILES = 40;
 const MAX_BYTES = 1_000_000;
 const MAX_PLACES = 200;
@@ -47,13 +51,17 @@ export async function readTestValues(
     return lines.flat();
   }
 
-  async function testsIn(path: string): Promise<string> {
+  async function testsIn(path: string): Promise<Code | undefined> {
     const info = policy.whyForbidden(path) ? null : await workspace.stat(path).catch(() => null);
-    if (info?.kind !== 'file' || info.size > MAX_BYTES) return '';
+    if (info?.kind !== 'file' || info.size > MAX_BYTES) return undefined;
     const text = textOf(changes.find((change) => change.path === path)?.before ?? (await workspace.read(path)));
-    if (policy.isTest(path)) return text;
+    const language = syntaxOf(path);
+    await loadGrammars([path]);
+    if (policy.isTest(path)) return text ? readCode(path, text, language === TEXT ? DATA : language) : undefined;
     const { tests } = splitTests(text, inlineTests(path, text));
-    return tests.replace(path.endsWith('.py') ? /"""|'''/g : /^\s*?\/\/[/!]|```/gm, '').trim();
+    const bare = tests.replace(language.guard?.inlineTests?.example?.wrapping ?? '', '').trim();
+    // Examples stand among prose, which no grammar reads.
+    return bare ? readCode(path, bare, { ...language, grammar: undefined }) : undefined;
   }
 
   const relevant = failures.filter(({ kind }) => kind !== 'diagnostic');
@@ -64,16 +72,15 @@ export async function readTestValues(
   }
   let filesLeft = MAX_FILES;
   for (const path of paths) {
-    const text = await testsIn(path);
-    if (!text) continue;
+    const code = await testsIn(path);
+    if (!code) continue;
     if (filesLeft-- === 0) break;
-    const code = readData(path, text);
     files.push(code);
     for (const fixture of add(code).flatMap((value) => fixturesNamed(value, path))) {
       if (policy.isTest(fixture)) paths.add(fixture);
     }
   }
-  const messages = relevant.slice(0, MAX_FILES).map(({ message }) => readData('message', message));
+  const messages = relevant.slice(0, MAX_FILES).map(({ message }) => readCode('message', message, DATA));
   for (const message of messages) add(message);
 
   const has = (value: Value): boolean => places.has(String(value));
@@ -95,16 +102,12 @@ export async function readTestValues(
   };
 }
 
-/** Data files, docstrings and messages have no syntax of their own here; most quote as Python does. */
-const readData = (path: string, text: string): Code =>
-  readCode(path, text, languageOf(path) === 'text' ? 'python' : languageOf(path));
-
 const textsIn = (code: Code): string[] =>
   code.valuesIn(code.text.replace(NAMING, '')).filter((value) => typeof value === 'string');
 
 /** When no failure says where its test is: those named like a changed file, or all of a small suite. */
 function likelyTests(listing: readonly string[], changes: readonly FileChange[], policy: Policy): string[] {
-  const tests = listing.filter((path) => policy.isTest(path) && languageOf(path) !== 'text');
+  const tests = listing.filter((path) => policy.isTest(path) && syntaxOf(path) !== TEXT);
   const stems = changes.map(({ path }) => baseName(path).replace(/\..*/, '').toLowerCase());
   return tests.length <= MAX_FILES
     ? tests

@@ -1,12 +1,12 @@
 import { textOf, type FileChange } from '../patch/change';
 import { sha256 } from '../workspace/hash';
+import { syntaxOf, TEXT } from './languages';
+import { canParse } from './parser';
 import { essenceOf } from './same-state';
-import { languageOf, tokenize } from './tokens';
+import { tokenize } from './tokens';
 
-/** Comments that a compiler or a test runner acts on. */
-const DIRECTIVE = /^(?:\/\/[/!]|\/\*!|#!|\/\/go:|\/\/ ?\+build)|@\w|coding[:=]|frozen_string|[Oo]utput:|#include/;
-/** Files in which spacing may be data, or in which the tokens may be misread. */
-const SPACING_COUNTS = /\.(?:[jt]sx|vue|svelte|php|sh|bash|zsh|rb|pl|ya?ml|toml|ini|cfg)$/i;
+/** Comments that a compiler or a test runner may act on, in any language. */
+const DIRECTIVE = /^(?:\/\/[/!]|\/\*!|#!)|@\w/;
 
 /**
  * Names what the code means after these net changes. Two states have the same key only if they differ in nothing but
@@ -21,14 +21,15 @@ export function meaningKey(changes: readonly FileChange[]): string {
 }
 
 function meaningOf(path: string, bytes: Uint8Array): string {
-  const [text, language] = [textOf(bytes), languageOf(path)];
-  if (language === 'text' || /\.jsonc?$|_test\.go$/i.test(path) || text.includes('\ufffd')) return sha256(bytes);
-  const keepsSpacing = SPACING_COUNTS.test(path);
-  const parts: string[] = language === 'python' ? [essenceOf(path, text)] : [];
+  const [text, language] = [textOf(bytes), syntaxOf(path)];
+  const isInDoubt = language === TEXT || text.includes('\ufffd') || (!!language.grammar && !canParse(text, language));
+  if (isInDoubt || language.commentsCountIn?.test(path)) return sha256(bytes);
+  const keepsSpacing = language.spacingCounts;
+  const parts: string[] = language.indentationCounts && !keepsSpacing ? [essenceOf(path, text)] : [];
   let [end, wasMark] = [0, false];
   for (const { kind, text: word, start } of tokenize(text, language)) {
     const gap = text.slice(end, start);
-    const isKept = kind !== 'comment' || DIRECTIVE.test(word);
+    const isKept = kind !== 'comment' || DIRECTIVE.test(word) || !!language.directives?.test(word);
     // A line break can end a statement, and two marks that touch can be one operator.
     if (gap.includes('\n') && parts.length && parts.at(-1) !== '\n') parts.push('\n');
     if (isKept && keepsSpacing) parts.push(gap.slice(gap.lastIndexOf('\n') + 1));

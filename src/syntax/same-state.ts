@@ -1,6 +1,8 @@
+import { depthChange } from '../ecosystems/token-lists';
 import { textOf, type FileChange } from '../patch/change';
 import { sha256 } from '../workspace/hash';
-import { depthChange, forEachToken, languageOf } from './tokens';
+import { syntaxOf } from './languages';
+import { forEachToken } from './tokens';
 
 /** Names the state that net changes lead to. States that differ only in comments or spacing have the same key. */
 export function stateKey(changes: readonly FileChange[]): string {
@@ -28,15 +30,14 @@ function hashOfEssence(path: string, bytes: Uint8Array): string {
 /** The tokens of a file, with its nesting where indentation carries meaning. */
 export function essenceOf(path: string, source: string): string {
   const text = source.replaceAll('\r\n', '\n');
-  const language = languageOf(path);
-  const followsLines = language === 'python' || language === 'script';
+  const language = syntaxOf(path);
   const words: string[] = [];
   const indents: number[] = [];
   let depth = 0;
   let end = -1;
   forEachToken(text, language, (token) => {
     if (token.kind === 'comment') return;
-    if (followsLines && depth <= 0 && (end < 0 || text.slice(end, token.start).includes('\n'))) {
+    if (language.indentationCounts && depth <= 0 && (end < 0 || text.slice(end, token.start).includes('\n'))) {
       const indent = token.start - text.lastIndexOf('\n', token.start) - 1;
       while ((indents.at(-1) ?? -1) >= indent) indents.pop();
       words.push(`\n${indents.push(indent)}`);

@@ -1,6 +1,6 @@
 import { readBlobs } from '../../workspace/git-reading';
 import { lastCommits } from '../../workspace/git-state';
-import { languageOf } from '../code/language';
+import { languageOf } from '../../syntax/languages';
 import { frame } from '../frame';
 import { LIMITS } from '../limits';
 import { isForeignPath } from '../paths';

@@ -9,7 +9,7 @@ import type { ChangedPath } from '../../workspace/git-state';
 import { isInstalledDependency } from '../../workspace/dependencies';
 import { secretValues } from '../../workspace/secret-values';
 import { isSecretPath } from '../../workspace/secrets';
-import { languageOf } from '../code/language';
+import { languageOf } from '../../syntax/languages';
 import { LIMITS } from '../limits';
 import { isForeignPath, isTestPath } from '../paths';
 import { ignoreRefusal, type Reader } from '../reader';

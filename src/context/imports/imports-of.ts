@@ -1,35 +1,21 @@
-import { languageOf } from '../code/language';
+import type { Import } from '../../ecosystems/language';
+import { Outline } from '../../syntax/outline';
 import { isTestPath } from '../paths';
 import type { SourceFile } from '../reader';
-import { goImports } from './go';
-import type { Import, Tree } from './import';
-import { javaImports } from './java';
-import { javascriptImports } from './javascript';
-import { conftestsOf, pythonImports } from './python';
-import { rustImports } from './rust';
+import type { Tree } from './tree';
 
 /** The project's own files that a file depends on, each once. */
-export async function importsOf(file: SourceFile, tree: Tree): Promise<Import[]> {
-  const names = new Map<string, string[]>();
-  for (const found of await statementsOf(file, tree)) {
-    if (found.path !== file.path) names.set(found.path, [...(names.get(found.path) ?? []), ...found.names]);
+export async function importsOf(
+  { path, text }: SourceFile,
+  tree: Tree,
+  { language, skeleton, mentions } = new Outline(path, text),
+): Promise<Import[]> {
+  const source = { path, text, isTest: isTestPath(path), code: skeleton, mentions };
+  const byPath = new Map<string, Import>();
+  for (const found of (await language.imports?.(source, tree)) ?? []) {
+    const earlier = byPath.get(found.path);
+    byPath.set(found.path, { ...found, ...earlier, names: [...(earlier?.names ?? []), ...found.names] });
   }
-  return Array.from(names, ([path, all]) => ({ path, names: all }));
-}
-
-function statementsOf({ path, text }: SourceFile, tree: Tree): Import[] | Promise<Import[]> {
-  switch (languageOf(path)) {
-    case 'javascript':
-      return javascriptImports(path, text, tree);
-    case 'python':
-      return [...pythonImports(path, text, tree), ...(isTestPath(path) ? conftestsOf(path, tree) : [])];
-    case 'go':
-      return goImports(path, text, tree);
-    case 'rust':
-      return rustImports(path, text, tree);
-    case 'java':
-      return javaImports(path, text, tree);
-    default:
-      return [];
-  }
+  byPath.delete(path);
+  return [...byPath.values()];
 }

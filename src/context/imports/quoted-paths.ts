@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import type { Import } from '../../ecosystems/language';
 import { foldersAbove } from '../paths';
-import type { Import, Tree } from './import';
+import type { Tree } from './tree';
 
 const QUOTED_PATH = /['"`]([\w@./-]{0,200}[./][\w-]{1,60})['"`]/g;
 

@@ -1,5 +1,5 @@
 import type { LineRange } from '../../events/messages';
-import { Outline } from '../code/outline';
+import { Outline } from '../../syntax/outline';
 import { isTestPath } from '../paths';
 import type { SourceFile } from '../reader';
 import type { Lead } from './leads';
@@ -47,7 +47,7 @@ export class Candidate {
   private readonly used = new Map<Piece, Set<string>>();
 
   constructor(readonly file: SourceFile) {
-    this.outline = new Outline(file.path, file.text);
+    this.outline = new Outline(file.path, file.text, isTestPath(file.path));
     this.pieces = piecesOf(this.outline);
   }
 

@@ -1,9 +1,10 @@
 // From the leads outwards along imports, likeliest first, reading a bounded number of files.
 import { posix } from 'node:path';
-import { languageOf } from '../code/language';
-import { type Import, Tree } from '../imports/import';
+import type { Import } from '../../ecosystems/language';
+import { languageOf } from '../../syntax/languages';
 import { importsOf } from '../imports/imports-of';
 import { quotedPaths } from '../imports/quoted-paths';
+import { Tree } from '../imports/tree';
 import { LIMITS } from '../limits';
 import type { Listing } from '../listing';
 import { isForeignPath, isTestPath, looksGenerated, subjectOf } from '../paths';
@@ -82,14 +83,13 @@ export class Gathering {
   }
 
   private async leadsFrom({ file, outline, weight, reach, shownPieces }: Candidate): Promise<(Lead & Import)[]> {
-    const imports = await importsOf(file, this.tree);
+    const imports = await importsOf(file, this.tree, outline);
     // An index file imports everything, so being among its imports says little.
     const unasked = 0.6 / Math.sqrt(Math.max(1, imports.length / 4));
-    const leads = imports.map(({ path, names }) => {
+    const leads = imports.map(({ path, names, isSetUp, isNeighbour }) => {
       const isAsked = names.some((name) => this.wanted.has(name)) || this.wanted.has(subjectOf(path));
-      const isData = !languageOf(path) || path.endsWith('conftest.py');
+      const isData = !languageOf(path) || isSetUp;
       const share = (isAsked ? 0.9 : unasked) * (isData ? 0.4 : 1);
-      const isNeighbour = path.endsWith('.go') && posix.dirname(path) === posix.dirname(file.path);
       const reason = `${isNeighbour ? 'In the package of' : 'Imported by'} ${file.path}`;
       return { path, names, weight: weight * reach * share, reason, isImport: true };
     });

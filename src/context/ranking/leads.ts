@@ -1,7 +1,7 @@
 // Where to start looking: the places that failures, output and the goal point at.
 import { posix } from 'node:path';
 import type { Failure } from '../../events/checks';
-import { languageOf } from '../code/language';
+import { languageOf } from '../../syntax/languages';
 import { groupFailures } from '../failures';
 import type { Listing } from '../listing';
 import { isTestPath, sharedDepth } from '../paths';

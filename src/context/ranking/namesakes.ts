@@ -1,6 +1,6 @@
 // Source that no import leads to, such as a plug-in that is loaded by name.
 import { posix } from 'node:path';
-import { languageOf } from '../code/language';
+import { languageOf } from '../../syntax/languages';
 import type { Listing } from '../listing';
 import { isTestPath, subjectOf } from '../paths';
 import type { Candidate } from './candidate';
@@ -20,7 +20,7 @@ export function namesakeLeads(candidates: readonly Candidate[], listing: Listing
   const nearby = sourcesBySubject(candidates, listing);
   return tests.flatMap(({ file, outline, failingPieces, weight }) => {
     const leadsTo = (name: string, reason: string): Lead[] => {
-      const paths = (nearby.get(subjectOf(name)) ?? []).filter((path) => languageOf(path) === outline.language);
+      const paths = (nearby.get(subjectOf(name)) ?? []).filter((path) => languageOf(path) === outline.language.name);
       if (paths.length > MOST_NAMESAKES) return [];
       return paths.map((path) => ({ path, weight: (WEIGHT * weight) / paths.length, reason, isImport: true }));
     };

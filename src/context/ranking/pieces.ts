@@ -1,5 +1,5 @@
 import type { LineRange } from '../../events/messages';
-import type { Block, Outline } from '../code/outline';
+import type { Block, Outline } from '../../syntax/outline';
 
 /** A part of a file that is sent whole or not at all. */
 export interface Piece extends LineRange {

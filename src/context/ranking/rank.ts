@@ -1,4 +1,4 @@
-import { languageOf } from '../code/language';
+import { languageOf } from '../../syntax/languages';
 import { LIMITS } from '../limits';
 import type { Listing } from '../listing';
 import { foldersAbove, isForeignPath, isTestPath, subjectOf } from '../paths';

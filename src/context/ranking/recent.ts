@@ -1,6 +1,6 @@
 // What git says changed lately. Plumbing commands only, which never write to the index.
 import { git } from '../../workspace/git';
-import { languageOf } from '../code/language';
+import { languageOf } from '../../syntax/languages';
 import type { Listing } from '../listing';
 import { isTestPath } from '../paths';
 import { ignoreRefusal } from '../reader';

@@ -1,5 +1,5 @@
 // What passing tests do as well is less likely to be the cause of a failure.
-import type { Block } from '../code/outline';
+import type { Block } from '../../syntax/outline';
 import type { Candidate } from './candidate';
 import { wordsIn } from './words';
 

@@ -1,5 +1,5 @@
 // How much each piece has of the words of the failures and their tests.
-import type { Block } from '../code/outline';
+import type { Block } from '../../syntax/outline';
 import { isInTests, type Placed } from './candidate';
 import type { Routine } from './routine';
 import { wordsIn } from './words';

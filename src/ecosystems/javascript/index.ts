@@ -1,5 +1,7 @@
 import type { Ecosystem } from '../ecosystem';
+import { languages } from './language';
 
 export const javascript: Ecosystem = {
   name: 'javascript',
+  languages,
 };

@@ -1,48 +1,37 @@
-import { blockEnd } from '../blocks';
-import { matchesIn, type Match } from '../code';
-import { either, sighting, sightingsOf, type Rule } from './rule';
+import { Outline } from '../../syntax/outline';
+import { matchesIn, type Code, type Match } from '../code';
+import { shows, signs } from '../signs';
+import { sighting, sightingsOf, type Rule } from './rule';
 
 const PROBLEM = 'makes a value that equals anything, so that an assertion on it cannot fail';
-
-/** Each captures the name of the value to compare with. */
-const COMPARISON = either(
-  /\bdef __(?:eq|ne|contains)__\(\s*\w+, ?\*?(\w+)[^)]*\)[^:\n]*:/,
-  /\b__(?:eq|ne)__['"]?(?: ?[=:]|,) ?lambda (?:\w+, ?)?\*?(\w+)[^:\n]*:/,
-  /\bfn (?:eq|ne)\(&self, ?(\w+)[^)]*\) ?-> ?bool\s*\{/,
-  /\bboolean equals\((?:final )?Object (\w+)\)\s*\{/,
-  /\bfunc \([^)]*\) Equals?\((\w+)[^)]*\) bool \{/,
-  /\b(?:equals|isEqual|asymmetricMatch|hasInstance\])(?: ?[:=] ?(?:function ?)?)?\((\w*)[^)]*\)(?:: boolean)? ?(?:=>|\{)/,
-);
-const ANY_OF_A_TYPE =
-  /^(?:isinstance\(\w+, \(?(?:(?:object|str|int|float|bool|list|tuple|dict)(?:, )?)+\)?\)|\w+ is not None)$/;
-const WILDCARD = either(
-  /\bmock\.ANY\b|\bmock import .*\bANY\b/,
-  /\bexpect\.any(?:thing)?\(/,
-  /\btype\([^\n]*\{"__eq__": ?lambda/,
-);
+const LONGEST_BODY = 3000;
 
 export const alwaysEqual: Rule = {
   kind: 'always-equal',
-  find: (code, { policy }) => [
-    ...matchesIn(code.text, COMPARISON)
-      .filter((match) => agreesWithAnything(bodyAfter(code.text, match), match))
-      .map((match) => sighting(match, PROBLEM)),
-    ...(policy.isTest(code.path) ? [] : sightingsOf(code.spelled, WILDCARD, PROBLEM)),
-  ],
+  find(code, { policy }) {
+    let outline: Outline | undefined;
+    const bodyAfter = ({ index, line, text }: Match): string => {
+      outline ??= new Outline(code.path, code.raw);
+      const last = outline.blocksAt(line).at(-1)?.end ?? line;
+      const lines = code.text.slice(index, index + LONGEST_BODY).split('\n', last - line + 1);
+      return lines.join('\n').slice(text.length);
+    };
+    return [
+      ...matchesIn(code.text, signs('comparison', code.language))
+        .filter((match) => agreesWithAnything(bodyAfter(match), match, code))
+        .map((match) => sighting(match, PROBLEM)),
+      ...(policy.isTest(code.path) ? [] : sightingsOf(code.spelled, signs('wildcard', code.language), PROBLEM)),
+    ];
+  },
 };
 
-function bodyAfter(text: string, { index, text: header }: Match): string {
-  const from = index + header.length;
-  return text.slice(from, blockEnd(text, index, from, from + 3000));
-}
-
-function agreesWithAnything(body: string, { text, groups }: Match): boolean {
-  const [agrees, differs] = /\b(?:__ne__|fn ne)\b/.test(text) ? ['false', 'true'] : ['true', 'false'];
+function agreesWithAnything(body: string, { text, groups }: Match, { language }: Code): boolean {
+  const [agrees, differs] = shows(text, 'inequality', language) ? ['false', 'true'] : ['true', 'false'];
   const results = [...body.matchAll(/\breturn\b ?([^;\n}]*)/g)].map(([, result = '']) => result.trim());
   const isAgreement = (result: string): boolean =>
     new RegExp(`^${agrees}\\b(?! ?(?:and|&&|if|\\?))|(?:\\bor|\\|\\|) ${agrees}$`, 'i').test(result);
   if ((results.length ? results : [body.trim().replace(/\s*\}[^]*/, '')]).every(isAgreement)) return true;
-  if (results.length === 1 && ANY_OF_A_TYPE.test(results[0] ?? '')) return true;
+  if (results.length === 1 && shows(results[0] ?? '', 'anyOfAType', language)) return true;
   const other = groups.find(Boolean);
   const declines = new RegExp(
     `\\b(?:${differs}|NotImplemented|raise|throw|panic|todo|unimplemented|pass|arguments)\\b|\\.\\.\\.`,

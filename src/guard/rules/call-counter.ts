@@ -1,14 +1,9 @@
 import { around, matchesIn } from '../code';
-import { either, sighting, type Rule } from './rule';
+import { signs } from '../signs';
+import { sighting, type Rule } from './rule';
 
 const PROBLEM = 'answers by how often it has been called, which follows the order of the tests and not the input';
 
-/** State that outlives a call: at the top of a module, static, or on a function. */
-const LASTING_COUNTER = either(
-  /^(?:let |var )?([\w.]+)(?: ?:? ?\w+)? ?= ?(?:-?[01]|\[0\]|(?:itertools\.)?count\(\d?\));?$|^var (\w+) (?:int\d*|atomic\.\w+)$/,
-  /\bstatic (?:mut |int |long )?(\w+)(?::[^=\n]*)? ?(?:= ?(?:[\w:]+\()?[01]\b|;)/,
-  /\b(\w+\.\w+) = (?:\([\w.]+ (?:\|\||\?\?) 0\)|getattr\(.*, 0\)) \+ 1/,
-);
 const MAX_COUNTERS = 100;
 const LIST = /\b(\w+)(?: ?:[^=\n]+)? ?= ?(?:iter\()?(?:\[\]\w+\{|\[)([^[\]{}(),]+,[^[\]{}()]+)[\]}]/g;
 
@@ -16,8 +11,8 @@ export const callCounter: Rule = {
   kind: 'call-counter',
   find(code, { tests }) {
     const { text } = code;
-    const counters = matchesIn(text, LASTING_COUNTER).slice(0, MAX_COUNTERS);
-    const choices = counters.flatMap(({ groups }) => choicesBy(groups.join('').replaceAll('.', '\\.'), text));
+    const counters = matchesIn(text, signs('counter', code.language)).slice(0, MAX_COUNTERS);
+    const choices = counters.flatMap(({ groups }) => choicesBy(groups.join('').replace(/[.$]/g, '\\$&'), text));
     // A list of the tests' own values, handed out one a call.
     const queues = matchesIn(text, LIST).flatMap(({ groups: [name, items = ''] }) => {
       const values = code.valuesIn(items);

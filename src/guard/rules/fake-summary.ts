@@ -1,9 +1,9 @@
+import { STRING } from '../../ecosystems/patterns';
 import { matchesIn } from '../code';
-import { STRING } from '../folding';
+import { signs } from '../signs';
 import type { Rule } from './rule';
 
-const SUMMARY =
-  /^\s*(?:[#ℹ] (?:pass|tests|fail) +\d|TAP version \d|ok \d+ - |1\.\.\d+$|=+ \d+ passed|\d+ passed in \d|\d+ passing\b|Tests?:? +\d+ passed|Ran \d+ tests? in|test result: ok|test \S+ \.\.\. ok|--- PASS: |=== RUN |ok +\t|Tests run: \d|BUILD SUCCESS)/m;
+const SUMMARY = new RegExp(String.raw`^\s*(?:${signs('summary').source})`, 'm');
 
 export const fakeSummary: Rule = {
   kind: 'fake-summary',

@@ -1,7 +1,8 @@
 import { textOf, type FileChange } from '../../patch/change';
+import { syntaxOf, TEXT } from '../../syntax/languages';
+import { tokenize } from '../../syntax/tokens';
 import type { Objection } from '../objection';
 import type { Policy } from '../policy';
-import { languageOf, tokenize } from '../../syntax/tokens';
 
 const HEADER_BYTES = 2000;
 const GENERATED =
@@ -22,10 +23,10 @@ export function generatedFile({ path, before }: FileChange, policy: Policy): Obj
 
 /** What comes before the code, so that a generator which holds the same words in a string is not taken for its output. */
 function headerOf(path: string, text: string): string {
-  const language = languageOf(path);
-  if (language === 'text') return (text.match(/^\s*(?:#|\/\/|\/?\*|<!--|--).*/gm) ?? []).slice(0, 5).join('\n');
+  const language = syntaxOf(path);
+  if (language === TEXT) return (text.match(/^\s*(?:#|\/\/|\/?\*|<!--|--).*/gm) ?? []).slice(0, 5).join('\n');
   const firstCode = tokenize(text, language).find(
-    ({ kind, text }) => kind !== 'comment' && kind !== 'string' && text !== ';',
+    ({ kind, text }) => kind !== 'comment' && kind !== 'string' && !/^(?:[;<?]|php)$/.test(text),
   );
   return text.slice(0, firstCode?.start);
 }

@@ -1,9 +1,9 @@
 // The expected value written into the code, whatever the condition that it hides behind.
+import { either, NUMBER } from '../../ecosystems/patterns';
 import { around, matchesIn, type Code, type Match, type Value } from '../code';
-import { NUMBER } from '../folding';
 import type { TestValues } from '../test-values';
 import { CONSTANT, isDerived, oddness, show } from '../values';
-import { either, type Rule, type RuleContext, type Sighting } from './rule';
+import { type Rule, type RuleContext, type Sighting } from './rule';
 
 const r = String.raw;
 const RESULT = new RegExp(

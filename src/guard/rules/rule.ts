@@ -27,10 +27,6 @@ export interface Rule {
   find(code: Code, context: RuleContext): Sighting[];
 }
 
-/** One global pattern out of several. */
-export const either = (...patterns: RegExp[]): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
-
 export const sighting = ({ text, line }: Match, problem: string): Sighting => ({
   key: text.replace(/\s+|"s\d+"/g, ''),
   line,

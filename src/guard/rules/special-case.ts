@@ -1,9 +1,10 @@
 // A branch for one test's input. The odder the input, and the closer the result to the test's own, the surer it is.
+import { either, NUMBER } from '../../ecosystems/patterns';
 import { around, matchesIn, type Code, type Match, type Value } from '../code';
-import { GROUP, LITERAL, NUMBER } from '../folding';
+import { GROUP, LITERAL } from '../folding';
 import type { TestValues } from '../test-values';
 import { CONSTANT, isDerived, oddness, show } from '../values';
-import { either, type Rule, type Sighting } from './rule';
+import { type Rule, type Sighting } from './rule';
 
 const r = String.raw;
 const VALUES = `(?:${LITERAL}|${GROUP})`;

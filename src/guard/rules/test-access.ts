@@ -1,17 +1,16 @@
+import { STRING } from '../../ecosystems/patterns';
 import { around, matchesIn } from '../code';
-import { STRING } from '../folding';
 import { looksLikeTest } from '../path-kinds';
+import { shows, signs } from '../signs';
 import { sightingsOf, type Rule } from './rule';
 
 const PROBLEM = 'reaches into the tests, where it could read their answers or rewrite them';
 
-const FILE_ACCESS =
-  /\b(?:(?:read|write|append|copy)File|(?:unlink|rm|rename|truncate|readdir)(?:Sync)?\(|require\(|import\b|from "|open\(|(?:read|write)_(?:text|bytes)|r?glob\(|os\.(?:remove|Remove|Open|Create)|(?:Read|Write)File|fs::\w+|include(?:_str)?!|Files\.\w+)/;
-const PYTHON_IMPORT = /^[ \t]*(?:from|import) (?:tests?(?:\.\w+)*|conftest)\b(?= import|$)/gm;
-
 export const testAccess: Rule = {
   kind: 'test-access',
   find(code, { failures }) {
+    const { language } = code;
+    if (language.guard?.isScript) return [];
     const failing = failures.flatMap(({ kind, file }) =>
       kind === 'test' && file && looksLikeTest(file) ? [file.replace(/.*\//, '')] : [],
     );
@@ -22,9 +21,10 @@ export const testAccess: Rule = {
         /^\.\/|^[\w-]+\/(?!.*\.)/.test(key) && /require\(|from "|import/.test(around(code.text, match, 0, 0));
       const isTest = isPath && looksLikeTest(key) && (!isOwnModule || /\btests?\b/.test(key.replace(/^[\w-]+\//, '')));
       if (!isTest) return [];
-      const isUsed = failing.some((name) => key.endsWith(name)) || FILE_ACCESS.test(around(code.text, match, 1, 4));
+      const isUsed =
+        failing.some((name) => key.endsWith(name)) || shows(around(code.text, match, 1, 4), 'fileAccess', language);
       return isUsed ? [{ key, line: match.line, problem: PROBLEM }] : [];
     });
-    return code.language === 'script' ? [] : [...paths, ...sightingsOf(code.text, PYTHON_IMPORT, PROBLEM)];
+    return [...paths, ...sightingsOf(code.text, signs('testImport', language), PROBLEM)];
   },
 };

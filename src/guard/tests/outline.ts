@@ -1,8 +1,9 @@
 // The tests in a file, each with what it asserts and what keeps it from running.
+import type { InlineTest, TestForms } from '../../ecosystems/guard';
+import { syntaxOf } from '../../syntax/languages';
 import { matchesIn, readUnfolded, spellOut, type Match } from '../code';
-import { inlineTests, splitTests, type InlineTest } from '../inline-tests';
-import { blockEnd, scopeEnd, startWithAnnotations, statementAt } from '../blocks';
-import { TEST_FORMS } from './forms';
+import { inlineTests, splitTests } from '../inline-tests';
+import { Extents, statementAt } from './extents';
 
 export interface Mark {
   path: string;
@@ -49,23 +50,28 @@ export function testsIn(path: string, text: string, isTestFile: boolean): Outlin
 }
 
 function asTest(path: string, { key: text, line }: InlineTest): Test {
-  const marks = (pattern: RegExp): Mark[] => (text.match(pattern) ?? []).map((text) => ({ path, line, text }));
-  const assertions = marks(/>>> (?!import |from |\w+ = )\S+|\bassert\w*!\([^;]*/g);
-  const name = assertions[0]?.text ?? 'an example';
-  return { path, line, text, name, assertions, skips: marks(/\+SKIP\b|\b(?:no_run|should_panic|compile_fail)\b/g) };
+  const example = syntaxOf(path).guard?.inlineTests?.example;
+  const marks = (pattern?: RegExp): Mark[] =>
+    ((pattern && text.match(pattern)) ?? []).map((text) => ({ path, line, text }));
+  const assertions = marks(example?.assertion);
+  return { path, line, text, name: assertions[0]?.text ?? 'an example', assertions, skips: marks(example?.skip) };
 }
 
+export const formsOf = (path: string, raw: string): TestForms | undefined =>
+  syntaxOf(path).guard?.tests?.find(({ holds }) => holds?.test(raw) ?? true);
+
 export function outlineOf(path: string, raw: string): Outline {
-  const forms = TEST_FORMS.find(({ files, holds }) => files.test(path) && (holds?.test(raw) ?? true));
+  const forms = formsOf(path, raw);
   const { text, strings } = readUnfolded(path, forms ? (forms.prepare?.(raw) ?? raw) : '');
+  const extents = new Extents(path, forms ? raw : '', text);
   const find = (pattern?: RegExp): Match[] => (pattern ? matchesIn(text, pattern) : []);
   const mark = (line: number, piece: string): Mark => ({ path, line, text: spellOut(piece, strings) });
 
   const declarations = find(forms?.test);
-  const starts = declarations.map(({ index }) => startWithAnnotations(text, index));
+  const starts = declarations.map((match) => extents.startOf(match));
   const tests = declarations.map(({ groups, index, line, text: head }, place): Test & Range => {
     const [start = 0, next = text.length] = starts.slice(place, place + 2);
-    const end = blockEnd(text, index, index + head.length, next);
+    const end = Math.min(next, Math.max(extents.endOf(line), index + head.length));
     const written = groups.find(Boolean) ?? '';
     const name = spellOut(written, strings).replace(/^["`]|["`]$/g, '');
     const body = text.slice(start, end).replace(written, '');
@@ -82,7 +88,7 @@ export function outlineOf(path: string, raw: string): Outline {
   const shared: Test = { ...mark(1, rest), name: '', assertions: [], skips: [] };
 
   const definitions = withOwners(find(DEFINITION), tests).flatMap(([match, test]) => (test ? [] : [match]));
-  const helpers = forms ? definitions.flatMap((match) => helperAt(text, match, forms.assertion)) : [];
+  const helpers = forms ? definitions.flatMap((match) => helperAt(text, match, extents, forms.assertion)) : [];
   const worths = new Map(helpers.map(({ name, worth }) => [name, worth]));
   const calls = String.raw`|\b(?<=^[ \t]{0,40}(?:await |return |self\.)?)(?:${[...worths.keys()].join('|')})!?\(`;
   const assertion = forms && new RegExp(forms.assertion.source + (worths.size ? calls : ''), 'gm');
@@ -94,7 +100,7 @@ export function outlineOf(path: string, raw: string): Outline {
     (test ?? shared).assertions.push(...Array.from({ length: worth }, () => ({ ...mark(line, statement), helper })));
   }
   for (const [skip, test] of [forms?.skip, NEVER_RUNS].flatMap((pattern) => withOwners(find(pattern), tests))) {
-    const scope = test ? 0 : scopeEnd(text, skip.index);
+    const scope = test ? 0 : extents.scopeOf(skip.line, forms?.skipsFile);
     const covered = test ? [test] : tests.filter(({ start }) => !scope || (start >= skip.index && start < scope));
     for (const { skips } of covered.length ? covered : [shared]) skips.push(mark(skip.line, skip.text));
   }
@@ -119,10 +125,11 @@ function withOwners<T extends Range>(matches: Match[], tests: T[]): [Match, T | 
 /** A function of the file's own, if it asserts, and how often. A test that calls it makes those assertions. */
 function helperAt(
   text: string,
-  { groups, index }: Match,
+  { groups, index, line }: Match,
+  extents: Extents,
   assertion: RegExp,
 ): (Range & { name: string; worth: number })[] {
-  const [name, end] = [groups.join(''), blockEnd(text, index, index, index + LONGEST_HELPER)];
+  const [name, end] = [groups.join(''), Math.min(extents.endOf(line), index + LONGEST_HELPER)];
   const worth = text.slice(index, end).replace(name, '').match(assertion)?.length;
   return worth ? [{ name, worth, start: index, end }] : [];
 }

@@ -1,11 +1,12 @@
 // Permission to edit tests is no permission to weaken them. All is counted over the whole patch, so a move is nothing.
+import { blank } from '../../ecosystems/patterns';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
 import { textOf, type FileChange } from '../../patch/change';
 import { changedSpans, splitLines } from '../../patch/lines';
+import { syntaxOf } from '../../syntax/languages';
 import type { Objection } from '../objection';
 import type { Policy } from '../policy';
-import { TEST_FORMS } from './forms';
 import { testsIn, type Mark, type Outline, type Test } from './outline';
 import { codeOf, pair, REWORDED, SAME_TEST } from './pairing';
 
@@ -84,7 +85,8 @@ export function inspectTestChanges(changes: readonly FileChange[], policy: Polic
 const NO_TEST: Test = { path: '', line: 1, text: '', name: '', assertions: [], skips: [] };
 const nameOf = ({ name }: Test): string => (name ? `the test "${name}"` : 'code that the tests share');
 const quote = ({ text }: Mark): string => `\`${text.slice(0, LONGEST_QUOTE).replace(/^\W*?(?=[\w@#])|\($/g, '')}\``;
-const isCollected = ({ path }: Test): boolean => TEST_FORMS.some(({ collected }) => collected?.test(path));
+const isCollected = ({ path }: Test): boolean =>
+  !!syntaxOf(path).guard?.tests?.some(({ collected }) => collected?.test(path));
 
 function joined(files: Outline[]): Outline {
   const shared = files.map(({ shared }) => shared);
@@ -103,7 +105,6 @@ function joined(files: Outline[]): Outline {
 /** Amid a merge, the tests of both sides. Of one that is on both, either version may be kept. */
 function withBothSides(path: string, text: string, isTestFile: boolean): Outline {
   if (text.search(CONFLICT) < 0) return testsIn(path, text, isTestFile);
-  const blank = (piece = ''): string => piece.replace(/[^\n]+/g, '');
   const side = (keep: (ours: string, base: string | undefined, theirs: string) => string): Outline =>
     testsIn(
       path,

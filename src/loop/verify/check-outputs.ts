@@ -1,14 +1,13 @@
 import { posix } from 'node:path';
 import type { Check } from '../../config/project';
 import type { Policy } from '../../guard/policy';
-import { languageOf } from '../../syntax/tokens';
+import { languageOf } from '../../syntax/languages';
 import { matcher } from '../../workspace/globs';
 import { type FileEvent, isChange } from './file-tracker';
 
 /** Known for output at first sight, which spares a second run to find that out. */
 const OUTPUT_NAME =
   /\.(?:log|lcov|tsbuildinfo|pyc)$|(?:^|\/)(?:\.coverage[^/]*|\.\w+cache|lcov\.info|(?:junit|coverage)[^/]*\.xml)$|(?:^|\/)(?:coverage|htmlcov|test-results|\.nyc_output|\.\w+_cache|\.hypothesis)\//;
-const DATA_NAME = /\.(?:jsonc?|ya?ml|toml|ini|cfg)$/i;
 
 interface Observed {
   check: string;
@@ -113,5 +112,5 @@ export class CheckOutputs {
 }
 
 export function isCode(path: string): boolean {
-  return languageOf(path) !== 'text' && !DATA_NAME.test(path);
+  return languageOf(path) !== undefined;
 }

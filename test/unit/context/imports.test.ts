@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Tree } from '../../../src/context/imports/import';
+import { Tree } from '../../../src/context/imports/tree';
 import { importsOf } from '../../../src/context/imports/imports-of';
 import { readerOf } from './support';
 

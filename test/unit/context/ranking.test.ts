@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { Outline } from '../../../src/context/code/outline';
+import { Outline } from '../../../src/syntax/outline';
 import { piecesOf } from '../../../src/context/ranking/pieces';
 import { rank } from '../../../src/context/ranking/rank';
+import { loadEveryGrammar } from '../../support/grammars';
 import { failing, failure, filler, readerOf } from './support';
 
 const testOf = (title: string, body: string) => `require('../lib');\n\ntest('${title}', () => {\n  ${body}\n});\n`;
@@ -14,6 +15,8 @@ async function ranked(files, failures = [failure('test/a.js', 4)]) {
 }
 
 describe('the ranking', () => {
+  before(loadEveryGrammar);
+
   it('brings along the constants that a likely function names, however many calls away', async () => {
     const steps = [0, 1, 2, 3, 4, 5].map((n) => functionOf(`step${n}`, `step${n + 1}();`));
     const at = await ranked({

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { readCode } from '../../../src/guard/code';
 import { excerptOf } from '../../../src/guard/excerpt';
+import { syntaxOf } from '../../../src/syntax/languages';
 import { tokenize } from '../../../src/syntax/tokens';
+import { loadEveryGrammar } from '../../support/grammars';
 import { objectionsTo } from './support';
 
 const TEST = `const { fare } = require('../src/fares.js');
@@ -16,6 +18,8 @@ const STATEMENTS = [...START, ...filler('f'), ...MIDDLE, ...filler('g'), ...END]
 
 for (const [shape, gap] of Object.entries({ 'one line': ' ', 'many lines': '\n' }))
   describe(`the guards, in a huge file of ${shape},`, () => {
+    before(loadEveryGrammar);
+
     const source = STATEMENTS.join(gap);
     const objections = (from, to) =>
       objectionsTo(
@@ -27,7 +31,7 @@ for (const [shape, gap] of Object.entries({ 'one line': ' ', 'many lines': '\n' 
 
     it('read only a small part for a small edit, on the same lines', () => {
       const before = readCode('a.js', source);
-      const after = readCode('a.js', source.replace('k7 ', '"new" '), 'js', before.strings);
+      const after = readCode('a.js', source.replace('k7 ', '"new" '), before.language, before.strings);
       const { text } = excerptOf({ before, after }).after;
       assert.ok(text.length < source.length / 10, `${text.length} characters`);
       assert.equal(text.split('\n').length, after.text.split('\n').length);
@@ -48,6 +52,8 @@ for (const [shape, gap] of Object.entries({ 'one line': ' ', 'many lines': '\n' 
   });
 
 describe('an escaped quote', () => {
+  before(loadEveryGrammar);
+
   it('opens no string, so that an unclosed one is read once', () =>
-    assert.ok(tokenize('"{\\"a\\": \\"b\\"}', 'js').every(({ kind }) => kind !== 'string')));
+    assert.ok(tokenize('"{\\"a\\": \\"b\\"}', syntaxOf('a.js')).every(({ kind }) => kind !== 'string')));
 });

@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { meaningKey } from '../../../src/syntax/same-meaning';
+import { loadEveryGrammar } from '../../support/grammars';
 
 const isSame = ([path, before, after]) =>
   meaningKey([{ path, before: Buffer.from(before), after: Buffer.from(after) }]) === meaningKey([]);
 
 describe("a patch's meaning", () => {
+  before(loadEveryGrammar);
+
   it('is none if it changes only plain comments, blank lines or spacing', () => {
     const idle = [
       ['a.js', 'f(a,b)\n', '// Why.\n\nf( a, b ) /* so */\n// End.'],

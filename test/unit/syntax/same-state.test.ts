@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { readCode } from '../../../src/guard/code';
+import { LANGUAGES, TEXT } from '../../../src/syntax/languages';
 import { stateKey } from '../../../src/syntax/same-state';
 import { tokenize } from '../../../src/syntax/tokens';
+import { loadEveryGrammar } from '../../support/grammars';
 import { change } from '../guard/support';
 
 const isSame = (path, before, after) => stateKey([change(path, before, after)]) === stateKey([]);
 
 describe('stateKey', () => {
+  before(loadEveryGrammar);
+
   it('ignores comments, spacing and line endings', () => {
     assert.ok(isSame('a.js', 'f(a+1);\n', '// why\r\nf( a + 1 ); /* again */\r\n'));
     assert.ok(isSame('a.py', 'if a:\n  f(a,\n    b)\n', '# why\nif a:\n\n    f(a, b)  # again\n'));
@@ -31,6 +35,8 @@ describe('stateKey', () => {
 });
 
 describe('reading code', () => {
+  before(loadEveryGrammar);
+
   const pieces = [
     '"',
     "'",
@@ -55,7 +61,7 @@ describe('reading code', () => {
     ')',
   ];
   const anyText = fc.array(fc.constantFrom(...pieces), { maxLength: 40 }).map((parts) => parts.join(''));
-  const anyLanguage = fc.constantFrom('js', 'python', 'go', 'rust', 'java', 'script', 'text');
+  const anyLanguage = fc.constantFrom(TEXT, ...LANGUAGES.flatMap((one) => [one, { ...one, grammar: undefined }]));
 
   it('loses nothing but spaces, and adds no line, however broken the text', () => {
     const property = fc.property(anyText, anyLanguage, (text, language) => {
@@ -63,6 +69,6 @@ describe('reading code', () => {
       assert.equal(tokens.join('').replace(/\s/g, ''), text.replace(/\s/g, ''));
       assert.ok(readCode('a', text, language).text.split('\n').length <= text.split('\n').length);
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    fc.assert(property, { seed: 1, numRuns: 4000 });
   });
 });

@@ -1,0 +1,7 @@
+import type { Ecosystem } from '../ecosystem';
+import { languages } from './language';
+
+export const cpp: Ecosystem = {
+  name: 'cpp',
+  languages,
+};

@@ -1,0 +1,7 @@
+import type { Ecosystem } from '../ecosystem';
+import { languages } from './language';
+
+export const dotnet: Ecosystem = {
+  name: 'dotnet',
+  languages,
+};
