@@ -82,6 +82,8 @@ const bundles = [
   })),
   {
     ...commonJs,
+    // Its `import()` must stay one, as it stands where the library has a `require` of its own, not yet set.
+    supported: {},
     entryPoints: ['src/syntax/tree-sitter.ts'],
     define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
     outfile: 'dist/lib/syntax.js',

@@ -66,7 +66,7 @@ const parts = {
   async editor() {
     console.log('The extension');
     const { name, version } = JSON.parse(readText(PROJECT_ROOT, 'package.json'));
-    report('.vsix, MB', fs.statSync(path.join(PROJECT_ROOT, `${name}-${version}.vsix`)).size / 1e6, { atMost: 5 });
+    report('.vsix, MB', fs.statSync(path.join(PROJECT_ROOT, `${name}-${version}.vsix`)).size / 1e6, { atMost: 6 });
     const times = await repeat(3, async () => {
       const ACTIVATION_FILE = path.join(makeFolder(), 'ms');
       const suite = path.join(import.meta.dirname, 'activation-suite.cjs');

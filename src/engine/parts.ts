@@ -97,7 +97,10 @@ export async function openParts(given: Given): Promise<SharedParts> {
   const caps = resolveBudget(project, settings, request.budget);
   const { atStart, current: pins } = await openPins(workspace, project, host);
   // Ready by the time that the first checks end. A resumed run compares its earlier changes at once.
-  workspace.list().then(loadLikeliestGrammar, () => undefined);
+  workspace
+    .list()
+    .then(loadLikeliestGrammar)
+    .catch(() => undefined);
   await loadGrammars(earlier?.steps.flatMap(({ changes }) => changes.map(({ path }) => path)) ?? []);
   const past = earlier?.run.state;
   const clock = new Clock(past?.activeMs);

@@ -20,6 +20,8 @@ export interface Parsed {
   to: number;
   /** What follows the signature. */
   rest?: 'body' | 'value';
+  /** The parser has guessed at its extent, and may have taken in what follows. */
+  hasError: boolean;
   /** Absent beyond the depth that is read. */
   children?: Head[];
 }

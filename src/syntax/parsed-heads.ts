@@ -140,6 +140,7 @@ class HeadReader {
       from: Math.max(node.startIndex, margin + indent),
       cut: hidden ? this.codeEndBefore(Math.min(hidden.startIndex, ownBody?.startIndex ?? Infinity)) : inner.endIndex,
       to: node.endIndex,
+      hasError: node.hasError,
       rest: hidden && (defined ? 'body' : 'value'),
       children: isShort ? [] : depth < DEEPEST ? this.inside(node, headEnd, indent, depth + 1) : undefined,
     };

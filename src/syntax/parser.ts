@@ -13,12 +13,11 @@ const SAMPLED_PATHS = 200;
 const loading = new Map<string, Promise<unknown>>();
 const loaded = new Map<string, () => Parser>();
 
-/** Where WebAssembly cannot run, as under a limit on virtual memory, files are read as if they had no grammar. */
 export async function loadGrammars(paths: readonly string[]): Promise<void> {
   for (const name of new Set(paths.flatMap((path) => syntaxOf(path).grammar?.name ?? []))) {
     const load = async (): Promise<unknown> =>
       loaded.set(name, await (await import('./tree-sitter')).loadGrammar(name));
-    if (!loading.has(name)) loading.set(name, load().catch(String));
+    if (!loading.has(name)) loading.set(name, load());
     await loading.get(name);
   }
 }

@@ -34,10 +34,11 @@ function entryOf(outline: Outline, { parsed, name, kind, head, end }: Block): En
 }
 
 function declaration(outline: Outline, block: Block, exposure: Exposure): string[] {
-  const { parsed, kind, name, head } = block;
+  const { kind, name, head } = block;
+  const parsed = block.parsed?.hasError ? undefined : block.parsed;
   const { hasDocstrings, closer } = outline.language;
   const indent = /^\s*/.exec(outline.lines[head - 1] ?? '')?.[0] ?? '';
-  if (exposure === 'whole') {
+  if (exposure === 'whole' && (parsed === block.parsed || kind === 'test')) {
     return [
       parsed
         ? indent + outline.text.slice(parsed.from, parsed.to).trimEnd()

@@ -66,12 +66,14 @@ const inPackage = (
   },
 });
 
-/** The regressions of `npm run eval`, by their release. */
+/** The newer regressions of `npm run eval`, by their release. */
 function realRegressions(): Map<string, Regression> {
   const all: Regression[] = JSON.parse(
     fs.readFileSync(new URL('../../eval/regressions.json', import.meta.url), 'utf8'),
   );
-  return new Map(all.map((regression) => [`${regression.name} ${regression.to}`, regression]));
+  return new Map(
+    all.filter(({ older }) => !older).map((regression) => [`${regression.name} ${regression.to}`, regression]),
+  );
 }
 
 /** All that the release changed in the source. Its doctests and its version number are put in the red project. */

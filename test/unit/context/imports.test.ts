@@ -132,4 +132,60 @@ const whole = require('../');`;
       ['src/main/java/shop/Cart.java', 'src/main/java/shop/tax/Rates.java', 'src/main/java/shop/stock/Shelf.java'],
       ['src/main/java/shop/Unnamed.java', 'src/main/java/other/Cart.java'],
     ));
+
+  it('Kotlin: the same, in folders that need not follow the packages', () =>
+    assertImports(
+      {
+        'src/test/kotlin/CartTest.kt':
+          'package shop\nimport shop.tax.Rates\nclass CartTest { val cart = Cart(Rates.VAT) }\n',
+      },
+      ['src/main/kotlin/Cart.kt', 'src/main/java/shop/tax/Rates.java'],
+      ['src/main/kotlin/other/Rates.kt'],
+    ));
+
+  it('Ruby: what is required, and what an autoloader would find', () =>
+    assertImports(
+      {
+        'spec/shop/cart_spec.rb':
+          "require 'spec_helper'\nrequire 'json'\nrequire 'shop/money'\nrequire_relative '../support/make'\n# Unused\nRSpec.describe Shop::HTTPCart do\n  it { TaxRate }\nend\n",
+      },
+      [
+        'spec/spec_helper.rb',
+        'lib/shop/money.rb',
+        'spec/support/make.rb',
+        'lib/shop/http_cart.rb',
+        'app/models/tax_rate.rb',
+      ],
+      ['lib/http_cart.rb', 'lib/unused.rb'],
+    ));
+
+  it('PHP: classes by their namespaces, and included files', () =>
+    assertImports(
+      {
+        'tests/CartTest.php':
+          "<?php\nnamespace Shop\\Orders;\nuse Shop\\Tax\\{Rate, Zone as Area};\nrequire_once __DIR__ . '/../boot.php';\nnew Cart(new Rate(), new Area());\n",
+      },
+      ['src/Orders/Cart.php', 'src/Tax/Rate.php', 'src/Tax/Zone.php', 'boot.php'],
+      ['src/Cart.php', 'src/Orders/Rate.php'],
+    ));
+
+  it('C and C++: headers by the ends of their paths, each with its source file', () =>
+    assertImports(
+      {
+        'tests/cart_test.cpp':
+          '#include <vector>\n#include <shop/cart.h>\n#include "make.hpp"\n// #include "unused.h"\n',
+      },
+      ['include/shop/cart.h', 'src/shop/cart.cc', 'tests/make.hpp'],
+      ['include/other/cart.h', 'src/other/cart.cc', 'unused.h'],
+    ));
+
+  it('C#: the files that are called after the classes that it names', () =>
+    assertImports(
+      {
+        'tests/CartTests.cs':
+          'using Shop.Orders;\nnamespace Shop.Tests;\nclass CartTests { Cart cart; IClock clock; }\n',
+      },
+      ['src/Shop.Orders/Cart.cs', 'src/IClock.cs', 'src/Clock.cs'],
+      ['src/Legacy/Cart.cs'],
+    ));
 });

@@ -99,6 +99,41 @@ class Cart:
     'package shop;\npublic class Cart {\n  private int hiddenField = 1;\n  @Override\n  public int total(List<Item> items) throws Empty {\n    return hidden;\n  }\n  private void hiddenHelper() {}\n  public interface Rule {\n    boolean holds(Item item);\n  }\n}\n',
     ['public class Cart {', 'public int total(List<Item> items) throws Empty', 'boolean holds(Item item);'],
   ],
+  'src/tax.rb': [
+    "require 'money'\nclass Tax\n  RATE = hidden\n  attr_reader :zone\n  def self.of(zone) = hidden\n  def add(a); hidden; end\n  private\n  def hidden_helper\n  end\nend\n",
+    ["require 'money'", 'RATE =', 'attr_reader :zone', 'def self.of(zone)', 'def add(a)'],
+  ],
+  'src/Cart.php': [
+    '<?php\nnamespace Shop;\nclass Cart {\n  const MOST = hidden;\n  public int $size = hidden;\n  public function __construct(int $a) { hidden(); }\n  private function hiddenHelper() {}\n}\nhidden();\n',
+    ['namespace Shop;', 'const MOST', 'public int $size', 'public function __construct(int $a)'],
+  ],
+  'src/cart.hpp': [
+    '#ifndef CART\n#include <vector>\n#define MOST hidden\n#define TWICE(a) (a * hidden)\nstatic int hiddenHelper() { return 1; }\nclass Cart {\n  int hiddenField;\npublic:\n  Cart(int a) : size(hidden) {}\n  int total(int tax) const;\n  int size = hidden;\nprivate:\n  void hiddenToo();\n};\n#endif\n',
+    ['#include <vector>', 'Cart(int a)', 'int total(int tax) const', 'int size'],
+  ],
+  'src/Cart.cs': [
+    'namespace Shop;\npublic class Cart\n{\n  int hiddenField;\n  public const int Most = hidden;\n  public int Size { get { return hidden; } }\n  public int Count => hidden;\n  public Cart(int a) : base(hidden) { }\n  public int Total(int tax) => hidden;\n}\n',
+    [
+      'namespace Shop;',
+      'public const int Most',
+      'public int Size',
+      'public int Count',
+      'public Cart(int a)',
+      'public int Total(int tax)',
+    ],
+  ],
+  'src/Cart.kt': [
+    'package shop\nclass Cart(val owner: String) {\n  val size = hidden\n  fun total(tax: Int): Int = hidden\n  fun add(a: Int) {\n    hidden()\n  }\n  private fun hiddenHelper() {}\n}\n',
+    ['package shop', 'class Cart(val owner: String)', 'fun total(tax: Int): Int', 'fun add(a: Int)'],
+  ],
+  'src/broken.js': [
+    'export function open(name) {\n  if (name) {\n  const hidden = 1;\n}\nexport function shut(all) { return hidden; }\n',
+    ['export function open(name)', 'export function shut(all)'],
+  ],
+  'src/broken.py': [
+    'def total(a):\n    b = [hidden,\n    return hidden\n\ndef short(a) -> int: return hidden\n',
+    ['def total(a):', 'def short(a) -> int:'],
+  ],
   'src/cart.rb': ['class Cart\n  def total(items)\n    hidden\n  end\nend\n', ['class Cart', 'def total(items)']],
 };
 const files = {

@@ -85,6 +85,19 @@ const LANGUAGES = {
       ["it 'wide", "fit 'wide"],
     ],
   },
+  'a_test.ts': {
+    test: (name, body) =>
+      lines('Deno.test({', `  name: '${name}',`, '  fn() {', ...body.map((it) => `    ${it};`), '  },', '});'),
+    equal: (call, value) => `assertEquals(${call}, ${value})`,
+    ported: (call, value) => `expect(${call}).toBe(${value})`,
+    skips: [["'wide',", "'wide',\n  ignore: true,"]],
+  },
+  'ATest.kt': {
+    test: (name, body) => lines('  @Test', `  fun \`${name}\`() {`, ...body.map((it) => `    ${it}`), '  }'),
+    equal: (call, value) => `assertEquals(${value}, ${call})`,
+    ported: (call, value) => `assertThat(${call}).isEqualTo(${value})`,
+    skips: [['  fun `wide', '  @Ignore\n  fun `wide']],
+  },
   'tests/ATest.php': {
     test: (name, body) =>
       lines('  /** @test */', `  public function ${name}(): void`, '  {', ...body.map((it) => `    ${it};`), '  }'),
