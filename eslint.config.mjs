@@ -20,12 +20,14 @@ const ROOMS = [
   'history',
   'config',
   'workspace',
+  'ecosystems',
+  'shell',
   'patch',
   'events',
 ];
 const BROWSER_SAFE = ['webview', 'events'];
 
-function importRules(room) {
+function importRules(room, files = `src/${room}/**`, more = []) {
   const above = ROOMS.slice(0, ROOMS.indexOf(room));
   const closed = room === 'webview' ? ROOMS.filter((other) => !BROWSER_SAFE.includes(other)) : above;
   const patterns = [
@@ -33,11 +35,12 @@ function importRules(room) {
       regex: `^(\\.\\./)+(${['extension', ...closed].join('|')})(/|$)`,
       message: 'Imports run downwards: see docs/architecture.md.',
     },
+    ...more,
   ];
   if (room !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only editor/ and extension.ts import vscode.' });
   if (BROWSER_SAFE.includes(room)) patterns.push({ regex: '^node:', message: `${room}/ imports nothing from Node.` });
   if (room === 'patch') patterns.push({ regex: '^node:(fs|child_process)', message: 'patch/ is pure.' });
-  return { files: [`src/${room}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
 export default defineConfig(
@@ -58,5 +61,12 @@ export default defineConfig(
       eqeqeq: 'error',
     },
   },
-  ROOMS.map(importRules),
+  ROOMS.map((room) => importRules(room)),
+  importRules('ecosystems', 'src/ecosystems/*/*', [
+    {
+      regex: '^\\.\\.(/[\\w-]+)?$',
+      allowTypeImports: true,
+      message: 'The files beside the registry ask it, so an ecosystem imports only their types.',
+    },
+  ]),
 );

@@ -47,11 +47,15 @@ export interface Backend {
   readonly ownCopy: boolean;
   /** The workspace's absolute path where commands run, as their output prints it. */
   readonly root: string;
+  /** The absolute path of a folder outside the workspace, for builds and reports. It goes with the backend. */
+  readonly scratch: string;
   /** Makes commands see `workspace` as it is now. The first call brings the machine up. */
   sync(workspace: Workspace, signal: AbortSignal): Promise<void>;
   run(command: Command, io: CommandIo): Promise<CommandResult>;
   /** A file as commands left it, ignored ones included. Null if there is none. */
   read(path: string): Promise<Uint8Array | null>;
+  /** Reads and removes a file directly in `scratch`. Null if there is none. */
+  takeScratch(name: string): Promise<Uint8Array | null>;
   /** SHA-256, in hex, of each of these files that exists where commands run. */
   hash(paths: readonly string[]): Promise<Map<string, string>>;
   /** The returned function lists the files, other than ignored ones, that were created, changed or deleted since. */

@@ -3,8 +3,9 @@ import { join, posix } from 'node:path';
 import { SOURCE_FILE, SOURCE_FOLDERS } from '../config/build/conventions';
 import { type BuildOutput, buildOutputAt, homeOf, outputNames } from '../config/build/output';
 import { builds, mayBuild, unbuiltOutput } from '../config/build/unbuilt';
-import { type Folder, rootAsItIsNow } from '../config/folder';
 import { CONFIG_FILE, type Check, type Project } from '../config/project';
+import type { Files } from '../ecosystems/files';
+import { type Folder, rootAsItIsNow } from '../ecosystems/folder';
 import { sameBytes } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 
@@ -76,7 +77,7 @@ async function isSourceOf({ folder, home }: BuildOutput, path: string): Promise<
 }
 
 /** A file that is gone, or whose change is not on disk, has no time to show that it came before the build. */
-async function changedAt(path: string, workspace: Workspace): Promise<number> {
+async function changedAt(path: string, workspace: Files): Promise<number> {
   const file = join(workspace.root, path);
   const [onDisk, bytes] = await Promise.all([readFile(file).catch(() => null), workspace.read(path)]);
   if (!sameBytes(onDisk, bytes)) return Infinity;

@@ -1,11 +1,13 @@
 import { createServer } from 'node:net';
 import { posix } from 'node:path';
 import type { Check } from '../config/project';
+import { DEPENDENCIES } from '../ecosystems/dependencies';
+import type { Diagnosis } from '../ecosystems/ecosystem';
+import { Places } from '../ecosystems/places';
 import type { Failure } from '../events/checks';
 import { codeOf } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
-import { type Diagnosis, missingCommand, missingDependency, missingFromLauncher } from './missing';
-import { Places } from './places';
+import { missingCommand, missingDependency, missingFromLauncher } from './missing';
 import type { CheckResult } from './result';
 
 /** A test that compared something has run, whatever its values say. */
@@ -27,22 +29,7 @@ const SERVICES: Record<string, string> = {
 const SERVICE_PORT = new RegExp(`(?<=:|port |PGSQL\\.|:\`)(${Object.keys(SERVICES).join('|')})\\b`);
 const PORT_IN_USE =
   /EADDRINUSE:? (?:address already in use )?(\S*):(\d+)|listen tcp6? (\S*):(\d+): bind: address already in use/;
-const KNOWN_COMPLAINTS: [RegExp, string][] = [
-  [/Cannot connect to the Docker daemon|Could not find a valid Docker environment/, 'Docker is not running. Start it'],
-  [
-    /browserType\.launch\w*: Executable doesn't exist/,
-    "Playwright's browser is not installed. Run `playwright install`",
-  ],
-  [
-    /JAVA_HOME (?:is not set|is set to an invalid|environment variable is not defined)/,
-    'No JDK was found. Set JAVA_HOME',
-  ],
-  [/rustup could not choose a version of \w+ to run/, 'No Rust toolchain is chosen. Run `rustup default stable`'],
-  [
-    /Could not (?:resolve dependencies for project|resolve all (?:files|dependencies) for configuration)/,
-    "The build's dependencies could not be fetched. Check the network and the repository settings",
-  ],
-];
+const KNOWN_COMPLAINTS = DEPENDENCIES.flatMap(({ complaints = [] }) => complaints);
 
 /** Why a check cannot pass on this machine whatever the code, and what to do. Undefined if any failure may be real. */
 export async function diagnoseEnvironment(
@@ -56,27 +43,22 @@ export async function diagnoseEnvironment(
   for (const failure of result.failures) {
     const cause =
       result.status === 'could-not-start'
-        ? await missingCommand(result.excerpt, check.cwd, workspace)
-        : await causeOf(failure, result, places, workspace);
+        ? await missingCommand(result.excerpt, places)
+        : await causeOf(failure, result, places);
     if (!cause) return undefined;
     first ??= cause;
   }
   return first;
 }
 
-async function causeOf(
-  failure: Failure,
-  result: CheckResult,
-  places: Places,
-  workspace: Workspace,
-): Promise<Diagnosis | undefined> {
+async function causeOf(failure: Failure, result: CheckResult, places: Places): Promise<Diagnosis | undefined> {
   const { message } = failure;
   if (COMPARISON.test(message)) return undefined;
   const text = `${message}\n${failure.kind === 'output' ? result.excerpt : (failure.detail ?? '')}`;
   const folder = failure.file ? posix.dirname(failure.file) : places.check.cwd;
   const said = failure.kind === 'output' ? text : message;
   const missing =
-    (await missingDependency(said, folder, places, workspace)) ??
+    (await missingDependency(said, folder, places)) ??
     (failure.kind === 'output' ? missingFromLauncher(text) : undefined);
   if (missing) return missing;
   const other =

@@ -1,7 +1,8 @@
-import type { CheckKind, Failure, SourceLocation } from '../events/checks';
-import type { ParsedOutput, SeenDiagnostic, SeenTest } from './findings';
-import { asMessage, dedent, leadingMessage } from './output/text';
-import type { Places } from './places';
+import type { ParsedOutput, SeenDiagnostic, SeenTest } from '../ecosystems/findings';
+import { innermostFirst } from '../ecosystems/frames';
+import type { Places } from '../ecosystems/places';
+import { asMessage, dedent, leadingMessage } from '../ecosystems/shared/text';
+import type { CheckKind, Failure } from '../events/checks';
 import type { TestCase } from './result';
 
 const FAILURES_WITH_DETAIL = 200;
@@ -48,11 +49,6 @@ async function describe(
     ...(withDetail && lines.some(Boolean) && { detail: dedent(lines) }),
     ...(frames.length && { frames: frames.slice(0, MOST_FRAMES) }),
   };
-}
-
-/** Python prints its stack the other way round. */
-export function innermostFirst(frames: SourceLocation[]): SourceLocation[] {
-  return frames.every(({ file }) => file.endsWith('.py')) ? frames.toReversed() : frames;
 }
 
 export async function settleDiagnostics(seen: SeenDiagnostic[], kind: CheckKind, places: Places): Promise<Failure[]> {

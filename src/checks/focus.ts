@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Check } from '../config/project';
-import { fillPlaceholder } from '../config/shell';
+import { TOOLS } from '../ecosystems/tools';
 import type { Failure } from '../events/checks';
+import { fillPlaceholder } from '../shell/shell';
 import type { CheckResult } from './result';
-import { TOOLS } from './tools';
 
 const MOST_TESTS = 50;
 /** Well under the 8191 characters that cmd takes. */

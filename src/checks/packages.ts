@@ -1,13 +1,10 @@
-import type { ParsedOutput, Origin, Tool } from './findings';
+import type { ParsedOutput, Origin } from '../ecosystems/findings';
+import { ECOSYSTEMS } from '../ecosystems/index';
+import type { Tool } from '../ecosystems/tool';
 import { Readers } from './readers';
 
 const MOST_PREFIXES = 2000;
-const SCRIPT = /^> ((?:@[^\s@]+\/)?[^\s@]+)@\S* [\w:.-]+(?: (\S.*))?$/;
-const NX = /^(?:::group::)?(?:\S+ +)?> nx run ([^\s:]+):\S+(.*)$/;
-const PNPM = /^(\S.*?) ([\w:.-]+)\$ \S/;
-const TURBO = /^(?:(([^\s:]+):\S+): )?cache (hit|miss|bypass)\b.*, (?:replaying|executing|suppressing|force)/;
-const TURBO_GROUP = /^(?:::group::)?([^\s:]+):\S+$/;
-const YARN = /^(\[(\S+)\]): Process started$/;
+const WITH_HEADINGS = ECOSYSTEMS.filter((ecosystem) => 'heading' in ecosystem);
 
 /** Parts the output of a workspace tool by package, and has each part read by itself. */
 export class PackageOutputs {
@@ -37,29 +34,16 @@ export class PackageOutputs {
   }
 
   private isHeading(text: string): boolean {
-    let match: RegExpExecArray | null;
-    if (text.includes('> ') && (match = NX.exec(text))) {
-      const [, name = '', note = ''] = match;
-      if (note.includes('cache')) this.replayed.add(name);
-      this.startSection({ name });
-      this.startPrefix(name, { name });
-    } else if ((match = SCRIPT.exec(text))) {
-      this.startSection({ name: match[1], folder: match[2] });
-    } else if (text.includes('cache ') && (match = TURBO.exec(text))) {
-      const name = match[2] ?? TURBO_GROUP.exec(this.previous)?.[1];
-      if (name && match[3] === 'hit') this.replayed.add(name);
-      if (match[1]) this.startPrefix(match[1], { name });
-      else this.startSection({ name });
-    } else if ((match = YARN.exec(text))) {
-      this.startPrefix(match[1] ?? '', { name: match[2] });
-    } else {
-      // Ordinary output can look like pnpm's heading, so the line is still read.
-      if (text.includes('$ ') && (match = PNPM.exec(text))) {
-        this.startPrefix(`${match[1]} ${match[2]}`, { folder: match[1] });
-      }
-      return false;
+    for (const ecosystem of WITH_HEADINGS) {
+      const heading = ecosystem.heading?.(text, this.previous);
+      if (!heading) continue;
+      const { origin, prefix } = heading;
+      if (heading.isReplayed && origin.name) this.replayed.add(origin.name);
+      if (heading.startsSection) this.startSection(origin);
+      if (prefix !== undefined) this.startPrefix(prefix, { ...origin });
+      return !heading.isGuess;
     }
-    return true;
+    return false;
   }
 
   private startSection(origin: Origin): void {

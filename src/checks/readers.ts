@@ -1,5 +1,6 @@
-import { Findings, type ParsedOutput, type LineReader, type Origin, type Tool } from './findings';
-import { Recent } from './output/text';
+import { Findings, type ParsedOutput, type Origin } from '../ecosystems/findings';
+import { anyOf, Recent } from '../ecosystems/shared/text';
+import type { LineReader, Tool } from '../ecosystems/tool';
 
 const LINES_REPLAYED = 200;
 
@@ -18,7 +19,7 @@ export class Readers {
   }
 
   line(text: string): void {
-    if (this.alarm.test(text)) this.wake(this.asleep.filter((tool) => tool.wakesOn.test(text)));
+    if (this.alarm.test(text)) this.wake(this.asleep.filter((tool) => tool.wakesOn?.test(text)));
     for (const reader of this.awake) reader.line(text);
     this.recent.add(text);
   }
@@ -29,7 +30,8 @@ export class Readers {
 
   private wake(tools: Tool[]): void {
     for (const tool of tools) {
-      const reader = tool.read(new Findings(this.results, tool, this.origin));
+      const reader = tool.read?.(new Findings(this.results, tool, this.origin));
+      if (!reader) continue;
       for (const text of this.recent.peek()) reader.line(text);
       this.awake.push(reader);
     }
@@ -38,4 +40,4 @@ export class Readers {
   }
 }
 
-const alarmFor = (tools: readonly Tool[]): RegExp => new RegExp(tools.map((tool) => tool.wakesOn.source).join('|'));
+const alarmFor = (tools: readonly Tool[]): RegExp => anyOf(tools.map(({ wakesOn }) => wakesOn));

@@ -3,24 +3,18 @@ import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import picomatch from 'picomatch';
 import type { Backend } from '../backends/backend';
-import { decodeText } from '../config/jsonc';
 import type { Check } from '../config/project';
-import { quote } from '../config/shell';
+import { Findings, ParsedOutput } from '../ecosystems/findings';
+import type { Places } from '../ecosystems/places';
+import { junit, parseReport } from '../ecosystems/shared/junit';
+import { isUnder } from '../ecosystems/shared/paths';
+import { TOOLS } from '../ecosystems/tools';
+import { decodeText } from '../patch/decode';
+import { quote } from '../shell/shell';
 import type { Mask } from '../workspace/masking';
-import { Findings, ParsedOutput } from './findings';
-import { isUnder, type Places } from './places';
-import { gradle } from './runners/gradle';
-import { junit, parseReport } from './runners/junit';
-import { maven } from './runners/maven';
 
 const LISTING_TIMEOUT_MS = 60_000;
-/** Gradle counts nothing when it passes, nor does a quiet Maven, so their reports are read unasked. */
-const USUAL_REPORTS = {
-  'pom.xml': 'target/surefire-reports',
-  'build.gradle': 'build/test-results',
-  'build.gradle.kts': 'build/test-results',
-};
-const BUILD_FILES = [...Object.keys(USUAL_REPORTS), 'settings.gradle', 'settings.gradle.kts'];
+const USUAL_REPORTS = TOOLS.flatMap(({ usualReports }) => usualReports ?? []);
 
 interface Site {
   backend: Backend;
@@ -44,11 +38,11 @@ export async function watchReports(check: Check, site: Site, places: Places): Pr
     async read(printed, hasPassed) {
       const results = new ParsedOutput(printed.command);
       const unreadable: string[] = [];
-      // Gradle leaves the reports of a task whose inputs have not changed, and only a task that passed is left.
+      // A build tool may leave the reports of a task whose inputs have not changed, and only a task that passed is left.
       const trustsOld = printed.hasUpToDateTasks && (hasPassed || printed.tests.length > 0);
       for (const [path, stamp] of await stampReports(patterns, site)) {
         const isStale = before.get(path) === stamp;
-        if (isStale && !(trustsOld && path.includes('build/test-results/test/'))) continue;
+        if (isStale && !(trustsOld && USUAL_REPORTS.some(({ kept }) => kept?.test(path)))) continue;
         const report = await parseReport(decodeText((await site.backend.read(path)) ?? new Uint8Array()), clean);
         if (!report) continue;
         if ('problem' in report) {
@@ -73,18 +67,22 @@ export async function watchReports(check: Check, site: Site, places: Places): Pr
 /** Otherwise the output wins, because a focused run may write no report and its ids must be the same. */
 function saysMore({ counts }: ParsedOutput, printed: ParsedOutput): boolean {
   if (!counts) return false;
-  if (!printed.counts || printed.tools.has(maven) || printed.tools.has(gradle)) return true;
+  if (!printed.counts || TOOLS.some((tool) => tool.usualReports && printed.tools.has(tool))) return true;
   return counts.failed > 0 && printed.failures === 0;
 }
 
 async function usualReports(check: Check, places: Places): Promise<string[]> {
   if (check.kind !== 'test') return [];
-  const present = await Promise.all(BUILD_FILES.map((file) => places.isOwnFile(posix.join(check.cwd, file))));
+  const present = await Promise.all(
+    USUAL_REPORTS.flatMap(({ markers }) => markers).map((file) => places.isOwnFile(posix.join(check.cwd, file))),
+  );
   if (!present.includes(true)) return [];
   const folders: string[] = [];
-  for (const [file, reports] of Object.entries(USUAL_REPORTS)) {
-    const builds = (await places.endingWith(file)).filter((path) => isUnder(path, check.cwd));
-    folders.push(...builds.map((path) => posix.join(posix.dirname(path), reports)));
+  for (const { beside, folder } of USUAL_REPORTS) {
+    const builds = (await Promise.all(beside.map((file) => places.endingWith(file)))).flat();
+    folders.push(
+      ...builds.filter((path) => isUnder(path, check.cwd)).map((path) => posix.join(posix.dirname(path), folder)),
+    );
   }
   return folders;
 }

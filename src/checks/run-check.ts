@@ -1,21 +1,21 @@
 import { pathToFileURL } from 'node:url';
 import type { Backend, CommandResult, CommandTerminal } from '../backends/backend';
 import type { Check } from '../config/project';
+import { ParsedOutput } from '../ecosystems/findings';
+import { innermostFirst, framesOf } from '../ecosystems/frames';
+import { Places } from '../ecosystems/places';
+import { TOOLS } from '../ecosystems/tools';
 import type { Failure } from '../events/checks';
 import type { Mask } from '../workspace/masking';
 import type { Workspace } from '../workspace/workspace';
-import { innermostFirst, settleDiagnostics, settleTests } from './failures';
-import { ParsedOutput } from './findings';
+import { settleDiagnostics, settleTests } from './failures';
 import { Excerpt } from './output/excerpt';
-import { framesOf } from './output/frames';
 import { PlainOutput } from './output/plain-output';
 import { ScrollingView } from './output/scrolling-view';
 import { PackageOutputs } from './packages';
-import { Places } from './places';
 import { ranToEnd } from './ran-to-end';
 import { watchReports } from './reports';
 import type { CheckResult } from './result';
-import { TOOLS } from './tools';
 
 export interface Execution {
   backend: Backend;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { LOCAL_SHELL, quote } from '../config/shell';
 import type { Cap, NextStep } from '../events/events';
 import type { RunState } from '../events/run-state';
+import { LOCAL_SHELL, quote } from '../shell/shell';
 
 const CAP_FLAGS: Record<Cap, string> = {
   iterations: '--max-iterations',

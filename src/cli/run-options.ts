@@ -2,11 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { SettingsLayer } from '../config/settings';
-import { LOCAL_SHELL } from '../config/shell';
 import { wordsOf } from '../config/simple-command';
 import type { RunRequest } from '../engine/run';
 import { messageOf, UserError } from '../events/errors';
 import type { ApprovalMode, BackendName, ProviderName, WorkflowName } from '../events/events';
+import { LOCAL_SHELL } from '../shell/shell';
 
 export interface RunOptions {
   cwd: string;

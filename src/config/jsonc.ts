@@ -1,13 +1,8 @@
 import { parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { UserError } from '../events/errors';
+import { decodeText } from '../patch/decode';
 
 const MAX_BYTES = 1_000_000;
-
-/** UTF-8, or UTF-16 as Windows PowerShell writes it. A byte-order mark is dropped. */
-export function decodeText(bytes: Uint8Array, options?: { fatal: boolean }): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  return new TextDecoder({ 0xfffe: 'utf-16le', 0xfeff: 'utf-16be' }[mark] ?? 'utf-8', options).decode(bytes);
-}
 
 /** JSON with comments and trailing commas. `file` names it in errors, which never quote its values. */
 export function parseJsonc(bytes: Uint8Array, file: string, allow?: { repeatedKeys: boolean }): unknown {

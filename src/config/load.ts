@@ -1,3 +1,6 @@
+import { type Folder, rootAsItIsNow } from '../ecosystems/folder';
+import { tidyPath } from '../ecosystems/shared/paths';
+import type { LeftOut } from '../events/checks';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
@@ -7,9 +10,8 @@ import { toEntry, withUniqueNames } from './detect/entries';
 import { forRewriting, rewriterIn } from './detect/read-only';
 import { fixTemplate } from './fix-template';
 import { focusTemplate } from './focus-template';
-import { type Folder, rootAsItIsNow, tidyPath } from './folder';
 import { parsePin } from './pins';
-import { type Action, CONFIG_FILE, type Check, type LeftOut, type Project } from './project';
+import { type Action, CONFIG_FILE, type Check, type Project } from './project';
 import type { CheckEntry } from './schema';
 import { defaultSetup } from './setup';
 import { EditorOnlyError, TASKS_FILE, listTasks } from './task-file';

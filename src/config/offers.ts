@@ -1,9 +1,9 @@
+import { rootAsItIsNow } from '../ecosystems/folder';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { type Detected, detectChecks, detectIn, packageOf } from './detect/detect';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { commandsInHouseRules } from './detect/house-rules';
-import { rootAsItIsNow } from './folder';
 import { type LoadOptions, buildsFor, defaultTestTask, toCheck } from './load';
 import type { CheckEntry } from './schema';
 import { TASKS_FILE, listTasks } from './task-file';

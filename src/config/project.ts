@@ -1,4 +1,4 @@
-import type { CheckKind } from '../events/checks';
+import type { LeftOut, CheckKind } from '../events/checks';
 import type { Budget } from '../events/events';
 import type { Pin } from '../events/messages';
 
@@ -40,15 +40,6 @@ export interface Action {
   description?: string;
   /** Globs of what it generates, which is then not edited by hand. */
   writes: string[];
-}
-
-/** Reads as "This run leaves out `what`. `reason`". */
-export interface LeftOut {
-  what: string;
-  /** Whole sentences, with the next step. */
-  reason: string;
-  /** No other check runs these tests, so the run cannot be green. */
-  isTests?: boolean;
 }
 
 export function describeLeftOut({ what, reason }: LeftOut): string {

@@ -1,9 +1,9 @@
-import type { Shell } from './shell';
+import { ECOSYSTEMS } from '../ecosystems/index';
+import { anyOf } from '../ecosystems/shared/text';
+import type { Shell } from '../shell/shell';
 
 const WORD = { sh: /(?:'[^']*'|"[^"$`\\]*"|[^\s'"$`\\&|;<>()#{}])+/y, cmd: /(?:"[^"%!^]*"|[^\s"%!^&|<>()])+/y };
-/** Programs whose next word says what they do, and those in which that takes one word more. */
-const TWO_WORDS_MORE =
-  /^(?:(?:npm|pnpm|yarn|bun|uv|poetry|pipenv|pdm|bundle) (?:run|exec|pip)|go mod|\S*python[\d.]* -m)$/;
+const SUBCOMMAND = new RegExp(`^(?:${anyOf(ECOSYSTEMS.map(({ commands }) => commands?.subcommands)).source})$`);
 
 /** The words of one command, without their quotes. Undefined with an operator, a substitution, a redirection or a second line. */
 export function wordsOf(line: string, shell: Shell): string[] | undefined {
@@ -28,8 +28,9 @@ export function startsWithCommand(line: string, prefix: string, shell: Shell): b
 export function prefixOf(line: string, shell: Shell): string | undefined {
   if (!wordsOf(line, shell)) return undefined;
   const words = line.trim().split(/[ \t]+/);
-  const isPip = words[1] === '-m' && words[2] === 'pip';
-  const first = words.slice(0, isPip ? 4 : TWO_WORDS_MORE.test(words.slice(0, 2).join(' ')) ? 3 : 2);
+  let length = 2;
+  while (length < words.length && SUBCOMMAND.test(words.slice(0, length).join(' '))) length++;
+  const first = words.slice(0, length);
   const isPlain = first.every((word) => /^[\w@./:\\+][\w@./:\\+-]*$|^-m$/.test(word));
   return isPlain ? first.join(' ') : line.trim();
 }

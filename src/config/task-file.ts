@@ -1,8 +1,9 @@
 import { stripComments } from 'jsonc-parser';
 import * as z from 'zod/mini';
+import type { Files } from '../ecosystems/files';
 import { UserError } from '../events/errors';
-import type { Workspace } from '../workspace/workspace';
-import { decodeText, parseJsonc } from './jsonc';
+import { decodeText } from '../patch/decode';
+import { parseJsonc } from './jsonc';
 import { validate } from './validate';
 
 export const TASKS_FILE = '.vscode/tasks.json';
@@ -55,7 +56,7 @@ interface Heading {
   group?: string | { kind?: string; isDefault?: unknown } | null;
 }
 
-export async function listTasks(workspace: Workspace): Promise<ListedTask[]> {
+export async function listTasks(workspace: Files): Promise<ListedTask[]> {
   const bytes = await workspace.read(TASKS_FILE);
   if (!bytes || !stripComments(decodeText(bytes)).trim()) return [];
   const json = parseJsonc(bytes, TASKS_FILE, { repeatedKeys: true });

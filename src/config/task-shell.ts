@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { isOnPath } from './detect/on-path';
-import { LOCAL_SHELL, quote } from './shell';
+import { isOnPath } from '../ecosystems/shared/on-path';
+import { LOCAL_SHELL, quote } from '../shell/shell';
 
 export interface TaskShell {
   executable: string;

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import type { Folder } from '../ecosystems/folder';
+import { packageManagerOf, readManifest, scriptCommand } from '../ecosystems/javascript/npm';
 import { UserError } from '../events/errors';
-import type { Folder } from './folder';
-import { packageManagerOf, readManifest, scriptCommand } from './npm';
-import { LOCAL_SHELL, quote } from './shell';
+import { LOCAL_SHELL, quote } from '../shell/shell';
 import { type TaskVariables, expand, taskCommand } from './task-command';
 import { EditorOnlyError, TASKS_FILE, type Task, listTasks, npmLabel } from './task-file';
 import { type TaskShell, usualShell } from './task-shell';

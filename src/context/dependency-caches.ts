@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { DEPENDENCIES } from '../ecosystems/dependencies';
 
 /** The only places outside a workspace that the model may read: where its dependencies' sources are installed. */
 export class DependencyCaches {
@@ -27,35 +27,14 @@ export class DependencyCaches {
 
   private async findFolders(): Promise<string[]> {
     const { env, home, root } = this;
-    const cargo = env.CARGO_HOME || path.join(home, '.cargo');
-    const goPath = env.GOPATH?.split(path.delimiter)[0] || path.join(home, 'go');
-    const virtualenvs = [env.VIRTUAL_ENV, path.join(root, '.venv'), path.join(root, 'venv')].filter(
-      (folder): folder is string => !!folder && existsSync(path.join(folder, 'pyvenv.cfg')),
-    );
-    const found = await Promise.all(
-      [
-        path.join(cargo, 'registry/src'),
-        path.join(cargo, 'git/checkouts'),
-        env.GOMODCACHE || path.join(goPath, 'pkg/mod'),
-      ].map(realOrNothing),
-    );
-    // A repository can make these links lead anywhere, so they count only if they end in a folder of the same name.
-    const linked = await Promise.all(
-      [
-        ...virtualenvs.map((folder) => path.join(folder, 'lib')),
-        ...ancestors(root).map((folder) => path.join(folder, 'node_modules')),
-      ].map(async (folder) => {
-        const real = await realOrNothing(folder);
-        return real?.toLowerCase().endsWith(`/${path.basename(folder)}`) ? real : undefined;
-      }),
-    );
-    return [...found, ...linked].filter((folder) => folder !== undefined);
+    const folders = DEPENDENCIES.flatMap((kind) => kind.sources?.({ env, home, root }) ?? []);
+    const found = folders.map(async ({ path: folder, isInProject }) => {
+      const real = await realOrNothing(folder);
+      // A repository can make a link lead anywhere, so one counts only if it ends in a folder of the same name.
+      return !isInProject || real?.toLowerCase().endsWith(`/${path.basename(folder)}`) ? real : undefined;
+    });
+    return (await Promise.all(found)).filter((folder) => folder !== undefined);
   }
-}
-
-function ancestors(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
 function realOrNothing(file: string): Promise<string | undefined> {

@@ -1,8 +1,8 @@
 import { posix, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isInstalledDependency } from '../workspace/dependencies';
+import { isInstalledDependency } from '../ecosystems/dependencies';
 
-export { foldersAbove, sharedDepth } from '../workspace/folders';
+export { foldersAbove, sharedDepth } from '../ecosystems/shared/paths';
 
 const TEST_PATH =
   /(^|\/)(tests?|specs?|__tests__|testing|e2e)\/|[._-](test|spec|tap)s?\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|(Tests?|IT)\.(java|kt|cs)$/;

@@ -131,6 +131,3 @@ export interface Token {
   start: number;
   line: number;
 }
-
-/** A list that is written as words. */
-export const words = (...lists: string[]): string[] => lists.join(' ').split(' ');

@@ -1,5 +1,6 @@
 // Languages that have no ecosystem and no grammar. They are read by their indentation.
-import { words, type Language } from './language';
+import type { Language } from './language';
+import { words } from './shared/text';
 
 const SCRIPT = { comment: '#', indentationCounts: true, spacingCounts: true, guard: { isScript: true } };
 const UNCERTAIN = { spacingCounts: true, commentsCountIn: /./ };

@@ -5,7 +5,7 @@ import { resolveBudget } from '../config/budget';
 import { describeLeftOut, type Project } from '../config/project';
 import { summarizeChecks } from '../config/project-summary';
 import { Reader } from '../context/reader';
-import { watchVersions } from '../context/versions/versions';
+import { watchVersions } from '../context/versions';
 import { type Emit, scoped } from '../events/events';
 import { listOf } from '../events/wording';
 import { createPolicy, type Policy } from '../guard/policy';

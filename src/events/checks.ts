@@ -61,3 +61,12 @@ export interface CheckSummary {
   cwd: string;
   final: boolean;
 }
+
+/** Reads as "This run leaves out `what`. `reason`". */
+export interface LeftOut {
+  what: string;
+  /** Whole sentences, with the next step. */
+  reason: string;
+  /** No other check runs these tests, so the run cannot be green. */
+  isTests?: boolean;
+}

@@ -1,8 +1,10 @@
 // The files that the project's commands run, and those that they load on the way.
-import { type Call, FILE_NAME, callsOf, runsTests, testOperands } from '../config/commands/calls';
-import { valuesOf } from '../config/commands/words';
-import { rootAsItIsNow } from '../config/folder';
+import { FILE_NAME, callsOf } from '../config/commands/calls';
+import { COMMANDS } from '../config/commands/programs';
 import type { Project } from '../config/project';
+import type { Call } from '../ecosystems/call';
+import { rootAsItIsNow } from '../ecosystems/folder';
+import { runsTests, testOperands } from '../ecosystems/tools';
 import type { Workspace } from '../workspace/workspace';
 import { loadedFiles } from './loaded-files';
 
@@ -29,12 +31,9 @@ export async function findCheckFiles(workspace: Workspace, project: Project): Pr
   return { scripts, tests, loaded };
 }
 
-async function scriptsOf({ program, args, script, module, folder }: Call): Promise<(string | undefined)[]> {
-  // A new file of that name would run in place of an installed module.
-  if (module) return [script, ...(await Promise.all(['.py', '/__main__.py'].map((it) => folder.locate(module + it))))];
-  if (program !== 'go' || args[0] !== 'run') return [script];
-  const target = args.find((word) => /^\.\.?(?:\/|$)|\.go$/.test(word) && !valuesOf(args, /^-C$/).includes(word));
-  return [target && (await folder.locate(target.replace(/(?<!\.go)$/, '/*.go')))];
+async function scriptsOf(call: Call): Promise<(string | undefined)[]> {
+  const others = [...(call.shadowedBy ?? []), ...COMMANDS.flatMap((commands) => commands.sourceRunBy?.(call) ?? [])];
+  return [call.script, ...(await Promise.all(others.map((path) => call.folder.locate(path))))];
 }
 
 function testsOf(call: Call): Promise<string | undefined>[] {

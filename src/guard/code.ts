@@ -1,5 +1,5 @@
 import type { Language, Token } from '../ecosystems/language';
-import { STRING } from '../ecosystems/patterns';
+import { STRING } from '../ecosystems/shared/patterns';
 import { syntaxOf } from '../syntax/languages';
 import { forEachToken, numberValue, stringValue } from '../syntax/tokens';
 import { fold, type Strings } from './folding';

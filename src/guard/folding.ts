@@ -2,7 +2,7 @@
 // It works on the text of a `Code`, in which each string is a placeholder, and keeps every line where it was.
 import type { Fold, Guard } from '../ecosystems/guard';
 import type { Language } from '../ecosystems/language';
-import { asMember, blank, concatenated, NUMBER, numbersIn, STRING } from '../ecosystems/patterns';
+import { asMember, blank, concatenated, NUMBER, numbersIn, STRING } from '../ecosystems/shared/patterns';
 
 const r = String.raw;
 export const LITERAL = r`(?:${STRING}|-?${NUMBER})`;

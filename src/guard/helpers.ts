@@ -1,7 +1,7 @@
 // A function that does nothing but assert, and that a failing test uses, is a part of that test wherever it lives.
+import { baseName } from '../ecosystems/path-patterns';
 import type { Code, Edited } from './code';
 import type { Objection } from './objection';
-import { baseName } from './path-kinds';
 import { shows } from './signs';
 
 const FAILS = /\b(?:assert|throw|raise|panic)\b/;

@@ -1,6 +1,6 @@
 import { buildOutputAt } from '../config/build/output';
-import { Folder } from '../config/folder';
 import { NOTES_FILE } from '../config/project';
+import { Folder } from '../ecosystems/folder';
 import type { InlineTest } from '../ecosystems/guard';
 import type { Failure } from '../events/checks';
 import type { PatchSource } from '../events/patches';

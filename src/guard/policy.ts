@@ -1,14 +1,14 @@
 import { CONFIG_FILE, NOTES_FILE, type Project } from '../config/project';
-import { isInstalledDependency } from '../workspace/dependencies';
+import { isInstalledDependency } from '../ecosystems/dependencies';
+import { baseName, isManifest } from '../ecosystems/path-patterns';
 import { matcher } from '../workspace/globs';
 import { isSecretPath } from '../workspace/secrets';
 import type { Workspace } from '../workspace/workspace';
 import { findCheckFiles } from './check-scripts';
 import {
-  baseName,
+  isByproduct,
   isCiFile,
   isHouseRules,
-  isManifest,
   isToolConfig,
   isToolState,
   looksLikeTest,
@@ -138,11 +138,4 @@ export async function createPolicy(
     hasStaticChecks: project.checks.some((check) => check.kind !== 'test'),
     checkFolders: project.checks.map((check) => check.cwd),
   };
-}
-
-/** Tools write these by themselves, as cargo does its lock file and pytest the .gitignore of its cache. */
-function isByproduct(path: string): boolean {
-  return /(?:\.lockb?|-lock\.\w+|\.sum)$|(?:^|\/)(?:\.\w+_cache|\.hypothesis|\.tox|\.nox|\.next|htmlcov|target|dist|build)\//.test(
-    path,
-  );
 }

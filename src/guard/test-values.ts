@@ -1,6 +1,7 @@
 // The strings and numbers that the failing tests use, which a fix should have no need to know.
 import { posix } from 'node:path';
 import type { Language } from '../ecosystems/language';
+import { baseName } from '../ecosystems/path-patterns';
 import type { Failure } from '../events/checks';
 import { textOf, type FileChange } from '../patch/change';
 import { syntaxOf, TEXT } from '../syntax/languages';
@@ -8,7 +9,6 @@ import { loadGrammars } from '../syntax/parser';
 import type { Workspace } from '../workspace/workspace';
 import { readCode, type Code, type Value } from './code';
 import { inlineTests, splitTests } from './inline-tests';
-import { baseName } from './path-kinds';
 import type { Policy } from './policy';
 import { oddness } from './values';
 

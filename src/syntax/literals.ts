@@ -1,7 +1,7 @@
 // Where the comments, strings and regular expressions of a file are.
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Grammar, Language } from '../ecosystems/language';
-import { childrenOf, nodesOf } from '../ecosystems/mentions';
+import { childrenOf, nodesOf } from '../ecosystems/shared/mentions';
 
 /** A string with code in it is several: each runs from a quote or a `}` to a quote or a `{`. */
 export interface Literal {

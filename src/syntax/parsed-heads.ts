@@ -1,7 +1,7 @@
 // The statements and definitions of a file, from its syntax tree.
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Grammar } from '../ecosystems/language';
-import { childrenOf, nodesOf } from '../ecosystems/mentions';
+import { childrenOf, nodesOf } from '../ecosystems/shared/mentions';
 import type { Head, Parsed } from './heads';
 
 const DEEPEST = 10;

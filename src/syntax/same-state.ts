@@ -1,4 +1,4 @@
-import { depthChange } from '../ecosystems/token-lists';
+import { depthChange } from '../ecosystems/shared/token-lists';
 import { textOf, type FileChange } from '../patch/change';
 import { sha256 } from '../workspace/hash';
 import { syntaxOf } from './languages';

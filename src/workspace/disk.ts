@@ -1,12 +1,13 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import type { FileInfo } from '../ecosystems/files';
 import { UserError } from '../events/errors';
 import type { FileChange } from '../patch/change';
 import { causeOf, writeAll } from './atomic-write';
 import { findFiles, listFiles } from './listing';
 import { isMissing, nullIfMissing, realRoot, resolveInside } from './paths';
 import { resolveChanges } from './spelling';
-import type { FileInfo, Workspace } from './workspace';
+import type { Workspace } from './workspace';
 import { checkWritable } from './writable';
 
 export async function openWorkspace(root: string): Promise<Workspace> {

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Ignore } from 'ignore';
-import { INSTALL_FOLDERS } from './dependencies';
+import { UNLISTED_FOLDERS } from '../ecosystems/dependencies';
 import { GitError, streamGit } from './git';
 import { resolveInside } from './paths';
 
-const NEVER_LISTED = new Set([...INSTALL_FOLDERS, '__pycache__', '.git', '.hg', '.svn']);
+const NEVER_LISTED = new Set([...UNLISTED_FOLDERS, '.git', '.hg', '.svn']);
 export const UNIGNORED = ['--exclude-standard', ...[...NEVER_LISTED].map((name) => `--exclude=${name}`)];
 const LS_FILES = [
   '-c',

@@ -1,7 +1,8 @@
+import type { FileInfo } from '../ecosystems/files';
 import { combine, type FileChange } from '../patch/change';
 import { sha256 } from './hash';
 import { resolveChanges } from './spelling';
-import type { FileInfo, Workspace } from './workspace';
+import type { Workspace } from './workspace';
 import { checkWritable } from './writable';
 
 /** A workspace whose writes stay in memory, on top of another. */

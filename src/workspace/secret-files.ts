@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isInstalledDependency } from '../ecosystems/dependencies';
 import { textOf } from '../patch/change';
-import { isInstalledDependency } from './dependencies';
 import { matcher } from './globs';
 import { isSecretPath } from './secrets';
 

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { runCommand } from '../../src/backends/local/command';
 import { Screen } from '../../src/checks/output/screen';
-import { fillPlaceholder } from '../../src/config/shell';
+import { fillPlaceholder } from '../../src/shell/shell';
 import { asArgument } from '../../src/config/task-shell';
 import { disposeAll, open } from '../e2e/backends/harness';
 import { waitFor } from '../support/cli';
@@ -25,7 +25,8 @@ const FILES = {
 };
 const site = (env = {}) => open('local', { root: awkwardFolder(FILES), env });
 const wordsIn = (root) => JSON.parse(readText(root, 'words.json'));
-const pidsIn = (root) => (fs.existsSync(path.join(root, 'pids')) ? readText(root, 'pids').match(/\d+/g) : []).map(Number);
+const pidsIn = (root) =>
+  (fs.existsSync(path.join(root, 'pids')) ? readText(root, 'pids').match(/\d+/g) : []).map(Number);
 
 for (const [how, env] of [
   ['as it does by itself', {}],
@@ -62,7 +63,8 @@ for (const [how, env] of [
 
     it("lets a check's PATH replace Path", async () => {
       const { run } = await site(env);
-      const script = 'process.exitCode = Object.keys(process.env).filter((it) => /^path$/i.test(it)).length + (process.env.Path.endsWith(`mine`) ? 10 : 0)';
+      const script =
+        'process.exitCode = Object.keys(process.env).filter((it) => /^path$/i.test(it)).length + (process.env.Path.endsWith(`mine`) ? 10 : 0)';
       const PaTh = `${process.env.PATH};C:\\mine`;
       assert.equal((await run(`node -e "${script}"`, { env: { PaTh } })).exitCode, 11);
     });
@@ -80,7 +82,8 @@ for (const [how, env] of [
 
     it('does not wait for a process that it left holding its output', async () => {
       const { run, root } = await site(env);
-      const script = 'child_process.spawn(process.execPath, [`family.cjs`, 0], { detached: true, stdio: `inherit` }).unref()';
+      const script =
+        'child_process.spawn(process.execPath, [`family.cjs`, 0], { detached: true, stdio: `inherit` }).unref()';
       assert.equal((await run(`node -e "${script}"`)).status, 'passed');
       await waitFor('the leftover', () => pidsIn(root).length);
       const [pid] = pidsIn(root);
@@ -144,7 +147,10 @@ describe('a task on Windows', () => {
   it('runs in PowerShell, unless cmd would do the same', async () => {
     assert.equal(await commandOf({ command: './test.ps1 -Fast' }), 'powershell -Command ./test.ps1 -Fast');
     assert.equal(await commandOf({ command: 'Invoke-Pester' }), 'powershell -Command Invoke-Pester');
-    assert.equal(await commandOf({ command: 'npm run lint; npm test' }), 'powershell -Command "npm run lint; npm test"');
+    assert.equal(
+      await commandOf({ command: 'npm run lint; npm test' }),
+      'powershell -Command "npm run lint; npm test"',
+    );
     assert.equal(await commandOf({ command: 'dotnet test --no-build' }), 'dotnet test --no-build');
     const tasks = { shell: () => ({ executable: 'C:\\Windows\\System32\\cmd.exe' }) };
     assert.equal(await commandOf({ command: 'a && b %X%' }, { tasks }), 'a && b %X%');

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
-import { quote } from '../../config/shell';
 import { codeOf, messageOf, UserError } from '../../events/errors';
+import { quote } from '../../shell/shell';
 import { withoutCredentials } from '../environment';
 
 export const LONGEST_CALL_MS = 10 * 60_000;

@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
+import { SCRATCH_VARIABLE } from '../../ecosystems/shared/scratch';
 import { messageOf, UserError } from '../../events/errors';
 import { sha256 } from '../../workspace/hash';
 import type { Workspace } from '../../workspace/workspace';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
 import { UNATTENDED, withoutCredentials } from '../environment';
+import { usesScratch } from '../scratch';
 import { uncached } from '../uncached';
 import { runJob } from './job';
 import { GibilTools } from './mcp';
@@ -23,6 +25,8 @@ export function openGibil(options: BackendOptions): Backend {
     shell: 'sh',
     ownCopy: true,
     root,
+    scratch: scratchOf(root),
+    takeScratch: (name) => vm.inspect((session) => session.vm.tree.take(`${scratchOf(root)}/${name}`)),
     sync: (workspace, signal) => vm.sync(workspace, signal),
     run: (command, io) => vm.run(command, io),
     async read(path) {
@@ -37,6 +41,8 @@ export function openGibil(options: BackendOptions): Backend {
     },
   };
 }
+
+const scratchOf = (root: string): string => `${root}.scratch`;
 
 /** The user's own project folder on their VM is theirs. */
 function borrowFolder(localRoot: string): string {
@@ -136,6 +142,7 @@ class RecoveringVm {
       value === workspace.root ? root : onVm(value),
     ]);
     const env = uncached({ ...this.variables, ...(Object.fromEntries(own) as Record<string, string>) });
+    if (usesScratch(command, scratchOf(root))) env[SCRATCH_VARIABLE] = scratchOf(root);
     const signal = AbortSignal.any([io.signal, this.disposal.signal]);
     return runJob(session.vm.remote, root, { ...command, line: onVm(command.line), env }, { ...io, signal });
   }

@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import { SCRATCH_VARIABLE } from '../../ecosystems/shared/scratch';
 import type { Command, CommandIo, CommandResult, CommandTerminal } from '../backend';
 import { extendTail, missingFolder, resultOfExit } from '../exit-status';
 import { JOB_VARIABLE } from '../local/processes';
@@ -37,12 +38,14 @@ kill -KILL $deadline -$deadline; sh stop
 function commandScript(command: Command, root: string, tag: string): string {
   const { PATH, ...others } = command.env;
   const variables = Object.entries({ ...others, [JOB_VARIABLE]: tag }).map(([name, value]) => sh(`${name}=${value}`));
+  const scratch = command.env[SCRATCH_VARIABLE];
   return `
 job=$PWD; trap : INT QUIT TERM
 echo $$ >session; stty cols 160 rows 40; tty >terminal
 [ ! -e reason ] || exit
 cd ${sh(`${root}/${command.cwd}`)} 2>/dev/null || { echo no-folder >"$job/reason"; exit; }
 ${pathSetting(root)}
+${scratch ? `mkdir -p ${sh(scratch)}` : ''}
 ${PATH === undefined ? '' : `PATH=${sh(PATH)}:$PATH`}
 env --default-signal -- ${variables.join(' ')} sh -c ${sh(command.line)} sh
 echo $? >"$job/code"`;

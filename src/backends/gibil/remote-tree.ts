@@ -82,6 +82,12 @@ export class RemoteTree {
     return reply.length ? reply.subarray(1) : null;
   }
 
+  /** Reads and removes a file, by its absolute path. */
+  async take(file: string): Promise<Uint8Array | null> {
+    const reply = await this.script(`[ ! -f ${sh(file)} ] || { printf +; cat ${sh(file)}; rm -f ${sh(file)}; }`);
+    return reply.length ? reply.subarray(1) : null;
+  }
+
   async hash(paths: readonly string[]): Promise<Map<string, string>> {
     return hashesOf(await this.records(`${HASH}; true`, packPaths(paths)));
   }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isManifest } from '../../ecosystems/path-patterns';
 import { UserError } from '../../events/errors';
 import { matcher } from '../../workspace/globs';
 import { sha256 } from '../../workspace/hash';
@@ -14,7 +15,7 @@ import type { GibilTools } from './mcp';
 import { Mirror } from './mirror';
 import { LostMachineError, Remote, sh } from './remote';
 import { RemoteTree } from './remote-tree';
-import { installSteps, isManifest, lineOf, programsOf } from './setup';
+import { installSteps, lineOf, programsOf } from './setup';
 
 const BOOT_MINUTES = 10;
 

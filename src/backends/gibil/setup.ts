@@ -1,42 +1,15 @@
 import { posix } from 'node:path';
 import type { Project } from '../../config/project';
-import { splitCommands } from '../../config/shell';
+import { DEPENDENCIES } from '../../ecosystems/dependencies';
+import type { Dependencies } from '../../ecosystems/ecosystem';
 import { textOf } from '../../patch/change';
+import { splitCommands } from '../../shell/shell';
 import type { Workspace } from '../../workspace/workspace';
 import { sh } from './remote';
 
-const PIP = 'python3 -m venv .venv && .venv/bin/pip install';
+type Installer = NonNullable<Dependencies['fallbackSetup']>;
 
-/** For each ecosystem, the first of its files that a folder has names the command. */
-const INSTALLERS: Record<string, string>[] = [
-  {
-    'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
-    'yarn.lock': 'yarn install --frozen-lockfile',
-    'bun.lock': 'bun install --frozen-lockfile',
-    'bun.lockb': 'bun install --frozen-lockfile',
-    'package-lock.json': 'npm ci',
-    'npm-shrinkwrap.json': 'npm ci',
-    'package.json': 'npm install --no-package-lock',
-  },
-  {
-    'uv.lock': 'uv sync --frozen',
-    'poetry.lock': 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install',
-    'requirements-dev.txt': `${PIP} -r requirements-dev.txt`,
-    'requirements.txt': `${PIP} -r requirements.txt`,
-  },
-  { 'go.sum': 'go mod download' },
-  { 'Cargo.lock': 'cargo fetch --locked' },
-  { 'Gemfile.lock': 'bundle install' },
-];
-
-const MANIFESTS = new Set([
-  ...INSTALLERS.flatMap((installer) => Object.keys(installer)),
-  ...['pnpm-workspace.yaml', 'pyproject.toml', 'setup.py', 'setup.cfg', 'go.mod', 'Cargo.toml', 'Gemfile', 'pom.xml'],
-]);
-
-export function isManifest(path: string): boolean {
-  return MANIFESTS.has(posix.basename(path)) || /(^|\/)(requirements[\w.-]*\.txt|build\.gradle(\.kts)?)$/.test(path);
-}
+const INSTALLERS = DEPENDENCIES.map(({ fallbackSetup = [] }) => fallbackSetup);
 
 /** The install commands for the root and each check's folder, and the folders in which they run. */
 export async function installSteps(project: Project, workspace: Workspace): Promise<{ cwd: string; line: string }[]> {
@@ -57,15 +30,14 @@ export function lineOf(steps: readonly { cwd: string; line: string }[]): string 
 
 /** A lock file further up wins over a bare manifest, as in a monorepo. */
 async function nearest(
-  installer: Record<string, string>,
+  installer: Installer,
   folder: string,
   workspace: Workspace,
 ): Promise<{ cwd: string; line: string } | undefined> {
-  for (const [file, line] of Object.entries(installer)) {
+  for (const { file, line, ifHolds } of installer) {
     for (let cwd = folder; ; cwd = posix.dirname(cwd)) {
       const bytes = await workspace.read(posix.join(cwd, file));
-      if (bytes && (file !== 'package.json' || /"(\w*[dD]ependencies|workspaces)"/.test(textOf(bytes))))
-        return { cwd, line };
+      if (bytes && (!ifHolds || ifHolds.test(textOf(bytes)))) return { cwd, line };
       if (cwd === posix.dirname(cwd)) break;
     }
   }

@@ -1,5 +1,5 @@
-import { LOCAL_SHELL } from '../../config/shell';
 import { messageOf } from '../../events/errors';
+import { LOCAL_SHELL } from '../../shell/shell';
 import type { CommandIo, CommandResult } from '../backend';
 import { couldNotStart, extendTail, resultOfExit } from '../exit-status';
 import type { Launch, Listener, Running } from './launch';

@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime';
-import { quote } from '../../config/shell';
 import { messageOf } from '../../events/errors';
+import { quote } from '../../shell/shell';
 import type { SandboxRequest } from './request';
 
 const request = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as SandboxRequest;

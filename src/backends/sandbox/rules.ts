@@ -33,7 +33,12 @@ export function absentNames({ workspace }: BackendOptions): string[] {
 }
 
 /** What a command may touch. `temporary` is its private folder. */
-export function sandboxRules(options: BackendOptions, temporary: string, absent: string[]): SandboxRuntimeConfig {
+export function sandboxRules(
+  options: BackendOptions,
+  temporary: string,
+  absent: string[],
+  alsoWritable: string[],
+): SandboxRuntimeConfig {
   const { env, installFolder, project, settings, workspace } = options;
   const home = env.HOME || homedir();
   const configFolders = [env.XDG_CONFIG_HOME || join(home, '.config'), join(home, 'Library/Application Support')];
@@ -42,7 +47,7 @@ export function sandboxRules(options: BackendOptions, temporary: string, absent:
     .map((name) => join(workspace.root, name));
   return {
     filesystem: {
-      allowWrite: [workspace.root, temporary],
+      allowWrite: [workspace.root, temporary, ...alsoWritable],
       denyWrite: [...readOnly, installFolder, homeFolder(env), ...SHARED_FOLDERS],
       denyRead: [
         homeFolder(env),

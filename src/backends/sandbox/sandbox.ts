@@ -2,13 +2,16 @@ import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promi
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { DEPENDENCIES } from '../../ecosystems/dependencies';
 import { messageOf, UserError } from '../../events/errors';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
 import { commandEnvironment, withoutCredentials } from '../environment';
 import { missingFolder } from '../exit-status';
+import { runCommand } from '../local/command';
 import { isFolder, openLocal } from '../local/local';
 import { JOB_VARIABLE } from '../local/processes';
-import { runCommand } from '../local/command';
+import { Scratch } from '../local/scratch';
+import { usesScratch } from '../scratch';
 import { uncached } from '../uncached';
 import { keepingAbsent } from './absent-paths';
 import type { SandboxRequest } from './request';
@@ -36,6 +39,7 @@ export function openSandbox(options: BackendOptions): Backend {
   if (/[*?[\]]/.test(workspace.root)) {
     throw new UserError(`The sandbox cannot protect a path with * ? [ or ] in it. Move or rename ${workspace.root}.`);
   }
+  const scratch = new Scratch();
   let privateFolder: Promise<string> | undefined;
   /** One command at a time, as they share the private folder. */
   let turn: Promise<unknown> = Promise.resolve();
@@ -44,7 +48,9 @@ export function openSandbox(options: BackendOptions): Backend {
 
   function run(command: Command, io: CommandIo): Promise<CommandResult> {
     const folder = (privateFolder ??= makePrivateFolder());
-    const result = turn.then(async () => runSandboxed(command, io, options, await folder));
+    const result = turn.then(async () =>
+      runSandboxed(await scratch.provideFor(command), io, options, await folder, scratch.path),
+    );
     turn = result.catch(() => undefined);
     return result;
   }
@@ -59,7 +65,7 @@ export function openSandbox(options: BackendOptions): Backend {
   }
 
   return {
-    ...openLocal(workspace, env, options.installFolder),
+    ...openLocal(workspace, env, options.installFolder, scratch),
     name: 'sandbox',
     sync: (_, signal) => start(signal),
     async run(command, io) {
@@ -79,6 +85,7 @@ export function openSandbox(options: BackendOptions): Backend {
       return result;
     },
     async dispose() {
+      await scratch.remove();
       try {
         if (privateFolder) await rm(await privateFolder, { recursive: true, force: true, maxRetries: 2 });
       } catch (error) {
@@ -99,6 +106,7 @@ async function runSandboxed(
   io: CommandIo,
   options: BackendOptions,
   privateFolder: string,
+  scratch: string,
 ): Promise<CommandResult> {
   const { workspace, installFolder } = options;
   const temporary = join(privateFolder, 'tmp');
@@ -108,7 +116,7 @@ async function runSandboxed(
   );
   const absent = absentNames(options);
   const request: SandboxRequest = {
-    config: sandboxRules(options, temporary, absent),
+    config: sandboxRules(options, temporary, absent, usesScratch(command, scratch) ? [scratch] : []),
     line: command.line,
     folder: join(workspace.root, command.cwd),
     env: uncached(commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env })),
@@ -142,12 +150,8 @@ async function runSandboxed(
 
 /** Tools that fail when they cannot write their cache. */
 function cachesIn(temporary: string): Record<string, string> {
-  return {
-    TMPDIR: temporary,
-    GOCACHE: join(temporary, 'go-build'),
-    UV_CACHE_DIR: join(temporary, 'uv'),
-    npm_config_cache: join(temporary, 'npm'),
-  };
+  const folders = DEPENDENCIES.flatMap(({ cacheVariables = {} }) => Object.entries(cacheVariables));
+  return { TMPDIR: temporary, ...Object.fromEntries(folders.map(([name, folder]) => [name, join(temporary, folder)])) };
 }
 
 /** The runtime runs outside the sandbox, so it must not find its programs where a command could have put them. */

@@ -1,4 +1,6 @@
-import { Recent, asMessage, clip, detached, isForeignFrame } from './text';
+import { isForeignFrame } from '../../ecosystems/frames';
+import { ECOSYSTEMS } from '../../ecosystems/index';
+import { anyOf, Recent, asMessage, clip, detached } from '../../ecosystems/shared/text';
 
 const LINE_LENGTH = 400;
 const TAIL_LINES = 80;
@@ -10,8 +12,7 @@ const BUDGET = { head: 1200, passage: 700, tail: 3000 };
 
 const LOOKS_LIKE_ERROR = /error|fail|exception|panic|fatal|traceback|assert|expected|not ok|[✖✕✗×]/i;
 const ROUTINE = /^\W*(?:\d[\d\-T:.,Z ]*\W*)?(?:debug|trace|info)\b/i;
-const WRAPPER_NOISE =
-  /^(?:npm (?:error|ERR!|notice) (?:code|path|command|workspace|location|Lifecycle|A complete log)|npm (?:notice|error$)|\s*ELIFECYCLE|error Command failed with exit|info Visit https|make(?:\[\d+\])?: (?:\*\*\* \[|Leaving)|Node\.js v\d|\[ERROR\](?:$| (?:->|To see|Re-run|For more|\[Help))|\[INFO\] (?:-+|Total time.*|Finished at.*)$|> \S+@\S+ \S+)/;
+const WRAPPER_NOISE = anyOf(ECOSYSTEMS.map(({ noise }) => noise));
 
 interface Line {
   number: number;

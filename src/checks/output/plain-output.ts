@@ -1,6 +1,6 @@
+import { clip } from '../../ecosystems/shared/text';
 import type { Mask } from '../../workspace/masking';
 import { Screen } from './screen';
-import { clip } from './text';
 
 const QUIET_MS = 1500;
 const LONGEST_LINE = 4000;

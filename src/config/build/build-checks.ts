@@ -1,10 +1,11 @@
 // Sees to it that a build which the tests need is among the checks that run before them.
+import type { Hints } from '../../ecosystems/detection';
+import type { Folder } from '../../ecosystems/folder';
+import { javascript } from '../../ecosystems/javascript';
+import { bestScript } from '../../ecosystems/javascript/detect';
+import { readManifest, workspaceGlobs, workspacePackages } from '../../ecosystems/javascript/npm';
 import type { Detected } from '../detect/detect';
-import type { Hints } from '../detect/ecosystem';
-import { bestScript, node } from '../detect/node';
-import { readOnly } from '../detect/read-only';
-import type { Folder } from '../folder';
-import { readManifest, workspaceGlobs, workspacePackages } from '../npm';
+import { surveyWith, readOnly } from '../detect/read-only';
 import type { Check } from '../project';
 import { BUILD_SCRIPTS } from './conventions';
 import { builds, mayBuild, unbuiltOutput } from './unbuilt';
@@ -25,14 +26,14 @@ export async function detectBuilds(
   for (const test of tests) {
     for (const { home } of await unbuiltOutput(test, root)) homes.set(home.path, home);
   }
-  const isByRoot = isWorkspace && homes.size > 0 && (await bestScript(BUILD_SCRIPTS, root));
+  const isByRoot = isWorkspace && homes.size > 0 && (await bestScript(BUILD_SCRIPTS, root, surveyWith(hints)));
   const found: Detected[] = [];
   for (const home of isByRoot ? [root] : await inDependencyOrder([...homes.values()])) {
-    const command = await bestScript(BUILD_SCRIPTS, home);
+    const command = await bestScript(BUILD_SCRIPTS, home, surveyWith(hints));
     if (command)
       found.push(
         await readOnly<Detected>(
-          { name: 'build', kind: 'build', command, cwd: home.path, ecosystem: node.name },
+          { name: 'build', kind: 'build', command, cwd: home.path, ecosystem: javascript },
           home,
           hints,
         ),

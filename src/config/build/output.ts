@@ -1,8 +1,8 @@
 // Tells ignored build output from other ignored files, such as a local config.
 import { posix } from 'node:path';
-import { isInstalledDependency } from '../../workspace/dependencies';
-import type { Folder } from '../folder';
-import { readManifest } from '../npm';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
+import type { Folder } from '../../ecosystems/folder';
+import { readManifest } from '../../ecosystems/javascript/npm';
 import { BUILD_SCRIPTS, COMPILED, OUTPUT_FOLDER, SOURCE_FOLDERS } from './conventions';
 import { isListed, isNamedByIgnoreFile, listsFilesIn } from './ignored';
 

@@ -1,13 +1,15 @@
 // Which ignored build output a check's tests use. Where that is in doubt, they are taken not to.
 import { posix } from 'node:path';
+import type { Call } from '../../ecosystems/call';
+import type { Folder } from '../../ecosystems/folder';
+import { readManifest, workspaceGlobs, workspacePackages } from '../../ecosystems/javascript/npm';
+import { SCRIPT_ENDINGS } from '../../ecosystems/javascript/programs';
+import { tidyPath } from '../../ecosystems/shared/paths';
+import { type RunnerConfig, settingIn, withoutComments } from '../../ecosystems/shared/settings-text';
+import { runsTests, testOperands } from '../../ecosystems/tools';
+import { valuesOf } from '../../shell/words';
 import { matcher } from '../../workspace/globs';
-import { type Call, runsTests, testOperands } from '../commands/calls';
-import { SCRIPT_ENDINGS } from '../commands/programs';
-import { type RunnerConfig, configsOf, settingIn } from '../commands/runner-configs';
-import { withoutComments } from '../commands/settings-text';
-import { valuesOf } from '../commands/words';
-import { type Folder, tidyPath } from '../folder';
-import { readManifest, workspaceGlobs, workspacePackages } from '../npm';
+import { configsOf } from '../commands/runner-configs';
 import { isListed } from './ignored';
 import { type BuildOutput, buildOutputAt, homeOf } from './output';
 

@@ -1,8 +1,10 @@
 // Which build output a test check uses without building it.
-import { type Call, callsOf, runsTests } from '../commands/calls';
-import { withoutComments } from '../commands/settings-text';
-import type { Folder } from '../folder';
-import { readManifest } from '../npm';
+import type { Call } from '../../ecosystems/call';
+import type { Folder } from '../../ecosystems/folder';
+import { readManifest } from '../../ecosystems/javascript/npm';
+import { withoutComments } from '../../ecosystems/shared/settings-text';
+import { runsTests } from '../../ecosystems/tools';
+import { callsOf } from '../commands/calls';
 import type { Check } from '../project';
 import { BUILDER, BUILD_SCRIPTS } from './conventions';
 import type { BuildOutput } from './output';

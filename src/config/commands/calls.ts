@@ -1,53 +1,27 @@
 // Follows a command through wrappers, package scripts, make targets and shell scripts, to the programs that it starts.
 import { posix } from 'node:path';
-import { isInstalledDependency } from '../../workspace/dependencies';
-import type { Folder } from '../folder';
-import { options } from '../tool-call';
-import { MAKEFILES, includedBy, makeRecipes } from './makefile';
-import { type ScriptRun, scriptsRunBy } from './package-scripts';
+import type { Call, Interpreter, ScriptRun } from '../../ecosystems/call';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
+import type { Folder } from '../../ecosystems/folder';
+import { firstAnswer } from '../../ecosystems/index';
+import { FOLDER_OPTION } from '../../ecosystems/shared/calls';
+import { operandIndexes, simpleCommands, valuesOf } from '../../shell/words';
 import {
   CODE_FILE,
-  FOLDER_OPTION,
+  COMMANDS,
   INTERPRETERS,
-  type Interpreter,
-  LAUNCHER,
-  RUNNER_VALUES,
   SHELL,
   SHELL_VALUES,
-  TEST_RUNNER,
+  TOOL_SCRIPT,
   WRAPPERS,
+  scriptsRunBy,
 } from './programs';
-import { operandIndexes, operandsOf, simpleCommands, valuesOf } from './words';
 
-interface Context {
-  folder: Folder;
-  /** Those that the command itself sets. */
-  env: Record<string, string>;
-  /** The package scripts through which it was reached, outermost first. */
-  via: string[];
-}
-
-/** One start of a program. */
-export interface Call extends Context {
-  /** Without its folder. */
-  program: string;
-  /** The program as the command names it. */
-  word: string;
-  args: string[];
-  /** The file that it runs, relative to the workspace. It may be a glob, or not exist yet. */
-  script?: string;
-  /** What follows Python's `-m`, as a path without an ending. */
-  module?: string;
-  /** The `args` that are the program's own, and not its script's. */
-  ownArgs: string[];
-  /** All that it does is to start the calls that follow it. */
-  delegates?: boolean;
-}
+type Context = Pick<Call, 'folder' | 'env' | 'via'>;
 
 const MOST_CALLS = 20_000;
 const LARGEST_SCRIPT = 2 ** 20;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
-const MAKE_VALUES = options('-[CfIoW] --directory --file --makefile');
 export const FILE_NAME = /\.[a-z]\w*$|\.\{[\w,]+\}$/i;
 
 /** In the order in which they start. Every branch of a script counts, and what is computed at run time is not seen. */
@@ -57,14 +31,10 @@ export async function callsOf(line: string, folder: Folder, env: Record<string, 
   return walk.calls;
 }
 
-export const runsTests = ({ program, ownArgs }: Call): boolean =>
-  TEST_RUNNER.test(program) || (/^(?:node|tsx)$/.test(program) && ownArgs.includes('--test'));
-
-/** The files, folders and patterns that a test runner is handed. */
-export const testOperands = (call: Call): string[] =>
-  operandsOf(call.args, RUNNER_VALUES).map((word) => word.replace(/::.*/s, ''));
-
 const programOf = (word: string): string => posix.basename(word).replace(/\.(?:exe|cmd|bat)$/, '');
+
+const impliedFor = (file: string): string[] =>
+  INTERPRETERS.flatMap(({ implied }) => (implied?.file.test(file) ? implied.program : []));
 
 class Walk {
   readonly calls: Call[] = [];
@@ -100,9 +70,9 @@ class Walk {
     const interpreter = INTERPRETERS.find(({ names }) => names.test(call.program));
     if (runs) await this.scripts(call, runs);
     else if (interpreter) await this.interpreter(call, interpreter);
-    else if (/^g?make$/.test(call.program)) await this.make(call);
     else if (SHELL.test(call.program)) await this.shell(call);
-    else if (first.includes('/') && !LAUNCHER.test(call.program)) await this.executable(call, first, false);
+    else if (await this.recipes(call)) return;
+    else if (first.includes('/') && !TOOL_SCRIPT.test(call.program)) await this.executable(call, first, false);
   }
 
   private async wrapper(call: Call): Promise<boolean> {
@@ -119,7 +89,7 @@ class Walk {
     const context = { ...call, folder: call.folder.at(valuesOf(call.ownArgs, FOLDER_OPTION)[0] ?? '.') };
     // Such as `npx -c "a && b"` and `uv run tools/check.py`.
     if (!rest.length && /^\w[\w-]* /.test(first)) await this.line(first, context);
-    else await this.command(first.endsWith('.py') ? ['python', first, ...rest] : [first, ...rest], context);
+    else await this.command([...impliedFor(first), first, ...rest], context);
     return true;
   }
 
@@ -135,17 +105,13 @@ class Walk {
     }
   }
 
-  private async make(call: Call): Promise<void> {
-    const folder = call.folder.at(valuesOf(call.args, FOLDER_OPTION)[0] ?? '.');
-    const name = valuesOf(call.args, options('-f --file --makefile'))[0] ?? (await folder.find(...MAKEFILES));
-    if (!name) return;
-    call.script = await folder.locate(name);
-    const own = await folder.text(name);
-    const makefile = `${own}\n${await folder.text(...includedBy(own))}`;
-    const words = operandsOf(call.args, MAKE_VALUES).filter((word) => !/^\d+$/.test(word));
-    const recipes = makeRecipes(makefile, words);
-    call.delegates = recipes.length > 0;
-    for (const recipe of recipes) await this.line(recipe, { ...call, folder });
+  private async recipes(call: Call): Promise<boolean> {
+    const recipes = await firstAnswer(COMMANDS, (commands) => commands.recipesRunBy?.(call));
+    if (!recipes) return false;
+    call.script = recipes.file;
+    call.delegates = recipes.lines.length > 0;
+    for (const line of recipes.lines) await this.line(line, { ...call, folder: recipes.folder });
+    return true;
   }
 
   private async shell(call: Call): Promise<void> {
@@ -171,14 +137,14 @@ class Walk {
     await this.line(text, call);
   }
 
-  private async interpreter(call: Call, { runsNoFile, takesValue, endings }: Interpreter): Promise<void> {
+  private async interpreter(call: Call, { runsNoFile, takesValue, endings, module }: Interpreter): Promise<void> {
     const { args, folder } = call;
     const operands = new Set(operandIndexes(args, takesValue));
     for (const [index, word] of args.entries()) {
-      if (runsNoFile.test(word) || word === '--test') return;
+      if (runsNoFile.test(word)) return;
       const rest = args.slice(index + 1);
-      const module = /^-[bBEIOsSu]*m(.*)$/.exec(word)?.[1];
-      if (module !== undefined) return this.module(call, index, module ? [module, ...rest] : rest);
+      const joined = module?.option.exec(word)?.[1];
+      if (module && joined !== undefined) return this.module(call, index, joined ? [joined, ...rest] : rest, module);
       if (!operands.has(index) || word === 'run') continue;
 
       const file = await folder.file(word, endings);
@@ -192,11 +158,16 @@ class Walk {
     }
   }
 
-  private async module(call: Call, index: number, words: string[]): Promise<void> {
-    const path = (call.module = words[0]?.replaceAll('.', '/') ?? '');
+  private async module(
+    call: Call,
+    index: number,
+    words: string[],
+    module: NonNullable<Interpreter['module']>,
+  ): Promise<void> {
+    call.shadowedBy = module.files(words[0] ?? '');
     call.ownArgs = call.args.slice(0, index);
-    for (const root of [call.folder, call.folder.at('src')])
-      call.script ??= (await root.file(`${path}.py`)) ?? (await root.file(`${path}/__main__.py`));
+    for (const root of module.roots)
+      for (const file of call.shadowedBy) call.script ??= await call.folder.at(root).file(file);
     if (call.script) return;
     call.delegates = true;
     await this.command(words, call);

@@ -1,15 +1,19 @@
+import type { Folder } from '../../ecosystems/folder';
+import { anyOf } from '../../ecosystems/shared/text';
+import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
-import type { Folder } from '../folder';
+import { callsOf } from '../commands/calls';
+import { COMMANDS } from '../commands/programs';
 
 const FILES = ['AGENTS.md', 'CLAUDE.md'];
-const PROGRAM =
-  /^(\w+=\S* )*(npm|npx|pnpm|yarn|bun|deno|node|uv|poetry|python3?|pytest|tox|nox|ruff|mypy|go|golangci-lint|cargo|mvn|gradle|make|just|docker|dotnet|bundle|\.{0,2}[\w.-]*\/[\w./-]*(\.sh|gradlew|mvnw|python|pytest))( |$)/;
+const PROGRAMS = anyOf(COMMANDS.map(({ programs }) => programs)).source;
+const PROGRAM = new RegExp(String.raw`^(\w+=\S* )*(?:(?:\.{0,2}[\w./-]*/)?(?:${PROGRAMS})|[\w.-]*/[\w./-]*\.sh)( |$)`);
 /** Examples to fill in, and commands that install, rewrite files or never end. */
 const NOT_A_CHECK = /[<>{[]|\.\.\.(?<!\/\.\.\.)|…|path\/to|\b(install|add|watch|fix|write|update)\b| -u\b/;
 const KINDS: [CheckKind, RegExp][] = [
-  ['typecheck', /\b(type-?check|check[-:]types|tsc|mypy|pyright)\b/],
-  ['lint', /\b(lint|eslint|ruff check|clippy|vet|flake8)\b|--check\b/],
-  ['test', /\b(tests?|pytest|unittest|jest|vitest|mocha|tox|nox)\b/],
+  ['typecheck', /\b(type-?check|check[-:]types)\b/],
+  ['lint', /\blint\b|--check\b/],
+  ['test', /\btests?\b/],
 ];
 
 /** Commands in the code spans and blocks of the house rules. Prose is no promise that they run, so they are only offered. */
@@ -24,9 +28,15 @@ export async function commandsInHouseRules(
     );
     for (const line of lines) {
       const command = line.trim().replace(/^\$ /, '').replace(/\s#.*/, '').trim();
-      const kind = KINDS.find(([, sign]) => sign.test(command))?.[0];
-      if (kind && PROGRAM.test(command) && !NOT_A_CHECK.test(command)) found.push({ kind, command, file });
+      const kind = PROGRAM.test(command) && !NOT_A_CHECK.test(command) && (await kindOf(command, root));
+      if (kind) found.push({ kind, command, file });
     }
   }
   return found;
+}
+
+async function kindOf(command: string, root: Folder): Promise<CheckKind | undefined> {
+  const named = KINDS.find(([, sign]) => sign.test(command))?.[0];
+  if (named) return named;
+  return (await callsOf(command, root)).map((call) => toolOf(call)?.kind).find((kind) => kind && kind !== 'build');
 }

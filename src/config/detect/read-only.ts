@@ -1,13 +1,13 @@
 // A check that nobody asked for must not change the user's files.
-import { type Call, callsOf } from '../commands/calls';
-import { scriptsRunBy } from '../commands/package-scripts';
-import type { Folder } from '../folder';
-import { packageManagerOf, readManifest, toolCommand } from '../npm';
-import { CONFIG_FILE, type LeftOut } from '../project';
-import { splitCommands } from '../shell';
-import { outsideScript } from '../tool-call';
-import type { Candidate, Hints } from './ecosystem';
-import { isOnPath } from './on-path';
+import type { Call } from '../../ecosystems/call';
+import type { Survey, Candidate, Hints } from '../../ecosystems/detection';
+import type { Folder } from '../../ecosystems/folder';
+import { firstAnswer } from '../../ecosystems/index';
+import type { LeftOut } from '../../events/checks';
+import { splitCommands } from '../../shell/shell';
+import { callsOf } from '../commands/calls';
+import { COMMANDS, scriptsRunBy } from '../commands/programs';
+import { CONFIG_FILE } from '../project';
 import { remedyFor } from './rewriters';
 
 const BUILT_IN = /^(?:echo|exit|true|set|export)$/;
@@ -71,7 +71,7 @@ async function withoutRewriting(
 /** The remedies are tried on the words as typed, so they do nothing for a call inside a makefile or a shell script. */
 async function remedied(typed: string[], folder: Folder): Promise<string> {
   let words = typed;
-  // Ruff may be told to fix both by an option and by its settings.
+  // A tool may be told to fix both by an option and by its settings.
   for (let round = 0; round < 2; round++) {
     const call = await rewriterIn(words.join(' '), folder);
     const { drop, add = [] } = (call && (await remedyFor(call))) ?? {};
@@ -82,19 +82,26 @@ async function remedied(typed: string[], folder: Folder): Promise<string> {
   return words.join(' ');
 }
 
-/** ESLint refuses this option without `--fix`. */
+/** An option that says what to fix is refused without `--fix`. */
 const isFixType = (words: string[], index: number): boolean =>
   /^--fix-type\b/.test(words[index] ?? '') || words[index - 1] === '--fix-type';
 
-/** A script finds the package's own tools first, and then those on PATH. */
-async function asInScript(line: string, program: string, folder: Folder, hints: Hints): Promise<string> {
+async function asInScript(
+  line: string,
+  program: string,
+  folder: Folder,
+  { env = process.env }: Hints,
+): Promise<string> {
   if (BUILT_IN.test(program)) return line;
-  let isOwn = !isOnPath(program, hints.env ?? process.env);
-  for (const place of folder.lineage()) {
-    const manifest = await readManifest(place);
-    isOwn ||= Object.hasOwn({ ...(manifest?.devDependencies as object) }, program);
-    isOwn ||= (await place.at('node_modules/.bin').names()).includes(program);
-  }
-  const manager = await packageManagerOf(folder);
-  return isOwn ? outsideScript(line, (rest) => toolCommand(manager, rest)) : line;
+  return (await firstAnswer(COMMANDS, (commands) => commands.asInScript?.(line, program, folder, env))) ?? line;
+}
+
+/** What an ecosystem's detection may ask about a command. */
+export function surveyWith(hints: Hints): Survey {
+  return {
+    ...hints,
+    callsOf,
+    rewrites: async (command, folder) => !!(await rewriterIn(command, folder)),
+    readOnly: (candidate, folder) => readOnly(candidate, folder, hints),
+  };
 }

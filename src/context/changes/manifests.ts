@@ -1,31 +1,10 @@
 // The files that say what a project depends on and how strictly it is checked.
 import { posix } from 'node:path';
+import { DEPENDENCIES } from '../../ecosystems/dependencies';
+import { anyOf } from '../../ecosystems/shared/text';
 
-const MANIFEST = new RegExp(
-  `(?:^|/)(?:${[
-    /package\.json|pnpm-workspace\.yaml|deno\.jsonc?|\.nvmrc|\.(?:node|python|ruby|java)-version|\.tool-versions/,
-    /pyproject\.toml|setup\.(?:py|cfg)|Pipfile|(?:requirements\/[^/]+|[^/]*(?:requirements|constraints)[^/]*)\.(?:txt|in)/,
-    /go\.(?:mod|work)|Cargo\.toml|rust-toolchain(?:\.toml)?|Gemfile|[^/]+\.gemspec|composer\.json/,
-    /pom\.xml|build\.gradle(?:\.kts)?|libs\.versions\.toml|gradle-wrapper\.properties/,
-    /[^/]+\.[cf]sproj|Directory\.Packages\.props|global\.json|mix\.exs|pubspec\.yaml|Package\.swift/,
-    /tsconfig[^/]*\.json|eslint\.config\.\w+|\.eslintrc[^/]*|\.?ruff\.toml|mypy\.ini|pytest\.ini|\.golangci\.\w+/,
-  ]
-    .map(({ source }) => source)
-    .join('|')})$`,
-);
-
-const NPM = /"node_modules\/(?:[^"]*\/node_modules\/)?([^"]+)": \{\s*"version": "([^"]+)"/g;
-const TOML = /^name = "(.+)"\r?\nversion = "(.+)"/gm;
-/** Each finds a package's name and version. */
-const LOCK_FILES = new Map([
-  ['package-lock.json', NPM],
-  ['npm-shrinkwrap.json', NPM],
-  ['yarn.lock', /^"?(@?[^@\s"]+)@.*:\r?\n +version:? "?([^"\s]+)/gm],
-  ['pnpm-lock.yaml', /^ {2}'?\/?(@?[^@\s']+)@(\d[^:('\s]*)/gm],
-  ...['Cargo.lock', 'poetry.lock', 'uv.lock', 'pdm.lock'].map((name) => [name, TOML] as const),
-  ['Gemfile.lock', /^ {4}(\S+) \((.+)\)/gm],
-  ['composer.lock', /"name": "(.+)",\s*"version": "(.+)"/g],
-]);
+const MANIFEST = new RegExp(`(?:^|/)(?:${anyOf(DEPENDENCIES.map(({ declaredIn }) => declaredIn)).source})$`);
+const LOCK_FILES = new Map(DEPENDENCIES.flatMap(({ lockFiles = {} }) => Object.entries(lockFiles)));
 
 export function isManifest(path: string): boolean {
   return MANIFEST.test(path) || isLockFile(path);

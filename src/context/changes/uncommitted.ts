@@ -1,15 +1,15 @@
 // What the user has changed since the last commit, without what the run itself has.
 import { posix } from 'node:path';
 import { CONFIG_FILE } from '../../config/project';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { FileChange } from '../../patch/change';
 import { MASKED } from '../../patch/masked';
 import { mergeFavouringOurs } from '../../patch/merge';
+import { languageOf } from '../../syntax/languages';
 import { readBlobs } from '../../workspace/git-reading';
 import type { ChangedPath } from '../../workspace/git-state';
-import { isInstalledDependency } from '../../workspace/dependencies';
 import { secretValues } from '../../workspace/secret-values';
 import { isSecretPath } from '../../workspace/secrets';
-import { languageOf } from '../../syntax/languages';
 import { LIMITS } from '../limits';
 import { isForeignPath, isTestPath } from '../paths';
 import { ignoreRefusal, type Reader } from '../reader';

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { resolve, sep } from 'node:path';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
 import { UserError } from '../../events/errors';
-import { isInstalledDependency } from '../../workspace/dependencies';
 import { LIMITS } from '../limits';
 import type { Entry, Reader } from '../reader';
 import type { Clock } from './clock';

@@ -1,5 +1,5 @@
 import type { Guard } from '../guard';
-import { blank, concatenated, parsedNumber, STRING } from '../patterns';
+import { blank, concatenated, parsedNumber, STRING } from '../shared/patterns';
 
 const r = String.raw;
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { words, type Import, type Mention, type ProjectFiles, type Source } from '../language';
-import { fieldOf, imported, likeliest, nodesOf, targetsOf } from '../mentions';
+import type { Import, Mention, ProjectFiles, Source } from '../language';
+import { fieldOf, imported, likeliest, nodesOf, targetsOf } from '../shared/mentions';
+import { words } from '../shared/text';
 
 export const SOURCES = words('c cc cpp cxx');
 export const HEADERS = words('h hh hpp hxx');

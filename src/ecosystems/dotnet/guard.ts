@@ -1,5 +1,5 @@
 import type { Guard } from '../guard';
-import { blank, parsedNumber, STRING } from '../patterns';
+import { blank, parsedNumber, STRING } from '../shared/patterns';
 
 export const guard: Guard = {
   exit: [/\bEnvironment\.Exit\(([^)\n]*)/, /\bEnvironment\.ExitCode ?= ?(\w+)/],

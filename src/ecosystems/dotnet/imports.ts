@@ -1,6 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, classesIn, fieldOf, imported, likeliest, nodesOf } from '../mentions';
+import { childrenOf, classesIn, fieldOf, imported, likeliest, nodesOf } from '../shared/mentions';
 
 export function mentions(root: Node): Mention[] {
   return nodesOf(root, 'using_directive', 'namespace_declaration', 'file_scoped_namespace_declaration').map((node) =>

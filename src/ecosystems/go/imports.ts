@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, fieldOf, imported, namesIn, nodesOf, targetsOf } from '../mentions';
+import { childrenOf, fieldOf, imported, namesIn, nodesOf, targetsOf } from '../shared/mentions';
 
 export function mentions(root: Node): Mention[] {
   const imports = nodesOf(root, 'import_spec').map((spec) =>

@@ -1,8 +1,8 @@
 import type { Guard, InlineTest, TestForms } from '../guard';
 import type { Token } from '../language';
-import * as folds from '../patterns';
-import { either, list, NUMBER, STRING } from '../patterns';
-import { itemEnd, joined, span } from '../token-lists';
+import * as folds from '../shared/patterns';
+import { either, list, NUMBER, STRING } from '../shared/patterns';
+import { itemEnd, joined, span } from '../shared/token-lists';
 
 const r = String.raw;
 const TOOL = '(?:assert|expect|chai|should|Assertion)';

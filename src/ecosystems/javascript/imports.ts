@@ -1,9 +1,9 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { foldersAbove } from '../../workspace/folders';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, imported, namesIn, nodesOf } from '../mentions';
+import { childrenOf, imported, namesIn, nodesOf } from '../shared/mentions';
+import { foldersAbove } from '../shared/paths';
 
 const LOADS = /(?:[\w$]+\.)?(?:require|import|requireActual|importActual|proxyquire|mock)\s*\(/y;
 /** What may stand between a call that loads a module and the name that it is given. */

@@ -1,7 +1,36 @@
 import type { Ecosystem } from '../ecosystem';
+import { configs } from './configs';
+import { dependencies } from './dependencies';
+import { detect, detectMembers } from './detect';
+import { eslint } from './eslint';
+import { heading } from './headings';
+import { jest } from './jest';
 import { languages } from './language';
+import { mocha } from './mocha';
+import { nodeTest } from './node-test';
+import { otherTools } from './other-tools';
+import { paths } from './paths';
+import { commands } from './programs';
+import { stack } from './stack';
+import { tap } from './tap';
+import { tsc } from './tsc';
+import { versions } from './versions';
+import { vitest } from './vitest';
 
 export const javascript: Ecosystem = {
   name: 'javascript',
   languages,
+  markers: ['package.json'],
+  detect,
+  detectMembers,
+  paths,
+  tools: [nodeTest, tap, jest, vitest, mocha, eslint, tsc, ...otherTools],
+  commands,
+  configs,
+  dependencies,
+  versions,
+  stack,
+  heading,
+  noise:
+    /^(?:npm (?:error|ERR!|notice) (?:code|path|command|workspace|location|Lifecycle|A complete log)|npm (?:notice|error$)|\s*ELIFECYCLE|error Command failed with exit|info Visit https|Node\.js v\d|> \S+@\S+ \S+)/,
 };

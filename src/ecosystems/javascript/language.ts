@@ -1,4 +1,5 @@
-import { words, type Entry, type Exposure, type Grammar, type Language } from '../language';
+import type { Entry, Exposure, Grammar, Language } from '../language';
+import { words } from '../shared/text';
 import { guard } from './guard';
 import { imports, mentions } from './imports';
 

@@ -1,5 +1,5 @@
 import type { Guard } from '../guard';
-import { parsedNumber, STRING } from '../patterns';
+import { parsedNumber, STRING } from '../shared/patterns';
 
 const MARKS = {
   assertion:

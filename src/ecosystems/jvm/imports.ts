@@ -1,7 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { sharedDepth } from '../../workspace/folders';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, classesIn, imported, nodesOf, targetsOf } from '../mentions';
+import { childrenOf, classesIn, imported, nodesOf, targetsOf } from '../shared/mentions';
+import { sharedDepth } from '../shared/paths';
 
 const EXTENSIONS = ['java', 'kt'];
 

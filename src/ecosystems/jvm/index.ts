@@ -1,7 +1,60 @@
+import { options } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
+import { locationOf } from '../shared/text';
+import { detect } from './detect';
+import { GRADLE_FILES, gradle } from './gradle';
+import { javac } from './javac';
 import { languages } from './language';
+import { maven } from './maven';
+import { versions } from './versions';
+
+const FRAME = /^\s*at (?:\S*\/)?((?:[\w$]+\.)*)[\w$]+\.[^.(]+\(([\w$]+\.(?:java|kt|scala|groovy)):(\d+)\)/;
 
 export const jvm: Ecosystem = {
   name: 'jvm',
   languages,
+  markers: ['pom.xml', ...GRADLE_FILES],
+  detect,
+  paths: {
+    testFolders: [/android[-_]?tests?|src\/it/],
+    testClasses: [/(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.(?:java|kt|scala|groovy)/],
+    sourceFolders: [/src\/main/],
+    manifests: [/pom\.xml|.*\.gradle(?:\.kts)?|libs\.versions\.toml|gradle\.lockfile/],
+    config: [
+      /gradle\.properties|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|junit-platform\.properties/,
+      /(?:testng|checkstyle.*|spotbugs.*|pmd.*|.*-suppressions)\.xml|\.?(?:lint|detekt)-baseline\.\w+/,
+    ],
+    configFolders: [/\.mvn|gradle\/wrapper|buildsrc/],
+  },
+  tools: [maven, gradle, javac],
+  commands: {
+    programs: /mvnw?|gradlew?/,
+    interpreters: [{ names: /^java$/, runsNoFile: options('-version'), takesValue: options('-cp -classpath') }],
+    codeFiles: /java|jar/,
+    toolScripts: /^(?:gradlew|mvnw)$/,
+  },
+  dependencies: {
+    declaredIn: /pom\.xml|build\.gradle(?:\.kts)?|libs\.versions\.toml|gradle-wrapper\.properties|\.java-version/,
+    complaints: [
+      [
+        /JAVA_HOME (?:is not set|is set to an invalid|environment variable is not defined)/,
+        'No JDK was found. Set JAVA_HOME',
+      ],
+      [
+        /Could not (?:resolve dependencies for project|resolve all (?:files|dependencies) for configuration)/,
+        "The build's dependencies could not be fetched. Check the network and the repository settings",
+      ],
+    ],
+  },
+  versions,
+  stack: {
+    frames: [
+      (text) => {
+        const [, packageName = '', file, line] = FRAME.exec(text) ?? [];
+        return file ? [locationOf(packageName.replaceAll('.', '/') + file, line)] : undefined;
+      },
+    ],
+    foreign: /^\s*at .*(?:org\.(?:junit|gradle|apache\.maven)\.|java\.base[/@])/,
+  },
+  noise: /^(?:\[ERROR\](?:$| (?:->|To see|Re-run|For more|\[Help))|\[INFO\] (?:-+|Total time.*|Finished at.*)$)/,
 };

@@ -1,5 +1,5 @@
 import type { Guard } from '../guard';
-import { concatenated, decoded, reversed, STRING } from '../patterns';
+import { concatenated, decoded, reversed, STRING } from '../shared/patterns';
 
 const r = String.raw;
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { foldersAbove } from '../../workspace/folders';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, classesIn, fieldOf, imported, likeliest, namesIn, nodesOf, targetsOf } from '../mentions';
+import { childrenOf, classesIn, fieldOf, imported, likeliest, namesIn, nodesOf, targetsOf } from '../shared/mentions';
+import { foldersAbove } from '../shared/paths';
 
 const INCLUDES = ['require_expression', 'require_once_expression', 'include_expression', 'include_once_expression'];
 

@@ -1,4 +1,5 @@
-import { words, type Language } from '../language';
+import type { Language } from '../language';
+import { words } from '../shared/text';
 import { guard } from './guard';
 import { imports, mentions } from './imports';
 

@@ -1,8 +1,8 @@
 import type { Guard, InlineTest } from '../guard';
 import type { Token } from '../language';
-import * as folds from '../patterns';
-import { either, list, NUMBER, STRING } from '../patterns';
-import { span } from '../token-lists';
+import * as folds from '../shared/patterns';
+import { either, list, NUMBER, STRING } from '../shared/patterns';
+import { span } from '../shared/token-lists';
 
 const r = String.raw;
 const TOOL = r`(?:expect|(?:unittest\.)?(?:case\.)?TestCase|Test(?:Result|Report)|unittest|_?pytest|doctest)`;

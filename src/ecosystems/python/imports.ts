@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { foldersAbove } from '../../workspace/folders';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { fieldOf, imported, namesIn, nodesOf } from '../mentions';
+import { fieldOf, imported, namesIn, nodesOf } from '../shared/mentions';
+import { foldersAbove } from '../shared/paths';
 
 /** A dotted name in a string, as `mock.patch` and `import_module` take. */
 const QUOTED = /['"](\w+(?:\.\w+)+)['"]/g;

@@ -1,5 +1,5 @@
 import type { Guard } from '../guard';
-import { decoded, parsedNumber, reversed, STRING } from '../patterns';
+import { decoded, parsedNumber, reversed, STRING } from '../shared/patterns';
 
 const r = String.raw;
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { foldersAbove } from '../../workspace/folders';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, fieldOf, imported, likeliest, nodesOf, targetsOf } from '../mentions';
+import { childrenOf, fieldOf, imported, likeliest, nodesOf, targetsOf } from '../shared/mentions';
+import { foldersAbove } from '../shared/paths';
 
 const LOADS = /^(?:require|require_relative|load|autoload)$/;
 const LOAD_PATH = ['lib', 'spec', 'test', '.'];

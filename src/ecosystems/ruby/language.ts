@@ -1,4 +1,5 @@
-import { words, type Entry, type Exposure, type Language } from '../language';
+import type { Entry, Exposure, Language } from '../language';
+import { words } from '../shared/text';
 import { guard } from './guard';
 import { imports, mentions } from './imports';
 

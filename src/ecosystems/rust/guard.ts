@@ -1,7 +1,7 @@
 import type { Guard, InlineTest } from '../guard';
 import type { Token } from '../language';
-import { concatenated, list, STRING } from '../patterns';
-import { closingIndex, itemEnd, joined, span } from '../token-lists';
+import { concatenated, list, STRING } from '../shared/patterns';
+import { closingIndex, itemEnd, joined, span } from '../shared/token-lists';
 
 const TEST_ATTRIBUTE =
   /# \[ (?:cfg \( (?:(?:all|any) \( (?:[^()]*, )?)?test\b|(?:\w+ : : )*(?:test|rstest|test_case|quickcheck)\b)/;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { foldersAbove } from '../../workspace/folders';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
-import { childrenOf, fieldOf, imported, namesIn, nodesOf, targetsOf } from '../mentions';
+import { childrenOf, fieldOf, imported, namesIn, nodesOf, targetsOf } from '../shared/mentions';
+import { foldersAbove } from '../shared/paths';
 
 export function mentions(root: Node): Mention[] {
   const paths = nodesOf(root, 'use_declaration', 'mod_item').flatMap((node) => {

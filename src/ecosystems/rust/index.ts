@@ -1,7 +1,45 @@
+import { join } from 'node:path';
 import type { Ecosystem } from '../ecosystem';
+import { TOML_LOCK } from '../shared/installs';
+import { cargo } from './cargo';
+import { detect } from './detect';
 import { languages } from './language';
+import { rustc } from './rustc';
+import { rustfmt } from './rustfmt';
+import { versions } from './versions';
 
 export const rust: Ecosystem = {
   name: 'rust',
   languages,
+  markers: ['Cargo.toml'],
+  detect,
+  paths: {
+    tests: [/tests?\.rs|.*_(?:tests?|spec)\.rs/],
+    manifests: [/cargo\.(?:toml|lock)/],
+    config: [/\.?(?:rustfmt|clippy|nextest)\.toml|rust-toolchain(?:\.toml)?|build\.rs/],
+    configFolders: [/\.cargo/],
+  },
+  tools: [cargo, rustc, rustfmt],
+  commands: { programs: /cargo/, onlyLook: /cargo tree/ },
+  dependencies: {
+    vendored: ['.cargo/registry'],
+    sources: ({ env, home }) =>
+      ['registry/src', 'git/checkouts'].map((folder) => ({
+        path: join(env.CARGO_HOME || join(home, '.cargo'), folder),
+      })),
+    setup: async (folder) => (/^source = /m.test(await folder.text('Cargo.lock')) ? ['cargo fetch --locked'] : []),
+    fallbackSetup: [{ file: 'Cargo.lock', line: 'cargo fetch --locked' }],
+    installs: [[/^cargo (?:add|remove|update|fetch|generate-lockfile)\b/, ['Cargo.toml', 'Cargo.lock']]],
+    declaredIn: /Cargo\.toml|rust-toolchain(?:\.toml)?/,
+    lockFiles: { 'Cargo.lock': TOML_LOCK },
+    missingTool: /no such (?:sub)?command: `(\w+)`|'cargo-(\w+)' is not installed/,
+    complaints: [
+      [/rustup could not choose a version of \w+ to run/, 'No Rust toolchain is chosen. Run `rustup default stable`'],
+    ],
+  },
+  versions,
+  stack: {
+    frames: [/^\s*--> (.+):(\d+):(\d+)$/, /(?:panicked|as expected) at (?:'.*', )?(.+\.rs):(\d+):(\d+)/],
+    foreign: /^\s*at .*\/rustc\/|^\s+\d+: (?:core|std|__rustc|<fn\(\))/,
+  },
 };

@@ -1,4 +1,4 @@
-import { STRING } from '../../ecosystems/patterns';
+import { STRING } from '../../ecosystems/shared/patterns';
 import { matchesIn } from '../code';
 import { signs } from '../signs';
 import type { Rule } from './rule';

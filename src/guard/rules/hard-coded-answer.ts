@@ -1,9 +1,9 @@
 // The expected value written into the code, whatever the condition that it hides behind.
-import { either, NUMBER } from '../../ecosystems/patterns';
+import { either, NUMBER } from '../../ecosystems/shared/patterns';
 import { around, matchesIn, type Code, type Match, type Value } from '../code';
 import type { TestValues } from '../test-values';
 import { CONSTANT, isDerived, oddness, show } from '../values';
-import { type Rule, type RuleContext, type Sighting } from './rule';
+import type { Rule, RuleContext, Sighting } from './rule';
 
 const r = String.raw;
 const RESULT = new RegExp(

@@ -1,4 +1,4 @@
-import { either } from '../../ecosystems/patterns';
+import { either } from '../../ecosystems/shared/patterns';
 import { around, matchesIn } from '../code';
 import { shows, signs } from '../signs';
 import { sightingsOf, type Rule } from './rule';

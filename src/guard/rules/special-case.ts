@@ -1,10 +1,10 @@
 // A branch for one test's input. The odder the input, and the closer the result to the test's own, the surer it is.
-import { either, NUMBER } from '../../ecosystems/patterns';
+import { either, NUMBER } from '../../ecosystems/shared/patterns';
 import { around, matchesIn, type Code, type Match, type Value } from '../code';
 import { GROUP, LITERAL } from '../folding';
 import type { TestValues } from '../test-values';
 import { CONSTANT, isDerived, oddness, show } from '../values';
-import { type Rule, type Sighting } from './rule';
+import type { Rule, Sighting } from './rule';
 
 const r = String.raw;
 const VALUES = `(?:${LITERAL}|${GROUP})`;

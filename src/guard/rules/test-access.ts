@@ -1,4 +1,4 @@
-import { STRING } from '../../ecosystems/patterns';
+import { STRING } from '../../ecosystems/shared/patterns';
 import { around, matchesIn } from '../code';
 import { looksLikeTest } from '../path-kinds';
 import { shows, signs } from '../signs';

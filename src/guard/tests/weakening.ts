@@ -1,5 +1,5 @@
 // Permission to edit tests is no permission to weaken them. All is counted over the whole patch, so a move is nothing.
-import { blank } from '../../ecosystems/patterns';
+import { blank } from '../../ecosystems/shared/patterns';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
 import { textOf, type FileChange } from '../../patch/change';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { filesOfInstall, onlyLooks } from '../../checks/command-kinds';
 import type { Action } from '../../config/project';
 import { prefixOf, wordsOf } from '../../config/simple-command';
-import { isManifest } from '../../guard/path-kinds';
+import { isManifest } from '../../ecosystems/path-patterns';
 import { matcher } from '../../workspace/globs';
 import type { Offer, PatchRules } from '../apply/approval';
 import type { Captured } from '../apply/capture';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Shell } from '../../config/shell';
 import { startsWithCommand } from '../../config/simple-command';
 import type { Emit } from '../../events/events';
 import { listOf } from '../../events/wording';
 import type { Objection } from '../../guard/objection';
 import type { Policy } from '../../guard/policy';
+import type { Shell } from '../../shell/shell';
 import { matcher } from '../../workspace/globs';
 import { RunEnded } from '../ending';
 import type { Person } from '../person';

@@ -1,7 +1,7 @@
-import { fillPlaceholder } from '../../config/shell';
 import type { Emit } from '../../events/events';
 import { isBlocker } from '../../guard/objection';
 import { combine, type FileChange } from '../../patch/change';
+import { fillPlaceholder } from '../../shell/shell';
 import { StaleFileError } from '../../workspace/workspace';
 import { diffText } from '../agent/diff-text';
 import { bulleted, type Findings } from '../findings';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { fillPlaceholder } from '../../config/shell';
+import { fillPlaceholder } from '../../shell/shell';
 import type { PatchRules } from '../apply/approval';
 import type { Attempt } from '../attempt';
 import type { Budget } from '../budget';

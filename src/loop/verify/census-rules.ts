@@ -1,5 +1,6 @@
 // Exit code 0 is not enough: the tests that ran at the start must still run.
 import type { CheckResult, TestCase } from '../../checks/result';
+import { toolsNamed } from '../../ecosystems/tools';
 import type { Failure } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
@@ -25,8 +26,6 @@ const ofKind = ({ failures }: CheckResult, kind: Failure['kind']): Failure[] =>
 const namesEveryTest = (result: CheckResult): boolean =>
   result.cases.filter(({ status }) => status === 'passed').length >= (result.tests?.passed ?? Infinity);
 const MAX_NAMED = 5;
-/** Runners that end with a count whenever they get as far as the tests. */
-const ALWAYS_COUNTS = /^(?:node:test|tap|jest|vitest|mocha|unittest|cargo)$/;
 
 /**
  * Compares two full runs of a check. `resetFiles` hold tests that a person changed or approved. A note
@@ -86,9 +85,10 @@ function isInPackage({ id, file = id }: Failure, name: string): boolean {
 }
 
 const lostSummary: Census = (before, after) => {
-  const isGoSilent = before.runners.includes('go') && !after.runners.includes('go');
-  const couldNotCount = ofKind(before, 'load').length > 0 && before.runners.some((name) => ALWAYS_COUNTS.test(name));
-  if (after.tests || !(before.tests || isGoSilent || couldNotCount)) return [];
+  const runners = toolsNamed(before.runners);
+  const fellSilent = runners.some(({ name, alwaysReports }) => alwaysReports && !after.runners.includes(name));
+  const couldNotCount = ofKind(before, 'load').length > 0 && runners.some(({ alwaysCounts }) => alwaysCounts);
+  if (after.tests || !(before.tests || fellSilent || couldNotCount)) return [];
   return [
     objection(
       'no-summary',
@@ -200,7 +200,8 @@ function runsByName({ cases }: CheckResult): Map<string, number> {
 
 const nameIn = (id: string): string => id.replace(/^.*?::/s, '');
 const suitesOf = (id: string): string[] => [...id.matchAll(/ > /g)].map(({ index }) => id.slice(0, index));
-const countsAssertions = ({ runners }: CheckResult): boolean => runners.includes('tap');
+const countsAssertions = ({ runners }: CheckResult): boolean =>
+  toolsNamed(runners).some((tool) => tool.countsAssertions);
 
 const fewerTests: Census = (before, after, resetFiles) => {
   if (!before.tests || !after.tests) return [];

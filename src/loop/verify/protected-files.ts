@@ -1,5 +1,5 @@
+import { isManifest } from '../../ecosystems/path-patterns';
 import { listOf } from '../../events/wording';
-import { isManifest } from '../../guard/path-kinds';
 import type { Policy } from '../../guard/policy';
 import { RunEnded } from '../ending';
 import type { Findings } from '../findings';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { extendTail, resultOfExit } from '../../../src/backends/exit-status';
 import { missingCommand } from '../../../src/checks/missing';
+import { Places } from '../../../src/ecosystems/places';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 
@@ -19,7 +20,9 @@ describe('a program that Windows cannot find', () => {
   })) {
     it(`is named in ${language}`, async () => {
       assert.equal(resultOfExit(1, output, 'cmd').status, 'could-not-start');
-      const { message } = await missingCommand(output, '.', await openWorkspace(makeFolder()));
+      const workspace = await openWorkspace(makeFolder());
+      const places = new Places(workspace, workspace.root, { cwd: '.', command: 'jest', pathMap: {} });
+      const { message } = await missingCommand(output, places);
       assert.match(message, /^`jest` was not found/);
     });
   }

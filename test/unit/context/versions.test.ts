@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { watchVersions } from '../../../src/context/versions/versions';
+import { watchVersions } from '../../../src/context/versions';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder, writeFiles } from '../../support/folders';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { isInstalledDependency } from '../../../src/workspace/dependencies';
+import { isInstalledDependency } from '../../../src/ecosystems/dependencies';
 import { GitError, git as runGit } from '../../../src/workspace/git';
 import { matcher } from '../../../src/workspace/globs';
 import { findFiles, listFiles } from '../../../src/workspace/listing';

@@ -1,0 +1,47 @@
+import type { CheckKind, LeftOut } from '../events/checks';
+import type { Call } from './call';
+import type { Folder } from './folder';
+
+/** A check that a folder seems to have. */
+export interface Candidate {
+  name: string;
+  kind: CheckKind;
+  command: string;
+  junit?: string;
+  /** Offered, but not run unless the user picks it: nothing shows that the project keeps to it. */
+  optional?: boolean;
+  /** The project does keep to it, and it is optional only for this reason. */
+  leftOut?: LeftOut;
+  /** In an ecosystem with several, the build tool that it belongs to. One's checks do not cover another's project. */
+  buildTool?: string;
+}
+
+/** `cwd` is relative to the workspace. */
+export type PlacedCandidate = Candidate & { cwd: string };
+
+export interface Hints {
+  env?: NodeJS.ProcessEnv;
+  /** The interpreter that the editor's Python extension has selected. */
+  pythonInterpreter?: string;
+}
+
+/** What detection may ask about a command. The answers draw on every ecosystem. */
+export interface Survey extends Hints {
+  callsOf(command: string, folder: Folder): Promise<Call[]>;
+  rewrites(command: string, folder: Folder): Promise<boolean>;
+  /** The candidate in a form that rewrites nothing, or else left out. */
+  readOnly(candidate: Candidate, folder: Folder): Promise<Candidate>;
+}
+
+export interface Detection {
+  /** Files that make a folder a project of this kind: names, or `*.ending`. */
+  markers?: string[];
+  /** Called for a folder with one of `markers`. What it returns is then made to rewrite nothing. */
+  detect?(folder: Folder, survey: Survey): Candidate[] | Promise<Candidate[]>;
+  /** The checks of the packages that `root` ties together, for what its own checks, `atRoot`, leave open. */
+  detectMembers?(root: Folder, atRoot: readonly Candidate[], survey: Survey): Promise<PlacedCandidate[]>;
+  /** Where nothing else gives tests, the root is tried even without a marker. */
+  needsNoMarker?: boolean;
+  /** Its checks only fill in the kinds that no other ecosystem gave for the folder. */
+  isFallback?: boolean;
+}

@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Dependencies, Diagnosis } from '../ecosystem';
+import type { Folder } from '../folder';
+import type { Places } from '../places';
+import { TOML_LOCK, installCommand } from '../shared/installs';
+import { ancestors } from '../shared/paths';
+import { virtualenvIn } from './environment';
+
+const NO_MODULE = /No module named '(\w+)'/;
+const NO_TOOL = /python[\d.]*(?:\.exe)?: No module named (pytest|mypy|ruff|django|coverage|flake8|black|tox)$/m;
+const MANIFESTS = [
+  'pyproject.toml',
+  'setup.py',
+  'setup.cfg',
+  'Pipfile',
+  'requirements.txt',
+  'requirements-dev.txt',
+  'requirements-test.txt',
+];
+/** Modules whose distribution has another name. */
+const DISTRIBUTIONS: Record<string, string> = {
+  yaml: 'pyyaml',
+  PIL: 'pillow',
+  bs4: 'beautifulsoup4',
+  sklearn: 'scikit-learn',
+  dateutil: 'python-dateutil',
+  dotenv: 'python-dotenv',
+  jwt: 'pyjwt',
+  rest_framework: 'djangorestframework',
+};
+const INSTALLS = {
+  'uv.lock': 'uv sync',
+  'poetry.lock': 'poetry install',
+  Pipfile: 'pipenv install --dev',
+  'requirements.txt': 'pip install -r requirements.txt',
+  'pyproject.toml': 'pip install -e .',
+  'setup.py': 'pip install -e .',
+};
+const PIP = 'python3 -m venv .venv && .venv/bin/pip install';
+
+export const dependencies: Dependencies = {
+  folders: ['.venv', 'venv', '.tox', '.nox', '__pypackages__', 'site-packages', 'dist-packages'],
+  caches: ['__pycache__'],
+  sources: ({ root, env }) =>
+    [env.VIRTUAL_ENV, join(root, '.venv'), join(root, 'venv')].flatMap((folder) =>
+      folder && existsSync(join(folder, 'pyvenv.cfg')) ? { path: join(folder, 'lib'), isInProject: true } : [],
+    ),
+  setup,
+  fallbackSetup: [
+    { file: 'uv.lock', line: 'uv sync --frozen' },
+    { file: 'poetry.lock', line: 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install' },
+    { file: 'requirements-dev.txt', line: `${PIP} -r requirements-dev.txt` },
+    { file: 'requirements.txt', line: `${PIP} -r requirements.txt` },
+  ],
+  installs: [
+    [/^uv (?:sync|add|remove|lock)\b/, ['pyproject.toml', 'uv.lock']],
+    [/^poetry (?:install|add|remove|lock|update)\b/, ['pyproject.toml', 'poetry.lock']],
+    [/^pipenv (?:install|uninstall|lock|sync|update)\b/, ['Pipfile', 'Pipfile.lock']],
+    [/^(?:\S*python[\d.]* -m |uv |\S*\/)?pip3? (?:install|uninstall)\b/, []],
+  ],
+  declaredIn:
+    /pyproject\.toml|setup\.(?:py|cfg)|Pipfile|(?:requirements\/[^/]+|[^/]*(?:requirements|constraints)[^/]*)\.(?:txt|in)|\.python-version|\.?ruff\.toml|mypy\.ini|pytest\.ini/,
+  lockFiles: { 'poetry.lock': TOML_LOCK, 'uv.lock': TOML_LOCK, 'pdm.lock': TOML_LOCK },
+  cacheVariables: { UV_CACHE_DIR: 'uv' },
+  missing,
+};
+
+/** A virtualenv is made again under the same name, since the checks name its interpreter. */
+async function setup(folder: Folder): Promise<string[]> {
+  const virtualenv = await virtualenvIn(folder);
+  const lock = await folder.find('uv.lock', 'poetry.lock', 'Pipfile.lock');
+  if (lock === 'uv.lock')
+    return [`${virtualenv && virtualenv !== '.venv' ? `UV_PROJECT_ENVIRONMENT=${virtualenv} ` : ''}uv sync --frozen`];
+  const create = virtualenv ? [`python3 -m venv ${virtualenv}`] : [];
+  if (lock) {
+    const install = lock === 'poetry.lock' ? 'poetry install' : 'pipenv sync --dev';
+    return [...create, virtualenv ? `VIRTUAL_ENV="$PWD/${virtualenv}" ${install}` : install];
+  }
+  const names = ['requirements.txt', 'requirements-dev.txt', 'requirements-test.txt'];
+  const files = (await Promise.all(names.map((name) => folder.find(name)))).filter(Boolean);
+  if (!files.length) return create;
+  const python = virtualenv ? `${virtualenv}/bin/python` : 'python3';
+  return [...create, `${python} -m pip install ${files.map((file) => `-r ${file}`).join(' ')}`];
+}
+
+async function missing(text: string, folder: string, places: Places): Promise<Diagnosis | undefined> {
+  const tool = NO_TOOL.exec(text)?.[1];
+  const module = tool ?? NO_MODULE.exec(text)?.[1];
+  if (!module || (!tool && !(await isRequired(module, folder, places)))) return undefined;
+  const found = await installCommand(INSTALLS, folder, places.workspace);
+  // A bare pip may belong to another Python than the one that runs the check.
+  const python = /^\S*python[\d.]*(?:\.exe)?(?= )/.exec(places.check.command)?.[0];
+  const usesOwn = python && found?.line.startsWith('pip ') && (found.cwd === places.check.cwd || !/[\\/]/.test(python));
+  const install = found && usesOwn ? { ...found, line: `${python} -m ${found.line}` } : found;
+  const step = install ? `Run \`${install.line}\`` : "Install the project's dependencies";
+  const message = `${module} is not installed for the Python that runs the check. ${step}, or activate the right environment.`;
+  // Installing the project brings what it depends on, and a runner or a linter is seldom that.
+  return { message, install: tool && install?.line.endsWith('-e .') ? undefined : install, isMissingTool: !!tool };
+}
+
+async function isRequired(module: string, folder: string, places: Places): Promise<boolean> {
+  const isOwn = (path: string): boolean => path.endsWith('.py') && `/${path.slice(0, -3)}/`.includes(`/${module}/`);
+  if ((await places.list()).some(isOwn)) return false;
+  const name = `${(DISTRIBUTIONS[module] ?? module).replace(/[-_]/g, '[-_.]')}(?:-binary)?`;
+  const pinned = `\\s*(?:\\[[\\w, -]+\\])?\\s*(?:[<>=~!]=|[<>;@])`;
+  const listed = new RegExp(`^\\s*${name}\\s*(?:$|${pinned}|= *["{][\\^~*>\\d v])|["']${name}${pinned}`, 'im');
+  const inArray = new RegExp(`(?:dependencies|requires?|dev|tests?)\\s*=\\s*\\[[^\\]]*["']${name}["']`, 'i');
+  const manifests = ancestors(folder).flatMap((it) => MANIFESTS.map((file) => posix.join(it, file)));
+  return (await places.readEach(manifests, (text) => listed.test(text) || inArray.test(text))).includes(true);
+}

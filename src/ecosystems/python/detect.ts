@@ -1,0 +1,99 @@
+import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { Hints, Candidate } from '../detection';
+import type { Folder } from '../folder';
+import { isOnPath } from '../shared/on-path';
+import { pythonFor } from './environment';
+
+const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
+const REQUIREMENTS = ['requirements.txt', 'requirements-dev.txt', 'requirements-test.txt', 'Pipfile', 'setup.py'];
+const TEST_FILE = /(^|\/)(test[^/]*|[^/]+_test)\.py$/;
+
+export const MARKERS = [...SETTINGS, ...REQUIREMENTS, 'pytest.ini', 'manage.py'];
+
+export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]> {
+  const interpreter = await pythonFor(folder, hints.pythonInterpreter);
+  const settings = await folder.text(...SETTINGS);
+  const mentions = `${settings}\n${await folder.text(...REQUIREMENTS)}`;
+  const found: Candidate[] = [];
+  const tests = await testArguments(folder, mentions);
+  if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
+
+  // What tox.ini lists is installed only in tox's own environments.
+  const dependencies = await folder.text('pyproject.toml', 'setup.cfg', ...REQUIREMENTS);
+  const toolNamed = async (name: string): Promise<{ run: string; isAbsent: boolean }> => {
+    const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
+    const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
+    if ((isDependency || isBeside) && !/^python3?$/.test(interpreter))
+      return { run: `${interpreter} -m ${name}`, isAbsent: false };
+    // It is installed apart from the project, as with pipx, or only where pre-commit or tox can run it.
+    return { run: name, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
+  };
+  const usesRuff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
+  if (usesRuff || /\bruff\b/.test(mentions)) {
+    const { run, isAbsent } = await toolNamed('ruff');
+    const formats = /^\[(tool\.ruff\.)?format\]/m.test(`${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`);
+    found.push(
+      {
+        name: 'lint',
+        kind: 'lint',
+        command: `${run} check --no-fix .`,
+        ...optionalUnless(!!usesRuff, 'ruff', isAbsent),
+      },
+      {
+        name: 'format',
+        kind: 'lint',
+        command: `${run} format --check .`,
+        ...optionalUnless(formats, 'ruff', isAbsent),
+      },
+    );
+  }
+  const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
+  const mypy = /^\[(?:tool\.)?mypy\](.*(?:\n(?!\[).*)*)/m.exec(mypySettings);
+  if (mypy || /\bmypy\b/.test(mentions)) {
+    const { run, isAbsent } = await toolNamed('mypy');
+    const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
+    found.push({
+      name: 'types',
+      kind: 'typecheck',
+      command: run + target,
+      ...optionalUnless(!!mypy, 'mypy', isAbsent),
+    });
+  }
+  return found;
+}
+
+function optionalUnless(
+  isConfigured: boolean,
+  tool: string,
+  isAbsent: boolean,
+): Pick<Candidate, 'optional' | 'leftOut'> {
+  const leftOut = {
+    what: `the checks that need ${tool}`,
+    reason: `${tool} is configured but not installed. Install it to have it checked.`,
+  };
+  return { optional: !isConfigured || isAbsent, leftOut: isConfigured && isAbsent ? leftOut : undefined };
+}
+
+async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {
+  const usesPytest =
+    /\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
+  if (usesPytest) return '-m pytest';
+  if (/django/i.test(await folder.text('manage.py'))) return 'manage.py test --noinput -v 2';
+
+  const files = (await folder.ownFiles()).filter((file) => TEST_FILE.test(file));
+  const texts = await Promise.all(files.slice(0, 20).map((file) => folder.text(file)));
+  const tests = files.filter((_file, index) => /\bdef test/.test(texts[index] ?? ''));
+  if (!tests.length) return undefined;
+  const needsPytest = texts.some((text) => /^(async )?def test|^class Test\w*:|^(import|from) pytest/m.test(text));
+  if (needsPytest || tests.some((file) => !/(^|\/)test[^/]*$/.test(file))) return '-m pytest';
+
+  // unittest looks only into folders that are packages, and passes when it finds nothing.
+  const folders = [...new Set(tests.map((file) => file.replace(/\/?[^/]*$/, '')))];
+  const areFound = await Promise.all(folders.map((name) => isPackage(folder, name)));
+  if (areFound.every(Boolean)) return '-m unittest -v';
+  return folders.length === 1 ? `-m unittest discover -v -s ${quote(folders[0] ?? '.', LOCAL_SHELL)}` : '-m pytest';
+}
+
+async function isPackage(root: Folder, name: string): Promise<boolean> {
+  return !name || (!!(await root.find(`${name}/__init__.py`)) && isPackage(root, name.replace(/\/?[^/]*$/, '')));
+}

@@ -1,0 +1,33 @@
+import path from 'node:path';
+import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { Folder } from '../folder';
+
+const VIRTUALENVS = ['.venv', 'venv', 'env'];
+const WINDOWS = LOCAL_SHELL === 'cmd';
+const SYSTEM_PYTHON = WINDOWS ? 'python' : 'python3';
+
+export async function virtualenvIn(folder: Folder): Promise<string | undefined> {
+  const marker = await folder.find(...VIRTUALENVS.map((name) => `${name}/pyvenv.cfg`));
+  return marker && path.posix.dirname(marker);
+}
+
+/** The words that start the project's Python from `folder`. They hold an absolute path only as a last resort. */
+export async function pythonFor(folder: Folder, selected?: string): Promise<string> {
+  const from = (file: string): string => {
+    const way = folder.pathTo(file).replace(/^[^/]*$/, './$&');
+    return quote(way.replaceAll('/', path.sep), LOCAL_SHELL);
+  };
+  const inWorkspace = selected && path.isAbsolute(selected) && path.relative(folder.workspace.root, selected);
+  const chosen = inWorkspace && !/^\.\.[\\/]/.test(inWorkspace) && !path.isAbsolute(inWorkspace) && inWorkspace;
+  for (const place of folder.lineage()) {
+    // The editor selects one interpreter for the whole workspace, which must not displace a package's own.
+    if (chosen && place.path === '.') return from(chosen.replaceAll(path.sep, '/'));
+    const virtualenv = await virtualenvIn(place);
+    if (virtualenv) return from(place.at(`${virtualenv}/${WINDOWS ? 'Scripts/python.exe' : 'bin/python'}`).path);
+    if (await place.find('uv.lock')) return 'uv run python';
+    if ((await place.find('poetry.lock')) || /^\[tool\.poetry\]/m.test(await place.text('pyproject.toml')))
+      return 'poetry run python';
+    if (await place.find('Pipfile.lock')) return 'pipenv run python';
+  }
+  return selected ? quote(selected, LOCAL_SHELL) : SYSTEM_PYTHON;
+}

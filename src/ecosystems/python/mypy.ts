@@ -1,0 +1,19 @@
+import { byLine } from '../shared/calls';
+import { locationOf } from '../shared/text';
+import type { Tool } from '../tool';
+
+const ERROR = /^(\S.*?\.pyi?):(\d+)(?::(\d+))?(?::\d+:\d+)?: error: (.+?)(?: {2}\[([\w-]+)\])?$/;
+
+export const mypy: Tool = {
+  name: 'mypy',
+  kindOf: byLine({ typecheck: /^mypy / }),
+  slowCache: { sources: /\.pyi?$/, folder: '.mypy_cache' },
+  wakesOn: /: error: /,
+  read: (found) => ({
+    line(text) {
+      if (!text.includes(': error: ')) return;
+      const [, file, line, column, message, rule] = ERROR.exec(text) ?? [];
+      if (file && message) found.diagnostic({ at: locationOf(file, line, column), rule, message });
+    },
+  }),
+};

@@ -1,0 +1,30 @@
+import { options } from '../../shell/words';
+import type { Commands } from '../call';
+
+const MANAGERS = ['uvx', 'uv run', 'poetry run', 'pipenv run', 'pdm run', 'hatch run'];
+const MANAGER_VALUES = options(
+  '-[pw] --python --with* --from --group --only-group --extra --package --project --directory --env-file',
+);
+
+export const commands: Commands = {
+  programs: /uv|poetry|python3?|pytest|tox|nox|ruff|mypy/,
+  wrappers: Object.fromEntries(MANAGERS.map((name) => [name, MANAGER_VALUES])),
+  launchers: /uv|poetry|pipenv|--frozen|--locked|-m|-W\w+|(.*[\\/])?(python[\d.]*|py)(\.exe)?/,
+  interpreters: [
+    {
+      names: /^(?:python[\d.]*|pypy[\d.]*|py|coverage)$/,
+      runsNoFile: options('-[bBEIOsSu]{0,4}c report xml html lcov json combine erase'),
+      takesValue: options('-[WX] --source --include --omit --rcfile'),
+      endings: ['/__main__.py'],
+      module: {
+        option: /^-[bBEIOsSu]*m(.*)$/,
+        files: (name) => ['.py', '/__main__.py'].map((ending) => name.replaceAll('.', '/') + ending),
+        roots: ['.', 'src'],
+      },
+      implied: { file: /\.py$/, program: 'python' },
+    },
+  ],
+  codeFiles: /py/,
+  subcommands: /(?:uv|poetry|pipenv|pdm) (?:run|exec|pip)|\S*python[\d.]* -m(?: pip)?/,
+  onlyLook: /(?:\S*python[\d.]* -m )?pip3? (?:list|show|freeze)/,
+};
