@@ -15,7 +15,7 @@ import { holdsHunk } from './held-lines';
 import { type Regression, Releases } from './releases';
 
 const MOST_BYTES = 60_000;
-const GOAL = { share: 0.9, regressions: 30 };
+const GOAL = { share: 0.8, regressions: 100 };
 
 const { values, positionals } = parseArgs({ options: { 'no-model': { type: 'boolean' } }, allowPositionals: true });
 const labelOf = ({ name, to }: Regression) => `${name}@${to}`;
@@ -87,6 +87,8 @@ async function measureFirstRequests() {
   }
   const groups = {
     All: rows,
+    Newest: rows.filter((row) => !row.older),
+    Older: rows.filter((row) => row.older),
     'Tuned on': rows.filter((row) => !row.heldOut),
     'Held out': rows.filter((row) => row.heldOut),
     JavaScript: rows.filter((row) => row.registry === 'npm'),

@@ -42,11 +42,11 @@ export function withTree<T>(
   const { grammar } = language;
   const parser = grammar && canParse(text, language) && loaded.get(grammar.name)?.();
   if (!grammar || !parser) return undefined;
-  const deadline = performance.now() + LONGEST_PARSE_MS;
+  const deadline = busyMs() + LONGEST_PARSE_MS;
   let tree;
   try {
     const source = grammar.embedded ? onlyParts(text, grammar.embedded) : text;
-    tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
+    tree = parser.parse(source, null, { progressCallback: () => busyMs() > deadline });
     return tree ? read(tree.rootNode, grammar) : undefined;
   } catch (error) {
     // Code can nest deeper than the stack goes.
@@ -57,6 +57,9 @@ export function withTree<T>(
     parser.delete();
   }
 }
+
+/** Not the time of day, so that a busy machine reads a file as an idle one does. */
+const busyMs = (): number => process.cpuUsage().user / 1000;
 
 /** Blanks all but the pattern's first group, and leaves that where it was. */
 function onlyParts(text: string, pattern: RegExp): string {
