@@ -1,0 +1,29 @@
+import type { Folder } from '../../ecosystems/folder';
+import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
+import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from './yaml';
+
+const FILE = '.gitlab-ci.yml';
+const DEEPEST_EXTENDS = 10;
+
+/** The jobs that must pass, from the file and the project's own files that it includes. */
+export async function gitlabSteps(root: Folder): Promise<Step[]> {
+  const own = await readYaml(root, FILE);
+  const included = itemsOf(own.include).flatMap((item) => stringsOf(fieldsOf(item).local ?? item));
+  const parts = await Promise.all(included.map((file) => readYaml(root, file.replace(/^\//, ''))));
+  const all = Object.assign({}, ...parts, own) as Fields;
+  const whole = (name: string, depth = 0): Fields => {
+    const job = fieldsOf(all[name]);
+    const bases = depth < DEEPEST_EXTENDS ? stringsOf(job.extends).map((base) => whole(base, depth + 1)) : [];
+    return Object.assign({}, ...bases, job) as Fields;
+  };
+  return Object.keys(all)
+    .filter((name) => !name.startsWith('.'))
+    .map((name): Fields => ({ services: all.services, ...fieldsOf(all.default), ...whole(name) }))
+    .filter((job) => job.script && job.when !== 'manual' && job.allow_failure !== true)
+    .filter((job) => !job.environment && !job.release && stringsOf(job.only).join() !== 'tags')
+    .flatMap((job) => {
+      const script = stringsOf([job.before_script, job.script]).join('\n');
+      const needs = job.services || startsServices(script) ? SERVICES : undefined;
+      return stepsOfScript(script, { cwd: '.', origin: FILE, needs });
+    });
+}

@@ -1,0 +1,33 @@
+import type { Folder } from '../../ecosystems/folder';
+import type { Step } from './step';
+import { asLine } from './tox';
+
+const FILE = 'noxfile.py';
+const SESSION = /^@(?:nox\.)?session\b([^]*?)^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;
+const RUN = /\bsession\.run\(((?:[^()]|\([^()]*\))*)\)/g;
+
+/** The commands of the sessions that `asked` names, or else of the default ones. The file is read, never run. */
+export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
+  const text = await root.text(FILE);
+  const sessions = [...text.matchAll(SESSION)].map(([, options = '', name = '', body = '']) => ({
+    name: /\bname ?= ?["']([\w-]+)/.exec(options)?.[1] ?? name,
+    isDefault: !/\bdefault ?= ?False/.test(options),
+    body,
+  }));
+  const namedIn = (words: string): typeof sessions =>
+    sessions.filter(({ name }) => words.split(/[^\w-]+/).includes(name));
+  const listed = /^nox\.options\.sessions ?= ?[[(]([^\])]*)/m.exec(text)?.[1];
+  const defaults = listed ? namedIn(listed) : sessions.filter(({ isDefault }) => isDefault);
+  return (namedIn(asked).length ? namedIn(asked) : defaults).flatMap(({ body }) =>
+    [...body.matchAll(RUN)].flatMap(([, given = '']) => {
+      // A word that is worked out stays in the line as a variable, so that the line is never run.
+      const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter((word) => !/^\*.*posargs/.test(word));
+      const keyword = words.findIndex((word) => /^\w+=/.test(word));
+      const line = words
+        .slice(0, keyword < 0 ? undefined : keyword)
+        .map((word) => (/^["']/.test(word) ? asLine([word.slice(1, -1)]) : '$_'))
+        .join(' ');
+      return line ? [{ line, cwd: '.', origin: FILE }] : [];
+    }),
+  );
+}

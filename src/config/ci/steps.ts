@@ -1,0 +1,24 @@
+import type { Folder } from '../../ecosystems/folder';
+import { githubSteps } from './github';
+import { gitlabSteps } from './gitlab';
+import { noxSteps } from './nox';
+import { preCommitSteps } from './pre-commit';
+import type { Step } from './step';
+import { toxSteps } from './tox';
+
+/** Each of these installs environments of its own, so what it would run stands in its place. */
+const STANDS_FOR_OTHERS = /(?:^|[\s/])(?:tox|nox|pre-commit|prek)(?:[\s/]|$)|^pre-commit-ci\//;
+
+/** All that the project's own files say is run on a change, each once. */
+export async function ciSteps(root: Folder): Promise<Step[]> {
+  const hosted = (await Promise.all([githubSteps(root), gitlabSteps(root)])).flat();
+  const askedOf = (tool: string): string =>
+    hosted.flatMap(({ line }) => new RegExp(`\\b${tool} (.*)`).exec(line)?.[1] ?? []).join(' ');
+  const local = await Promise.all([toxSteps(root, askedOf('tox')), noxSteps(root, askedOf('nox')), preCommitSteps(root)]);
+  const steps = new Map<string, Step>();
+  for (const step of [...hosted, ...local.flat()].filter(({ line }) => !STANDS_FOR_OTHERS.test(line))) {
+    const key = `${step.cwd}\0${step.line}`;
+    if (!steps.has(key) || (steps.get(key)?.needs && !step.needs)) steps.set(key, step);
+  }
+  return [...steps.values()];
+}

@@ -1,0 +1,68 @@
+import { parse } from 'smol-toml';
+import type { Folder } from '../../ecosystems/folder';
+import { quote } from '../../shell/shell';
+import { type Step, stepsOfScript } from './step';
+import { type Fields, fieldsOf, stringsOf } from './yaml';
+
+interface Environments {
+  origin: string;
+  listed: string;
+  /** Each one's commands. The one that the others build on has no name. */
+  scripts: Map<string, string>;
+}
+
+/** The commands of the environments that tox runs by default, and of those that `asked` names. */
+export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
+  const { origin, listed, scripts } = fromIni(await root.text('tox.ini')) ?? (await fromToml(root));
+  const wanted = new Set(`${listed} ${asked}`.split(/[^\w.-]+/));
+  return [...scripts]
+    .filter(([name]) => !name || wanted.has(name))
+    .flatMap(([, script]) => stepsOfScript(withDefaults(script), { cwd: '.', origin }));
+}
+
+const withDefaults = (script: string): string =>
+  script
+    .replace(/\{posargs(?::([^{}]*))?\}/g, '$1')
+    .replace(/\{(?:toxinidir|tox_root)\}/g, '.')
+    .replace(/\{env_?python\}/g, 'python');
+
+function fromIni(text: string): Environments | undefined {
+  const sections = [...text.matchAll(/^\[(.+)\] *((?:\n(?!\[).*)*)/gm)];
+  const valueOf = (body: string, key: string): string =>
+    new RegExp(`^${key} *=(.*(?:\\n(?:[ \\t].*)?$)*)`, 'm').exec(body)?.[1] ?? '';
+  const scripts = new Map<string, string>();
+  for (const [, title = '', body = ''] of sections) {
+    // A dash lets a command fail, and a factor such as `py312:` says where it applies.
+    const lines = valueOf(body, 'commands').replace(/^\s*-\s.*|^\s*[\w!,{}.-]+: /gm, '');
+    if (/^testenv(?::|$)/.test(title) && !/^true/i.test(valueOf(body, 'ignore_outcome').trim()))
+      scripts.set(title.slice('testenv:'.length), lines);
+  }
+  const listed = valueOf(sections.find(([, title]) => title === 'tox')?.[2] ?? '', 'env_?list');
+  return scripts.size ? { origin: 'tox.ini', listed, scripts } : undefined;
+}
+
+async function fromToml(root: Folder): Promise<Environments> {
+  const origin = (await root.find('tox.toml')) ?? 'pyproject.toml';
+  const whole = tableIn(await root.text(origin));
+  const tox = origin === 'tox.toml' ? whole : fieldsOf(fieldsOf(whole.tool).tox);
+  const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
+  if (legacy) return { ...legacy, origin };
+  const scriptOf = (environment: unknown): string => {
+    const { commands } = fieldsOf(environment);
+    const lines = Array.isArray(commands) ? commands : [];
+    return lines.map((words) => asLine(stringsOf(words))).join('\n');
+  };
+  const environments = Object.entries({ '': tox.env_run_base, ...fieldsOf(tox.env) });
+  const scripts = new Map(environments.map(([name, environment]) => [name, scriptOf(environment)]));
+  return { origin, listed: stringsOf(tox.env_list).join(), scripts };
+}
+
+export const asLine = (words: readonly string[]): string => words.map((word) => quote(word, 'sh')).join(' ');
+
+function tableIn(text: string): Fields {
+  try {
+    return parse(text);
+  } catch {
+    return {};
+  }
+}

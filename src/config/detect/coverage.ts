@@ -1,0 +1,52 @@
+// Whether a call that CI or another script makes is one that the checks make already.
+import type { Call } from '../../ecosystems/call';
+import { toolOf } from '../../ecosystems/tools';
+import { valuesOf } from '../../shell/words';
+import { lineOf } from '../../ecosystems/shared/calls';
+
+/** These neither check nor fail, or only prepare. */
+const IDLE = /^(?:echo|printf|true|exit|set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
+/** One program can be several checks. */
+const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
+/** Options whose values choose other code or other tests, and ones that add some by themselves. */
+const CHOOSES = /^(?:-[cpP]|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
+const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules)$/;
+
+/** The calls that do the work. */
+export const leavesOf = (calls: readonly Call[]): Call[] =>
+  calls.filter(({ delegates, program }) => !delegates && !IDLE.test(program));
+
+/** The same for calls of one check, whatever their options. Undefined for what is no known check. */
+export function identityOf(call: Call): string | undefined {
+  const found = toolOf(call);
+  if (!found) return undefined;
+  if (found.kind !== 'lint') return `${found.tool.name} ${found.kind}`;
+  return `${call.program} ${call.args.slice(0, 2).find((word) => SUBCOMMAND.test(word)) ?? ''}`.trim();
+}
+
+export const isAlike = (one: Call, other: Call): boolean =>
+  one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
+
+function choicesOf({ args }: Call): string[] {
+  const values = valuesOf(args, CHOOSES).filter((value) => !/^(?:-|\$|Release$|Debug$|no:)/.test(value));
+  return [...values, ...args.filter((word) => WIDENS.test(word))].map((word) => word.replace(/^\.\//, ''));
+}
+
+function targetsOf(call: Call): string[] {
+  const isPath = (word: string, index: number): boolean =>
+    /^[\w.][^=]*$/.test(word) && /\/|\.\w/.test(word) && !call.args[index - 1]?.startsWith('-');
+  return call.args.filter(isPath).flatMap((word) => word.replace(/^\.\/(?:\.\.\.)?|\/$/g, '') || []);
+}
+
+export function isMadeBy(calls: readonly Call[], call: Call): boolean {
+  const found = toolOf(call);
+  return calls.some((made) => {
+    if (made.folder.path !== call.folder.path) return false;
+    if (lineOf(made) === lineOf(call) || (call.script && made.script === call.script)) return true;
+    // Tests compile what they test.
+    if (found?.kind === 'build') return made.program === call.program && toolOf(made)?.kind === 'test';
+    if (!isAlike(made, call) || !choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;
+    const [theirs, ours] = [targetsOf(call), targetsOf(made)];
+    return !ours.length || (theirs.length > 0 && theirs.every((path) => ours.some((own) => path.startsWith(own))));
+  });
+}

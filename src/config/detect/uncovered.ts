@@ -1,0 +1,83 @@
+// Tests that no check runs, so that green never implies more than was run.
+import { posix } from 'node:path';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
+import type { Ecosystem } from '../../ecosystems/ecosystem';
+import type { Folder } from '../../ecosystems/folder';
+import { ECOSYSTEMS } from '../../ecosystems/index';
+import { markerIn } from '../../ecosystems/markers';
+import { ownerOf } from '../../ecosystems/tools';
+import type { LeftOut } from '../../events/checks';
+import { groupBy } from '../../events/group-by';
+import { listOf } from '../../events/wording';
+import { callsOf } from '../commands/calls';
+import { CONFIG_FILE } from '../project';
+import { leavesOf } from './coverage';
+import type { Detected } from './detected';
+
+const TEST_FILE = /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|[a-z\d](?:Tests?|Spec))\.\w+$/;
+const NOT_OURS = /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|third[_-]?party|extern(?:al)?)\//i;
+/** Languages that no ecosystem knows. */
+const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
+const MOST_NAMED = 10;
+
+/** Where a check runs tests, and in which language. With none, it is not known what it runs. */
+interface Reach {
+  folder: Folder;
+  ecosystem?: Ecosystem;
+  check: Detected;
+}
+
+export async function uncoveredTests(checks: readonly Detected[], root: Folder): Promise<LeftOut[]> {
+  const tests = checks.filter(({ kind, optional, leftOut }) => kind === 'test' && (!optional || leftOut));
+  const reaches = (await Promise.all(tests.map((check) => reachesOf(check, root)))).flat();
+  const files = (await root.list()).filter(
+    (file) => TEST_FILE.test(file) && !NOT_OURS.test(file) && !isInstalledDependency(file),
+  );
+  const places = new Set<string>();
+  for (const [file = ''] of groupBy(files, (file) => posix.dirname(file) + posix.extname(file)).values()) {
+    const ending = posix.extname(file).slice(1);
+    const ecosystem = ECOSYSTEMS.find(({ languages }) => languages?.some(({ extensions }) => extensions.includes(ending)));
+    if (!ecosystem && !OTHER_CODE.test(file)) continue;
+    const folder = root.at(posix.dirname(file));
+    const project = ecosystem && (await projectOf(folder, ecosystem));
+    if (!(await isReached(folder, project, ecosystem, reaches)))
+      places.add(project && project.path !== '.' ? project.path : folder.path);
+  }
+  const outermost = [...places].filter((path) => ![...places].some((other) => path.startsWith(`${other}/`)));
+  const named = outermost.length > MOST_NAMED ? [listOf(outermost, MOST_NAMED)] : outermost;
+  const reason = `No check runs them. Add one in ${CONFIG_FILE}.`;
+  return named.map((path) => ({ what: `the tests in ${path === '.' ? 'the top folder' : path}`, reason }));
+}
+
+async function reachesOf(check: Detected, root: Folder): Promise<Reach[]> {
+  const calls = leavesOf(await callsOf(check.command, root.at(check.cwd)));
+  const own = check.ecosystem?.isFallback ? undefined : check.ecosystem;
+  const reaches = calls.map((call) => {
+    const owner = ownerOf(call);
+    return { check, folder: call.folder, ecosystem: owner?.languages ? owner : own };
+  });
+  return own || !reaches.length ? [...reaches, { check, folder: root.at(check.cwd), ecosystem: own }] : reaches;
+}
+
+async function projectOf(start: Folder, ecosystem: Ecosystem): Promise<Folder | undefined> {
+  for (const folder of start.lineage()) if (await markerIn(folder, ecosystem)) return folder;
+  return undefined;
+}
+
+async function isReached(
+  folder: Folder,
+  project: Folder | undefined,
+  ecosystem: Ecosystem | undefined,
+  reaches: readonly Reach[],
+): Promise<boolean> {
+  const above = folder.lineage().map(({ path }) => path);
+  for (const reach of reaches.filter(({ folder: { path } }) => above.includes(path))) {
+    if (!reach.ecosystem) return true;
+    if (!ecosystem || !isOneFamily(reach.ecosystem, ecosystem)) continue;
+    const isBelow = project && above.indexOf(project.path) < above.indexOf(reach.folder.path);
+    if (!isBelow || ((await ecosystem.holds?.(reach.folder, project, [reach.check])) ?? true)) return true;
+  }
+  return false;
+}
+
+const isOneFamily = (runs: Ecosystem, written: Ecosystem): boolean => runs === written || runs.usesCodeOf === written.name;
