@@ -55,6 +55,13 @@ export function createProgram(exit: (code: number) => void): Command {
 
   define(
     program,
+    'checks',
+    'list what a run would check, what is only offered, and what is not covered',
+    async (options) => (await import('./checks-command')).checksCommand(options),
+  );
+
+  define(
+    program,
     'restore <run>',
     'put the files back to a checkpoint of a run (its id, or "last")',
     async (run, options) => (await history()).restoreCommand(run, options),

@@ -5,9 +5,12 @@ import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
 import { readConfig } from './config-file';
-import { type Detected, detectChecks, packageOf } from './detect/detect';
+import { detectChecks, packageOf } from './detect/detect';
+import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/entries';
+import { withCi } from './detect/from-ci';
 import { forRewriting, rewriterIn } from './detect/read-only';
+import { uncoveredTests } from './detect/uncovered';
 import { fixTemplate } from './fix-template';
 import { focusTemplate } from './focus-template';
 import { parsePin } from './pins';
@@ -25,19 +28,16 @@ export interface LoadOptions {
   tasks?: TaskSource;
 }
 
+interface Checks {
+  checks: Check[];
+  leftOut: LeftOut[];
+}
+
 /** From the config file; checks that it does not list are detected. Finding none is not an error. */
 export async function loadProject(workspace: Workspace, options: LoadOptions = {}): Promise<Project> {
   const root = rootAsItIsNow(workspace);
   const { config, files } = await readConfig(workspace);
-  const { checks, leftOut } = config.checks
-    ? {
-        checks: await withBuildsInTime(
-          await Promise.all(config.checks.map((entry) => toCheck(entry, root, options))),
-          root,
-        ),
-        leftOut: [],
-      }
-    : await detect(root, options);
+  const { checks, leftOut } = config.checks ? await listed(config.checks, root, options) : await detect(root, options);
   const actions = (config.actions ?? []).map(async (action): Promise<Action> => ({
     ...action,
     cwd: await existingFolder(root, action.cwd ?? '.', `action "${action.name}"`),
@@ -61,22 +61,37 @@ export async function loadProject(workspace: Workspace, options: LoadOptions = {
   };
 }
 
+async function listed(entries: CheckEntry[], root: Folder, options: LoadOptions): Promise<Checks> {
+  const own = await Promise.all(entries.map((entry) => toCheck(entry, root, options)));
+  const checks = await withBuildsInTime(own, root);
+  const ci = await withCi(checks, root, options, { isFixed: true });
+  return { checks, leftOut: [...ci.leftOut, ...(await uncoveredTests(checks, root))] };
+}
+
+/** All that could be a check without a config, and what of CI's is not run. */
+export async function survey(root: Folder, options: LoadOptions): ReturnType<typeof withCi> {
+  return withCi(await detectChecks(root, await packageOf(root, options.activeFile), options), root, options);
+}
+
 /** What runs when the config lists no checks. */
-async function detect(root: Folder, options: LoadOptions): Promise<{ checks: Check[]; leftOut: LeftOut[] }> {
-  const detected = await detectChecks(root, await packageOf(root, options.activeFile), options);
+async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
+  const { found: detected, leftOut: ofCi } = await survey(root, options);
   const task = await defaultTestTask(root, options);
   const wanted = task.entry ? detected.filter(({ kind }) => kind !== 'test') : detected;
   const builds = await buildsFor(detected, task.entry, root, options);
-  const toEntries = (found: Detected[]): CheckEntry[] => found.filter(({ optional }) => !optional).map(toEntry);
-  const entries = [...toEntries(builds), ...(task.entry ? [task.entry] : []), ...toEntries(wanted)];
-  const checks = await Promise.all(withUniqueNames(entries).map((entry) => toCheck(entry, root, options)));
+  const toEntries = (found: Detected[]): (CheckEntry & { origin: string })[] =>
+    found.filter(({ optional }) => !optional).map((check) => ({ ...toEntry(check), origin: check.origin }));
+  const ofTask = task.entry ? [{ ...task.entry, origin: TASKS_FILE }] : [];
+  const entries = withUniqueNames([...toEntries(builds), ...ofTask, ...toEntries(wanted)]);
+  const checks = await Promise.all(entries.map((entry) => toCheck(entry, root, options, entry.origin)));
   const hasTests = checks.some(({ kind }) => kind === 'test');
   const leftOut = [{ ...task, kind: hasTests ? undefined : 'test' }, ...builds, ...wanted].flatMap(
     ({ leftOut, kind }) => (leftOut ? [{ ...leftOut, ...(kind === 'test' && { isTests: true }) }] : []),
   );
+  const uncovered = await uncoveredTests(task.entry ? checks : wanted, root);
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
-    leftOut: [...new Map(leftOut.map((it) => [it.what, it])).values()],
+    leftOut: [...new Map([...leftOut, ...ofCi, ...uncovered].map((it) => [it.what, it])).values()],
   };
 }
 
@@ -112,7 +127,12 @@ export async function defaultTestTask(
   }
 }
 
-export async function toCheck(entry: CheckEntry, root: Folder, options: LoadOptions): Promise<Check> {
+export async function toCheck(
+  entry: CheckEntry,
+  root: Folder,
+  options: LoadOptions,
+  origin = CONFIG_FILE,
+): Promise<Check> {
   const { name, kind = 'test', timeoutSeconds, junit, lcov } = entry;
   const task = entry.task && (await resolveTask(entry.task, root, options.env ?? process.env, options.tasks));
   const step = task || { command: entry.command ?? '', cwd: '.', env: {} };
@@ -129,6 +149,7 @@ export async function toCheck(entry: CheckEntry, root: Folder, options: LoadOpti
     kind,
     command: step.command,
     cwd,
+    origin,
     env: { ...step.env, ...entry.env },
     focus: focus || undefined,
     focusIsExplicit: !!entry.focus,

@@ -1,18 +1,21 @@
 import { rootAsItIsNow } from '../ecosystems/folder';
+import type { CheckSummary } from '../events/checks';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
-import { type Detected, detectChecks, detectIn, packageOf } from './detect/detect';
+import { detectIn, packageOf } from './detect/detect';
+import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { commandsInHouseRules } from './detect/house-rules';
-import { type LoadOptions, buildsFor, defaultTestTask, toCheck } from './load';
+import { type LoadOptions, buildsFor, defaultTestTask, survey, toCheck } from './load';
+import type { Project } from './project';
+import { summarizeCheck } from './project-summary';
 import type { CheckEntry } from './schema';
 import { TASKS_FILE, listTasks } from './task-file';
 
 export interface Offer {
   /** An item for `checks` in the config file. */
-  entry: object;
-  label: string;
-  detail: string;
+  entry: CheckEntry;
+  check: CheckSummary;
   /** True for what runs when there is no config. */
   picked: boolean;
 }
@@ -24,25 +27,25 @@ export async function offerChecks(workspace: Workspace, options: LoadOptions = {
   const root = rootAsItIsNow(workspace);
   const active = await packageOf(root, options.activeFile);
   const testTask = (await defaultTestTask(root, options).catch(unusable))?.entry;
-  const found = await detectChecks(root, active, options);
+  const { found } = await survey(root, options);
   const detected = [...(await buildsFor(found, testTask, root, options)), ...found];
   const toDraft = (check: Detected): Draft => {
     const runs = detected.some(
       ({ command, cwd, optional }) => command === check.command && cwd === check.cwd && !optional,
     );
     const picked = runs && !(testTask && check.kind === 'test');
-    return { ...toEntry(check), origin: check.cwd === '.' ? 'detected' : `in ${check.cwd}`, picked };
+    return { ...toEntry(check), origin: check.origin, picked };
   };
   const drafts: Draft[] = [
     ...(active ? await detectIn(active, options) : []).map(toDraft),
-    ...(testTask ? [{ ...testTask, origin: 'the default test task', picked: true }] : []),
+    ...(testTask ? [{ ...testTask, origin: TASKS_FILE, picked: true }] : []),
     ...detected.map(toDraft),
     ...(await taskDrafts(workspace)),
     ...(await commandsInHouseRules(root)).map(({ kind, command, file }) => ({
       name: kind,
       kind,
       command,
-      origin: `named in ${file}`,
+      origin: file,
       picked: false,
     })),
   ];
@@ -52,11 +55,22 @@ export async function offerChecks(workspace: Workspace, options: LoadOptions = {
     (draft, index) => drafts.findIndex((other) => keyOf(other) === keyOf(draft)) === index,
   );
   const offers = withUniqueNames(distinct).map(async ({ origin, picked, ...entry }) => {
-    const check = await toCheck(entry, root, options).catch(unusable);
-    return check ? [{ entry, label: entry.name, detail: `${check.command} · ${origin}`, picked }] : [];
+    const check = await toCheck(entry, root, options, origin).catch(unusable);
+    return check ? [{ entry, check: summarizeCheck(check), picked }] : [];
   });
   return (await Promise.all(offers)).flat();
 }
+
+/** The offers that the project's checks do not hold already. */
+export async function offeredBeside(project: Project, workspace: Workspace, options: LoadOptions): Promise<Offer[]> {
+  const offers = (await offerChecks(workspace, options).catch(unusable)) ?? [];
+  return offers.filter(({ check }) => !project.checks.some((own) => isSameCheck(own, check)));
+}
+
+type Runnable = Pick<CheckSummary, 'command' | 'cwd'>;
+
+export const isSameCheck = (one: Runnable, other: Runnable): boolean =>
+  one.command === other.command && one.cwd === other.cwd;
 
 async function taskDrafts(workspace: Workspace): Promise<Draft[]> {
   const tasks = (await listTasks(workspace).catch(unusable)) ?? [];
@@ -72,7 +86,7 @@ async function taskDrafts(workspace: Workspace): Promise<Draft[]> {
       name: label,
       kind: group === 'test' ? 'test' : byLabel,
       task: label,
-      origin: `a task in ${TASKS_FILE}`,
+      origin: TASKS_FILE,
       picked: false,
     };
   });

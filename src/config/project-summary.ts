@@ -1,6 +1,8 @@
 import type { CheckSummary } from '../events/checks';
-import type { Project } from './project';
+import type { Check, Project } from './project';
 
-export function summarizeChecks(project: Project): CheckSummary[] {
-  return project.checks.map(({ name, kind, command, cwd, final }) => ({ name, kind, command, cwd, final }));
+export function summarizeCheck({ name, kind, command, cwd, final, origin }: Check): CheckSummary {
+  return { name, kind, command, cwd, final, origin };
 }
+
+export const summarizeChecks = (project: Project): CheckSummary[] => project.checks.map(summarizeCheck);

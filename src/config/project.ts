@@ -12,6 +12,8 @@ export interface Check {
   command: string;
   /** Relative to the workspace; `.` for its root. */
   cwd: string;
+  /** The file that it was found in. */
+  origin: string;
   env: Record<string, string>;
   /** Runs only the tests put in place of `{tests}`. */
   focus?: string;
@@ -52,7 +54,7 @@ export interface Project {
   /** The config file and those that it extends. */
   configFiles: string[];
   checks: Check[];
-  /** Checks that the project has, but that detection does not run. */
+  /** Checks and tests that the project has, but that a run does not cover. */
   leftOut?: LeftOut[];
   /** Undefined means all that is not protected. */
   editable?: string[];

@@ -40,6 +40,14 @@ export interface Detection {
   detect?(folder: Folder, survey: Survey): Candidate[] | Promise<Candidate[]>;
   /** The checks of the packages that `root` ties together, for what its own checks, `atRoot`, leave open. */
   detectMembers?(root: Folder, atRoot: readonly Candidate[], survey: Survey): Promise<PlacedCandidate[]>;
+  /** Whether `checks`, of the project in `parent`, take in the project further down. Without this, they do. */
+  holds?(parent: Folder, child: Folder, checks: readonly Candidate[]): boolean | Promise<boolean>;
+  /** The command that runs this script of the folder's manifest as a check. */
+  scriptCheck?(name: string, folder: Folder, survey: Survey): Promise<string | undefined>;
+  /** The words that start one of its tools here, and download nothing. Without this, those that CI uses. */
+  launch?(program: string, folder: Folder, hints: Hints): string | Promise<string>;
+  /** The name of the ecosystem whose languages its tests are written in, if that is another. */
+  usesCodeOf?: string;
   /** Where nothing else gives tests, the root is tried even without a marker. */
   needsNoMarker?: boolean;
   /** Its checks only fill in the kinds that no other ecosystem gave for the folder. */

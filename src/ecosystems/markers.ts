@@ -10,9 +10,11 @@ export function isMarker(name: string, ecosystem?: Ecosystem): boolean {
   return [name, byEnding(name)].some((it) => (ecosystem ? ecosystem.markers?.includes(it) : MARKERS.has(it)));
 }
 
-export async function hasMarker(folder: Folder, ecosystem: Ecosystem): Promise<boolean> {
+/** The name of the file that makes this folder a project of `ecosystem`. */
+export async function markerIn(folder: Folder, ecosystem: Ecosystem): Promise<string | undefined> {
   const { markers = [] } = ecosystem;
   const names = markers.filter((marker) => !marker.startsWith('*'));
-  if (await folder.find(...names)) return true;
-  return names.length < markers.length && (await folder.names()).some((name) => isMarker(name, ecosystem));
+  const found = await folder.find(...names);
+  if (found || names.length === markers.length) return found;
+  return (await folder.names()).find((name) => isMarker(name, ecosystem));
 }

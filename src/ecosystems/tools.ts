@@ -2,6 +2,7 @@
 import type { CheckKind } from '../events/checks';
 import { operandsOf } from '../shell/words';
 import type { Call } from './call';
+import type { Ecosystem } from './ecosystem';
 import { ECOSYSTEMS } from './index';
 import type { Tool } from './tool';
 
@@ -15,6 +16,11 @@ export function toolOf(call: Call): { tool: Tool; kind: CheckKind } | undefined 
     if (kind) return { tool, kind };
   }
   return undefined;
+}
+
+export function ownerOf(call: Call): Ecosystem | undefined {
+  const tool = toolOf(call)?.tool;
+  return tool && ECOSYSTEMS.find(({ tools }) => tools?.includes(tool));
 }
 
 export const toolsNamed = (names: readonly string[]): Tool[] => TOOLS.filter(({ name }) => names.includes(name));

@@ -60,6 +60,8 @@ export interface CheckSummary {
   command: string;
   cwd: string;
   final: boolean;
+  /** The file that it was found in. Runs of 0.1.0 lack it. */
+  origin?: string;
 }
 
 /** Reads as "This run leaves out `what`. `reason`". */

@@ -4,7 +4,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { javascript } from '../../ecosystems/javascript';
 import { bestScript } from '../../ecosystems/javascript/detect';
 import { readManifest, workspaceGlobs, workspacePackages } from '../../ecosystems/javascript/npm';
-import type { Detected } from '../detect/detect';
+import type { Detected } from '../detect/detected';
 import { surveyWith, readOnly } from '../detect/read-only';
 import type { Check } from '../project';
 import { BUILD_SCRIPTS } from './conventions';
@@ -33,7 +33,14 @@ export async function detectBuilds(
     if (command)
       found.push(
         await readOnly<Detected>(
-          { name: 'build', kind: 'build', command, cwd: home.path, ecosystem: javascript },
+          {
+            name: 'build',
+            kind: 'build',
+            command,
+            cwd: home.path,
+            ecosystem: javascript,
+            origin: home.at('package.json').path,
+          },
           home,
           hints,
         ),

@@ -1,13 +1,14 @@
 import type { Folder } from '../../ecosystems/folder';
 import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
-import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from './yaml';
+import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 40;
 const MOST_FORMS = 12;
 const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}/g;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
-const ONLY_SOMETIMES = /refs\/tags|== *'(?:Windows|macOS|windows|macos|schedule|release)|startsWith\([^)]*'(?:windows|macos)/;
+const ONLY_SOMETIMES =
+  /refs\/tags|== *'(?:Windows|macOS|windows|macos|schedule|release)|startsWith\([^)]*'(?:windows|macos)/;
 
 /** What the workflows run for a push or a pull request. */
 export async function githubSteps(root: Folder): Promise<Step[]> {

@@ -1,6 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
 import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
-import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from './yaml';
+import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.gitlab-ci.yml';
 const DEEPEST_EXTENDS = 10;

@@ -21,7 +21,9 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
   return (namedIn(asked).length ? namedIn(asked) : defaults).flatMap(({ body }) =>
     [...body.matchAll(RUN)].flatMap(([, given = '']) => {
       // A word that is worked out stays in the line as a variable, so that the line is never run.
-      const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter((word) => !/^\*.*posargs/.test(word));
+      const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter(
+        (word) => !/^\*.*posargs/.test(word),
+      );
       const keyword = words.findIndex((word) => /^\w+=/.test(word));
       const line = words
         .slice(0, keyword < 0 ? undefined : keyword)

@@ -1,6 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
 import type { Step } from './step';
-import { fieldsOf, itemsOf, readYaml, stringsOf } from './yaml';
+import { fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.pre-commit-config.yaml';
 

@@ -32,6 +32,8 @@ export function stepsOfScript(script: string, common: Omit<Step, 'line'>): Step[
     const line = text.trim();
     const target = /^(?:cd|pushd) ["']?([^"'\s;&]+)["']?$/.exec(line)?.[1];
     if (target) cwd = posix.join(cwd, target);
-    return !line || target || line.startsWith('#') ? [] : [{ ...common, line, cwd: posix.join(cwd, '.').replace(/\/$/, '') }];
+    return !line || target || line.startsWith('#')
+      ? []
+      : [{ ...common, line, cwd: posix.join(cwd, '.').replace(/\/$/, '') }];
   });
 }

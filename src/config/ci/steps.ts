@@ -14,7 +14,11 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const hosted = (await Promise.all([githubSteps(root), gitlabSteps(root)])).flat();
   const askedOf = (tool: string): string =>
     hosted.flatMap(({ line }) => new RegExp(`\\b${tool} (.*)`).exec(line)?.[1] ?? []).join(' ');
-  const local = await Promise.all([toxSteps(root, askedOf('tox')), noxSteps(root, askedOf('nox')), preCommitSteps(root)]);
+  const local = await Promise.all([
+    toxSteps(root, askedOf('tox')),
+    noxSteps(root, askedOf('nox')),
+    preCommitSteps(root),
+  ]);
   const steps = new Map<string, Step>();
   for (const step of [...hosted, ...local.flat()].filter(({ line }) => !STANDS_FOR_OTHERS.test(line))) {
     const key = `${step.cwd}\0${step.line}`;

@@ -1,8 +1,7 @@
-import { parse } from 'smol-toml';
 import type { Folder } from '../../ecosystems/folder';
 import { quote } from '../../shell/shell';
 import { type Step, stepsOfScript } from './step';
-import { type Fields, fieldsOf, stringsOf } from './yaml';
+import { fieldsOf, readToml, stringsOf } from '../../ecosystems/shared/data-files';
 
 interface Environments {
   origin: string;
@@ -43,7 +42,7 @@ function fromIni(text: string): Environments | undefined {
 
 async function fromToml(root: Folder): Promise<Environments> {
   const origin = (await root.find('tox.toml')) ?? 'pyproject.toml';
-  const whole = tableIn(await root.text(origin));
+  const whole = await readToml(root, origin);
   const tox = origin === 'tox.toml' ? whole : fieldsOf(fieldsOf(whole.tool).tox);
   const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
   if (legacy) return { ...legacy, origin };
@@ -58,11 +57,3 @@ async function fromToml(root: Folder): Promise<Environments> {
 }
 
 export const asLine = (words: readonly string[]): string => words.map((word) => quote(word, 'sh')).join(' ');
-
-function tableIn(text: string): Fields {
-  try {
-    return parse(text);
-  } catch {
-    return {};
-  }
-}

@@ -32,7 +32,10 @@ const KINDS: [CheckKind, RegExp][] = [
 
 /** What a name or a command says that it is. That is no reason to run it. */
 export function kindByName(name: string): CheckKind | undefined {
-  const words = name.replace(/\$\{\{.*?\}\}|^(?:\w+=\S* +)+/g, '').trim().split(/\s+/);
+  const words = name
+    .replace(/\$\{\{.*?\}\}|^(?:\w+=\S* +)+/g, '')
+    .trim()
+    .split(/\s+/);
   const head = words.filter((word) => !word.startsWith('-')).slice(0, 4);
   if (/^(?:--version|--help)$/.test(words.at(-1) ?? '') || NO_CHECK.test(head.join(' '))) return undefined;
   return KINDS.find(([, sign]) => sign.test(head.join(' ')))?.[0];
@@ -44,8 +47,8 @@ export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
   const calls = leavesOf(await callsOf(line, isElsewhere ? root : root.at(step.cwd)));
   const isSimple = splitCommands(step.line)?.length === 1;
   const pieces = groupBy(calls, (call) => {
-    const script = call.via.findLast(Boolean);
-    return script && call.via.at(-1) ? `${call.folder.path}\0${script}` : toolOf(call) ? call : step;
+    const script = call.via.at(-1);
+    return script ? `${call.folder.path}\0${script}` : toolOf(call) ? String(calls.indexOf(call)) : '';
   });
   return [...pieces.values()].flatMap((own): CiCheck[] => {
     const script = own[0]!.via.at(-1) || undefined;

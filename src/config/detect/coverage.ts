@@ -9,7 +9,8 @@ const IDLE = /^(?:echo|printf|true|exit|set|export|mkdir|rm|rimraf|cp|mv|cat|ls|
 /** One program can be several checks. */
 const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
-const CHOOSES = /^(?:-[cpP]|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
+const CHOOSES =
+  /^(?:-[cpP]|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
 const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules)$/;
 
 /** The calls that do the work. */

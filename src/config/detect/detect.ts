@@ -1,100 +1,145 @@
-import path from 'node:path';
+// Finds every project in the tree, and the checks that each seems to have.
+import { posix } from 'node:path';
+import type { Call } from '../../ecosystems/call';
 import { isInstalledDependency } from '../../ecosystems/dependencies';
-import type { Hints, PlacedCandidate } from '../../ecosystems/detection';
+import type { Hints } from '../../ecosystems/detection';
 import type { Ecosystem } from '../../ecosystems/ecosystem';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
-import { hasMarker, isMarker } from '../../ecosystems/markers';
+import { isMarker, markerIn } from '../../ecosystems/markers';
+import { baseName } from '../../ecosystems/path-patterns';
+import { toolOf } from '../../ecosystems/tools';
+import { callsOf } from '../commands/calls';
+import { isMadeBy, leavesOf } from './coverage';
+import type { Detected } from './detected';
 import { readOnly, surveyWith } from './read-only';
 
-export interface Detected extends PlacedCandidate {
-  ecosystem: Ecosystem;
-}
-
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|examples?|samples?|demos?|docs?|templates?|(__)?fixtures(__)?|testdata|tests?|third_party)\//;
-const DEEPEST_PROJECT = 3;
+  /(^|\/)(\.[^/]+|examples?|samples?|demos?|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|tests?|third[_-]?party|extern(al)?)\//i;
+/** Beyond this many, a project's tests are only named. */
+const MOST_PROJECTS = 12;
+
+const runs = ({ optional, leftOut }: Detected): boolean => !optional || !!leftOut;
+const hasTests = (checks: readonly Detected[]): boolean =>
+  checks.some(({ kind, optional }) => kind === 'test' && !optional);
 
 /** The checks of a whole repository. Those of `active`, the package being edited, come first. */
 export async function detectChecks(root: Folder, active: Folder | undefined, hints: Hints): Promise<Detected[]> {
   const found = await detectIn(root, hints);
-  found.push(...(await detectInWorkspaces(root, found, hints)));
-  if (!hasTests(found)) found.push(...(await detectFurtherDown(root, found, hints)));
+  found.push(...(await detectMembers(root, found, hints)));
+  await addProjectsBelow(root, active, found, hints);
   for (const ecosystem of ECOSYSTEMS.filter(({ needsNoMarker }) => needsNoMarker))
     if (!hasTests(found) && !found.some((check) => check.ecosystem === ecosystem))
       found.push(...(await detectWith(ecosystem, root, hints)));
-  if (!active) return found;
-
-  const isActive = ({ cwd }: Detected): boolean => cwd === active.path;
-  const covered = (check: Detected): boolean =>
-    found.some(
-      (other) =>
-        other.ecosystem === check.ecosystem &&
-        other.buildTool === check.buildTool &&
-        !other.optional &&
-        (other.cwd === '.' || isActive(other)),
-    );
-  const extra = (await detectIn(active, hints)).filter((check) => !covered(check));
-  return [...extra, ...found.filter(isActive), ...found.filter((check) => !isActive(check))];
+  const once = await withEachSuiteOnce(found, root);
+  return once.sort((a, b) => Number(b.cwd === active?.path) - Number(a.cwd === active?.path));
 }
 
 /** The nearest folder above `file`, short of the root, that has a manifest. `file` may be absolute. */
 export async function packageOf(root: Folder, file: string | undefined): Promise<Folder | undefined> {
   const resolved = file && (await root.workspace.resolve(file).catch(() => undefined));
   if (!resolved || isInstalledDependency(resolved)) return undefined;
-  for (const folder of root.at(path.posix.dirname(resolved)).lineage().slice(0, -1)) {
-    const isFixture = NOT_THE_PRODUCT.test(`${folder.path}/`);
-    if (!isFixture && (await Promise.all(ECOSYSTEMS.map((it) => hasMarker(folder, it)))).includes(true)) return folder;
+  for (const folder of root.at(posix.dirname(resolved)).lineage().slice(0, -1)) {
+    if (!NOT_THE_PRODUCT.test(`${folder.path}/`) && (await folder.names()).some((name) => isMarker(name)))
+      return folder;
   }
   return undefined;
 }
 
 /** What one folder has. */
-export async function detectIn(folder: Folder, hints: Hints): Promise<Detected[]> {
+export async function detectIn(folder: Folder, hints: Hints, ecosystems = ECOSYSTEMS): Promise<Detected[]> {
   const groups = await Promise.all(
-    ECOSYSTEMS.map(async (ecosystem) =>
-      (await hasMarker(folder, ecosystem)) ? detectWith(ecosystem, folder, hints) : [],
+    ecosystems.map(async (ecosystem) =>
+      (await markerIn(folder, ecosystem)) ? detectWith(ecosystem, folder, hints) : [],
     ),
   );
   const found = groups.flat();
-  const isSpare = ({ ecosystem, kind }: Detected): boolean =>
-    !!ecosystem.isFallback &&
-    found.some((other) => !other.ecosystem.isFallback && other.kind === kind && !other.optional);
-  return found.map((check) => (isSpare(check) ? { ...check, optional: true, leftOut: undefined } : check));
+  const isSpare = (check: Detected, index: number): boolean =>
+    found.some(
+      (other, at) =>
+        other.kind === check.kind &&
+        !other.optional &&
+        (check.ecosystem?.isFallback
+          ? other.ecosystem !== check.ecosystem && (at < index || !other.ecosystem?.isFallback)
+          : at < index && other.ecosystem === check.ecosystem && other.buildTool !== check.buildTool),
+    );
+  return found.map((check, index) =>
+    isSpare(check, index) ? { ...check, optional: true, leftOut: undefined } : check,
+  );
 }
 
 async function detectWith(ecosystem: Ecosystem, folder: Folder, hints: Hints): Promise<Detected[]> {
-  const found = await Promise.all(
-    ((await ecosystem.detect?.(folder, surveyWith(hints))) ?? []).map((check) => readOnly(check, folder, hints)),
-  );
-  return found.map((check) => ({ ...check, cwd: folder.path, ecosystem }));
+  const candidates = (await ecosystem.detect?.(folder, surveyWith(hints))) ?? [];
+  const found = await Promise.all(candidates.map((check) => readOnly(check, folder, hints)));
+  return Promise.all(found.map((check) => placed({ ...check, cwd: folder.path }, ecosystem, folder.root)));
 }
 
-async function detectInWorkspaces(root: Folder, atRoot: readonly Detected[], hints: Hints): Promise<Detected[]> {
+async function placed(check: Omit<Detected, 'origin'>, ecosystem: Ecosystem, root: Folder): Promise<Detected> {
+  const marker = await markerIn(root.at(check.cwd), ecosystem);
+  return { ...check, ecosystem, origin: marker ? posix.join(check.cwd, marker) : 'its test files' };
+}
+
+async function detectMembers(folder: Folder, own: readonly Detected[], hints: Hints): Promise<Detected[]> {
   const groups = ECOSYSTEMS.map(async (ecosystem) => {
-    const own = atRoot.filter((check) => check.ecosystem === ecosystem);
-    const found = await ecosystem.detectMembers?.(root, own, surveyWith(hints));
-    return (found ?? []).map((check) => ({ ...check, ecosystem }));
+    const atTop = own.filter((check) => check.ecosystem === ecosystem);
+    const found = (await ecosystem.detectMembers?.(folder, atTop, surveyWith(hints))) ?? [];
+    return Promise.all(found.map((check) => placed(check, ecosystem, folder.root)));
   });
   return (await Promise.all(groups)).flat();
 }
 
-/** Projects side by side under a root that ties none of them together, such as `backend/` and `web/`. */
-async function detectFurtherDown(root: Folder, known: readonly Detected[], hints: Hints): Promise<Detected[]> {
-  const folders = (await root.list())
-    .filter((file) => file.includes('/') && isMarker(file.slice(file.lastIndexOf('/') + 1)))
+/** Adds each project further down that is not a part of one above it, such as `web/` beside a server. */
+async function addProjectsBelow(
+  root: Folder,
+  active: Folder | undefined,
+  found: Detected[],
+  hints: Hints,
+): Promise<void> {
+  const markers = (await root.list()).filter((file) => file.includes('/') && isMarker(baseName(file)));
+  const paths = markers
     .filter((file) => !NOT_THE_PRODUCT.test(file) && !isInstalledDependency(file))
-    .map((file) => path.posix.dirname(file))
-    .filter((folder) => folder.split('/').length <= DEEPEST_PROJECT);
-  const found: Detected[] = [];
-  for (const folder of [...new Set(folders)].sort()) {
-    const isInsideAnother = found.some(({ cwd, kind }) => kind === 'test' && folder.startsWith(`${cwd}/`));
-    if (!isInsideAnother && !known.some(({ cwd }) => cwd === folder))
-      found.push(...(await detectIn(root.at(folder), hints)));
+    .map((file) => posix.dirname(file));
+  let left = MOST_PROJECTS;
+  for (const path of [...new Set(paths)].sort()) {
+    if (left <= 0 && path !== active?.path) continue;
+    const folder = root.at(path);
+    const own: Ecosystem[] = [];
+    for (const ecosystem of ECOSYSTEMS)
+      if ((await markerIn(folder, ecosystem)) && (await standsAlone(folder, ecosystem, found))) own.push(ecosystem);
+    const checks = await detectIn(folder, hints, own);
+    if (own.length)
+      checks.push(...(await detectMembers(folder, checks, hints)).filter((it) => own.includes(it.ecosystem!)));
+    found.push(...checks);
+    if (checks.some(runs)) left--;
   }
-  return found;
 }
 
-function hasTests(checks: readonly Detected[]): boolean {
-  return checks.some(({ kind, optional }) => kind === 'test' && !optional);
+async function standsAlone(folder: Folder, ecosystem: Ecosystem, found: readonly Detected[]): Promise<boolean> {
+  const lineage = folder.lineage();
+  if (ecosystem.isFallback) return !hasTests(found.filter(({ cwd }) => lineage.some(({ path }) => path === cwd)));
+  const own = found.filter((check) => check.ecosystem === ecosystem);
+  if (own.some(({ cwd }) => cwd === folder.path)) return false;
+  for (const parent of lineage.slice(1)) {
+    const checks = own.filter((check) => check.cwd === parent.path && runs(check));
+    if (checks.length && ((await ecosystem.holds?.(parent, folder, checks)) ?? true)) return false;
+  }
+  // A build file with none of its language's code beside it builds something else.
+  const endings = ecosystem.languages?.flatMap(({ extensions }) => extensions);
+  const isSource = (file: string): boolean =>
+    !isMarker(baseName(file)) && !!endings?.includes(posix.extname(file).slice(1));
+  return !endings || (await folder.list()).some(isSource);
+}
+
+/** A script that only starts another project's tests makes that project's own check idle. */
+async function withEachSuiteOnce(found: readonly Detected[], root: Folder): Promise<Detected[]> {
+  if (found.filter((check) => hasTests([check])).length < 2) return [...found];
+  const made: Call[] = [];
+  const once: Detected[] = [];
+  for (const check of found) {
+    const calls = hasTests([check]) ? leavesOf(await callsOf(check.command, root.at(check.cwd))) : [];
+    const isRepeat = calls.some((call) => toolOf(call)?.kind === 'test') && calls.every((call) => isMadeBy(made, call));
+    once.push(isRepeat ? { ...check, optional: true } : check);
+    made.push(...calls);
+  }
+  return once;
 }

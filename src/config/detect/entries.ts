@@ -1,5 +1,5 @@
 import type { CheckEntry } from '../schema';
-import type { Detected } from './detect';
+import type { Detected } from './detected';
 
 /** As the config file would hold it. */
 export function toEntry({ name, kind, command, cwd, junit }: Detected): CheckEntry {

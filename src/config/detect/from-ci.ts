@@ -3,7 +3,7 @@ import type { Call } from '../../ecosystems/call';
 import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
-import { toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
@@ -16,7 +16,7 @@ import { identityOf, isAlike, isMadeBy, leavesOf } from './coverage';
 import type { Detected } from './detected';
 import { readOnly, surveyWith } from './read-only';
 
-const NEEDS_A_WORLD = /e2e|end-to-end|integration|acceptance|browser|smoke|bench|fuzz/i;
+const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|bench|fuzz/i;
 /** CI asks for output that its own pages can show, and that we may not read. */
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
 const FILLER = /^(?:action|run|mirrors|system|check)$/;
@@ -91,7 +91,8 @@ class Merger {
     const made = this.entries.filter(({ check }) => !check.optional || check.leftOut).flatMap(({ calls }) => calls);
     if (wanted.calls.every((one) => isMadeBy(made, one))) return;
 
-    const isVariant = (isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one)));
+    const isVariant =
+      (isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one)));
     const lacks = isDirect && !wanted.isWholeStep ? 'it is a part of a longer command' : undefined;
     const reason = isVariant ? 'it is another configuration of a check that runs' : (why ?? lacks);
     const check = await this.checkFor(wanted);
@@ -125,8 +126,9 @@ class Merger {
     if (step.needs) return `it needs ${step.needs}`;
     const words = script ? [] : calls.flatMap(({ word, args }) => [word, ...args]);
     if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'it needs what only CI has';
-    const names = [script ?? '', ...calls.flatMap((call) => [toolOf(call)?.tool.needsBrowser ? 'browser' : '', ...call.args])];
-    return kind === 'test' && NEEDS_A_WORLD.test(names.join(' ')) ? 'it may need servers or a browser' : undefined;
+    const names = [script, ...calls.flatMap(({ args }) => args)].join(' ');
+    const isEndToEnd = END_TO_END.test(names) || calls.some((call) => toolOf(call)?.tool.isEndToEnd);
+    return kind === 'test' && isEndToEnd ? 'it may need servers or a browser' : undefined;
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {
@@ -162,8 +164,8 @@ class Merger {
 
   /** CI's own launcher may install or download, so the tool is started as its ecosystem does it here. */
   private async commandFor(call: Call): Promise<string> {
-    const owner = ECOSYSTEMS.find(({ tools }) => tools?.includes(toolOf(call)!.tool));
-    const program = (await owner?.launch?.(call.program, call.folder, this.hints)) ?? quote(call.word, LOCAL_SHELL);
+    const program =
+      (await ownerOf(call)?.launch?.(call.program, call.folder, this.hints)) ?? quote(call.word, LOCAL_SHELL);
     const args = call.args.filter(
       (word, index) => !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
     );

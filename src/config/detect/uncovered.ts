@@ -36,7 +36,9 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
   const places = new Set<string>();
   for (const [file = ''] of groupBy(files, (file) => posix.dirname(file) + posix.extname(file)).values()) {
     const ending = posix.extname(file).slice(1);
-    const ecosystem = ECOSYSTEMS.find(({ languages }) => languages?.some(({ extensions }) => extensions.includes(ending)));
+    const ecosystem = ECOSYSTEMS.find(({ languages }) =>
+      languages?.some(({ extensions }) => extensions.includes(ending)),
+    );
     if (!ecosystem && !OTHER_CODE.test(file)) continue;
     const folder = root.at(posix.dirname(file));
     const project = ecosystem && (await projectOf(folder, ecosystem));
@@ -80,4 +82,5 @@ async function isReached(
   return false;
 }
 
-const isOneFamily = (runs: Ecosystem, written: Ecosystem): boolean => runs === written || runs.usesCodeOf === written.name;
+const isOneFamily = (runs: Ecosystem, written: Ecosystem): boolean =>
+  runs === written || runs.usesCodeOf === written.name;

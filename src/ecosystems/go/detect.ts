@@ -4,8 +4,7 @@ import type { Folder } from '../folder';
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
   // `./...` stops at the edge of a module, so a workspace's modules are named one by one.
-  const uses = (await folder.text('go.work')).replace(/\/\/.*/g, '').matchAll(/^\s*use\s*(?:\(([^)]*)\)|(\S+))/gm);
-  const modules = [...uses].flatMap(([, many, one]) => (many ?? one)?.match(/[^\s"]+/g) ?? []);
+  const modules = await modulesOf(folder);
   const patterns = (modules.length ? modules : ['.']).map(
     (name) => `${name.replace(/^(?![./])/, './').replace(/\/$/, '')}/...`,
   );
@@ -17,4 +16,13 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
   if (LOCAL_SHELL === 'sh')
     found.push({ name: 'format', kind: 'lint', command: '! gofmt -l . | grep .', optional: true });
   return found;
+}
+
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  return (await modulesOf(parent)).some((name) => parent.at(name).path.replace(/\/$/, '') === child.path);
+}
+
+async function modulesOf(folder: Folder): Promise<string[]> {
+  const uses = (await folder.text('go.work')).replace(/\/\/.*/g, '').matchAll(/^\s*use\s*(?:\(([^)]*)\)|(\S+))/gm);
+  return [...uses].flatMap(([, many, one]) => (many ?? one)?.match(/[^\s"]+/g) ?? []);
 }

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { valuesOf } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
-import { detect } from './detect';
+import { detect, holds } from './detect';
 import { goCompiler } from './go-compiler';
 import { goTest } from './go-test';
 import { languages } from './language';
@@ -13,6 +13,7 @@ export const go: Ecosystem = {
   languages,
   markers: ['go.mod', 'go.work'],
   detect,
+  holds,
   paths: {
     tests: [/.*_(?:tests?|spec)\.go/],
     manifests: [/go\.(?:mod|sum|work|work\.sum)/],

@@ -18,11 +18,11 @@ import {
 /** For each check, the scripts that may serve, best first. */
 const SCRIPT_ROLES: { name: string; kind: CheckKind; scripts: string[] }[] = [
   { name: 'test', kind: 'test', scripts: ['test', 'test:ci', 'test:run', 'test:unit', 'tests'] },
-  { name: 'lint', kind: 'lint', scripts: ['lint', 'lint:check', 'lint:ci', 'eslint'] },
+  { name: 'lint', kind: 'lint', scripts: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'test:lint', 'eslint'] },
   {
     name: 'types',
     kind: 'typecheck',
-    scripts: ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'tsc'],
+    scripts: ['typecheck', 'type-check', 'check-types', 'check:types', 'check:type', 'lint:types', 'test:types', 'tsc'],
   },
   { name: 'format', kind: 'lint', scripts: ['format:check', 'check:format', 'prettier:check', 'fmt:check'] },
 ];
@@ -88,6 +88,12 @@ export async function detectMembers(
 async function checksOf(folder: Folder, survey: Survey): Promise<PlacedCandidate[]> {
   const found = await Promise.all((await detect(folder, survey)).map((check) => survey.readOnly(check, folder)));
   return found.map((check) => ({ ...check, cwd: folder.path }));
+}
+
+/** A workspace's own scripts are taken to reach its packages, and no others. */
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  if (!(await workspaceGlobs(parent)).length) return false;
+  return (await workspacePackages(parent)).some(({ path }) => `${child.path}/`.startsWith(`${path}/`));
 }
 
 /** The command for the first of these scripts that is a check as it stands, or else that can be made into one. */

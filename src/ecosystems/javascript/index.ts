@@ -1,13 +1,14 @@
 import type { Ecosystem } from '../ecosystem';
 import { configs } from './configs';
 import { dependencies } from './dependencies';
-import { detect, detectMembers } from './detect';
+import { bestScript, detect, detectMembers, holds } from './detect';
 import { eslint } from './eslint';
 import { heading } from './headings';
 import { jest } from './jest';
 import { languages } from './language';
 import { mocha } from './mocha';
 import { nodeTest } from './node-test';
+import { packageManagerOf, toolCommand } from './npm';
 import { otherTools } from './other-tools';
 import { paths } from './paths';
 import { commands } from './programs';
@@ -23,6 +24,9 @@ export const javascript: Ecosystem = {
   markers: ['package.json'],
   detect,
   detectMembers,
+  holds,
+  scriptCheck: (name, folder, survey) => bestScript([name], folder, survey),
+  launch: async (program, folder) => toolCommand(await packageManagerOf(folder), program),
   paths,
   tools: [nodeTest, tap, jest, vitest, mocha, eslint, tsc, ...otherTools],
   commands,

@@ -18,19 +18,9 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const tests = await testArguments(folder, mentions);
   if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
 
-  // What tox.ini lists is installed only in tox's own environments.
-  const dependencies = await folder.text('pyproject.toml', 'setup.cfg', ...REQUIREMENTS);
-  const toolNamed = async (name: string): Promise<{ run: string; isAbsent: boolean }> => {
-    const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
-    const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
-    if ((isDependency || isBeside) && !/^python3?$/.test(interpreter))
-      return { run: `${interpreter} -m ${name}`, isAbsent: false };
-    // It is installed apart from the project, as with pipx, or only where pre-commit or tox can run it.
-    return { run: name, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
-  };
   const usesRuff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
   if (usesRuff || /\bruff\b/.test(mentions)) {
-    const { run, isAbsent } = await toolNamed('ruff');
+    const { run, isAbsent } = await toolNamed('ruff', folder, hints);
     const formats = /^\[(tool\.ruff\.)?format\]/m.test(`${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`);
     found.push(
       {
@@ -50,7 +40,7 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
   const mypy = /^\[(?:tool\.)?mypy\](.*(?:\n(?!\[).*)*)/m.exec(mypySettings);
   if (mypy || /\bmypy\b/.test(mentions)) {
-    const { run, isAbsent } = await toolNamed('mypy');
+    const { run, isAbsent } = await toolNamed('mypy', folder, hints);
     const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
     found.push({
       name: 'types',
@@ -60,6 +50,33 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
     });
   }
   return found;
+}
+
+/** The tests of the root take in a package below it, unless either says where its own tests are. */
+export async function holds(parent: Folder, child: Folder, checks: readonly Candidate[]): Promise<boolean> {
+  if (!checks.some(({ kind }) => kind === 'test')) return false;
+  const paths = /^\s*testpaths\s*=(\s*\[[^\]]*|.*(?:\n[ \t].*)*)/m.exec(
+    await parent.text(...SETTINGS, 'pytest.ini'),
+  )?.[1];
+  const [top = ''] = parent.pathTo(child.path).split('/');
+  if (paths) return paths.split(/[^\w.-]+/).includes(top);
+  return !/^\[(?:tool[.:])?pytest/m.test(await child.text(...SETTINGS, 'pytest.ini'));
+}
+
+export async function toolNamed(
+  name: string,
+  folder: Folder,
+  hints: Hints,
+): Promise<{ run: string; isAbsent: boolean }> {
+  const interpreter = await pythonFor(folder, hints.pythonInterpreter);
+  // What tox.ini lists is installed only in tox's own environments.
+  const dependencies = await folder.text('pyproject.toml', 'setup.cfg', ...REQUIREMENTS);
+  const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
+  const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
+  if ((isDependency || isBeside) && !/^python3?$/.test(interpreter))
+    return { run: `${interpreter} -m ${name}`, isAbsent: false };
+  // It is installed apart from the project, as with pipx, or only where pre-commit or tox can run it.
+  return { run: name, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
 }
 
 function optionalUnless(
@@ -75,6 +92,9 @@ function optionalUnless(
 }
 
 async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {
+  // It sets up what the tests need, such as Django's settings.
+  const own = await folder.find('runtests.py', 'run_tests.py', 'tests/runtests.py');
+  if (own) return own;
   const usesPytest =
     /\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
   if (usesPytest) return '-m pytest';

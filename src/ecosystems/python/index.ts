@@ -1,7 +1,7 @@
 import type { Ecosystem } from '../ecosystem';
 import { removeBytecode } from './bytecode';
 import { dependencies } from './dependencies';
-import { MARKERS, detect } from './detect';
+import { MARKERS, detect, holds, toolNamed } from './detect';
 import { languages } from './language';
 import { mypy } from './mypy';
 import { otherTools } from './other-tools';
@@ -17,6 +17,8 @@ export const python: Ecosystem = {
   languages,
   markers: MARKERS,
   detect,
+  holds,
+  launch: async (program, folder, hints) => (await toolNamed(program, folder, hints)).run,
   needsNoMarker: true,
   paths: {
     tests: [/tests?\.py|test_.*\.py|.*_(?:tests?|spec)\.py|conftest\.py|.*\.ambr/],

@@ -1,5 +1,7 @@
 import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
+import { fieldsOf, readToml, stringsOf } from '../shared/data-files';
+import { tidyPath } from '../shared/paths';
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
   const manifest = await folder.text('Cargo.toml');
@@ -11,4 +13,12 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
     { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy },
     { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt },
   ];
+}
+
+/** Cargo refuses a crate below a workspace that is neither a member, nor excluded, nor a workspace itself. */
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  const [{ workspace }, own] = await Promise.all([readToml(parent, 'Cargo.toml'), readToml(child, 'Cargo.toml')]);
+  const path = `${parent.pathTo(child.path)}/`;
+  const isExcluded = stringsOf(fieldsOf(workspace).exclude).some((name) => path.startsWith(`${tidyPath(name)}/`));
+  return !!workspace && !own.workspace && !isExcluded;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Ecosystem } from '../ecosystem';
 import { TOML_LOCK } from '../shared/installs';
 import { cargo } from './cargo';
-import { detect } from './detect';
+import { detect, holds } from './detect';
 import { languages } from './language';
 import { rustc } from './rustc';
 import { rustfmt } from './rustfmt';
@@ -13,6 +13,7 @@ export const rust: Ecosystem = {
   languages,
   markers: ['Cargo.toml'],
   detect,
+  holds,
   paths: {
     tests: [/tests?\.rs|.*_(?:tests?|spec)\.rs/],
     manifests: [/cargo\.(?:toml|lock)/],

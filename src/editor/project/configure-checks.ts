@@ -21,7 +21,12 @@ export async function configureChecks(folders: Folders): Promise<void> {
 async function chooseEntries(folders: Folders, folder: vscode.WorkspaceFolder): Promise<object[] | undefined> {
   const offers = await offerChecks(await openWorkspace(folder.uri.fsPath), editorHints(folders, folder));
   if (offers.length) {
-    const chosen = await vscode.window.showQuickPick(offers, {
+    const items = offers.map(({ check: { name, command, origin }, ...offer }) => ({
+      ...offer,
+      label: name,
+      detail: `${command} · ${origin}`,
+    }));
+    const chosen = await vscode.window.showQuickPick(items, {
       title: 'Configure Checks',
       placeHolder: 'Tick what must pass for a run to be green',
       canPickMany: true,

@@ -1,8 +1,17 @@
-import type { Folder } from '../../ecosystems/folder';
+// YAML and TOML files. One that cannot be read says nothing: it is its own tool's to complain of.
+import { parse as parseToml } from 'smol-toml';
+import type { Folder } from '../folder';
 
 export type Fields = Record<string, unknown>;
 
-/** A file that cannot be read says nothing: it is the CI system's to complain of. */
+export async function readToml(folder: Folder, name: string): Promise<Fields> {
+  try {
+    return parseToml(await folder.text(name));
+  } catch {
+    return {};
+  }
+}
+
 export async function readYaml(folder: Folder, ...names: string[]): Promise<Fields> {
   const name = await folder.find(...names);
   if (!name) return {};
