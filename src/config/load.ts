@@ -86,7 +86,7 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   const checks = await Promise.all(entries.map((entry) => toCheck(entry, root, options, entry.origin)));
   const hasTests = checks.some(({ kind }) => kind === 'test');
   const leftOut = [{ ...task, kind: hasTests ? undefined : 'test' }, ...builds, ...wanted].flatMap(
-    ({ leftOut, kind }) => (leftOut ? [{ ...leftOut, ...(kind === 'test' && { isTests: true }) }] : []),
+    ({ leftOut, kind }) => (leftOut ? [{ ...(kind === 'test' && { isTests: true }), ...leftOut }] : []),
   );
   const uncovered = await uncoveredTests(task.entry ? checks : wanted, root);
   return {

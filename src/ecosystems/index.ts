@@ -6,6 +6,7 @@ import { elixir } from './elixir';
 import { general } from './general';
 import { go } from './go';
 import { javascript } from './javascript';
+import { just } from './just';
 import { jvm } from './jvm';
 import { make } from './make';
 import { php } from './php';
@@ -13,6 +14,7 @@ import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
 import { swift } from './swift';
+import { task } from './task';
 
 /** The first to answer a question is believed, so `general`, which has an answer for anything, comes last. */
 export const ECOSYSTEMS: readonly Ecosystem[] = [
@@ -28,6 +30,8 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
   elixir,
   dart,
   swift,
+  just,
+  task,
   make,
   general,
 ];

@@ -29,7 +29,7 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
         .slice(0, keyword < 0 ? undefined : keyword)
         .map((word) => (/^["']/.test(word) ? asLine([word.slice(1, -1)]) : '$_'))
         .join(' ');
-      return line ? [{ line, cwd: '.', origin: FILE }] : [];
+      return /^\w/.test(line) ? [{ line, cwd: '.', origin: FILE }] : [];
     }),
   );
 }

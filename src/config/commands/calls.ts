@@ -31,7 +31,7 @@ export async function callsOf(line: string, folder: Folder, env: Record<string, 
   return walk.calls;
 }
 
-const programOf = (word: string): string => posix.basename(word).replace(/\.(?:exe|cmd|bat)$/, '');
+const programOf = (word: string): string => posix.basename(word).replace(/^\$\{\w+\}|\.(?:exe|cmd|bat)$/g, '');
 
 const impliedFor = (file: string): string[] =>
   INTERPRETERS.flatMap(({ implied }) => (implied?.file.test(file) ? implied.program : []));

@@ -5,6 +5,7 @@ import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
+import { simpleCommands } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { leavesOf } from './coverage';
@@ -22,7 +23,7 @@ export interface CiCheck {
 }
 
 const NO_CHECK =
-  /(?<![\w-])(?:install|uninstall|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|docker|git|gh|curl|wget|sudo|chmod|find|which|for|case|--?version|--help|--list)(?![\w])/i;
+  /(?<![\w-])(?:install|uninstall|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|find|which|for|case)(?![\w])/i;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
   ['test', /tests?(?![a-z])|(?<![a-z])(?:spec|unit|e2e|smoke)(?![a-z])/i],
@@ -31,30 +32,42 @@ const KINDS: [CheckKind, RegExp][] = [
 ];
 
 /** What a name or a command says that it is. That is no reason to run it. */
-export function kindByName(name: string): CheckKind | undefined {
-  const words = name
-    .replace(/\$\{\{.*?\}\}|^(?:\w+=\S* +)+/g, '')
-    .trim()
-    .split(/\s+/);
-  const head = words.filter((word) => !word.startsWith('-')).slice(0, 4);
-  if (/^(?:--version|--help)$/.test(words.at(-1) ?? '') || NO_CHECK.test(head.join(' '))) return undefined;
-  return KINDS.find(([, sign]) => sign.test(head.join(' ')))?.[0];
+function kindByName(name: string): CheckKind | undefined {
+  const [words = []] = simpleCommands(name);
+  const head = words
+    .filter((word) => !/^-|=/.test(word))
+    .slice(0, 4)
+    .join(' ');
+  return NO_CHECK.test(head) ? undefined : KINDS.find(([, sign]) => sign.test(head))?.[0];
+}
+
+/** The innermost script, unless the call is only a part of a build. Null if it is a part of a release or the like. */
+function scriptOf({ via }: Call): string | undefined | null {
+  const names = via.filter(Boolean);
+  const main = (name: string): string => name.replace(/^(?:pre|post)(?=build|compile|publish|install)/, '');
+  if (names.some((name) => NO_CHECK.test(main(name)))) return null;
+  return names.map(main).find((name) => kindByName(name) === 'build') ?? names.at(-1);
 }
 
 export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
   const isElsewhere = !(await root.find(step.cwd));
   const line = step.line.replace(/\$\{\{.*?\}\}/g, '$$_');
-  const calls = leavesOf(await callsOf(line, isElsewhere ? root : root.at(step.cwd)));
-  const isSimple = splitCommands(step.line)?.length === 1;
+  const calls = leavesOf(await callsOf(line, isElsewhere ? root : root.at(step.cwd))).filter(
+    (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help)$/.test(word)),
+  );
+  const isWholeStep = splitCommands(step.line)?.length === 1 && calls.length === 1;
   const pieces = groupBy(calls, (call) => {
-    const script = call.via.at(-1);
+    const script = scriptOf(call);
     return script ? `${call.folder.path}\0${script}` : toolOf(call) ? String(calls.indexOf(call)) : '';
   });
   return [...pieces.values()].flatMap((own): CiCheck[] => {
-    const script = own[0]!.via.at(-1) || undefined;
+    const script = scriptOf(own[0]!) ?? undefined;
     const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
-    const kind = known.find((one) => one === 'test') ?? known[0] ?? kindByName(script ?? step.line);
-    if (!kind || own.every(({ args }) => args.includes('--version'))) return [];
-    return [{ step, kind, calls: own, script, isElsewhere, isWholeStep: isSimple && calls.length === 1 }];
+    const named = kindByName(script ?? line);
+    const kind = script && named === 'build' ? named : (known.find((one) => one === 'test') ?? known[0] ?? named);
+    // What stands around a runner in a recipe only serves it, and an unknown build is mostly packaging.
+    const isAside = kind === 'build' || (kind === 'test' && calls.some((call) => toolOf(call)?.kind === 'test'));
+    if (!kind || (!script && !known.length && isAside)) return [];
+    return [{ step, kind, calls: own, script, isElsewhere, isWholeStep }];
   });
 }

@@ -1,17 +1,20 @@
 // Whether a call that CI or another script makes is one that the checks make already.
 import type { Call } from '../../ecosystems/call';
-import { toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import { lineOf } from '../../ecosystems/shared/calls';
 
 /** These neither check nor fail, or only prepare. */
-const IDLE = /^(?:echo|printf|true|exit|set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
+const IDLE =
+  /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
 /** One program can be several checks. */
 const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 const CHOOSES =
   /^(?:-[cpP]|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
 const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules)$/;
+/** Goals of a build tool that run more than its tests. */
+const WIDER_GOAL = /^(?:check|verify)$/;
 
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>
@@ -28,9 +31,12 @@ export function identityOf(call: Call): string | undefined {
 export const isAlike = (one: Call, other: Call): boolean =>
   one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 
-function choicesOf({ args }: Call): string[] {
+function choicesOf(call: Call): string[] {
+  const { args } = call;
+  const widens = (word: string): boolean =>
+    WIDENS.test(word) || (WIDER_GOAL.test(word) && toolOf(call)?.kind === 'test');
   const values = valuesOf(args, CHOOSES).filter((value) => !/^(?:-|\$|Release$|Debug$|no:)/.test(value));
-  return [...values, ...args.filter((word) => WIDENS.test(word))].map((word) => word.replace(/^\.\//, ''));
+  return [...values, ...args.filter(widens)].map((word) => word.replace(/^\.\//, ''));
 }
 
 function targetsOf(call: Call): string[] {
@@ -44,9 +50,11 @@ export function isMadeBy(calls: readonly Call[], call: Call): boolean {
   return calls.some((made) => {
     if (made.folder.path !== call.folder.path) return false;
     if (lineOf(made) === lineOf(call) || (call.script && made.script === call.script)) return true;
+    if (!choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;
     // Tests compile what they test.
-    if (found?.kind === 'build') return made.program === call.program && toolOf(made)?.kind === 'test';
-    if (!isAlike(made, call) || !choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;
+    if (found?.kind === 'build')
+      return ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test' && !call.via.length;
+    if (!isAlike(made, call)) return false;
     const [theirs, ours] = [targetsOf(call), targetsOf(made)];
     return !ours.length || (theirs.length > 0 && theirs.every((path) => ours.some((own) => path.startsWith(own))));
   });

@@ -19,6 +19,8 @@ const NOT_THE_PRODUCT =
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 
+export const isAside = (folder: string): boolean => NOT_THE_PRODUCT.test(`${folder}/`);
+
 const runs = ({ optional, leftOut }: Detected): boolean => !optional || !!leftOut;
 const hasTests = (checks: readonly Detected[]): boolean =>
   checks.some(({ kind, optional }) => kind === 'test' && !optional);
@@ -40,8 +42,7 @@ export async function packageOf(root: Folder, file: string | undefined): Promise
   const resolved = file && (await root.workspace.resolve(file).catch(() => undefined));
   if (!resolved || isInstalledDependency(resolved)) return undefined;
   for (const folder of root.at(posix.dirname(resolved)).lineage().slice(0, -1)) {
-    if (!NOT_THE_PRODUCT.test(`${folder.path}/`) && (await folder.names()).some((name) => isMarker(name)))
-      return folder;
+    if (!isAside(folder.path) && (await folder.names()).some((name) => isMarker(name))) return folder;
   }
   return undefined;
 }
@@ -116,7 +117,8 @@ async function addProjectsBelow(
 
 async function standsAlone(folder: Folder, ecosystem: Ecosystem, found: readonly Detected[]): Promise<boolean> {
   const lineage = folder.lineage();
-  if (ecosystem.isFallback) return !hasTests(found.filter(({ cwd }) => lineage.some(({ path }) => path === cwd)));
+  const isUnderTests = hasTests(found.filter(({ cwd }) => lineage.some(({ path }) => path === cwd)));
+  if (ecosystem.isFallback) return !isUnderTests;
   const own = found.filter((check) => check.ecosystem === ecosystem);
   if (own.some(({ cwd }) => cwd === folder.path)) return false;
   for (const parent of lineage.slice(1)) {
@@ -127,10 +129,10 @@ async function standsAlone(folder: Folder, ecosystem: Ecosystem, found: readonly
   const endings = ecosystem.languages?.flatMap(({ extensions }) => extensions);
   const isSource = (file: string): boolean =>
     !isMarker(baseName(file)) && !!endings?.includes(posix.extname(file).slice(1));
-  return !endings || (await folder.list()).some(isSource);
+  return !isUnderTests || !endings || (await folder.list()).some(isSource);
 }
 
-/** A script that only starts another project's tests makes that project's own check idle. */
+/** A script that only starts another project's tests makes that project's check idle, and other tests go before a browser's. */
 async function withEachSuiteOnce(found: readonly Detected[], root: Folder): Promise<Detected[]> {
   if (found.filter((check) => hasTests([check])).length < 2) return [...found];
   const made: Call[] = [];
@@ -138,7 +140,10 @@ async function withEachSuiteOnce(found: readonly Detected[], root: Folder): Prom
   for (const check of found) {
     const calls = hasTests([check]) ? leavesOf(await callsOf(check.command, root.at(check.cwd))) : [];
     const isRepeat = calls.some((call) => toolOf(call)?.kind === 'test') && calls.every((call) => isMadeBy(made, call));
-    once.push(isRepeat ? { ...check, optional: true } : check);
+    const isEndToEnd = calls.length > 0 && calls.every((call) => toolOf(call)?.tool.isEndToEnd);
+    const what = `\`${check.command}\`${check.cwd === '.' ? '' : ` in ${check.cwd}`}`;
+    const leftOut = { what, reason: 'It may need servers or a browser.', isTests: false };
+    once.push(isRepeat || isEndToEnd ? { ...check, optional: true, ...(!isRepeat && { leftOut }) } : check);
     made.push(...calls);
   }
   return once;

@@ -12,6 +12,7 @@ import type { Step } from '../ci/step';
 import { ciSteps } from '../ci/steps';
 import { callsOf } from '../commands/calls';
 import { checksIn, type CiCheck } from './ci-checks';
+import { isAside } from './detect';
 import { identityOf, isAlike, isMadeBy, leavesOf } from './coverage';
 import type { Detected } from './detected';
 import { readOnly, surveyWith } from './read-only';
@@ -19,7 +20,7 @@ import { readOnly, surveyWith } from './read-only';
 const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|bench|fuzz/i;
 /** CI asks for output that its own pages can show, and that we may not read. */
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
-const FILLER = /^(?:action|run|mirrors|system|check)$/;
+const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
 interface Entry {
   check: Detected;
@@ -61,7 +62,8 @@ class Merger {
   ) {}
 
   get checks(): Detected[] {
-    return [...this.entries, ...this.offered].map(({ check }) => check);
+    const usable = this.offered.filter(({ check }) => !/[$]|\{\w+\}/.test(check.command));
+    return [...this.entries, ...usable].map(({ check }) => check);
   }
 
   get leftOut(): LeftOut[] {
@@ -82,11 +84,11 @@ class Merger {
     const why = this.whyNotRun(wanted);
     const twin = this.entries.find(({ calls }) => calls.some((made) => isAlike(made, call)));
     const isDirect = !wanted.script && !!toolOf(call);
-    if (twin && isDirect && !why && !twin.isSettled && !twin.check.leftOut) {
+    if (twin && isDirect && !this.isFixed && !wanted.step.needs && !twin.isSettled && !twin.check.leftOut) {
       const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
       // Our own call of a test runner is the one that we can read and narrow.
-      if (isGeneric && wanted.kind !== 'test' && wanted.isWholeStep) await this.recall(twin, call);
-      if (isGeneric || wanted.kind !== 'test') this.turnOn(twin, wanted.step);
+      if (isGeneric && !why && wanted.kind !== 'test' && wanted.isWholeStep) await this.recall(twin, call);
+      if ((isGeneric || wanted.kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, wanted.step);
     }
     const made = this.entries.filter(({ check }) => !check.optional || check.leftOut).flatMap(({ calls }) => calls);
     if (wanted.calls.every((one) => isMadeBy(made, one))) return;
@@ -121,8 +123,10 @@ class Merger {
 
   private whyNotRun({ step, kind, calls, script, isElsewhere }: CiCheck): string | undefined {
     if (this.isFixed) return 'it is not among your checks';
+    if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
+      return 'a build may write into the project';
     if (calls.some((call) => !toolOf(call))) return 'it is not plainly a test, lint or type check';
-    if (calls.some((call) => toolOf(call)?.kind === 'build')) return 'it builds, and may write into the project';
+    if (calls.some(({ folder }) => isAside(folder.path))) return 'it checks no part of the product';
     if (step.needs) return `it needs ${step.needs}`;
     const words = script ? [] : calls.flatMap(({ word, args }) => [word, ...args]);
     if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'it needs what only CI has';
@@ -172,11 +176,18 @@ class Merger {
     return [program, ...args.map((word) => quote(word, LOCAL_SHELL))].join(' ');
   }
 
-  private offer(check: Detected, why: string, identity = check.command): void {
+  private offer(check: Detected, why: string, identity = firstWords(check.command)): void {
     if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
     this.offered.push({ check: { ...check, optional: true }, why, group: [identity, check.cwd, why].join('\0') });
   }
 }
+
+const firstWords = (command: string): string =>
+  command
+    .split(' ')
+    .filter((word) => !/^-|=/.test(word))
+    .slice(0, 3)
+    .join(' ');
 
 /** Most actions only prepare or report, while every hook can stop a commit. */
 function namesLeftOut(steps: readonly Step[]): LeftOut[] {

@@ -18,6 +18,7 @@ const TEST_FILE = /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spe
 const NOT_OURS = /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|third[_-]?party|extern(?:al)?)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
+const BELOW_TESTS = /(?<=(?:^|\/)(?:tests?|spec))\/.*/;
 const MOST_NAMED = 10;
 
 /** Where a check runs tests, and in which language. With none, it is not known what it runs. */
@@ -43,7 +44,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     const folder = root.at(posix.dirname(file));
     const project = ecosystem && (await projectOf(folder, ecosystem));
     if (!(await isReached(folder, project, ecosystem, reaches)))
-      places.add(project && project.path !== '.' ? project.path : folder.path);
+      places.add(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''));
   }
   const outermost = [...places].filter((path) => ![...places].some((other) => path.startsWith(`${other}/`)));
   const named = outermost.length > MOST_NAMED ? [listOf(outermost, MOST_NAMED)] : outermost;

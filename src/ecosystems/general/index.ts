@@ -19,12 +19,12 @@ export const general: Ecosystem = {
       /tests?|specs?|e2e|fixtures|test[-_]?(?:data|fixtures|helpers|utils|suite|cases)|goldens?/,
       /(?:unit|integration|functional|acceptance)[-_]?tests?/,
     ],
-    config: [/\.editorconfig|\.git(?:ignore|attributes|modules)|\.ignore|justfile|taskfile\.ya?ml|\.gibil\.ya?ml/],
+    config: [/\.editorconfig|\.git(?:ignore|attributes|modules)|\.ignore|\.gibil\.ya?ml/],
     outputFolders: [/target|dist|build/],
   },
   tools: [formatters, fileLineColumn, ...otherTools],
   commands: {
-    programs: /just|docker/,
+    programs: /docker/,
     wrappers: {
       ...Object.fromEntries(KEYWORDS.map((name) => [name, options('-a')])),
       env: options('-u --unset -C --chdir'),

@@ -16,6 +16,7 @@ export const otherTools: Tool[] = [
   {
     name: 'playwright',
     kindOf: byLine({ test: /^playwright test / }),
+    isEndToEnd: true,
     rewrites: [rewritesWith(/^playwright /, UPDATES_SNAPSHOTS)],
   },
   {

@@ -100,7 +100,10 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   if (usesPytest) return '-m pytest';
   if (/django/i.test(await folder.text('manage.py'))) return 'manage.py test --noinput -v 2';
 
-  const files = (await folder.ownFiles()).filter((file) => TEST_FILE.test(file));
+  const all = await folder.ownFiles();
+  // A project further down runs its own tests.
+  const projects = all.flatMap((file) => /^(.+\/)(?:pyproject\.toml|setup\.py)$/.exec(file)?.[1] ?? []);
+  const files = all.filter((file) => TEST_FILE.test(file) && !projects.some((path) => file.startsWith(path)));
   const texts = await Promise.all(files.slice(0, 20).map((file) => folder.text(file)));
   const tests = files.filter((_file, index) => /\bdef test/.test(texts[index] ?? ''));
   if (!tests.length) return undefined;

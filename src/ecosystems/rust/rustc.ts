@@ -14,8 +14,7 @@ export const rustc: Tool = {
   name: 'rustc',
   kindOf: byLine({
     lint: /^cargo (?:\+\S+ )?clippy /,
-    typecheck: /^cargo (?:\+\S+ )?check /,
-    build: /^cargo (?:\+\S+ )?build /,
+    build: /^cargo (?:\+\S+ )?(?:build|check) /,
   }),
   wakesOn: /^(?:error[[:]|failures:$)/,
   read(found) {

@@ -127,7 +127,10 @@ describe('detection', () => {
       'packages/p1:test',
       'packages/p0:test',
     ]);
-    assert.deepEqual(await names(script('jest', { 'api/pytest.ini': '' }), 'api/a.py'), ['api:test', 'test']);
+    assert.deepEqual(await names(script('jest', { 'api/pytest.ini': '', 'api/a.py': '' }), 'api/a.py'), [
+      'api:test',
+      'test',
+    ]);
     assert.deepEqual(await names(script('jest'), '/elsewhere/a.js'), ['test']);
   });
 
@@ -182,13 +185,13 @@ describe('the checks on offer', () => {
     const workspace = await openWorkspace(root);
     const offers = await offerChecks(workspace, { activeFile: path.join(root, 'packages/p1/a.js') });
     assert.deepEqual(
-      offers.map(({ label, detail, picked }) => [label, detail, picked]),
+      offers.map(({ check: { name, command, origin }, picked }) => [name, `${command} · ${origin}`, picked]),
       [
-        ['packages/p1:test', 'npm test · in packages/p1', false],
-        ['test', 'npm test · detected', true],
-        ['lint "all"', './lint · a task in .vscode/tasks.json', false],
-        ['typecheck', 'just typecheck · named in AGENTS.md', false],
-        ['test-2', './bin/test.sh --all · named in AGENTS.md', false],
+        ['packages/p1:test', 'npm test · packages/p1/package.json', false],
+        ['test', 'npm test · package.json', true],
+        ['lint "all"', './lint · .vscode/tasks.json', false],
+        ['typecheck', 'just typecheck · AGENTS.md', false],
+        ['test-2', './bin/test.sh --all · AGENTS.md', false],
       ],
     );
     writeFiles(root, { '.fix-until-green.json': configText(offers.map(({ entry }) => entry)) });
@@ -211,7 +214,7 @@ describe('the checks on offer', () => {
     const env = { PATH: makeFolder() };
     const linters = async () => (await loadProject(workspace, { env })).checks.slice(1).map(({ command }) => command);
     assert.deepEqual(await linters(), []);
-    assert.equal((await offerChecks(workspace, { env })).find(({ label }) => label === 'lint').picked, false);
+    assert.equal((await offerChecks(workspace, { env })).find(({ check }) => check.name === 'lint').picked, false);
     writeFiles(env.PATH, { ruff: '' });
     writeFiles(root, { 'requirements-dev.txt': 'mypy\n' });
     assert.deepEqual(await linters(), ['ruff check --no-fix .', '.venv/bin/python -m mypy .']);
