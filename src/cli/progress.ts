@@ -47,7 +47,8 @@ export class Progress {
       case 'steered':
         return options.replay ? screen.line(`> ${event.text}`) : undefined;
       case 'not-checked':
-        return screen.line(`This run leaves out ${event.what}. ${event.reason}`, 'yellow');
+        // The ending names them all.
+        return event.check ? screen.line(`This run leaves out ${event.what}. ${event.reason}`, 'yellow') : undefined;
       case 'permission-granted':
         return screen.line(`Allowed for this run: ${event.paths?.join(', ') ?? event.command}`, 'dim');
       case 'reading-finished':

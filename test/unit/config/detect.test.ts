@@ -107,7 +107,7 @@ describe('detection', () => {
         'pnpm-workspace.yaml': "packages:\n  - 'packages/*' # all\n  - '!packages/p1'\ncatalog:\n  a: 1\n",
         ...packages(3),
       },
-      { 'packages/p0:test': 'pnpm test', 'packages/p2:test': 'pnpm test' },
+      { 'packages/p0:test': 'pnpm test', 'packages/p2:test': 'pnpm test', 'packages/p1:test': 'pnpm test' },
     ],
     'one check for many': [{ ...WORKSPACES, ...packages(9) }, { test: 'npm run test --workspaces --if-present' }],
     'Turborepo without a root script': [
@@ -198,7 +198,7 @@ describe('the checks on offer', () => {
     const { checks } = await loadProject(workspace);
     assert.deepEqual(
       checks.map(({ name }) => name),
-      offers.map(({ label }) => label),
+      offers.map(({ check }) => check.name),
     );
     assert.equal(checks[0].cwd, 'packages/p1');
   });
