@@ -45,7 +45,8 @@ export function leadsOf(situation: Situation, listing: Listing, root: string): L
   return [
     ...situation.failing.flatMap((check) => [
       ...causesOf(check).flatMap((failure, index) => {
-        const weight = 1 / (1 + index / 15);
+        // Late tests often share an earlier one's cause, but each diagnostic needs an edit of its own.
+        const weight = 1 / (1 + index / (failure.kind === 'diagnostic' ? 100 : 15));
         const text = `${failure.message}\n${failure.detail ?? ''}`;
         const leads = [
           ...leadsOfFailure(failure, weight),

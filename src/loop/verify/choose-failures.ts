@@ -31,7 +31,9 @@ export async function unchosenFailures(
   if (targets.length && chosen.length) chosen = await pointedAt(targets, evidence, person, workspace);
 
   const scattered = all.length >= WORTH_CHOOSING && new Set(all.map(({ failure }) => failure.file)).size > 1;
-  const unprompted = scattered && person.engaged && !checks.length && !only.length && !targets.length;
+  // What does not compile or load hides the rest, so it cannot be left alone.
+  const isOpen = scattered && all.every(({ failure }) => failure.kind !== 'load');
+  const unprompted = isOpen && person.engaged && !checks.length && !only.length && !targets.length;
   if (chosen.length > 1 && (choices.pickFailures || unprompted)) {
     chosen = await ticked(chosen, 'Which failures should be fixed?', person);
   }
@@ -69,8 +71,8 @@ function kinOf({ check, failure: { rule, file } }: CheckFailure): string {
 function describeRow(row: CheckFailure[]): Omit<Option, 'id'> {
   const first = row[0]!;
   const { kind, name, message, file, line, rule } = first.failure;
-  const label = kind === 'diagnostic' ? message : name;
-  if (row.length > 1) return { label: `${row.length} × ${kinOf(first)}`, detail: `such as ${label.split('\n')[0]}` };
+  const label = kind === 'diagnostic' || name === file || name === rule ? message.split('\n')[0]! : name;
+  if (row.length > 1) return { label: `${row.length} × ${kinOf(first)}`, detail: `such as ${label}` };
   return { label, detail: [file ? `${file}${line ? `:${line}` : ''}` : first.check, rule].filter(Boolean).join(' · ') };
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describeFailures } from '../../../src/context/failures';
-import { assertHas, assertLacks, briefOn, failing, failure } from './support';
+import { assertHas, assertLacks, briefOn, failing, failure, filler } from './support';
 
 const describeOne = (failures, more?) =>
   describeFailures(failing(failures, more), { root: '/shop', allows: () => true })[0];
@@ -23,6 +23,13 @@ describe('failures in a briefing', () => {
     const { text, paths } = await briefOn(files, { failing: failing(errors) });
     assertHas(text, 'a.go:4:2: undefined: Old\n  The same at: b.go:4:2, b_test.go:4:2');
     assert.deepEqual(paths.sort(), names);
+  });
+
+  it('bring the place of a late diagnostic in a test file too', async () => {
+    const names = [...Array.from({ length: 25 }, (_, n) => `m${n}.js`), 'test/last.js'];
+    const errors = names.map((name) => failure(name, 2, { kind: 'diagnostic', message: 'Use const', rule: 'const' }));
+    const files = Object.fromEntries(names.map((name) => [name, `function f() {\n  let a = 1;\n}\n\n${filler(25)}`]));
+    assert.ok((await briefOn(files, { failing: failing(errors) })).paths.includes('test/last.js'));
   });
 
   it('keep the line that pytest marks, without the listing above it', () => {

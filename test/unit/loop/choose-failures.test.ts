@@ -21,4 +21,10 @@ describe('choosing among many failures', () => {
       ['p38', 'p39'],
     );
   });
+
+  it('is not put to the user while the code does not compile', async () => {
+    const open = Array.from({ length: 8 }, (_, n) => failing(`e${n}`, { kind: 'load', file: `f${n}.go` }));
+    const person = { engaged: true, tick: () => assert.fail('asked') };
+    assert.deepEqual(await unchosenFailures([evidenceOf(checkNamed('unit'), { open })], {}, person, undefined), []);
+  });
 });
