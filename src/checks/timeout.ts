@@ -11,8 +11,15 @@ const QUICK = { belowMs: 3000, timeoutMs: 30_000, runners: /^(?:node:test|tap|je
 export function timeoutFor(check: Check, usual: CheckResult | undefined): number {
   if (check.timeoutSeconds) return check.timeoutSeconds * 1000;
   if (!usual || !(usual.status === 'passed' || usual.ranToEnd) || usual.replayed.length) return DEFAULT_TIMEOUT_MS;
-  const { durationMs, runners } = usual;
+  const { runners, tests } = usual;
+  // A test that fails stops early, so a run in which most did says little of how long they take to pass.
+  const mostFailed = tests && tests.failed > tests.passed;
+  const durationMs = usual.durationMs * (mostFailed ? (tests.passed + tests.failed) / Math.max(tests.passed, 1) : 1);
   const buildsNothing = runners.length > 0 && runners.every((name) => QUICK.runners.test(name));
   if (buildsNothing && durationMs < QUICK.belowMs) return QUICK.timeoutMs;
-  return Math.max(SHORTEST_DERIVED_TIMEOUT_MS, durationMs * TIMEOUT_FACTOR);
+  const derived = Math.max(
+    usual.durationMs * TIMEOUT_FACTOR,
+    Math.min(durationMs * TIMEOUT_FACTOR, DEFAULT_TIMEOUT_MS),
+  );
+  return Math.max(SHORTEST_DERIVED_TIMEOUT_MS, derived);
 }

@@ -66,6 +66,12 @@ describe("a check's time limit after a failed run", () => {
       assert.equal(await limitAfter(output, command, files), limit));
   }
 
+  it('allows for the time that failing tests will take to pass, when most fail', async () => {
+    const result = { ...(await read(MOCHA, { command: 'mocha', files: { 'test/a.js': '' } })), durationMs: 60_000 };
+    const limit = (passed, failed) => timeoutFor(result.check, { ...result, tests: { passed, failed, skipped: 0 } });
+    assert.deepEqual([limit(90, 10), limit(25, 75), limit(0, 100)], [180_000, 720_000, FULL]);
+  });
+
   it('is short once a suite that bails has passed, and is the configured one if there is one', async () => {
     assert.equal(await limitAfter('  1 passing (4ms)\n', 'mocha --bail', {}, { exitCode: 0 }), QUICK);
     assert.equal(await limitAfter(MOCHA, 'mocha', {}, { timeoutSeconds: 7 }), 7000);
