@@ -115,6 +115,14 @@ describe('a command', () => {
     assert.equal(project.read(FILE), SHIPPING);
   });
 
+  it('goes back to the model when a check no longer starts after its change to a manifest', async () => {
+    const check = configFile({ checks: [{ name: 'lint', kind: 'lint', command: 'sh tools/lint.sh' }] });
+    const upgrade = { 'tools/lint.sh': 'grep -q shop package.json && exit 1\nno-such-linter\n', 'next.json': '{}\n' };
+    const project = await openProject({ ...files, ...check, ...upgrade }, [run('cp next.json package.json'), giveUp]);
+    assertOutcome(await project.run('--allow-command', 'cp', '--allow', 'package.json'), 'needs-human');
+    assert.match(project.requests[1].latest, /status="could-not-start"[^]*no-such-linter/);
+  });
+
   it('may be edited, or declined with a reason', async () => {
     const project = await openProject(files, [make, make, repair]);
     const choices = ['no', 'edit'];

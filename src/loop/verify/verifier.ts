@@ -6,6 +6,7 @@ import type { CheckPurpose } from '../../events/checks';
 import { UserError } from '../../events/errors';
 import type { Emit } from '../../events/events';
 import { listOf } from '../../events/wording';
+import { isManifest } from '../../guard/path-kinds';
 import type { Workspace } from '../../workspace/workspace';
 import type { ChangeLog } from '../apply/change-log';
 import type { Budget } from '../budget';
@@ -180,9 +181,11 @@ export class Verifier {
     return graded;
   }
 
-  /** A shell also says "not found" of a mistake in a script that the model edited, which is the model's to put right. */
+  /** A shell also says "not found" after a mistake in a script, or an upgrade, which is the model's to put right. */
   private blamesPatch(result: CheckResult): boolean {
-    return this.needs.changes.net().some(({ path }) => lastWords(result).includes(`${posix.basename(path)}:`));
+    return this.needs.changes
+      .net()
+      .some(({ path }) => isManifest(path) || lastWords(result).includes(`${posix.basename(path)}:`));
   }
 
   /** What is quick first, then the slow checks in full, then the final ones: each stage only if all is well so far. */
