@@ -1,7 +1,7 @@
 import type { Backend } from '../backends/backend';
 import type { Settings } from '../config/settings';
 import { messageOf, UserError } from '../events/errors';
-import { readFix } from './agent/reading';
+import { readFix, withUncovered } from './agent/reading';
 import { Reviewer } from './agent/reviewer';
 import { planTests } from './agent/test-plan';
 import { tallyOf } from './aims';
@@ -105,7 +105,7 @@ class Workflow {
       agent,
       workspace,
       isTest: (path: string) => parts.isTest(path),
-      failing: () => this.start?.failing ?? [],
+      failing: () => withUncovered(this.start?.failing ?? [], shownToModel(attempt.verifier.evidence)),
     };
     if (parts.hasReader)
       this.reviewer = new Reviewer(

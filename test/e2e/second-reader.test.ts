@@ -29,6 +29,13 @@ describe('the second reader', () => {
     assert.deepEqual([more, body.tools.filter(({ name }) => /patch|command/.test(name))], [[], []]);
   });
 
+  it('is shown the failures that a load error had hidden', async () => {
+    const load = propose('Drop the stray line', replace(FILE, 'stray();\n', ''));
+    const project = await openProject({ ...shop, [FILE]: `stray();\n${SHIPPING}` }, [load, repair]);
+    assertOutcome(await project.run(), 'green');
+    assert.match(project.readings.at(-1).text, /stray is not defined[^]*2040 !== 2530/);
+  });
+
   it('can be turned off by the user, or given another model, and not by a repository', async () => {
     const project = await openProject(quick(), [repair]);
     assert.doesNotMatch((await project.run('--no-review')).reason, /reader/);
