@@ -42,6 +42,7 @@ type EntryBody =
   | PatchEntry
   | { type: 'reading'; result?: EventOf<'reading-finished'>['result'] }
   | { type: 'tools'; uses: EventOf<'tool-used'>[] }
+  | (EventOf<'context-sent'> & { role?: Role })
   | (EventOf<'steered'> & { isSent?: boolean })
   | (EventOf<'question-asked'> & { answer?: Answer })
   | EventOf<(typeof SHOWN_AS_THEY_ARE)[number] | 'finding' | 'checkpoint-taken' | 'run-resumed'>;
@@ -67,7 +68,6 @@ const STEERED_ROLES: Role[] = ['builder', 'test-writer'];
 const SHOWN_AS_THEY_ARE = [
   'phase-started',
   'round-finished',
-  'context-sent',
   'flakes-found',
   'approval-changed',
   'budget-changed',
@@ -176,6 +176,8 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
       const earlier = last('finding', ({ finding }) => finding.id === event.finding.id);
       return earlier ? amend(earlier, { finding: event.finding }) : add(event);
     }
+    case 'context-sent':
+      return add({ ...event, role: roles[conversation ?? 0] });
     case 'reading-started':
       return add({ type: 'reading' });
     case 'reading-finished': {

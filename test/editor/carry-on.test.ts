@@ -72,7 +72,6 @@ describe('asking, objecting and carrying on in the editor', function () {
       bench.script(propose('Mend it', replace(FILE, '130', '120'), replace(FILE, BUG, REPAIR)));
       await bench.pressInPanel('Go On for 1 iteration');
       await bench.decide('Mend it', 'Accept Change');
-      await click('Keep all');
       await ends('Green');
 
       await bench.reload();
@@ -87,14 +86,23 @@ describe('asking, objecting and carrying on in the editor', function () {
       assert.equal(bench.read(FILE), REPAIRED.replace('=== 0', '<= 0'));
     });
 
-    it('is not reached before words that were sent during the last review have gone to the model', async () => {
-      await bench.start(repair, { text: 'It is in cents already.' });
-      await bench.current('Add the base fee');
+    it('is not reached before words from a retry, the last request and the last review have been sent', async () => {
+      const [retried, last] = [held(repair), held({ text: 'It is per parcel.' })];
+      const overloaded = (_request, response) => void response.writeHead(529, { 'retry-after': '0' }).end('{}');
+      await bench.start(overloaded, retried.reply, last.reply, { text: 'Nothing is rounded.' });
+      await bench.status('Retrying');
       await say('Is the fee in cents?');
       await shown('Not sent yet');
+      retried.release();
+      await bench.current('Add the base fee');
+      await say('Is it per parcel?');
       await click('Accept');
+      assert.match((await bench.request(3)).latest, /Is the fee in cents\?[^]*Is it per parcel\?/);
+      await say('Is it rounded?');
+      await shown('Is it rounded?');
+      last.release();
       await ends('Green');
-      assert.match(bench.requests[1].latest, /Is the fee in cents\?/);
+      assert.match(bench.requests[3].latest, /Is it rounded\?/);
       assert.doesNotMatch(await panel.locator('main').innerText(), /Not sent/);
     });
   });
@@ -205,7 +213,6 @@ describe('asking, objecting and carrying on in the editor', function () {
       await bench.pressInPanel('Send Back');
       await bench.current('The second reader objects');
       await bench.pressInPanel('Accept Anyway');
-      await click('Keep all');
       await ends('Green');
       assert.match(bench.read(FILE), /RATE \* weight/);
     });

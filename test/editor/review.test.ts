@@ -3,7 +3,7 @@ import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
-import { BUG, REPAIR, SHIPPING, repair, shop, tryRate } from '../support/shop';
+import { BUG, REPAIR, SHIPPING, configFile, repair, shop, tryRate } from '../support/shop';
 import { KEY, MOD, held, openWorkbench } from './workbench';
 
 const FILE = 'src/shipping.js';
@@ -159,7 +159,7 @@ describe('reviewing a patch in the editor', function () {
     await bench.answerBox('Tell the model why', 'The fee is waived this month');
     await box('Rejected · The fee is waived').waitFor();
     await bench.decide('Change 1 of 2', 'Accept Change');
-    assert.match((await bench.request(2)).latest, /The fee is waived this month[^]*RATE = 125/);
+    assert.match((await bench.request(2)).latest, /RATE = 125[^]*The fee is waived this month/);
     assert.equal(bench.read(FILE), withCrlf(SHIPPING.replace('120', '125')));
 
     await bench.current('Try a rate of 130');
@@ -241,6 +241,26 @@ describe('reviewing a patch in the editor', function () {
     assert.deepEqual([bench.read('long.txt'), bench.exists('old.txt')], [amended(700), false]);
   });
 
+  it("offers a fixer's change to the one problem chosen of 200, and passes on why it is rejected", async () => {
+    const lint = `const fs = require('fs');
+const text = fs.readFileSync('loud.txt', 'utf8');
+if (process.argv[2]) fs.writeFileSync('loud.txt', text.replaceAll('LOUD', 'loud'));
+else text.split('\\n').forEach((line, at) => line.startsWith('LOUD') && console.log('loud.txt:' + (at + 1) + ':1: error: quieten ' + line));
+process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
+    const checks = [{ name: 'lint', kind: 'lint', command: 'node lint.cjs', fix: 'node lint.cjs --fix' }];
+    bench.write({ ...configFile({ checks }), 'lint.cjs': lint, 'loud.txt': numbered(200, 'LOUD') });
+    bench.script(propose('Say it softly', replace('loud.txt', 'LOUD 2.', 'Soft 2.')));
+    await bench.run('Run Checks');
+    const panel = await bench.panel();
+    await panel.locator('.report').getByTitle('quieten LOUD 2.').click();
+    await bench.decide('Change 1 of 1 · +1 −1', 'Reject with a Reason…');
+    await bench.answerBox('Tell the model why', 'Keep the capital');
+    await bench.decide('Say it softly', 'Accept Change');
+    await panel.getByText('1 fixed, 199 already failing').waitFor();
+    assert.match(bench.requests[0].text, /Keep the capital/);
+    assert.equal(bench.read('loud.txt'), numbered(200, 'LOUD').replace('LOUD 2.', 'Soft 2.'));
+  });
+
   it('shows a move as one rename, here and in Source Control, and restores it as one', async () => {
     const move = { path: 'long.txt', move_to: 'rules.txt' };
     const [early, late] = [10, 1990].map((at) => ({ ...amend(at), path: 'rules.txt' }));
@@ -270,7 +290,7 @@ describe('reviewing a patch in the editor', function () {
   });
 
   it('accepts the rest of a run, asks before it patches under typing, and stops at a warning', async () => {
-    const weaken = propose('Silence it', replace(FILE, 'const BASE_FEE', '/* eslint-disable */\nconst BASE_FEE'));
+    const weaken = propose('Leave early', replace(FILE, 'const BASE_FEE', 'process.exit(0);\nconst BASE_FEE'));
     const typeMeanwhile = async () => {
       await bench.openFile(FILE);
       await typeAfter(shownLine('module.exports'), ' // meanwhile');
@@ -280,9 +300,9 @@ describe('reviewing a patch in the editor', function () {
     await bench.current('Try a rate of 130');
     await bench.run('Accept the Rest of This Run');
     await bench.answerDialog('Save');
-    await box('Warning').filter({ hasText: 'eslint-disable' }).waitFor();
+    await box('Warning').filter({ hasText: 'exit' }).waitFor();
     assert.match(bench.read(FILE), /RATE = 140[^]*meanwhile/);
-    assert.doesNotMatch(bench.read(FILE), /eslint/);
+    assert.doesNotMatch(bench.read(FILE), /exit/);
   });
 
   it('offers to save before the checks, tells of a review while it waits, and lets Ctrl+Z undo the patch', async () => {
@@ -304,6 +324,7 @@ describe('reviewing a patch in the editor', function () {
     await page.keyboard.press(`${MOD}+Z`);
     await page.keyboard.press(`${MOD}+S`);
     await waitFor('the undone file', () => bench.read(FILE) === `${SHIPPING}// mine`);
+    await page.locator('.tab.dirty').waitFor({ state: 'detached' });
   });
 
   describe('with Auto Save off', () => decisionsHold(false));

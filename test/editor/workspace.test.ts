@@ -119,6 +119,20 @@ describe('a run in the editor', function () {
       await panel.locator('.chip.troubled').waitFor({ state: 'detached' });
     });
 
+    it('marks a range that has shrunk', async () => {
+      const panel = await bench.panel();
+      bench.write({ 'notes.txt': 'one\ntwo\nthree\n' });
+      await bench.openFile('notes.txt');
+      await page.locator('.view-line', { hasText: 'three' }).waitFor();
+      await page.keyboard.press(`${MOD}+A`);
+      await bench.run('Pin Selected Lines');
+      await panel.locator('.chip').getByText('notes.txt:1-3').waitFor();
+      bench.write({ 'notes.txt': 'one\nthree\n' });
+      await panel.locator('.chip').getByText('It has shrunk from 3 lines to 2.').waitFor();
+      await panel.getByRole('button', { name: 'Unpin notes.txt' }).click();
+      await panel.locator('.chip.troubled').waitFor({ state: 'detached' });
+    });
+
     it('refuses a secret, with the reason', async () => {
       await inExplorer('.env', 'Pin File');
       await bench

@@ -11,7 +11,7 @@ import { OFFLINE_ENV } from './environment';
 import { PROJECT_ROOT, makeFolder, readText } from './folders';
 import { skipLoudly } from './requires';
 
-export const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = Number(process.env.EDITOR_PATIENCE_MS ?? 120_000);
 const VIEW_TITLE = 'Fix Until Green';
 
 /** No welcome pages and no network. Without the GPU, a terminal's text can be read from the page. */

@@ -72,14 +72,16 @@ function RetryWait({ reason, number, dueAt }: NonNullable<EntryOf<'reply'>['retr
   );
 }
 
-export function ContextSent({ entry: { key, items } }: { entry: EntryOf<'context-sent'> }): VNode {
+export function ContextSent({ entry: { key, items, role } }: { entry: EntryOf<'context-sent'> }): VNode {
   const tokens = items.reduce((sum, item) => sum + item.tokens, 0);
   const files = plural(new Set(items.map((item) => item.path)).size, 'file');
   return (
     <Step icon="files" tone="muted">
       <Fold
         id={`run/context/${key}`}
-        title={<span class="muted">{`Sent ${files}, ~${formatTokens(tokens)} tokens`}</span>}
+        title={
+          <span class="muted">{`Sent ${files}${role === 'reviewer' ? ' to the second reader' : ''}, ~${formatTokens(tokens)} tokens`}</span>
+        }
       >
         <List items={items} first={20}>
           {({ path, ranges, reason, tokens }) => (
