@@ -40,9 +40,8 @@ type EntryBody =
   | ExecutionEntry
   | ReplyEntry
   | PatchEntry
-  | { type: 'reading'; result?: EventOf<'reading-finished'>['result'] }
+  | { type: 'reading'; items: ContextItem[]; result?: EventOf<'reading-finished'>['result'] }
   | { type: 'tools'; uses: EventOf<'tool-used'>[] }
-  | (EventOf<'context-sent'> & { role?: Role })
   | (EventOf<'steered'> & { isSent?: boolean })
   | (EventOf<'question-asked'> & { answer?: Answer })
   | EventOf<(typeof SHOWN_AS_THEY_ARE)[number] | 'finding' | 'checkpoint-taken' | 'run-resumed'>;
@@ -68,6 +67,7 @@ const STEERED_ROLES: Role[] = ['builder', 'test-writer'];
 const SHOWN_AS_THEY_ARE = [
   'phase-started',
   'round-finished',
+  'context-sent',
   'flakes-found',
   'approval-changed',
   'budget-changed',
@@ -176,10 +176,12 @@ function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
       const earlier = last('finding', ({ finding }) => finding.id === event.finding.id);
       return earlier ? amend(earlier, { finding: event.finding }) : add(event);
     }
-    case 'context-sent':
-      return add({ ...event, role: roles[conversation ?? 0] });
+    case 'context-sent': {
+      const reading = last('reading', () => roles[conversation ?? 0] === 'reviewer');
+      return reading ? amend(reading, { items: [...reading.items, ...event.items] }) : add(event);
+    }
     case 'reading-started':
-      return add({ type: 'reading' });
+      return add({ type: 'reading', items: [] });
     case 'reading-finished': {
       // One that is dropped may end after the next has begun.
       const reading = entries.find((entry): entry is EntryOf<'reading'> => entry.type === 'reading' && !entry.result);
@@ -226,9 +228,9 @@ export function pinsSent({ entries }: Timeline): ContextItem[] {
   return [...pins.values()];
 }
 
-/** A reply that was only tool calls has nothing to show, and nor has a reading that was dropped. */
+/** A reply that was only tool calls has nothing to show, and nor has a reading that was dropped before it was sent. */
 export function isSilent(entry: Entry): boolean {
-  if (entry.type === 'reading') return entry.result === 'dropped';
+  if (entry.type === 'reading') return entry.result === 'dropped' && !entry.items.length;
   return entry.type === 'reply' && entry.complete && !entry.text && !entry.thinking;
 }
 

@@ -167,7 +167,7 @@ describe('asking, objecting and carrying on in the editor', function () {
       bench.scriptReader(reply);
       await bench.start(repair, propose('Mend both', replace(FILE, BUG, REPAIR), replace(FILE, '=== 0', '<= 0')));
       await bench.current('Second reader is reading');
-      await shown('The second reader is reading');
+      await shown('Second reader is reading');
       release();
       await dock().getByText(FAULT).waitFor();
       await bench.decide(FAULT, 'Send Back');

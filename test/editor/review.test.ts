@@ -47,8 +47,11 @@ describe('reviewing a patch in the editor', function () {
   /** Waits until that change is marked as current, with its box on the screen. */
   async function inView(number: number) {
     const head = (await bench.current(`Change ${number} of`)).locator('.head');
-    const [at, editor] = [await head.boundingBox(), await page.locator('.monaco-diff-editor').boundingBox()];
-    assert.ok(at.y >= editor.y && at.y + at.height <= editor.y + editor.height, `change ${number} is out of view`);
+    const isOnScreen = async () => {
+      const [at, editor] = [await head.boundingBox(), await page.locator('.monaco-diff-editor').boundingBox()];
+      return at && at.y >= editor.y && at.y + at.height <= editor.y + editor.height;
+    };
+    await waitFor(`change ${number} to be in view`, isOnScreen);
   }
 
   /** Starts a run, and takes the keyboard to the first change of its patch. */
@@ -266,7 +269,7 @@ process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
     const [early, late] = [10, 1990].map((at) => ({ ...amend(at), path: 'rules.txt' }));
     await review(propose('Move it', move, early), propose('Move and fix', move, early, late, rateAndFee[1]));
     await bench.tab('rules.txt (Proposed Rename)').waitFor();
-    await bench.decide('Change 1 of 2 · Rename long.txt → rules.txt', 'Reject Change');
+    await bench.decide('long.txt → rules.txt', 'Reject Change');
     await bench.current('Move and fix');
     assert.deepEqual([bench.read('long.txt'), bench.exists('rules.txt')], [LONG, false]);
     await bench.run('Open Pending Review');
@@ -300,7 +303,7 @@ process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
     await bench.current('Try a rate of 130');
     await bench.run('Accept the Rest of This Run');
     await bench.answerDialog('Save');
-    await box('Warning').filter({ hasText: 'exit' }).waitFor();
+    await box('Warning').filter({ hasText: 'ends the process' }).waitFor();
     assert.match(bench.read(FILE), /RATE = 140[^]*meanwhile/);
     assert.doesNotMatch(bench.read(FILE), /exit/);
   });
@@ -329,8 +332,11 @@ process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
 
   describe('with Auto Save off', () => decisionsHold(false));
 
-  describe('with Auto Save on', () => {
-    before(() => bench.command('File: Toggle Auto Save'));
+  describe('with Auto Save on, in a window too narrow for two sides', () => {
+    before(async () => {
+      await page.setViewportSize({ width: 1100, height: 900 });
+      await bench.command('File: Toggle Auto Save');
+    });
     decisionsHold(true);
   });
 });

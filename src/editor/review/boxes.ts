@@ -38,10 +38,9 @@ export class Boxes implements vscode.Disposable {
         `${isCurrent && isSteady ? '▶ ' : ''}Change ${position + 1} of ${this.review.changes.length}`,
         verdict ? (isObjected ? OBJECTED_LABELS : VERDICT_LABELS)[verdict] : describe(change),
         this.review.reasonFor(change),
-        isReading && !verdict && 'Second reader is reading…',
       ];
       const line = lineAboveBox(change);
-      const look = JSON.stringify([label, line, isCurrent, findings]);
+      const look = JSON.stringify([label, line, isCurrent, findings, isReading]);
       if (this.drawn.get(change) === look) continue;
       this.drawn.set(change, look);
 
@@ -50,9 +49,8 @@ export class Boxes implements vscode.Disposable {
       if (thread.range) thread.range = new vscode.Range(line, 0, line, 0);
       thread.label = label.filter(Boolean).join(' · ');
       thread.contextValue = verdict ? 'decided' : isObjected ? 'objected' : 'open';
-      thread.comments = findings.length
-        ? findings.map((finding) => this.comment(headingOf(finding), finding.message))
-        : [this.comment(this.summary, '')];
+      const [first, ...rest] = this.commentsOn(change, findings);
+      thread.comments = [{ ...first!, label: isReading ? 'Second reader is reading…' : undefined }, ...rest];
       if (isCurrent) thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     }
   }
@@ -70,13 +68,19 @@ export class Boxes implements vscode.Disposable {
     if (known) return known;
     const { right } = this.documents.sidesOf(change.file);
     // Without a range, it is about the whole file and stands above it. It can lose its range only at its making.
-    const isOfLines = kindOf(change.file.proposed) === 'edit' && !change.file.isMove(change.index);
-    const range = isOfLines ? new vscode.Range(0, 0, 0, 0) : undefined;
+    const range = change.file.isOfWholeFile(change.index) ? undefined : new vscode.Range(0, 0, 0, 0);
     const thread = this.controller.createCommentThread(right, range!, []);
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     this.threads.set(change, thread);
     return thread;
+  }
+
+  private commentsOn({ file, index }: Change, findings: Finding[]): vscode.Comment[] {
+    const { movedFrom, path } = file.proposed;
+    const found = findings.map((finding) => this.comment(headingOf(finding), finding.message));
+    if (file.isMove(index)) return [this.comment(this.summary, `${movedFrom} → ${path}`), ...found];
+    return found.length ? found : [this.comment(this.summary, '')];
   }
 
   /** A body that is a string is shown as plain text. */
@@ -100,7 +104,7 @@ function lineAboveBox({ file, index }: Change): number {
 function describe({ file, index }: Change): string {
   const { added, removed } = file.hunks[index]!;
   const kind = kindOf(file.proposed);
-  if (file.isMove(index)) return `Rename ${file.proposed.movedFrom} → ${file.proposed.path}`;
+  if (file.isMove(index)) return 'Rename';
   if (kind === 'create') return `New file · ${plural(added.length, 'line')}`;
   if (kind === 'delete') return `Delete this file · ${plural(removed.length, 'line')}`;
   return `+${added.length} −${removed.length}`;

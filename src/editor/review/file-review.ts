@@ -1,5 +1,5 @@
 import type { Hunk } from '../../events/patches';
-import { textOf, type FileChange } from '../../patch/change';
+import { kindOf, textOf, type FileChange } from '../../patch/change';
 import { applyHunks, hunksOf, withEditedText } from '../../patch/hunks';
 import { mergeFavouringOurs } from '../../patch/merge';
 import { splitMove } from '../../patch/moves';
@@ -38,6 +38,11 @@ export class FileReview {
 
   get isEdited(): boolean {
     return this.typed !== undefined;
+  }
+
+  /** A new file, a deletion and a move are about no lines in particular. */
+  isOfWholeFile(index: number): boolean {
+    return kindOf(this.proposed) !== 'edit' || this.isMove(index);
   }
 
   /** Takes the right side's text as the editor has it, which gives all the lines of a document the same ending. */

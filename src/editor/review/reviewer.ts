@@ -49,7 +49,7 @@ export class Reviewer implements vscode.Disposable {
     const pending = (this.pending = new PendingReview(proposal, { folder, documents, drafts, icon, onDidChange }));
     this.publish();
     // The keyboard stays where it is: the user may be typing in a place that an extension cannot see.
-    const isTyping = Date.now() - this.lastTypedAt < TYPING_PAUSE_MS;
+    const isTyping = activeTab() !== undefined && Date.now() - this.lastTypedAt < TYPING_PAUSE_MS;
     void reportingErrors(() =>
       pending.open({ preserveFocus: true, ...(isTyping && { viewColumn: vscode.ViewColumn.Beside }) }),
     );

@@ -48,6 +48,7 @@ export class Viewport {
 
   /** Leaves the view alone if it has all of the change, and the line after its box. */
   scrollTo(change: Change): void {
+    if (change.file.isOfWholeFile(change.index)) return this.scrollToTop(change.file);
     const isWhole = (['left', 'right'] as const).every((side) => {
       const { from, to } = linesOf(change, side);
       return this.editorsOf(change.file, side).every(({ visibleRanges, document }) => {
@@ -61,6 +62,14 @@ export class Viewport {
     for (const editor of this.editorsOf(change.file, 'left')) {
       editor.revealRange(new vscode.Range(line, 0, line, 0), vscode.TextEditorRevealType.AtTop);
     }
+  }
+
+  /** The box is above the first line, where revealing a range goes only part of the way. */
+  private scrollToTop(file: FileReview): void {
+    const editors = [...this.editorsOf(file, 'left'), ...this.editorsOf(file, 'right')];
+    for (const editor of editors) editor.revealRange(new vscode.Range(0, 0, 0, 0), vscode.TextEditorRevealType.AtTop);
+    if (editors.some((editor) => editor === vscode.window.activeTextEditor))
+      void vscode.commands.executeCommand('editorScroll', { to: 'up', by: 'page' });
   }
 
   private rangesOf(file: FileReview, side: Side): vscode.Range[] {

@@ -72,6 +72,7 @@ export class RunTerminal implements vscode.Disposable {
       case 'command-started': {
         this.resize();
         const name = event.attempt ? `${event.name} (attempt ${event.attempt})` : event.name;
+        if (name === event.command) return this.writeLine(styled('bold', `$ ${name}`));
         return this.writeLine(`${styled('bold', name)} ${styled('dim', `$ ${event.command}`)}`);
       }
       case 'check-finished': {

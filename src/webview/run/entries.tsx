@@ -165,7 +165,7 @@ function drawEntry(entry: Entry, around: Surroundings, isInReport: boolean): VNo
       return (
         <Step {...OUTCOME_MARKS[entry.outcome]} tone="muted">
           <p class="plain muted">
-            <b>{OUTCOME_LABELS[entry.outcome]}</b> <Sentence text={entry.reason} />
+            <b>{OUTCOME_LABELS[entry.outcome]}:</b> <Sentence text={entry.reason} />
           </p>
         </Step>
       );

@@ -5,7 +5,7 @@ import type { Mark } from '../labels';
 import { Sentence } from '../markdown';
 
 const STATUS_LABELS: Record<Finding['status'], string> = {
-  open: 'Open',
+  open: 'Unresolved',
   refused: 'Refused',
   undone: 'Undone',
   allowed: 'Allowed by you',
@@ -29,7 +29,7 @@ export function FindingText({ finding }: { finding: Finding }): VNode {
           {kind === 'review' && 'Second reader · '}
           {severity === 'note' && status === 'open' ? 'Note' : STATUS_LABELS[status]}
         </small>
-        {path && <FileLink path={path} line={line} />}
+        {path && !message.includes(path) && <FileLink path={path} line={line} />}
       </div>
     </>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Role } from '../../events/messages';
+import type { ContextItem, Role } from '../../events/messages';
 import type { EntryOf } from '../../events/timeline';
 import { plural } from '../../events/wording';
 import { Button, FileLink, Fold, List } from '../controls';
@@ -17,10 +17,11 @@ const ROLE_LABELS: Partial<Record<Role, string>> = {
 };
 
 const READINGS = {
-  reading: { ...BUSY, text: 'The second reader is reading…' },
-  passed: { icon: 'comment-discussion', tone: 'good', text: 'The second reader found no fault' },
-  objected: { icon: 'comment-discussion', tone: 'warning', text: 'The second reader found a fault' },
-  failed: { icon: 'warning', tone: 'warning', text: 'The second reader gave no result' },
+  reading: { ...BUSY, text: 'Second reader is reading…' },
+  passed: { icon: 'comment-discussion', tone: 'good', text: 'Second reader found no fault' },
+  objected: { icon: 'comment-discussion', tone: 'warning', text: 'Second reader found a fault' },
+  failed: { icon: 'warning', tone: 'warning', text: 'Second reader gave no result' },
+  dropped: { icon: 'comment-discussion', tone: 'muted', text: 'Second reading dropped' },
 } as const;
 
 export function Reply({ entry, live }: { entry: EntryOf<'reply'>; live: boolean }): VNode | null {
@@ -45,12 +46,14 @@ export function Reply({ entry, live }: { entry: EntryOf<'reply'>; live: boolean 
   );
 }
 
-export function Reading({ entry: { result }, live }: { entry: EntryOf<'reading'>; live: boolean }): VNode | null {
-  if (result === 'dropped' || (!result && !live)) return null;
-  const { text, ...mark } = READINGS[result ?? 'reading'];
+/** It unfolds to the files that the reader was sent. */
+export function Reading({ entry: { key, result, items }, live }: { entry: EntryOf<'reading'>; live: boolean }): VNode {
+  const { text, ...mark } = READINGS[result ?? (live ? 'reading' : 'dropped')];
   return (
     <Step {...mark}>
-      <p class="muted">{text}</p>
+      <Fold id={`run/context/${key}`} title={<span class="muted">{text}</span>}>
+        <SentFiles items={items} />
+      </Fold>
     </Step>
   );
 }
@@ -72,32 +75,36 @@ function RetryWait({ reason, number, dueAt }: NonNullable<EntryOf<'reply'>['retr
   );
 }
 
-export function ContextSent({ entry: { key, items, role } }: { entry: EntryOf<'context-sent'> }): VNode {
+export function ContextSent({ entry: { key, items } }: { entry: EntryOf<'context-sent'> }): VNode {
   const tokens = items.reduce((sum, item) => sum + item.tokens, 0);
   const files = plural(new Set(items.map((item) => item.path)).size, 'file');
   return (
     <Step icon="files" tone="muted">
       <Fold
         id={`run/context/${key}`}
-        title={
-          <span class="muted">{`Sent ${files}${role === 'reviewer' ? ' to the second reader' : ''}, ~${formatTokens(tokens)} tokens`}</span>
-        }
+        title={<span class="muted">{`Sent ${files}, ~${formatTokens(tokens)} tokens`}</span>}
       >
-        <List items={items} first={20}>
-          {({ path, ranges, reason, tokens }) => (
-            <>
-              <div class="headline">
-                <p>
-                  <FileLink path={path} line={ranges?.[0]?.start} suffix={ranges && formatRanges(ranges)} />
-                </p>
-                <small>~{formatTokens(tokens)}</small>
-              </div>
-              <small>{reason}</small>
-            </>
-          )}
-        </List>
+        <SentFiles items={items} />
       </Fold>
     </Step>
+  );
+}
+
+function SentFiles({ items }: { items: ContextItem[] }): VNode {
+  return (
+    <List items={items} first={20}>
+      {({ path, ranges, reason, tokens }) => (
+        <>
+          <div class="headline">
+            <p>
+              <FileLink path={path} line={ranges?.[0]?.start} suffix={ranges && formatRanges(ranges)} />
+            </p>
+            <small>~{formatTokens(tokens)}</small>
+          </div>
+          <small>{reason}</small>
+        </>
+      )}
+    </List>
   );
 }
 

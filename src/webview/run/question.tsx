@@ -8,14 +8,17 @@ import { Markdown, Sentence } from '../markdown';
 import { Step } from './step';
 import { Ticks } from './ticks';
 
+const SHORT_LABEL = 14;
+
 /** A question on the timeline. While it waits it is in the dock instead. */
 export function AskedQuestion({ entry, live }: { entry: EntryOf<'question-asked'>; live: boolean }): VNode | null {
   const { question, answer } = entry;
-  if (live && !answer) return null;
+  const isSkipped = question.kind === 'text' && question.isOptional && answer?.join('') === '';
+  if ((live && !answer) || isSkipped) return null;
   return (
     <Step icon="question" tone="muted">
       <QuestionText question={question} />
-      {question.command && <pre class="command">{question.command}</pre>}
+      {question.command && <CommandLine line={question.command} />}
       {answer ? <p class="said plain">{describeAnswer(question, answer)}</p> : <small>Not answered</small>}
     </Step>
   );
@@ -33,6 +36,13 @@ function QuestionText({ question }: { question: Question }): VNode {
   );
 }
 
+/** It wraps between words, as a flag that is broken at its hyphen would read as two. */
+function CommandLine({ line }: { line: string }): VNode {
+  return (
+    <pre class="command">{line.split(/(\s+)/).map((part, index) => (index % 2 ? part : <span>{part}</span>))}</pre>
+  );
+}
+
 function describeAnswer(question: Question, answer: Answer): string {
   if (question.kind === 'ticks') return `${answer.length} of ${question.options.length} chosen`;
   const chosen = question.kind === 'choice' && question.options.find(({ id }) => id === answer[0]);
@@ -46,19 +56,20 @@ export function QuestionForm({ question, textKey }: { question: Question; textKe
     <section class="request" aria-label="Question" tabIndex={-1}>
       <div class={question.kind === 'choice' ? 'asked whole' : 'asked'} role="alert">
         <QuestionText question={question} />
-        {question.command && <pre class="command">{question.command}</pre>}
-        {question.detail && (
-          <p class="plain">
-            <Sentence text={question.detail} />
+        {question.command && <CommandLine line={question.command} />}
+        {question.detail?.split('\n').map((line, index) => (
+          // A command's reason comes first, and then our cautions.
+          <p class={question.command && index ? 'plain small muted' : 'plain'}>
+            <Sentence text={line} />
           </p>
-        )}
+        ))}
       </div>
       {question.kind === 'text' && <TextAnswer id={textKey} question={question} onAnswer={onAnswer} />}
       {question.kind === 'ticks' && <Ticks id={id} options={question.options} onAnswer={onAnswer} />}
       {question.kind === 'choice' && (
         <div class="buttons">
           {question.options.map((option, index) => (
-            <div class="choice">
+            <div class={question.options.length > 2 && option.label.length > SHORT_LABEL ? 'choice wide' : 'choice'}>
               <Button look={index ? 'secondary' : 'primary'} does={() => onAnswer([option.id])}>
                 {option.label}
               </Button>
