@@ -1,4 +1,5 @@
 import { listOf } from '../events/wording';
+import { joinMoves } from '../patch/moves';
 import { unresolvedConflicts } from '../workspace/conflicts';
 import { takenBack } from '../workspace/taken-back';
 import type { PatchRules } from './apply/approval';
@@ -89,7 +90,7 @@ export class Conclusion {
       evidence,
       staleFiles,
       blockers,
-      changedFiles: changed.length,
+      changedFiles: joinMoves(changes.net()).length,
       isDryRun: isTentative,
     });
     return undone.length ? ending.with({}, `It takes back your uncommitted change to ${listOf(undone)}.`) : ending;
