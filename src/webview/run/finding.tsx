@@ -14,7 +14,8 @@ const STATUS_LABELS: Record<Finding['status'], string> = {
 
 export function markOfFinding({ kind, severity, status }: Finding): Mark {
   if (severity === 'note') return { icon: 'info', tone: 'accent' };
-  return { icon: kind === 'review' ? 'comment' : 'shield', tone: status === 'open' ? 'bad' : 'warning' };
+  const tone = status === 'open' ? 'bad' : status === 'cleared' ? 'muted' : 'warning';
+  return { icon: kind === 'review' ? 'comment' : 'shield', tone };
 }
 
 export function FindingText({ finding }: { finding: Finding }): VNode {

@@ -7,7 +7,7 @@ import { Button } from '../controls';
 import { BLANK_DRAFT, type Draft, addToGoal, choicesOf, describeOptions, lacksGoal, useDraft } from '../home/draft';
 import { send } from '../host';
 import { WORKFLOW_LABELS, isSuccess } from '../labels';
-import { takeUnsent } from '../unsent';
+import { takeUnsent, useUnsent } from '../unsent';
 
 interface Offer {
   label: string;
@@ -16,10 +16,11 @@ interface Offer {
   grants?: string[];
 }
 
-/** The buttons of a run that has ended. Unless its work is done, the main one carries that same run on. */
+/** The buttons of a run that has ended. The main one carries it on, unless its work is done and no more is asked. */
 export function NextSteps({ state, setup }: { state: RunState; setup: PanelSetup }): VNode {
   const { ending } = state;
-  const isDone = ending && (isSuccess(ending.outcome) || hasNothingToResume(ending));
+  const [typed] = useUnsent();
+  const isDone = ending && !typed.trim() && (isSuccess(ending.outcome) || hasNothingToResume(ending));
   const offers = isDone ? [] : offersAfter(ending);
   return (
     <section class="next" aria-label="Next steps" tabIndex={-1}>

@@ -12,7 +12,7 @@ interface Following {
 }
 
 /**
- * Keeps the newest entry in view, or the top of the report, until the user scrolls up or opens something.
+ * Keeps the newest entry in view, or the report with any last words of the model's, until the user scrolls up or opens something.
  * Scrolling back to the end follows again, and so does settling what the run was `waitingFor`.
  */
 export function useFollowing(waitingFor: string | undefined): Following {
@@ -33,7 +33,10 @@ export function useFollowing(waitingFor: string | undefined): Following {
     };
     const newest = (): number => {
       const report = element.querySelector<HTMLElement>('.report');
-      return report ? report.offsetTop - SLACK_PX : element.scrollHeight;
+      const lastWords = element.querySelector<HTMLElement>(
+        ':scope > div > .steps > :last-child:has(> div > .markdown)',
+      );
+      return report ? (lastWords ?? report).offsetTop - SLACK_PX : element.scrollHeight;
     };
     const holdUnlessAtEnd = (): void => {
       keep(POSITION, isAtEnd() ? undefined : element.scrollTop);

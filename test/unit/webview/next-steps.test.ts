@@ -10,6 +10,7 @@ describe('the panel after a run', () => {
   for (const [label, outcome, next, step] of [
     ['Try Again', 'error', undefined, {}],
     ['Go On', 'cancelled', undefined, {}],
+    ['Go On', 'green', undefined, {}],
     ['Go On for $2.00', 'over-budget', { raise: { costUsd: 2 } }, { budget: { costUsd: 2 } }],
     ['Fix the Flaky Tests', 'flaky', { fixFlaky: true }, { fixFlaky: true }],
   ]) {
