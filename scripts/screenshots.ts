@@ -6,7 +6,7 @@ import path from 'node:path';
 import { TEST_KEY } from '../test/support/cli';
 import { openEditor } from '../test/support/editor';
 import { PROJECT_ROOT, commitAll } from '../test/support/folders';
-import { scriptAnthropic } from '../test/support/scripted-anthropic';
+import { NO_OBJECTION, propose, scriptAnthropic, useTool } from '../test/support/scripted-anthropic';
 import { BUGS, copyExample, repairOf } from './example';
 
 const IMAGES = path.join(PROJECT_ROOT, 'docs/images');
@@ -31,6 +31,28 @@ await shoot('review-dark.png', [repairOf(BUGS)], async ({ page, command, start }
   await command('Terminal: Scroll to Top');
 });
 
+const shortcut = propose('Charge by quantity, and ship free from 50.00', BUGS[0].edit, {
+  ...BUGS[1].edit,
+  new_text: 'amount > FREE_SHIPPING_FROM - 100',
+});
+const message = 'An order of 49.50 now ships free. The limit is 50.00, and no test tries an amount just below it.';
+const objection = useTool('submit_review', {
+  findings: [{ path: BUGS[1].edit.path, line: 21, severity: 'blocker', message }],
+});
+
+await shoot(
+  'objection-light.png',
+  [shortcut],
+  async ({ page, command, start }) => {
+    await start();
+    await page.locator('.review-widget:visible', { hasText: '▶' }).waitFor();
+    await command('View: Toggle Panel Visibility');
+    await command('Fix Until Green: Go to Next Change');
+    await page.locator('.review-widget:visible', { hasText: '▶' }).getByText(message).waitFor();
+  },
+  objection,
+);
+
 const oneByOne = BUGS.map((bug) => repairOf([bug]));
 
 await shoot('green-light.png', oneByOne, async ({ start, acceptAll, click }) => {
@@ -48,10 +70,10 @@ await shoot('checkpoints-dark.png', oneByOne, async ({ page, start, acceptAll, c
   await page.locator('.scm-view .monaco-list-row', { hasText: 'Before the run' }).hover();
 });
 
-async function shoot(name: string, replies, scene) {
+async function shoot(name: string, replies, scene, reading = NO_OBJECTION) {
   if (process.argv.length > 2 && !process.argv.includes(name)) return;
   const theme = name.includes('light') ? 'Light Modern' : 'Dark Modern';
-  const model = await scriptAnthropic(replies);
+  const model = await scriptAnthropic(replies, [reading]);
   const folder = commitAll(copyExample());
   const editor = await openEditor({
     folder,

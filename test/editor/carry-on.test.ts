@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
@@ -86,6 +87,19 @@ describe('asking, objecting and carrying on in the editor', function () {
       assert.equal(bench.read(FILE), REPAIRED.replace('=== 0', '<= 0'));
     });
 
+    it('hands the words back if it cannot go on', async () => {
+      await bench.start(held(repair).reply);
+      await bench.request(1);
+      await bench.run('Stop');
+      await ends('Stopped');
+      bench.write({ '.fix-until-green.json': '{ broken' });
+      await say('Use cents');
+      await bench.notification('.fix-until-green.json').waitFor();
+      const box = panel.getByLabel('Message to the model');
+      await waitFor('the words', async () => (await box.inputValue()) === 'Use cents');
+      await box.fill('');
+    });
+
     it('is not reached before words from a retry, the last request and the last review have been sent', async () => {
       const [retried, last] = [held(repair), held({ text: 'It is per parcel.' })];
       const overloaded = (_request, response) => void response.writeHead(529, { 'retry-after': '0' }).end('{}');
@@ -156,6 +170,28 @@ describe('asking, objecting and carrying on in the editor', function () {
       await click('Run once');
       await ends('Green');
       assert.equal(bench.read(FILE), REPAIRED);
+    });
+  });
+
+  describe("a check's fixer", () => {
+    it('offers its change to the one problem chosen of 200, and passes on why it is rejected', async () => {
+      const lint = `const fs = require('fs');
+const text = fs.readFileSync('loud.txt', 'utf8');
+if (process.argv[2]) fs.writeFileSync('loud.txt', text.replaceAll('LOUD', 'loud'));
+else text.split('\\n').forEach((line, at) => line.startsWith('LOUD') && console.log('loud.txt:' + (at + 1) + ':1: error: quieten ' + line));
+process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
+      const loud = Array.from({ length: 200 }, (_, index) => `LOUD ${index + 1}.\n`).join('');
+      const checks = [{ name: 'lint', kind: 'lint', command: 'node lint.cjs', fix: 'node lint.cjs --fix' }];
+      bench.write({ ...configFile({ checks }), 'lint.cjs': lint, 'loud.txt': loud });
+      bench.script(propose('Say it softly', replace('loud.txt', 'LOUD 2.', 'Soft 2.')));
+      await bench.run('Run Checks');
+      await panel.locator('.report').getByTitle('quieten LOUD 2.').click();
+      await bench.decide('Change 1 of 1 · +1 −1', 'Reject with a Reason…');
+      await bench.answerBox('Tell the model why', 'Keep the capital');
+      await bench.decide('Say it softly', 'Accept Change');
+      await panel.getByText('1 fixed, 199 already failing').waitFor();
+      assert.match(bench.requests[0].text, /Keep the capital/);
+      assert.equal(bench.read('loud.txt'), loud.replace('LOUD 2.', 'Soft 2.'));
     });
   });
 

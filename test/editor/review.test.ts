@@ -3,7 +3,7 @@ import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
-import { BUG, REPAIR, SHIPPING, configFile, repair, shop, tryRate } from '../support/shop';
+import { BUG, REPAIR, SHIPPING, repair, shop, tryRate } from '../support/shop';
 import { KEY, MOD, held, openWorkbench } from './workbench';
 
 const FILE = 'src/shipping.js';
@@ -242,26 +242,6 @@ describe('reviewing a patch in the editor', function () {
     await bench.decide('Change 2 of', 'Reject Change');
     await bench.request(2);
     assert.deepEqual([bench.read('long.txt'), bench.exists('old.txt')], [amended(700), false]);
-  });
-
-  it("offers a fixer's change to the one problem chosen of 200, and passes on why it is rejected", async () => {
-    const lint = `const fs = require('fs');
-const text = fs.readFileSync('loud.txt', 'utf8');
-if (process.argv[2]) fs.writeFileSync('loud.txt', text.replaceAll('LOUD', 'loud'));
-else text.split('\\n').forEach((line, at) => line.startsWith('LOUD') && console.log('loud.txt:' + (at + 1) + ':1: error: quieten ' + line));
-process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
-    const checks = [{ name: 'lint', kind: 'lint', command: 'node lint.cjs', fix: 'node lint.cjs --fix' }];
-    bench.write({ ...configFile({ checks }), 'lint.cjs': lint, 'loud.txt': numbered(200, 'LOUD') });
-    bench.script(propose('Say it softly', replace('loud.txt', 'LOUD 2.', 'Soft 2.')));
-    await bench.run('Run Checks');
-    const panel = await bench.panel();
-    await panel.locator('.report').getByTitle('quieten LOUD 2.').click();
-    await bench.decide('Change 1 of 1 · +1 −1', 'Reject with a Reason…');
-    await bench.answerBox('Tell the model why', 'Keep the capital');
-    await bench.decide('Say it softly', 'Accept Change');
-    await panel.getByText('1 fixed, 199 already failing').waitFor();
-    assert.match(bench.requests[0].text, /Keep the capital/);
-    assert.equal(bench.read('loud.txt'), numbered(200, 'LOUD').replace('LOUD 2.', 'Soft 2.'));
   });
 
   it('shows a move as one rename, here and in Source Control, and restores it as one', async () => {

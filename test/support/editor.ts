@@ -11,6 +11,7 @@ import { OFFLINE_ENV } from './environment';
 import { PROJECT_ROOT, makeFolder, readText } from './folders';
 import { skipLoudly } from './requires';
 
+/** Enough for a busy machine. The variable shortens it while a test is being written. */
 export const PATIENCE_MS = Number(process.env.EDITOR_PATIENCE_MS ?? 120_000);
 const VIEW_TITLE = 'Fix Until Green';
 

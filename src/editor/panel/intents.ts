@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../events/errors';
-import type { PanelIntent } from '../../events/panel';
+import type { PanelIntent, ResumeStep } from '../../events/panel';
 import { deleteRun } from '../../history/runs';
 import { openCheckpoint } from '../checkpoints/diffs';
 import { openReport, readRun, type RunRef } from '../checkpoints/stored-runs';
@@ -32,6 +32,13 @@ function handlersFor(parts: Parts): Handlers {
     if (!folder) throw new UserError(`${shownFolder().fsPath} is no longer in this workspace. Add it again to go on.`);
     await folders.choose(folder);
   };
+  const resume = async (step: ResumeStep): Promise<void> => {
+    await enterShownFolder();
+    if (panel.runId) return runs.resume(refOf(panel.runId), step);
+    // It ended before anything was stored, so it starts again as it was asked.
+    const asked = runs.latest?.choices ?? { workflow: 'fix' };
+    await runs.start({ ...asked, goal: [asked.goal, step.message].filter(Boolean).join('\n') || undefined });
+  };
   const closeRun = (): void => {
     if (!runs.run) panel.show(undefined, [], false);
   };
@@ -43,13 +50,7 @@ function handlersFor(parts: Parts): Handlers {
       await enterShownFolder();
       await runs.start({ workflow: 'fix', title, targets: [target] });
     },
-    resume: async ({ step }) => {
-      await enterShownFolder();
-      if (panel.runId) return runs.resume(refOf(panel.runId), step);
-      // It ended before anything was stored, so it starts again as it was asked.
-      const asked = runs.latest?.choices ?? { workflow: 'fix' };
-      await runs.start({ ...asked, goal: [asked.goal, step.message].filter(Boolean).join('\n') || undefined });
-    },
+    resume: ({ step }) => runs.delivering(step.message, () => resume(step)),
     'run-checks': execute(commandId('runChecks')),
     stop: () => runs.stop(),
     steer: ({ text }) => runs.steer(text),

@@ -64,13 +64,17 @@ export class RunController implements vscode.Disposable {
   }
 
   /** Carries on an ended run of the current folder. */
-  async resume(ref: RunRef, step: ResumeStep): Promise<void> {
-    const { message } = step;
-    if (message) this.underWay.add(message);
+  resume(ref: RunRef, step: ResumeStep): Promise<void> {
+    return this.launch(() => planResume(ref, step));
+  }
+
+  /** Does what should take the user's words to a run, and hands them back if it does not. */
+  async delivering(words: string | undefined, work: () => Promise<void>): Promise<void> {
+    if (words) this.underWay.add(words);
     try {
-      await this.launch(() => planResume(ref, step));
+      await work();
     } finally {
-      if (message && this.underWay.delete(message)) this.unsent.fire(message);
+      if (words && this.underWay.delete(words)) this.unsent.fire(words);
     }
   }
 
@@ -151,6 +155,8 @@ export class RunController implements vscode.Disposable {
   private remember(event: RunEvent, root: string): void {
     if (event.type === 'machine-changed' && event.attempt === undefined) this.ownMachines.add(event.machine.name);
     if (event.type === 'run-finished' && this.busy) this.busy.hasEnded = true;
+    // A new run has taken all that was said before it began.
+    if (event.type === 'run-started') this.underWay.clear();
     if (event.type === 'steered') this.underWay.delete(event.text);
     const runId = this.state.start?.runId;
     if (runId && (event.type === 'run-started' || event.type === 'run-resumed')) this.running.set({ root, runId });
