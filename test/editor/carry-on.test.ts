@@ -72,7 +72,7 @@ describe('asking, objecting and carrying on in the editor', function () {
       assert.doesNotMatch(await panel.locator('main').innerText(), /--max/);
       bench.script(propose('Mend it', replace(FILE, '130', '120'), replace(FILE, BUG, REPAIR)));
       await bench.pressInPanel('Go On for 1 iteration');
-      await bench.decide('Mend it', 'Accept Change');
+      await click('Accept All 2');
       await ends('Green');
 
       await bench.reload();

@@ -105,6 +105,9 @@ describe('the panel in a real editor', function () {
     await panel.getByLabel('Message to the model').press('Enter');
     await timeline().getByText('Not sent yet').waitFor();
     await panel.getByLabel('Message to the model').fill('Half a thought');
+    // The page's messages arrive in order, so the words have reached the extension once this one has.
+    await button('Show Terminal').click();
+    await editor.page.locator('.xterm.focus').waitFor();
     await editor.reload();
     await editor.notification('A run was stopped when this window was reloaded').waitFor();
     panel = await editor.panel();
