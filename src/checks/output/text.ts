@@ -1,7 +1,7 @@
 const LONGEST_MESSAGE = 1500;
 const STACK_OR_SOURCE = /^\s*(?:at .*(?:\)|:\d+)(?: \{)?$|❯ .*:\d+|>? *\d+ ?\||stack backtrace:|goroutine \d+ )/;
 const FOREIGN_FRAME =
-  /\(node:\w[\w/]*:\d+:\d+\)|^\s*(?:at |❯ |async )?node:[\w/]+:\d+|^\s*(?:at|❯) .*(?:node_modules[\\/]|\(<anonymous>\)|\(index \d+\)|org\.(?:junit|gradle|apache\.maven)\.|java\.base[/@]|\/rustc\/)|^\s+\d+: (?:core|std|__rustc|<fn\(\))/;
+  /^[^(]*\(node:\w[\w/]*:\d+:\d+\)|^\s*(?:at |❯ |async )?node:[\w/]+:\d+|^\s*(?:at|❯) .*(?:node_modules[\\/]|\(<anonymous>\)|\(index \d+\)|org\.(?:junit|gradle|apache\.maven)\.|java\.base[/@]|\/rustc\/)|^\s+\d+: (?:core|std|__rustc|<fn\(\))/;
 
 /** A frame of the runtime or of a dependency, which costs tokens and says little. */
 export const isForeignFrame = (line: string): boolean => FOREIGN_FRAME.test(line);

@@ -64,6 +64,12 @@ describe('running a check', () => {
     });
   }
 
+  it('keeps a value that quotes a whole stack in one line, and drops a frame of the runtime', async () => {
+    const value = 'got <pre>Error: nope<br>at run (app.js:1:1)<br>at emit (node:events:5:2)</pre>';
+    const { excerpt } = await read(`${value}\n    at tick (node:internal/timers:1:1)\n`);
+    assert.equal(excerpt.trim(), value);
+  });
+
   it('names a passing test that follows many failures', async () => {
     const output = `TAP version 13\n${lines(100_001, (i) => `not ok ${i} - case ${i}`)}ok 100002 - mended\n1..100002\n`;
     const { cases, failures } = await read(output, { chunk: 65_536 });
