@@ -207,6 +207,11 @@ describe('missing packages', () => {
     assert.match(result.findings[0].message, /restore does not take that back/);
   });
 
+  it('may be declined without a reason, since no model asked for them', async () => {
+    const { questions } = await attend(await withDependency(), { answers: [[/Dependencies are missing/, 'no']] });
+    assert.equal(questions.length, 1);
+  });
+
   it('take one pasted command with nobody there', async () => {
     const project = await withDependency();
     const first = await project.run();

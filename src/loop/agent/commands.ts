@@ -42,11 +42,14 @@ export class Commands {
 
   /** The model's request. The checks run again unless the command only looked. */
   async request(input: InputOf<'run_command'>, rules: PatchRules): Promise<CommandAnswer> {
-    const { backend, patcher, commandChanges } = this.needs;
+    const { backend, patcher, commandChanges, person } = this.needs;
     const asked = await this.resolve(input);
     if (typeof asked === 'string') return { report: asked };
     const consent = await this.consent(asked, 'The model asks to run a command', input.why);
-    if ('declined' in consent) return { report: 'The user declined to run it.', usersWords: consent.declined };
+    if (!consent) {
+      const usersWords = await person.explain('Why not? The model will hear it.');
+      return { report: 'The user declined to run it.', usersWords };
+    }
 
     const { status, excerpt, offer } = await this.execute(consent);
     const isWritten = !backend.ownCopy;
@@ -70,7 +73,7 @@ export class Commands {
   /** An install that the tool itself found to be needed, before there is anything to verify. False if it was declined. */
   async install(wanted: Wanted, cause: string): Promise<boolean> {
     const consent = await this.consent(wanted, 'Dependencies are missing', cause);
-    if ('declined' in consent) return false;
+    if (!consent) return false;
     const { offer } = await this.execute(consent);
     if (offer.changes.length && !this.needs.backend.ownCopy)
       await this.needs.commandChanges.record(offer, { edits: 'source' });
@@ -98,7 +101,8 @@ export class Commands {
     return { command, cwd };
   }
 
-  private async consent(wanted: Wanted, text: string, why: string): Promise<Wanted | { declined: string | undefined }> {
+  /** What the user lets run. Undefined if they decline. */
+  private async consent(wanted: Wanted, text: string, why: string): Promise<Wanted | undefined> {
     const { permissions, person, backend } = this.needs;
     const { command, cwd } = wanted;
     if (permissions.allowsCommand(command, backend.shell)) return wanted;
@@ -126,11 +130,11 @@ export class Commands {
       detail.filter(Boolean).join('\n'),
       command,
     );
-    if (answer === 'no') return { declined: await person.explain('Why not? The model will hear it.') };
+    if (answer === 'no') return undefined;
     if (answer === 'always') permissions.grantCommand(prefix!);
     if (answer !== 'edit') return wanted;
     const edited = await person.editLine('The command to run:', command);
-    return edited ? { ...wanted, command: edited } : { declined: undefined };
+    return edited ? { ...wanted, command: edited } : undefined;
   }
 
   private async execute(wanted: Wanted): Promise<Captured & { offer: Offer }> {
