@@ -63,12 +63,13 @@ export async function readFix(request: ReadingRequest, needs: Needs): Promise<Ob
   }));
 }
 
-/** What did not load hid other failures, and without them the edits that mend them would seem to have no reason. */
+/** What did not load or start hid other failures, and without them the edits that mend them would seem to have no reason. */
 export function withUncovered(first: FailingCheck[], latest: readonly FailingCheck[]): FailingCheck[] {
   const uncovered = latest.flatMap((check) => {
     const before = first.find(({ name }) => name === check.name)?.failures ?? [];
     const failures = check.failures.filter(({ id }) => !before.some((known) => known.id === id));
-    return failures.length && before.some(({ kind }) => kind === 'load') ? [{ ...check, failures }] : [];
+    const didHide = before.some(({ kind }) => kind === 'load' || kind === 'output');
+    return failures.length && didHide ? [{ ...check, failures }] : [];
   });
   return [...first, ...uncovered];
 }
