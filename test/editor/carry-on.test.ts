@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { propose, replace, useTool } from '../support/scripted-anthropic';
@@ -71,8 +72,7 @@ describe('asking, objecting and carrying on in the editor', function () {
       assert.doesNotMatch(await panel.locator('main').innerText(), /--max/);
       bench.script(propose('Mend it', replace(FILE, '130', '120'), replace(FILE, BUG, REPAIR)));
       await bench.pressInPanel('Go On for 1 iteration');
-      await bench.decide('Mend it', 'Accept Change');
-      await click('Keep all');
+      await click('Accept All 2');
       await ends('Green');
 
       await bench.reload();
@@ -87,14 +87,36 @@ describe('asking, objecting and carrying on in the editor', function () {
       assert.equal(bench.read(FILE), REPAIRED.replace('=== 0', '<= 0'));
     });
 
-    it('is not reached before words that were sent during the last review have gone to the model', async () => {
-      await bench.start(repair, { text: 'It is in cents already.' });
-      await bench.current('Add the base fee');
+    it('hands the words back if it cannot go on', async () => {
+      await bench.start(held(repair).reply);
+      await bench.request(1);
+      await bench.run('Stop');
+      await ends('Stopped');
+      bench.write({ '.fix-until-green.json': '{ broken' });
+      await say('Use cents');
+      await bench.notification('.fix-until-green.json').waitFor();
+      const box = panel.getByLabel('Message to the model');
+      await waitFor('the words', async () => (await box.inputValue()) === 'Use cents');
+      await box.fill('');
+    });
+
+    it('is not reached before words from a retry, the last request and the last review have been sent', async () => {
+      const [retried, last] = [held(repair), held({ text: 'It is per parcel.' })];
+      const overloaded = (_request, response) => void response.writeHead(529, { 'retry-after': '0' }).end('{}');
+      await bench.start(overloaded, retried.reply, last.reply, { text: 'Nothing is rounded.' });
+      await bench.status('Retrying');
       await say('Is the fee in cents?');
       await shown('Not sent yet');
+      retried.release();
+      await bench.current('Add the base fee');
+      await say('Is it per parcel?');
       await click('Accept');
+      assert.match((await bench.request(3)).latest, /Is the fee in cents\?[^]*Is it per parcel\?/);
+      await say('Is it rounded?');
+      await shown('Is it rounded?');
+      last.release();
       await ends('Green');
-      assert.match(bench.requests[1].latest, /Is the fee in cents\?/);
+      assert.match(bench.requests[3].latest, /Is it rounded\?/);
       assert.doesNotMatch(await panel.locator('main').innerText(), /Not sent/);
     });
   });
@@ -151,6 +173,28 @@ describe('asking, objecting and carrying on in the editor', function () {
     });
   });
 
+  describe("a check's fixer", () => {
+    it('offers its change to the one problem chosen of 200, and passes on why it is rejected', async () => {
+      const lint = `const fs = require('fs');
+const text = fs.readFileSync('loud.txt', 'utf8');
+if (process.argv[2]) fs.writeFileSync('loud.txt', text.replaceAll('LOUD', 'loud'));
+else text.split('\\n').forEach((line, at) => line.startsWith('LOUD') && console.log('loud.txt:' + (at + 1) + ':1: error: quieten ' + line));
+process.exitCode = Number(!process.argv[2] && text.includes('LOUD'));`;
+      const loud = Array.from({ length: 200 }, (_, index) => `LOUD ${index + 1}.\n`).join('');
+      const checks = [{ name: 'lint', kind: 'lint', command: 'node lint.cjs', fix: 'node lint.cjs --fix' }];
+      bench.write({ ...configFile({ checks }), 'lint.cjs': lint, 'loud.txt': loud });
+      bench.script(propose('Say it softly', replace('loud.txt', 'LOUD 2.', 'Soft 2.')));
+      await bench.run('Run Checks');
+      await panel.locator('.report').getByTitle('quieten LOUD 2.').click();
+      await bench.decide('Change 1 of 1 · +1 −1', 'Reject with a Reason…');
+      await bench.answerBox('Tell the model why', 'Keep the capital');
+      await bench.decide('Say it softly', 'Accept Change');
+      await panel.getByText('1 fixed, 199 already failing').waitFor();
+      assert.match(bench.requests[0].text, /Keep the capital/);
+      assert.equal(bench.read('loud.txt'), loud.replace('LOUD 2.', 'Soft 2.'));
+    });
+  });
+
   describe('the second reader', () => {
     const box = (text: string) => bench.threads.filter({ hasText: text });
 
@@ -159,7 +203,7 @@ describe('asking, objecting and carrying on in the editor', function () {
       bench.scriptReader(reply);
       await bench.start(repair, propose('Mend both', replace(FILE, BUG, REPAIR), replace(FILE, '=== 0', '<= 0')));
       await bench.current('Second reader is reading');
-      await shown('The second reader is reading');
+      await shown('Second reader is reading');
       release();
       await dock().getByText(FAULT).waitFor();
       await bench.decide(FAULT, 'Send Back');
@@ -205,7 +249,6 @@ describe('asking, objecting and carrying on in the editor', function () {
       await bench.pressInPanel('Send Back');
       await bench.current('The second reader objects');
       await bench.pressInPanel('Accept Anyway');
-      await click('Keep all');
       await ends('Green');
       assert.match(bench.read(FILE), /RATE \* weight/);
     });

@@ -47,8 +47,11 @@ describe('reviewing a patch in the editor', function () {
   /** Waits until that change is marked as current, with its box on the screen. */
   async function inView(number: number) {
     const head = (await bench.current(`Change ${number} of`)).locator('.head');
-    const [at, editor] = [await head.boundingBox(), await page.locator('.monaco-diff-editor').boundingBox()];
-    assert.ok(at.y >= editor.y && at.y + at.height <= editor.y + editor.height, `change ${number} is out of view`);
+    const isOnScreen = async () => {
+      const [at, editor] = [await head.boundingBox(), await page.locator('.monaco-diff-editor').boundingBox()];
+      return at && at.y >= editor.y && at.y + at.height <= editor.y + editor.height;
+    };
+    await waitFor(`change ${number} to be in view`, isOnScreen);
   }
 
   /** Starts a run, and takes the keyboard to the first change of its patch. */
@@ -159,7 +162,7 @@ describe('reviewing a patch in the editor', function () {
     await bench.answerBox('Tell the model why', 'The fee is waived this month');
     await box('Rejected · The fee is waived').waitFor();
     await bench.decide('Change 1 of 2', 'Accept Change');
-    assert.match((await bench.request(2)).latest, /The fee is waived this month[^]*RATE = 125/);
+    assert.match((await bench.request(2)).latest, /RATE = 125[^]*The fee is waived this month/);
     assert.equal(bench.read(FILE), withCrlf(SHIPPING.replace('120', '125')));
 
     await bench.current('Try a rate of 130');
@@ -246,7 +249,7 @@ describe('reviewing a patch in the editor', function () {
     const [early, late] = [10, 1990].map((at) => ({ ...amend(at), path: 'rules.txt' }));
     await review(propose('Move it', move, early), propose('Move and fix', move, early, late, rateAndFee[1]));
     await bench.tab('rules.txt (Proposed Rename)').waitFor();
-    await bench.decide('Change 1 of 2 · Rename long.txt → rules.txt', 'Reject Change');
+    await bench.decide('long.txt → rules.txt', 'Reject Change');
     await bench.current('Move and fix');
     assert.deepEqual([bench.read('long.txt'), bench.exists('rules.txt')], [LONG, false]);
     await bench.run('Open Pending Review');
@@ -270,7 +273,7 @@ describe('reviewing a patch in the editor', function () {
   });
 
   it('accepts the rest of a run, asks before it patches under typing, and stops at a warning', async () => {
-    const weaken = propose('Silence it', replace(FILE, 'const BASE_FEE', '/* eslint-disable */\nconst BASE_FEE'));
+    const weaken = propose('Leave early', replace(FILE, 'const BASE_FEE', 'process.exit(0);\nconst BASE_FEE'));
     const typeMeanwhile = async () => {
       await bench.openFile(FILE);
       await typeAfter(shownLine('module.exports'), ' // meanwhile');
@@ -280,9 +283,9 @@ describe('reviewing a patch in the editor', function () {
     await bench.current('Try a rate of 130');
     await bench.run('Accept the Rest of This Run');
     await bench.answerDialog('Save');
-    await box('Warning').filter({ hasText: 'eslint-disable' }).waitFor();
+    await box('Warning').filter({ hasText: 'ends the process' }).waitFor();
     assert.match(bench.read(FILE), /RATE = 140[^]*meanwhile/);
-    assert.doesNotMatch(bench.read(FILE), /eslint/);
+    assert.doesNotMatch(bench.read(FILE), /exit/);
   });
 
   it('offers to save before the checks, tells of a review while it waits, and lets Ctrl+Z undo the patch', async () => {
@@ -304,12 +307,16 @@ describe('reviewing a patch in the editor', function () {
     await page.keyboard.press(`${MOD}+Z`);
     await page.keyboard.press(`${MOD}+S`);
     await waitFor('the undone file', () => bench.read(FILE) === `${SHIPPING}// mine`);
+    await page.locator('.tab.dirty').waitFor({ state: 'detached' });
   });
 
   describe('with Auto Save off', () => decisionsHold(false));
 
-  describe('with Auto Save on', () => {
-    before(() => bench.command('File: Toggle Auto Save'));
+  describe('with Auto Save on, in a window too narrow for two sides', () => {
+    before(async () => {
+      await page.setViewportSize({ width: 1100, height: 900 });
+      await bench.command('File: Toggle Auto Save');
+    });
     decisionsHold(true);
   });
 });

@@ -9,7 +9,7 @@ export const stack: Stack = {
     vitestFrame,
   ],
   foreign:
-    /\(node:\w[\w/]*:\d+:\d+\)|^\s*(?:at |❯ |async )?node:[\w/]+:\d+|^\s*(?:at|❯) .*(?:node_modules[\\/]|\(<anonymous>\)|\(index \d+\))/,
+    /^[^(]*\(node:\w[\w/]*:\d+:\d+\)|^\s*(?:at |❯ |async )?node:[\w/]+:\d+|^\s*(?:at|❯) .*(?:node_modules[\\/]|\(<anonymous>\)|\(index \d+\))/,
 };
 
 /** Vitest puts a function's name before the path, and a path may hold spaces too. */

@@ -5,7 +5,7 @@ import type { Mark } from '../labels';
 import { Sentence } from '../markdown';
 
 const STATUS_LABELS: Record<Finding['status'], string> = {
-  open: 'Open',
+  open: 'Unresolved',
   refused: 'Refused',
   undone: 'Undone',
   allowed: 'Allowed by you',
@@ -14,7 +14,8 @@ const STATUS_LABELS: Record<Finding['status'], string> = {
 
 export function markOfFinding({ kind, severity, status }: Finding): Mark {
   if (severity === 'note') return { icon: 'info', tone: 'accent' };
-  return { icon: kind === 'review' ? 'comment' : 'shield', tone: status === 'open' ? 'bad' : 'warning' };
+  const tone = status === 'open' ? 'bad' : status === 'cleared' ? 'muted' : 'warning';
+  return { icon: kind === 'review' ? 'comment' : 'shield', tone };
 }
 
 export function FindingText({ finding }: { finding: Finding }): VNode {
@@ -29,7 +30,7 @@ export function FindingText({ finding }: { finding: Finding }): VNode {
           {kind === 'review' && 'Second reader · '}
           {severity === 'note' && status === 'open' ? 'Note' : STATUS_LABELS[status]}
         </small>
-        {path && <FileLink path={path} line={line} />}
+        {path && !message.includes(path) && <FileLink path={path} line={line} />}
       </div>
     </>
   );
