@@ -1,7 +1,7 @@
 /** Every limit on what the model is shown. Sizes of text are bytes of JSON, as it is sent. See docs/context.md. */
 export const LIMITS = {
-  /** A whole first briefing, unless pins make it more. */
-  briefingBytes: 55_900,
+  /** A whole first briefing, unless pins make it more. With the prompt and the tools, a request is under 60,000. */
+  briefingBytes: 54_500,
   /** What is left for code however much is pinned, and all that a later briefing may add. */
   leastCodeBytes: 16_000,
   /** A file up to this size is not worth cutting. */

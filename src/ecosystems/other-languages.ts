@@ -6,9 +6,9 @@ const SCRIPT = { comment: '#', indentationCounts: true, spacingCounts: true, gua
 const UNCERTAIN = { spacingCounts: true, commentsCountIn: /./ };
 
 export const OTHER_LANGUAGES: Language[] = [
-  ...['swift', 'dart', 'm mm', 'zig', 'sol'].map((name) => ({ name, extensions: words(name), comment: '//' })),
+  ...['m mm', 'zig', 'sol'].map((name) => ({ name, extensions: words(name), comment: '//' })),
   { ...SCRIPT, name: 'shell', extensions: words('sh bash zsh') },
-  ...['pl pm', 'ex exs', 'r', 'jl', 'ps1'].map((name) => ({ ...SCRIPT, name, extensions: words(name) })),
+  ...['pl pm', 'r', 'jl', 'ps1'].map((name) => ({ ...SCRIPT, name, extensions: words(name) })),
   ...['lua', 'sql', 'hs'].map((name) => ({ ...SCRIPT, ...UNCERTAIN, name, extensions: [name], comment: '--' })),
   ...['ml', 'clj', 'erl'].map((name) => ({ ...UNCERTAIN, name, extensions: [name], quotes: '"' })),
   { ...SCRIPT, name: 'settings', extensions: words('yml yaml toml ini cfg'), isData: true },

@@ -4,6 +4,7 @@ import { byLine } from '../shared/calls';
 
 export const elixir: Ecosystem = {
   name: 'elixir',
+  languages: [{ name: 'elixir', extensions: ['ex', 'exs'], comment: '#', spacingCounts: true, closer: 'end' }],
   markers: ['mix.exs'],
   detect: () => [{ name: 'test', kind: 'test', command: 'mix test' }],
   paths: {
