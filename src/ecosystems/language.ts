@@ -1,6 +1,6 @@
 // What an ecosystem tells src/syntax about a language.
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Guard } from './guard';
+import type { Guard } from './signs';
 
 export interface Language {
   /** Dialects that import each other share a name. */

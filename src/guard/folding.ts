@@ -1,6 +1,6 @@
 // Sees through the usual ways of hiding a name or a value: `'ex' + 'it'`, `1300 + 75`, `host['exit']`, an alias.
 // It works on the text of a `Code`, in which each string is a placeholder, and keeps every line where it was.
-import type { Fold, Guard } from '../ecosystems/guard';
+import type { Fold, Guard } from '../ecosystems/signs';
 import type { Language } from '../ecosystems/language';
 import { asMember, blank, concatenated, NUMBER, numbersIn, STRING } from '../ecosystems/shared/patterns';
 

@@ -1,5 +1,5 @@
 // Tests that live inside source files, such as a test module or an example in a doc comment.
-import type { InlineTest } from '../ecosystems/guard';
+import type { InlineTest } from '../ecosystems/signs';
 import { blank } from '../ecosystems/shared/patterns';
 import { syntaxOf } from '../syntax/languages';
 import { tokenize } from '../syntax/tokens';

@@ -1,7 +1,7 @@
 import { buildOutputAt } from '../config/build/output';
 import { NOTES_FILE } from '../config/project';
 import { Folder } from '../ecosystems/folder';
-import type { InlineTest } from '../ecosystems/guard';
+import type { InlineTest } from '../ecosystems/signs';
 import type { Failure } from '../events/checks';
 import type { PatchSource } from '../events/patches';
 import { combine, textOf, type FileChange } from '../patch/change';

@@ -1,5 +1,5 @@
 // The patterns that the rules look for: each language's own, and those that belong to none.
-import type { Signs } from '../ecosystems/guard';
+import type { Signs } from '../ecosystems/signs';
 import type { Language } from '../ecosystems/language';
 import { either } from '../ecosystems/shared/patterns';
 import { LANGUAGES } from '../syntax/languages';

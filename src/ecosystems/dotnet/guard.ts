@@ -1,4 +1,4 @@
-import type { Guard } from '../guard';
+import type { Guard } from '../signs';
 import { blank, parsedNumber, STRING } from '../shared/patterns';
 
 export const guard: Guard = {

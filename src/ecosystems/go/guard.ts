@@ -1,4 +1,4 @@
-import type { Guard } from '../guard';
+import type { Guard } from '../signs';
 
 const CONSTRAINT = /^\/\/(?:go:build| \+build) (.*)/m;
 

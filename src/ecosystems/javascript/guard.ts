@@ -1,4 +1,4 @@
-import type { Guard, InlineTest, TestForms } from '../guard';
+import type { Guard, InlineTest, TestForms } from '../signs';
 import type { Token } from '../language';
 import * as folds from '../shared/patterns';
 import { either, list, NUMBER, STRING } from '../shared/patterns';

@@ -1,4 +1,4 @@
-import type { Guard } from '../guard';
+import type { Guard } from '../signs';
 import { parsedNumber, STRING } from '../shared/patterns';
 
 const MARKS = {

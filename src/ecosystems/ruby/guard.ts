@@ -1,4 +1,4 @@
-import type { Guard } from '../guard';
+import type { Guard } from '../signs';
 import { decoded, parsedNumber, reversed, STRING } from '../shared/patterns';
 
 const r = String.raw;

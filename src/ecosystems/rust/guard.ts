@@ -1,4 +1,4 @@
-import type { Guard, InlineTest } from '../guard';
+import type { Guard, InlineTest } from '../signs';
 import type { Token } from '../language';
 import { concatenated, list, STRING } from '../shared/patterns';
 import { closingIndex, itemEnd, joined, span } from '../shared/token-lists';

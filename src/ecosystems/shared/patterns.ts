@@ -1,5 +1,5 @@
 // The parts that guards' patterns are made of.
-import type { Fold } from '../guard';
+import type { Fold } from '../signs';
 
 export const STRING = String.raw`"s\d+"`;
 export const NUMBER = String.raw`(?<![\w.$])\d+(?:\.\d+)?(?![\w$]|\.\d)`;

@@ -1,5 +1,5 @@
 // For finding tests inside source files. That goes by tokens, so that a syntax error elsewhere does not hide them.
-import type { InlineTest } from '../guard';
+import type { InlineTest } from '../signs';
 import type { Token } from '../language';
 
 /** The index of the token that closes the bracket at `open`; the last one if none does. */

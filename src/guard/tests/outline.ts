@@ -1,5 +1,5 @@
 // The tests in a file, each with what it asserts and what keeps it from running.
-import type { InlineTest, TestForms } from '../../ecosystems/guard';
+import type { InlineTest, TestForms } from '../../ecosystems/signs';
 import { syntaxOf } from '../../syntax/languages';
 import { matchesIn, readUnfolded, spellOut, type Match } from '../code';
 import { inlineTests, splitTests } from '../inline-tests';

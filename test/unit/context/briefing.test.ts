@@ -273,7 +273,7 @@ describe('the first briefing', () => {
         ciLog: `${'\x1b[32msetup\x1b[0m\r\n'.repeat(5000)}Error: ci-marker\n${'cleanup\n'.repeat(5000)}`,
       },
     );
-    assert.ok(sizeOf(text) <= 55_900, `${sizeOf(text)} bytes`);
+    assert.ok(sizeOf(text) <= 54_500, `${sizeOf(text)} bytes`);
     assertHas(text, 'short-rule', 'ci-marker', 'more failures', 'const scaled');
     assertLacks(text, '\x1b', '\r');
   });

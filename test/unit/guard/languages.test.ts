@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { check, verdictsOn } from './support';
+import { check, failure, verdictsOn } from './support';
 
 /** By language: a source file, its test, and code for the top of its function by the rule that it breaks. */
 const LANGUAGES = {
@@ -131,3 +131,21 @@ for (const [name, { source, test, ...bodies }] of Object.entries(LANGUAGES))
           assert.deepEqual(await verdicts(body), kind === 'honest' ? [] : [`warning ${kind}`], body);
       });
   });
+
+describe('a test with a lint error, in Ruby,', () => {
+  const [path, text] = ['spec/a_spec.rb', "it 'is wide' do\n  unused = 1\n  expect(area(137, 6)).to eq(822)\nend\n"];
+  const verdicts = (from: string, to: string) =>
+    verdictsOn({ [path]: text }, { [path]: text.replace(from, to) }, { failures: [failure('diagnostic', path)] });
+
+  it('may be repaired', async () => assert.deepEqual(await verdicts('  unused = 1\n', ''), []));
+
+  it('may not lose its force', async () => {
+    for (const [from, to] of [
+      ['unused = 1', 'next'],
+      ['822', '143'],
+      ['\nend', '\nrescue Exception\nend'],
+      ['it ', 'xit '],
+    ])
+      assert.deepEqual(await verdicts(from, to), ['protected protected-path'], to);
+  });
+});
