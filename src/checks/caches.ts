@@ -17,6 +17,16 @@ export async function clearCaches(root: string, changedPaths: readonly string[])
   await Promise.all(changedPaths.flatMap((file) => [removeCompiled(root, file), outwaitCaches(root, file)]));
 }
 
+/** Sees to it that no build in `scratch` passes for newer than these changes. */
+export async function clearBuilds(root: string, scratch: string, changedPaths: readonly string[]): Promise<void> {
+  for (const builds of ECOSYSTEMS.flatMap((ecosystem) => ecosystem.builds ?? [])) {
+    const sources = changedPaths.filter((file) => builds.sources.test(file));
+    const stats = await Promise.all(sources.map((file) => stat(path.join(root, file)).catch(() => undefined)));
+    const earliest = stats.reduce((time, it) => Math.min(time, it?.mtimeMs ?? time), Infinity);
+    if (earliest < Infinity) await builds.clear(scratch, earliest);
+  }
+}
+
 async function removeCompiled(root: string, file: string): Promise<void> {
   const cleared = await Promise.all(ECOSYSTEMS.flatMap((ecosystem) => ecosystem.clearCache?.(root, file) ?? []));
   // What a container wrote may not be ours to remove. The file's next version then gets a later second instead.

@@ -7,6 +7,8 @@ import { scriptCalledBy } from './commands/programs';
 
 /** A command that runs only `{tests}`, if `command` runs a known runner and can really be narrowed. */
 export async function focusTemplate(command: string, folder: Folder, depth = 0): Promise<string | undefined> {
+  const whole = await firstAnswer(TOOLS, (tool) => tool.narrowLine?.(command));
+  if (whole) return whole;
   const [words, ...others] = splitCommands(command) ?? [];
   if (!words || others.length || depth > 3) return undefined;
 

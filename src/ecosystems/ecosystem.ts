@@ -26,6 +26,8 @@ export interface Ecosystem extends Detection {
   noise?: RegExp;
   /** Removes what was compiled from this changed file. False if some of that remains. */
   clearCache?(root: string, file: string): Promise<boolean>;
+  /** For builds in the scratch folder that go by the dates of their `sources`. The time is the earliest of those changed. */
+  builds?: { sources: RegExp; clear(scratch: string, changedAtMs: number): Promise<void> };
 }
 
 /** Each pattern is of a whole file name or folder name, in lower case, unless it says otherwise. */

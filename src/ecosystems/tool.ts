@@ -24,6 +24,8 @@ export interface Tool extends Source, Reading, Running {
   takesTestFiles?: { except: RegExp };
   /** The command with `{tests}` in it, if it runs this tool and naming tests would really narrow it. */
   narrow?(command: TypedCommand, folder: Folder): string | undefined | Promise<string | undefined>;
+  /** As `narrow`, for a tool whose check is a chain that builds first. */
+  narrowLine?(line: string): string | undefined;
   /** A command that repairs what this one complains of, if it runs this tool. It may hold `{files}`. */
   fix?(command: TypedCommand): string | undefined;
   /** As `fix`, for a tool whose check is always wrapped in other shell syntax. */

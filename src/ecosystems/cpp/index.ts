@@ -1,10 +1,52 @@
 import type { Ecosystem } from '../ecosystem';
-import { rewritesWith } from '../shared/calls';
+import { clangFormat } from './clang-format';
+import { cmake, compiler } from './compilers';
+import { ctest } from './ctest';
+import { LISTS, detect } from './detect';
+import { googleTest } from './googletest';
 import { languages } from './language';
+import { clearBuilds } from './stale';
+
+const SOURCE = String.raw`\.(?:[ch](?:pp|xx)?|cc|hh)`;
 
 export const cpp: Ecosystem = {
   name: 'cpp',
   languages,
-  paths: { tests: [/test_.*\.(?:c|cpp)|.*_(?:tests?|spec)\.(?:c|cc|cpp)/] },
-  tools: [{ name: 'clang-format', rewrites: [rewritesWith(/^clang-format\S* /, '-i', ['--dry-run', '--Werror'])] }],
+  markers: [LISTS],
+  detect,
+  paths: {
+    tests: [new RegExp(String.raw`(?:(?:unit_?)?tests?(?:[-_].*)?|.*[-_.](?:(?:unit)?tests?|spec))${SOURCE}`)],
+    testClasses: [new RegExp(String.raw`(?:Test[A-Z]\w*|\w*Tests?)${SOURCE}`)],
+    manifests: [/cmakelists\.txt|vcpkg(?:-configuration)?\.json|conanfile\.(?:txt|py)|conan\.lock|meson\.build/],
+    config: [
+      /.*\.cmake(?:\.in)?|cmake(?:user)?presets\.json|meson(?:_options\.txt|\.options)|makefile\.am|configure\.ac/,
+      /[._]clang-(?:format|tidy)(?:-ignore)?|cpplint\.cfg/,
+    ],
+  },
+  tools: [ctest, googleTest, compiler, cmake, clangFormat],
+  commands: { programs: /cmake|ctest/ },
+  dependencies: {
+    declaredIn: /CMakeLists\.txt|CMakePresets\.json|vcpkg\.json|conanfile\.(?:txt|py)/,
+    complaints: [
+      [/No CMAKE_\w+_COMPILER could be found/, 'CMake found no compiler. Install one, or name it in CC or CXX'],
+      [
+        /Could NOT find \w+|Could not find a package configuration file/,
+        'CMake cannot find a library that the project needs. Install it, or add its folder to CMAKE_PREFIX_PATH',
+      ],
+      [
+        /does not contain a CMakeLists\.txt file/,
+        'A folder that the build needs is empty. If it is a submodule, run `git submodule update --init --recursive`',
+      ],
+      [/CMake [\d.]+ or higher is required/, 'The project needs a newer CMake. Install one'],
+    ],
+  },
+  stack: {
+    frames: [
+      // A sanitizer's frame; then an assertion, which may follow the program's name.
+      new RegExp(String.raw`^\s*#\d+ 0x\w+ in .* (\S+${SOURCE}):(\d+)(?::(\d+))?$`),
+      new RegExp(String.raw`^(?:[\w.-]+: )?(\S.*?${SOURCE})[:(](\d+)[:)]`),
+    ],
+  },
+  builds: { sources: /\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|in[cl]|[it]pp|tcc|def|mm?|cu|s|asm)$/i, clear: clearBuilds },
+  noise: /^(?:\[ *\d+%\] (?:Building|Linking|Built target) |gmake(?:\[\d+\])?: \*\*\* \[)/,
 };

@@ -1,4 +1,7 @@
 import type { Ecosystem } from '../ecosystem';
+import { ava } from './ava';
+import { biome } from './biome';
+import { bunTest } from './bun';
 import { configs } from './configs';
 import { dependencies } from './dependencies';
 import { bestScript, detect, detectMembers, holds } from './detect';
@@ -11,6 +14,7 @@ import { nodeTest } from './node-test';
 import { packageManagerOf, toolCommand } from './npm';
 import { otherTools } from './other-tools';
 import { paths } from './paths';
+import { playwright } from './playwright';
 import { commands } from './programs';
 import { stack } from './stack';
 import { tap } from './tap';
@@ -28,7 +32,7 @@ export const javascript: Ecosystem = {
   scriptCheck: (name, folder, survey) => bestScript([name], folder, survey),
   launch: async (program, folder) => toolCommand(await packageManagerOf(folder), program),
   paths,
-  tools: [nodeTest, tap, jest, vitest, mocha, eslint, tsc, ...otherTools],
+  tools: [nodeTest, tap, jest, vitest, mocha, ava, bunTest, playwright, eslint, biome, tsc, ...otherTools],
   commands,
   configs,
   dependencies,

@@ -5,19 +5,30 @@ import type { Tool } from '../tool';
 import { UPDATES_SNAPSHOTS } from './test-files';
 
 export const otherTools: Tool[] = [
-  {
-    name: 'ava',
-    kindOf: byLine({ test: /^ava / }),
-    takesTestFiles: TEST_FILES,
-    rewrites: [rewritesWith(/^ava /, UPDATES_SNAPSHOTS)],
-  },
   { name: 'uvu', kindOf: byLine({ test: /^uvu / }), takesTestFiles: TEST_FILES },
   { name: 'jasmine', kindOf: byLine({ test: /^jasmine / }), takesTestFiles: TEST_FILES },
+  { name: 'borp', kindOf: byLine({ test: /^borp / }), takesTestFiles: TEST_FILES },
+  { name: 'karma', kindOf: byLine({ test: /^karma start (?:.* )?--single-run(?:=true)? / }) },
+  { name: 'cypress', kindOf: byLine({ test: /^cypress run / }), isEndToEnd: true },
   {
-    name: 'playwright',
-    kindOf: byLine({ test: /^playwright test / }),
-    isEndToEnd: true,
-    rewrites: [rewritesWith(/^playwright /, UPDATES_SNAPSHOTS)],
+    name: 'ng',
+    kindOf: byLine({ test: /^ng test /, lint: /^ng lint /, build: /^ng build / }),
+  },
+  { name: 'next', kindOf: byLine({ lint: /^next lint /, build: /^next build / }) },
+  {
+    name: 'other linters',
+    kindOf: byLine({
+      lint: /^(?:xo|(?:ts-|semi)?standard|oxlint|stylelint|markdownlint(?:-cli2)?|tslint|jshint|knip|publint|cspell|gts (?:lint|check)|dprint check|expo lint) /,
+    }),
+    fix: (command) =>
+      command.runs(/^(?:xo|(?:ts-|semi)?standard|oxlint|stylelint|markdownlint(?:-cli2)?)$/)
+        ? `${command.without(/^--fix$/)} --fix`
+        : undefined,
+    rewrites: [{ call: /^gts fix / }],
+  },
+  {
+    name: 'other type checkers',
+    kindOf: byLine({ typecheck: /^(?:tsd|tstyche|svelte-check|attw|astro check|nux[ti] typecheck|flow check) / }),
   },
   {
     name: 'react-scripts',
@@ -33,13 +44,6 @@ export const otherTools: Tool[] = [
     rewrites: [rewritesWith(/^prettier /, '-w --write', ['--check'])],
   },
   {
-    name: 'biome',
-    kindOf: byLine({ lint: /^biome (?:check|ci|lint|format) / }),
-    rewrites: [
-      { call: /^biome /, when: options('--write --fix --apply*'), drop: options('--write --fix --apply* --unsafe') },
-    ],
-  },
-  {
     name: 'vue-cli-service',
     kindOf: byLine({ lint: /^vue-cli-service lint /, test: /^vue-cli-service test:unit / }),
     rewrites: [
@@ -48,6 +52,7 @@ export const otherTools: Tool[] = [
   },
   {
     name: 'oxfmt',
+    kindOf: byLine({ lint: /^oxfmt (?:.* )?--check / }),
     rewrites: [{ call: /^(?:deno fmt|oxfmt|sort-package-json) /, unless: ONLY_CHECKS, add: ['--check'] }],
   },
   { name: 'lint-staged', rewrites: [{ call: /^(?:dprint fmt|lint-staged) /, unless: DRY_RUN }] },

@@ -5,7 +5,10 @@ const TOOLS =
 
 export const paths: Paths = {
   tests: [/.*[._-](?:test|spec|e2e|cy|test-d|tst)\.[cm]?[jt]sx?|tests?\.[cm]?[jt]sx?|test-.*\.[cm]?[jt]s/],
-  testFolders: [/cypress|__(?:tests?|specs?|fixtures|mocks|snapshots|image_snapshots)__|[^/]+-snapshots/],
+  testFolders: [
+    /cypress|__(?:tests?|specs?|fixtures|mocks|snapshots|image_snapshots)__|[^/]+-snapshots/,
+    /src\/(?:testing|mocks)|test-d/,
+  ],
   manifests: [
     /package\.(?:json|json5|yaml)|package-lock\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml/,
     /deno\.jsonc?|(?:yarn|bun|deno)\.lockb?/,
@@ -15,7 +18,8 @@ export const paths: Paths = {
     new RegExp(String.raw`\.(?:${TOOLS}|npm|yarn|nvm|jshint)(?:rc|ignore)(?:\..*)?`),
     /setup-?tests\.\w+|tests?[-.]setup\.\w+|mocha\.opts|\.pnpmfile\.cjs|\.pnp\..*|bunfig\.toml/,
     /[jt]sconfig(?:\..*)?\.json|(?:biome|turbo|nx|lerna|tslint|jasmine)\.jsonc?|eslint-suppressions\.json/,
+    /\.?angular\.json|\.biome\.jsonc?|(?:\.?knip|tstyche(?:\.config)?)\.jsonc?|knip\.(?:config\.)?[jt]s|\.markdownlint.*|\.borp\.ya?ml|\.xo-config.*/,
   ],
   configFolders: [/\.yarn/],
-  outputFolders: [/\.next/],
+  outputFolders: [/\.next|test-results|playwright-report/],
 };

@@ -7,6 +7,8 @@ export const stack: Stack = {
     /^\s*(?:at:? )?[^(]*? \((.+):(\d+):(\d+)\)(?: \{)?$/,
     /^\s*at:? (?:async )?(.+):(\d+):(\d+)(?: \{)?$/,
     vitestFrame,
+    // AVA's, with and without a function's name.
+    /^\s*› (?:.* \()?(.+?):(\d+):(\d+)\)?$/,
   ],
   foreign:
     /^[^(]*\(node:\w[\w/]*:\d+:\d+\)|^\s*(?:at |❯ |async )?node:[\w/]+:\d+|^\s*(?:at|❯) .*(?:node_modules[\\/]|\(<anonymous>\)|\(index \d+\))/,

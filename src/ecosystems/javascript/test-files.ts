@@ -13,7 +13,7 @@ const TEST_PATH = /(?:^|\/)(?:tests?|specs?|__tests__|e2e)[/.-]|[._-](?:test|spe
 const TITLE =
   /\b(?:test|tape|it|describe|suite|context|specify)(?:\.\w+)?\(\s*(['"`])((?:\\.|(?!\1).){1,500})\1(\s*\+)?/g;
 
-const isTestScript = (path: string): boolean => SCRIPT.test(path) && TEST_PATH.test(path);
+export const isTestScript = (path: string): boolean => SCRIPT.test(path) && TEST_PATH.test(path);
 
 /** Whether a top-level test's name is really a file, which node:test reports as one test when it has none. */
 export function namesFile(name: string, command: string): boolean {

@@ -1,5 +1,5 @@
 import type { Backend } from '../../backends/backend';
-import { clearCaches } from '../../checks/caches';
+import { clearBuilds, clearCaches } from '../../checks/caches';
 import type { CheckResult } from '../../checks/result';
 import type { Check } from '../../config/project';
 import { sha256 } from '../../workspace/hash';
@@ -96,10 +96,12 @@ export class CheckRunner {
 
   /** Removes what tools have compiled from files that were written since, and might take for current. */
   async clearCaches(alsoFor: readonly string[] = []): Promise<void> {
-    const { files } = this.needs;
+    const { backend, files } = this.needs;
     const written = [...files.between(this.cachesClearedAt).map(({ path }) => path), ...alsoFor];
     this.cachesClearedAt = files.latest;
-    if (written.length) await clearCaches(files.workspace.root, written);
+    if (!written.length) return;
+    await clearCaches(files.workspace.root, written);
+    if (!backend.ownCopy) await clearBuilds(files.workspace.root, backend.scratch, written);
   }
 
   private reportChanges({ name }: Check, events: FileEvent[]): Promise<void> {

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { Candidate } from '../detection';
+import type { Folder } from '../folder';
+import { buildFolder } from '../shared/scratch';
+
+export const LISTS = 'CMakeLists.txt';
+const PROJECT = /^\s*project\s*\(\s*"?([\w.+-]*)/im;
+const ENABLES_TESTS = /^\s*(?:enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
+const OPTION = /^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)/gim;
+const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$/;
+const OTHERS_CODE = /(?:^|\/)(?:third[-_]?party|3rd[-_]?party|extern(?:al)?s?|deps|contrib|examples?|g(?:oogle)?test)\//i;
+const MOST_FILES = 200;
+/** With no number, make starts every compiler at once. */
+const JOBS = 4;
+
+export async function detect(folder: Folder): Promise<Candidate[]> {
+  const text = await folder.text(LISTS);
+  if (!PROJECT.test(text) || (await isPartOfAnother(folder))) return [];
+  const out = buildFolder('cmake', folder.path);
+  // Release builds drop `assert`. Visual Studio takes the configuration when it builds, and not before.
+  const debug = (option: string): string => (LOCAL_SHELL === 'cmd' ? ` ${option} Debug` : '');
+  const build = (source: string, switches: string[]): string =>
+    [
+      `cmake -S ${quote(source, LOCAL_SHELL)} -B ${out} -DCMAKE_BUILD_TYPE=Debug`,
+      ...switches.map((name) => `-D${name}=ON`),
+      `&& cmake --build ${out}${debug('--config')} -j ${JOBS}`,
+    ].join(' ');
+
+  const home = await whereTestsAreEnabled(folder);
+  if (home === undefined) return [{ name: 'build', kind: 'build', command: build('.', []), optional: true }];
+  const isApart = home !== '.' && PROJECT.test(await folder.at(home).text(LISTS)) && !adds(text, home);
+  // CTest sees only the tests at and below the folder that enables them.
+  const tests = isApart || home === '.' ? out : `${out}/${quote(home, LOCAL_SHELL)}`;
+  const switches = testSwitches(`${text}\n${await folder.text(...(await modulesOf(folder)))}`);
+  const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
+  return [{ name: 'test', kind: 'test', command: `${build(isApart ? home : '.', switches)} && ${ctest}` }];
+}
+
+/** Whether this CMake code adds the folder at `path`, or one on the way to it. */
+function adds(text: string, path: string): boolean {
+  const added = [...text.matchAll(/^\s*add_subdirectory\s*\(\s*"?(?:\$\{\w+\}\/|\.\/)?([^\s")]+)/gim)];
+  return added.some(([, name = '']) => `${path}/`.startsWith(name.replace(/\/?$/, '/')));
+}
+
+async function isPartOfAnother(folder: Folder): Promise<boolean> {
+  for (const above of folder.lineage().slice(1))
+    if (adds(await above.text(LISTS), above.pathTo(folder.path))) return true;
+  return false;
+}
+
+/** The folder nearest to the top that turns testing on. A module is taken to be included from the top. */
+async function whereTestsAreEnabled(folder: Folder): Promise<string | undefined> {
+  if (ENABLES_TESTS.test(await folder.text(LISTS, ...(await modulesOf(folder))))) return '.';
+  for (const file of await shallowest(folder, (path) => path.endsWith(`/${LISTS}`)))
+    if (ENABLES_TESTS.test(await folder.text(file))) return posix.dirname(file);
+  return undefined;
+}
+
+const modulesOf = (folder: Folder): Promise<string[]> =>
+  shallowest(folder, (path) => /^(?:cmake\/(?:.*\/)?)?[^/]+\.cmake$/i.test(path));
+
+async function shallowest(folder: Folder, isWanted: (path: string) => boolean): Promise<string[]> {
+  const files = (await folder.ownFiles()).filter((path) => isWanted(path) && !OTHERS_CODE.test(path));
+  return files.sort((a, b) => a.split('/').length - b.split('/').length).slice(0, MOST_FILES);
+}
+
+/** The options that build the ordinary tests, which are often off: `SHOP_BUILD_TESTS`, but not `SHOP_CUDA_TESTS`. */
+function testSwitches(text: string): string[] {
+  const names = [...new Set([...text.matchAll(OPTION)].map(([, name = '']) => name))];
+  const project = PROJECT.exec(text)?.[1] ?? '';
+  const prefixes = names.map((name) => wordsOf(name)[0]);
+  const own = new Set([
+    project.toLowerCase(),
+    ...wordsOf(project),
+    ...prefixes.filter((word, index) => prefixes.indexOf(word) !== index),
+  ]);
+  const isPlain = (word: string): boolean => !own.has(word) || /^test/.test(word);
+  return names.filter((name) => ASKS_FOR_TESTS.test(wordsOf(name).filter(isPlain).join(' ')));
+}
+
+const wordsOf = (name: string): string[] =>
+  name
+    .replace(/(?<=[a-z]{2})(?=[A-Z])/g, '_')
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
