@@ -8,7 +8,8 @@ const SOURCE = String.raw`(\S.*?\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|in[cl]|[it]pp|tcc
 const ERROR = new RegExp(String.raw`^${SOURCE}:(\d+):(\d+): (?:fatal )?error: (.+?)(?: \[([\w=,+.-]+)\])?$`);
 /** An error in a template or a macro is reported in its header, and these lines say whose use of it is at fault. */
 const CAUSE = /^\S.*:\d+:\d+: +required from /;
-const GOES_ON = /^(?: +\d* \| |\S.*:\d+:\d+: note: |\s+[~^]+)/;
+/** Quoted source, which is indented, and notes. */
+const GOES_ON = /^(?:\s|\S.*:\d+:\d+: note: )/;
 const UNDEFINED =
   /^(?:\S*ld\S*: )?(?:\S+\.[oa]\S*?:)?(\S.*?):(?:(\d+)|\(\S+\))(?::\(\S+\))?: ((?:undefined reference to|multiple definition of) [`'‘].+?['’])/;
 const CMAKE_ERROR = /^CMake Error at (.+?):(\d+)(?: \((\w+)\))?:$/;

@@ -9,7 +9,8 @@ const PROJECT = /^\s*project\s*\(\s*"?([\w.+-]*)/im;
 const ENABLES_TESTS = /^\s*(?:enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
 const OPTION = /^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)/gim;
 const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$/;
-const OTHERS_CODE = /(?:^|\/)(?:third[-_]?party|3rd[-_]?party|extern(?:al)?s?|deps|contrib|examples?|g(?:oogle)?test)\//i;
+const OTHERS_CODE =
+  /(?:^|\/)(?:third[-_]?party|3rd[-_]?party|extern(?:al)?s?|deps|contrib|examples?|g(?:oogle)?test)\//i;
 const MOST_FILES = 200;
 /** With no number, make starts every compiler at once. */
 const JOBS = 4;

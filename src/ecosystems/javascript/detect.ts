@@ -37,6 +37,7 @@ const THOROUGH: [RegExp, string[]][] = [
 const UNUSABLE = /no test specified|^yarn workspaces run |^\s*$/;
 /** A check must end by itself. */
 const WATCHES = / (--watch(All)?(=true)?|(?<=\bvitest )(watch|dev))(?= |$)/g;
+const MOST_TESTS_READ = 20;
 
 export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
   const manifest = await readManifest(folder);
@@ -55,7 +56,22 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
       command: toolCommand(await packageManagerOf(folder), 'tsc --noEmit'),
       optional: true,
     });
-  return found;
+  return [...found, ...(await withoutScripts(folder, found))];
+}
+
+/** Bun's runner and Biome are often used with no script. */
+async function withoutScripts(folder: Folder, found: readonly Candidate[]): Promise<Candidate[]> {
+  const lacks = (kind: CheckKind): boolean => !found.some((check) => check.kind === kind);
+  const manager = await packageManagerOf(folder);
+  const more: Candidate[] = [];
+  if (lacks('test') && manager === 'bun' && !(await workspaceGlobs(folder)).length) {
+    const tests = (await folder.ownFiles()).filter((file) => /[._](?:test|spec)\.[cm]?[jt]sx?$/.test(file));
+    if (/["']bun:test["']/.test(await folder.text(...tests.slice(0, MOST_TESTS_READ))))
+      more.push({ name: 'test', kind: 'test', command: 'bun test' });
+  }
+  if (lacks('lint') && (await folder.find('biome.json', 'biome.jsonc')))
+    more.push({ name: 'lint', kind: 'lint', command: toolCommand(manager, 'biome check'), optional: true });
+  return more;
 }
 
 /** For each role that the root of a workspace leaves open, its packages' scripts. */

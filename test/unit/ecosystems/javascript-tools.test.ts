@@ -6,6 +6,7 @@ import { isToolConfig, looksLikeTest } from '../../../src/guard/path-kinds';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 import { counts, failure, idsOf, placeOf, replay } from '../checks/support';
+import { commands } from '../config/projects';
 import { checkFor, focusFor, statusOf } from './support';
 
 const FILE = 'test/price.test.js';
@@ -91,6 +92,12 @@ describe('AVA, Bun, Playwright and Biome', () => {
   it('Biome: warnings are failures when it says so, and `check` fixes for `ci`', async () => {
     assert.deepEqual((await replay('biome.warnings', { kind: 'lint' })).failures.map(placeOf), ['src/warned.js:1']);
     assert.equal((await checkFor('npx biome ci src', 'lint')).fix, 'npx biome check src --write');
+  });
+
+  it("finds Bun's tests with no script, and only Bun's", async () => {
+    const importing = (runner) => ({ 'package.json': '{}', 'bun.lock': '', 'a.test.ts': `import '${runner}';` });
+    assert.deepEqual(await commands(importing('bun:test')), { test: 'bun test' });
+    assert.deepEqual(await commands(importing('vitest')), {});
   });
 
   it('knows the kind of other checkers', async () => {

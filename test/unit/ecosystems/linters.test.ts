@@ -47,10 +47,10 @@ describe('linters, from recordings of the real tools', () => {
   const files = { 'src/a.c': '' };
 
   it('names a diagnostic by file, rule and message, and lists each repeat', async () => {
-    const said = (line) => `src/a.c:${line}:2: error: already defined on line ${line - 1} [-Wtwice]\n`;
+    const said = (line) => `src/a.zig:${line}:2: error: already defined on line ${line - 1} [-Wtwice]\n`;
     const { failures } = await read(said(4) + said(9), { files });
-    assert.deepEqual(idsOf(failures), Array(2).fill('src/a.c::-Wtwice::error: already defined on line'));
-    assert.deepEqual(failures.map(placeOf), ['src/a.c:4', 'src/a.c:9']);
+    assert.deepEqual(idsOf(failures), Array(2).fill('src/a.zig::-Wtwice::error: already defined on line'));
+    assert.deepEqual(failures.map(placeOf), ['src/a.zig:4', 'src/a.zig:9']);
   });
 
   it("does not take rustc's underlining for a label", async () => {
