@@ -44,7 +44,7 @@ describe('linters, from recordings of the real tools', () => {
     assert.deepEqual((await replay('go.vet')).runners, ['go compiler']);
   });
 
-  const files = { 'src/a.c': '' };
+  const files = { 'src/a.zig': '' };
 
   it('names a diagnostic by file, rule and message, and lists each repeat', async () => {
     const said = (line) => `src/a.zig:${line}:2: error: already defined on line ${line - 1} [-Wtwice]\n`;
@@ -59,12 +59,12 @@ describe('linters, from recordings of the real tools', () => {
   });
 
   it('takes no frame, remark or unknown file for a diagnostic', async () => {
-    const output = '    at run (src/a.c:1:2)\nsrc/a.c:1:2: note: see here\nexample.com:80:1: is down\n';
+    const output = '    at run (src/a.zig:1:2)\nsrc/a.zig:1:2: note: see here\nexample.com:80:1: is down\n';
     assert.deepEqual(idsOf((await read(output, { files })).failures), ['output']);
   });
 
   it('finds nothing wrong in a check that passed', async () => {
-    assert.deepEqual((await read('src/a.c:1:2: could be shorter\n', { files, exitCode: 0 })).failures, []);
+    assert.deepEqual((await read('src/a.zig:1:2: could be shorter\n', { files, exitCode: 0 })).failures, []);
     assert.deepEqual((await replay('lint.tsc', { exitCode: 0 })).failures, []);
   });
 });
