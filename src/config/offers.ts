@@ -62,7 +62,7 @@ export async function offerChecks(workspace: Workspace, options: LoadOptions = {
 }
 
 /** The offers that the project's checks do not hold already. */
-export async function offeredBeside(project: Project, workspace: Workspace, options: LoadOptions): Promise<Offer[]> {
+export async function offeredBeside(project: Project, workspace: Workspace, options?: LoadOptions): Promise<Offer[]> {
   const offers = (await offerChecks(workspace, options).catch(unusable)) ?? [];
   return offers.filter(({ check }) => !project.checks.some((own) => isSameCheck(own, check)));
 }

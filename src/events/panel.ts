@@ -1,5 +1,5 @@
 import type { CheckSummary, Failure } from './checks';
-import type { ApprovalMode, BackendName, Budget, Outcome, RunEvent, WorkflowName } from './events';
+import type { ApprovalMode, BackendName, Budget, NotChecked, Outcome, RunEvent, WorkflowName } from './events';
 import type { LineRange, PinState } from './messages';
 import type { Finding } from './patches';
 import type { Answer } from './questions';
@@ -24,6 +24,8 @@ export interface PanelSetup {
   folders: string[];
   folder?: string;
   checks: CheckSummary[];
+  offered: CheckSummary[];
+  notChecked: NotChecked[];
   pins: (PinState & { id: string; fromConfig: boolean })[];
   model: string;
   backend: BackendName;
@@ -152,6 +154,7 @@ export type PanelIntent =
   | { type: 'choose-model' }
   | { type: 'set-api-key' }
   | { type: 'configure-checks' }
+  | { type: 'choose-check'; command: string; cwd: string; isOn: boolean }
   | { type: 'open-folder' }
   | { type: 'manage-trust' }
   | { type: 'extend-machine'; name: string }

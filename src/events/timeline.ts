@@ -110,6 +110,8 @@ function filesNamedBy(event: RunEvent): string[] {
 }
 
 function entriesAfter({ entries, roles }: Timeline, event: RunEvent): Entry[] {
+  // What was left out from the start is on the first page and on the ending.
+  if (event.type === 'not-checked' && !event.check) return entries;
   const { at, attempt, conversation } = event;
   const add = (body: EntryBody): Entry[] => [...entries, { ...body, key: entries.length, at, attempt, conversation }];
   const last = <T extends Entry['type']>(type: T, matches: (entry: EntryOf<T>) => boolean): EntryOf<T> | undefined =>

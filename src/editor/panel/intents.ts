@@ -8,6 +8,7 @@ import { destroy, extend } from '../machines/actions';
 import { commandId } from '../names';
 import type { Parts } from '../parts';
 import { idOf } from '../pins/pins';
+import { chooseCheck } from '../project/configure-checks';
 import { MANAGE_TRUST, OPEN_FOLDER, labelOf, pathIn } from '../project/folders';
 import { writeSettings } from '../settings';
 import { showStoredRun } from './stored-run';
@@ -81,6 +82,7 @@ function handlersFor(parts: Parts): Handlers {
     'choose-model': execute(commandId('chooseModel')),
     'set-api-key': execute(commandId('setApiKey')),
     'configure-checks': execute(commandId('configureChecks')),
+    'choose-check': (choice) => chooseCheck(folders, choice),
     'open-folder': execute(OPEN_FOLDER.command),
     'manage-trust': execute(MANAGE_TRUST.command),
     'extend-machine': ({ name }) => extend(parts, name),

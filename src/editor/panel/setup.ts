@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { resolveBudget } from '../../config/budget';
+import { offeredBeside } from '../../config/offers';
 import type { Project } from '../../config/project';
 import { summarizeChecks } from '../../config/project-summary';
 import type { Settings } from '../../config/settings';
@@ -9,15 +10,18 @@ import type { Pin } from '../../events/messages';
 import type { PanelSetup } from '../../events/panel';
 import { listRuns } from '../../history/runs';
 import { modelName } from '../../model/open';
+import { openWorkspace } from '../../workspace/disk';
 import { readerAsTyped } from '../pins/as-typed';
 import { idOf, type Pins } from '../pins/pins';
 import { NO_FOLDER, UNTRUSTED, labelOf, type Folders } from '../project/folders';
-import { openProject, whyNoChecks } from '../project/open-project';
+import { editorHints, openProject, whyNoChecks } from '../project/open-project';
 import { readSettings } from '../settings';
 
 /** What is left standing beside a problem that kept the real values from being read. */
 const UNKNOWN: Omit<PanelSetup, 'folders'> = {
   checks: [],
+  offered: [],
+  notChecked: [],
   pins: [],
   model: 'no model chosen',
   backend: 'local',
@@ -44,10 +48,13 @@ export async function describeSetup(folders: Folders, pins: Pins): Promise<Panel
     if (!vscode.workspace.isTrusted) return { ...setup, problem: { kind: 'untrusted', text: UNTRUSTED } };
     setup.history = await listRuns(folder.uri.fsPath, process.env);
     const project = await openProject(folders, folder);
+    const offers = await offeredBeside(project, await openWorkspace(folder.uri.fsPath), editorHints(folders, folder));
     return {
       ...setup,
       problem: project.checks.length ? undefined : { kind: 'no-checks', text: whyNoChecks(project) },
       checks: summarizeChecks(project),
+      offered: offers.map(({ check }) => check),
+      notChecked: project.leftOut ?? [],
       pins: await describePins(folder.uri, pins.of(folder.uri), project, settings),
       budget: resolveBudget(project, settings),
     };

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { type CheckChoice, configWith } from '../../config/choose-check';
 import { configText, offerChecks } from '../../config/offers';
 import { CONFIG_FILE } from '../../config/project';
+import { UserError } from '../../events/errors';
 import { openWorkspace } from '../../workspace/disk';
 import type { Folders } from './folders';
 import { editorHints } from './open-project';
@@ -16,6 +18,22 @@ export async function configureChecks(folders: Folders): Promise<void> {
     await vscode.workspace.fs.writeFile(file, Buffer.from(configText(entries)));
   }
   await vscode.window.showTextDocument(file);
+}
+
+/** Writes the choice into the config. That goes through its document, so that unsaved edits and undo are kept. */
+export async function chooseCheck(folders: Folders, choice: CheckChoice): Promise<void> {
+  const folder = folders.trusted();
+  const file = vscode.Uri.joinPath(folder.uri, CONFIG_FILE);
+  const document = existsSync(file.fsPath) ? await vscode.workspace.openTextDocument(file) : undefined;
+  const workspace = await openWorkspace(folder.uri.fsPath);
+  const { version } = document ?? {};
+  const text = await configWith(choice, document?.getText(), workspace, editorHints(folders, folder));
+  if (!document) return vscode.workspace.fs.writeFile(file, Buffer.from(text));
+  if (document.version !== version) throw new UserError(`${CONFIG_FILE} has changed meanwhile. Choose again.`);
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(file, new vscode.Range(0, 0, document.lineCount, 0), text);
+  await vscode.workspace.applyEdit(edit);
+  await document.save();
 }
 
 async function chooseEntries(folders: Folders, folder: vscode.WorkspaceFolder): Promise<object[] | undefined> {

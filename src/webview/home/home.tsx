@@ -7,6 +7,7 @@ import { send } from '../host';
 import { BACKEND_LABELS, WORKFLOW_LABELS, describeBudget } from '../labels';
 import { Pins } from '../pins';
 import { Unsent } from '../unsent';
+import { Checks } from './checks';
 import { type ChangeDraft, type Draft, addToGoal, choicesOf, lacksGoal, useDraft } from './draft';
 import { History } from './history';
 import { Options } from './options';
@@ -78,25 +79,9 @@ function StartForm({ setup, draft, change }: { setup: PanelSetup; draft: Draft; 
       <Button title="Lists what fails. It needs no model and changes nothing." does={{ type: 'run-checks' }}>
         Run Checks
       </Button>
-      <Commands checks={setup.checks} />
+      <Checks {...setup} />
       <Terms setup={setup} />
     </>
-  );
-}
-
-function Commands({ checks }: Pick<PanelSetup, 'checks'>): VNode {
-  return (
-    <ul class="commands" aria-label="Commands that will run">
-      {checks.map(({ name, command, cwd, final }) => (
-        <li class="marked" title={name}>
-          <Icon icon="terminal" tone="muted" />
-          <span>
-            <samp>{command}</samp> {cwd !== '.' && <small>in {cwd} </small>}
-            {final && <small>once the rest pass</small>}
-          </span>
-        </li>
-      ))}
-    </ul>
   );
 }
 

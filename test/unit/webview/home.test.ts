@@ -7,7 +7,7 @@ describe('the panel before a run', () => {
 
   it('shows the commands beside the button, and starts with only what was chosen', async () => {
     const { page, click, lastIntent } = await open();
-    assert.equal((await page.getByLabel('Commands that will run').innerText()).trim(), 'npm test');
+    assert.equal((await page.getByLabel('Commands that will run').locator('samp').innerText()).trim(), 'npm test');
     await click('Fix Until Green');
     assert.deepEqual(await lastIntent(), { type: 'start', choices: { workflow: 'fix' } });
 

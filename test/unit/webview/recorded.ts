@@ -10,6 +10,8 @@ export const SETUP = {
   model: 'claude-sonnet-5-5',
   backend: 'local',
   approval: 'ask',
+  offered: [],
+  notChecked: [],
   rehearse: false,
   review: true,
   budget: BUDGET,
