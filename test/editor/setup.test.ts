@@ -3,7 +3,7 @@ import path from 'node:path';
 import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
-import { propose, replace, useTool } from '../support/scripted-anthropic';
+import { NO_OBJECTION, propose, replace, useTool } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
 import { chatCalls, fail, serve } from '../unit/model/servers';
 import { openWorkbench } from './workbench';
@@ -124,6 +124,7 @@ require('node:test')('one kilo', () => assert.strictEqual(shipping(1), 610));
         call(useTool('search', { pattern: 'RATE = \\d+' }))(response);
       },
       call(repair),
+      call(NO_OBJECTION),
     );
     const choose = async (url: string, model: string) => {
       await bench.run('Choose Model…');

@@ -16,6 +16,7 @@ async function respond(_model, messages, { tools }, progress) {
     if (!tools.some((tool) => tool.name === name)) throw new Error(`${name} was not offered`);
     progress.report(new vscode.LanguageModelToolCallPart(`call-${messages.length}`, name, input));
   };
+  if (tools.some(({ name }) => name === 'submit_review')) return call('submit_review', { findings: [] });
   const result = messages.at(-1).content.find((part) => part instanceof vscode.LanguageModelToolResultPart);
   if (!result) return call('read_file', { path: 'hint.txt' });
   const [new_text] = result.content[0].value.match(/return .*;/);
