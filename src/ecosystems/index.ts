@@ -1,5 +1,6 @@
 import { cpp } from './cpp';
 import { dart } from './dart';
+import { deno } from './deno';
 import { dotnet } from './dotnet';
 import type { Ecosystem } from './ecosystem';
 import { elixir } from './elixir';
@@ -19,6 +20,7 @@ import { task } from './task';
 /** The first to answer a question is believed, so `general`, which has an answer for anything, comes last. */
 export const ECOSYSTEMS: readonly Ecosystem[] = [
   javascript,
+  deno,
   python,
   go,
   rust,

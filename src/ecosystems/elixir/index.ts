@@ -6,17 +6,28 @@ export const elixir: Ecosystem = {
   name: 'elixir',
   languages: [{ name: 'elixir', extensions: ['ex', 'exs'], comment: '#', spacingCounts: true, closer: 'end' }],
   markers: ['mix.exs'],
-  detect: () => [{ name: 'test', kind: 'test', command: 'mix test' }],
+  detect: async (folder) => [
+    { name: 'test', kind: 'test', command: 'mix test' },
+    { name: 'format', kind: 'lint', command: 'mix format --check-formatted', optional: true },
+    ...((await folder.text('mix.exs')).includes('{:credo,')
+      ? [{ name: 'lint', kind: 'lint', command: 'mix credo', optional: !(await folder.find('.credo.exs')) } as const]
+      : []),
+  ],
   paths: {
     tests: [/.*_(?:tests?|spec)\.exs/],
     manifests: [/mix\.(?:exs|lock)/],
-    config: [/\.(?:formatter|credo)\.exs|test\.exs/],
+    config: [/\.(?:formatter|credo|dialyzer_ignore)\.exs|test\.exs/],
     outputFolders: [/_build|deps/],
   },
   tools: [
     {
       name: 'mix',
-      kindOf: byLine({ test: /^mix test /, lint: /^mix (?:credo|format) /, build: /^mix compile / }),
+      kindOf: byLine({
+        test: /^mix test /,
+        lint: /^mix (?:credo|format) /,
+        typecheck: /^mix dialyzer /,
+        build: /^mix compile /,
+      }),
       rewrites: [{ call: /^mix format /, unless: options('--check-formatted --dry-run'), add: ['--check-formatted'] }],
     },
   ],

@@ -1,8 +1,11 @@
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import type { Candidate } from '../detection';
+import type { Candidate, Hints } from '../detection';
 import type { Folder } from '../folder';
+import { optionalUnless } from '../shared/offered';
+import { isOnPath } from '../shared/on-path';
+import { GOLANGCI_FILES } from './golangci-lint';
 
-export async function detect(folder: Folder): Promise<Candidate[]> {
+export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]> {
   // `./...` stops at the edge of a module, so a workspace's modules are named one by one.
   const modules = await modulesOf(folder);
   const patterns = (modules.length ? modules : ['.']).map(
@@ -15,7 +18,20 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
   ];
   if (LOCAL_SHELL === 'sh')
     found.push({ name: 'format', kind: 'lint', command: '! gofmt -l . | grep .', optional: true });
-  return found;
+  return [...found, await golangci(folder, packages, hints)];
+}
+
+async function golangci(folder: Folder, packages: string, { env = process.env }: Hints): Promise<Candidate> {
+  const configs = await Promise.all(folder.lineage().map((place) => place.find(...GOLANGCI_FILES)));
+  const isModuleTool = /^(?:tool)?\s+\S+\/cmd\/golangci-lint$/m.test(await folder.text('go.mod'));
+  // With its usual limits, fixing one issue would bring another into view.
+  const run = `golangci-lint run --max-issues-per-linter=0 --max-same-issues=0 ${packages}`;
+  return {
+    name: 'lint',
+    kind: 'lint',
+    command: isModuleTool ? `go tool ${run}` : run,
+    ...optionalUnless(configs.some(Boolean), 'golangci-lint', !isModuleTool && !isOnPath('golangci-lint', env)),
+  };
 }
 
 export async function holds(parent: Folder, child: Folder): Promise<boolean> {

@@ -2,6 +2,7 @@
 import { byLine } from '../shared/calls';
 import { locationOf } from '../shared/text';
 import type { Tool } from '../tool';
+import { LINT_ISSUE } from './golangci-lint';
 
 export const COMPILE_ERROR = /^(?:vet: )?(\S.*?\.go):(\d+):(\d+): (.+)$/;
 
@@ -12,7 +13,8 @@ export const goCompiler: Tool = {
   read: (found) => ({
     line(text) {
       const [, file, line, column, message] = (text.includes('.go:') && COMPILE_ERROR.exec(text)) || [];
-      if (file && message) found.diagnostic({ at: locationOf(file, line, column), message, stopsBuild: true });
+      if (file && message && !LINT_ISSUE.test(text))
+        found.diagnostic({ at: locationOf(file, line, column), message, stopsBuild: true });
     },
   }),
 };

@@ -4,6 +4,7 @@ import type { Ecosystem } from '../ecosystem';
 import { detect, holds } from './detect';
 import { goCompiler } from './go-compiler';
 import { goTest } from './go-test';
+import { golangciLint } from './golangci-lint';
 import { languages } from './language';
 import { otherTools } from './other-tools';
 import { versions } from './versions';
@@ -19,7 +20,7 @@ export const go: Ecosystem = {
     manifests: [/go\.(?:mod|sum|work|work\.sum)/],
     config: [/\.golangci\.\w+|staticcheck\.conf/],
   },
-  tools: [goTest, goCompiler, ...otherTools],
+  tools: [goTest, goCompiler, golangciLint, ...otherTools],
   commands: {
     programs: /go|golangci-lint/,
     sourceRunBy({ program, args }) {

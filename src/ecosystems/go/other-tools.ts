@@ -18,10 +18,5 @@ export const otherTools: Tool[] = [
       { call: /^go (?:fmt|fix|mod tidy) /, unless: DRY_RUN },
     ],
   },
-  {
-    name: 'golangci-lint',
-    kindOf: byLine({ lint: /^golangci-lint run / }),
-    rewrites: [{ call: /^golangci-lint fmt /, unless: DRY_RUN }],
-  },
   { name: 'staticcheck', kindOf: byLine({ lint: /^staticcheck / }) },
 ];

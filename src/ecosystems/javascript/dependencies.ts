@@ -42,7 +42,7 @@ export const dependencies: Dependencies = {
     [/^bun (?:install|i|add|remove|update)\b/, ['package.json', 'bun.lock']],
   ],
   declaredIn:
-    /package\.json|pnpm-workspace\.yaml|deno\.jsonc?|\.nvmrc|\.node-version|tsconfig[^/]*\.json|eslint\.config\.\w+|\.eslintrc[^/]*/,
+    /package\.json|pnpm-workspace\.yaml|\.nvmrc|\.node-version|tsconfig[^/]*\.json|eslint\.config\.\w+|\.eslintrc[^/]*/,
   lockFiles: {
     'package-lock.json': NPM_LOCK,
     'npm-shrinkwrap.json': NPM_LOCK,

@@ -53,7 +53,7 @@ export const otherTools: Tool[] = [
   {
     name: 'oxfmt',
     kindOf: byLine({ lint: /^oxfmt (?:.* )?--check / }),
-    rewrites: [{ call: /^(?:deno fmt|oxfmt|sort-package-json) /, unless: ONLY_CHECKS, add: ['--check'] }],
+    rewrites: [{ call: /^(?:oxfmt|sort-package-json) /, unless: ONLY_CHECKS, add: ['--check'] }],
   },
   { name: 'lint-staged', rewrites: [{ call: /^(?:dprint fmt|lint-staged) /, unless: DRY_RUN }] },
 ];

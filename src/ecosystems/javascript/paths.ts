@@ -11,7 +11,7 @@ export const paths: Paths = {
   ],
   manifests: [
     /package\.(?:json|json5|yaml)|package-lock\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml/,
-    /deno\.jsonc?|(?:yarn|bun|deno)\.lockb?/,
+    /(?:yarn|bun)\.lockb?/,
   ],
   config: [
     new RegExp(String.raw`(?:${TOOLS})[.-](?:.*\.)?(?:config|conf|setup|workspace|projects|preset)(?:\..*)?\.\w+`),

@@ -14,7 +14,7 @@ const COVERAGE = options(`-[rxnieoc] --reporter --include --exclude --extension 
   --reports?-dir --temp-dir* --lines --branches --functions --statements`);
 
 export const commands: Commands = {
-  programs: /npm|npx|pnpm|yarn|bun|deno|node/,
+  programs: /npm|npx|pnpm|yarn|bun|node/,
   wrappers: {
     'cross-env': options('-a'),
     'cross-env-shell': options('-a'),

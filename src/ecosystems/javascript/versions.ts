@@ -4,13 +4,12 @@ import type { Versions } from '../ecosystem';
 import { type Place, ask, foldersUp, labelled, plainVersions, realFile, textAt } from '../shared/programs';
 
 const NODE_TOOLS = /^(?:jest|vitest|mocha|ava|tap|tape|jasmine|uvu|playwright|eslint|prettier|tsc|tsx|ts-node)$/;
-const OTHER_RUNTIMES = [plainVersions('deno'), plainVersions('bun')];
+const BUN = plainVersions('bun');
 
 export const versions: Versions = {
   async of(call, lookup) {
     const { program, word, via } = call;
-    if (program !== 'node' && !NODE_TOOLS.test(program))
-      return (await Promise.all(OTHER_RUNTIMES.map((runtime) => runtime.of(call, lookup)))).flat();
+    if (program !== 'node' && !NODE_TOOLS.test(program)) return BUN.of(call, lookup);
     if (lookup.earlier.some((one) => /^bunx?$/.test(one.program))) return [];
     // Package managers put the project's own programs first.
     const isManaged = via.length > 0 || /^(?:npx|npm|pnpm|yarn|node)$/.test(lookup.earlier.at(-1)?.program ?? '');

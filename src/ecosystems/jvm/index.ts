@@ -9,6 +9,8 @@ import { maven } from './maven';
 import { versions } from './versions';
 
 const FRAME = /^\s*at (?:\S*\/)?((?:[\w$]+\.)*)[\w$]+\.[^.(]+\(([\w$]+\.(?:java|kt|scala|groovy)):(\d+)\)/;
+/** Kotlin Multiplatform has a folder of tests for each target, such as `src/commonTest` and `src/iosArm64Test`. */
+const KOTLIN_TESTS = /src\/[^/]+test\/(?:kotlin|java|resources)/;
 
 export const jvm: Ecosystem = {
   name: 'jvm',
@@ -16,13 +18,13 @@ export const jvm: Ecosystem = {
   markers: ['pom.xml', ...GRADLE_FILES],
   detect,
   paths: {
-    testFolders: [/android[-_]?tests?|src\/it/],
+    testFolders: [/android[-_]?tests?|src\/it/, KOTLIN_TESTS],
     testClasses: [/(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.(?:java|kt|scala|groovy)/],
-    sourceFolders: [/src\/main/],
+    sourceFolders: [/src\/(?:main|\w+Main)/],
     manifests: [/pom\.xml|.*\.gradle(?:\.kts)?|libs\.versions\.toml|gradle\.lockfile/],
     config: [
       /gradle\.properties|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|junit-platform\.properties/,
-      /(?:testng|checkstyle.*|spotbugs.*|pmd.*|.*-suppressions)\.xml|\.?(?:lint|detekt)-baseline\.\w+/,
+      /(?:testng|checkstyle.*|spotbugs.*|pmd.*|.*-suppressions)\.xml|\.?(?:lint|detekt)-baseline\.\w+|detekt\.ya?ml/,
     ],
     configFolders: [/\.mvn|gradle\/wrapper|buildsrc/],
   },

@@ -1,26 +1,53 @@
 import { options } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
-import { DRY_RUN } from '../shared/calls';
 import { plainVersions } from '../shared/programs';
+import { checkers } from './checkers';
+import { readManifest, scriptCalledBy, scriptCommand, scriptsRunBy } from './composer';
+import { dependencies } from './dependencies';
+import { MARKERS, detect, launch } from './detect';
 import { languages } from './language';
+import { pest } from './pest';
+import { phpunit } from './phpunit';
 
 export const php: Ecosystem = {
   name: 'php',
   languages,
+  markers: MARKERS,
+  detect,
+  launch,
+  scriptCheck: async (name, folder) =>
+    (await readManifest(folder)).scripts.has(name) ? scriptCommand(name) : undefined,
   paths: {
+    tests: [/.*\.phpt/],
     testClasses: [/(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.php/],
     manifests: [/composer\.(?:json|lock)/],
+    config: [
+      /\.?(?:phpunit|phpcs|psalm|phpmd)(?:[-.][\w.-]*)?\.(?:xml|dist)|phpstan.*\.(?:neon|dist)|phpstan-.*\.php/,
+      /\.php[-_]cs(?:-fixer)?(?:\.dist)?(?:\.php)?|pint\.json|(?:rector|ecs)\.php|(?:codeception|behat|phpspec)\.[\w.]*yml/,
+    ],
+    outputFolders: [/\.phpunit\.cache/],
   },
-  tools: [{ name: 'php-cs-fixer', rewrites: [{ call: /^(?:php-cs-fixer fix|phpcbf) /, unless: DRY_RUN }] }],
+  tools: [phpunit, pest, ...checkers],
   commands: {
-    interpreters: [{ names: /^php$/, runsNoFile: options('-[cel]'), takesValue: options('-r') }],
+    programs: /composer|php|vendor\/bin\/[\w-]+/,
+    launchers: /php/,
+    interpreters: [{ names: /^php$/, runsNoFile: options('-[lr]'), takesValue: options('-[cd]') }],
     codeFiles: /php/,
+    scriptsRunBy,
+    scriptCalledBy,
+    subcommands: /composer (?:run|run-script|exec)/,
+    onlyLook: /composer (?:show|why)/,
   },
-  configs: { names: /phpunit\.xml(?:\.dist)?/ },
-  dependencies: {
-    installs: [[/^composer (?:install|require|remove|update)\b/, ['composer.json', 'composer.lock']]],
-    declaredIn: /composer\.json/,
-    lockFiles: { 'composer.lock': /"name": "(.+)",\s*"version": "(.+)"/g },
+  configs: { names: /phpunit(?:\.dist)?\.xml(?:\.dist)?/ },
+  dependencies,
+  versions: plainVersions('php', /^(?:phpunit|pest|composer)$/),
+  stack: {
+    frames: [
+      /^#\d+ (.+\.php)\((\d+)\): /,
+      /^(?:PHP )?(?:Fatal|Parse) error: .* in (.+\.php)(?::| on line )(\d+)$/,
+      /^\s+(?:at|\d+) +(\S+\.php):(\d+)$/,
+    ],
+    foreign: /^(?:#\d+ )?\S*[\\/](?:vendor|share\/php)[\\/]\S+(?:\(\d+\): |:\d+$)/,
   },
-  versions: plainVersions('php', /^phpunit$/),
+  noise: /^Script .+ handling the \S+ event returned with error code|^Do not run Composer as root/,
 };

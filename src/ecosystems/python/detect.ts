@@ -1,6 +1,7 @@
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Hints, Candidate } from '../detection';
 import type { Folder } from '../folder';
+import { optionalUnless } from '../shared/offered';
 import { isOnPath } from '../shared/on-path';
 import { pythonFor } from './environment';
 
@@ -49,6 +50,14 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
       ...optionalUnless(!!mypy, 'mypy', isAbsent),
     });
   }
+  const pyright = /\bbasedpyright\b/.test(mentions) ? 'basedpyright' : 'pyright';
+  const usesPyright = /^\[tool\.(?:based)?pyright[.\]]/m.test(settings) || !!(await folder.find('pyrightconfig.json'));
+  if (usesPyright || /\b(?:based)?pyright\b/.test(mentions)) {
+    const { run, isAbsent } = await toolNamed(pyright, folder, hints);
+    // Installed apart, it would look for the project's packages beside the Python on PATH.
+    const command = run === pyright && /^\S+[\\/]\S+$/.test(interpreter) ? `${run} --pythonpath ${interpreter}` : run;
+    found.push({ name: 'pyright', kind: 'typecheck', command, ...optionalUnless(usesPyright, pyright, isAbsent) });
+  }
   return found;
 }
 
@@ -77,18 +86,6 @@ export async function toolNamed(
     return { run: `${interpreter} -m ${name}`, isAbsent: false };
   // It is installed apart from the project, as with pipx, or only where pre-commit or tox can run it.
   return { run: name, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
-}
-
-function optionalUnless(
-  isConfigured: boolean,
-  tool: string,
-  isAbsent: boolean,
-): Pick<Candidate, 'optional' | 'leftOut'> {
-  const leftOut = {
-    what: `the checks that need ${tool}`,
-    reason: `${tool} is configured but not installed. Install it to have it checked.`,
-  };
-  return { optional: !isConfigured || isAbsent, leftOut: isConfigured && isAbsent ? leftOut : undefined };
 }
 
 async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {

@@ -7,6 +7,7 @@ import { mypy } from './mypy';
 import { otherTools } from './other-tools';
 import { pytestPlugins } from './plugins';
 import { commands } from './programs';
+import { pyright } from './pyright';
 import { pytest } from './pytest';
 import { ruff } from './ruff';
 import { unittest } from './unittest';
@@ -34,7 +35,7 @@ export const python: Ecosystem = {
     ],
     outputFolders: [/\.\w+_cache|\.hypothesis|\.tox|\.nox|htmlcov/],
   },
-  tools: [pytest, unittest, ruff, mypy, ...otherTools],
+  tools: [pytest, unittest, ruff, mypy, pyright, ...otherTools],
   commands,
   configs: {
     names: /\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini/,

@@ -21,7 +21,6 @@ export const otherTools: Tool[] = [
       targets[0] === 'test' ? ['test', TESTS, ...options] : undefined,
     ),
   },
-  { name: 'pyright', kindOf: byLine({ typecheck: /^(?:based)?pyright / }) },
   { name: 'flake8', kindOf: byLine({ lint: /^flake8 / }) },
   { name: 'pylint', kindOf: byLine({ lint: /^pylint / }) },
   {

@@ -1,35 +1,63 @@
 import { options } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
-import { rewritesWith } from '../shared/calls';
+import { byLine } from '../shared/calls';
 import { plainVersions } from '../shared/programs';
+import { dependencies } from './dependencies';
+import { MARKERS, detect, launch } from './detect';
 import { languages } from './language';
+import { minitest } from './minitest';
+import { rake, recipesRunBy } from './rake';
+import { rspec } from './rspec';
+import { rubocop } from './rubocop';
 
 export const ruby: Ecosystem = {
   name: 'ruby',
   languages,
-  paths: { tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb/], manifests: [/gemfile(?:\.lock)?/] },
+  markers: MARKERS,
+  detect,
+  launch,
+  paths: {
+    tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb|(?:spec|rails)_helper\.rb/],
+    testFolders: [/features\/(?:step_definitions|support)/],
+    manifests: [/gemfile(?:\.lock)?|gems\.(?:rb|locked)|.*\.gemspec|.*\.gemfile|appraisals/],
+    config: [
+      /\.rspec(?:-local|_parallel)?|rakefile(?:\.rb)?|\.simplecov|\.ruby-version|cucumber\.ya?ml|steepfile/,
+      /\.rubocop(?:[-_.][\w.-]*ya?ml)?|\.standard(?:_todo)?\.yml|brakeman\.(?:ignore|yml)/,
+    ],
+    configFolders: [/\.bundle|rakelib/],
+  },
   tools: [
-    { name: 'rubocop', rewrites: [rewritesWith(/^rubocop /, '-[aAx] --auto-?correct* --fix-layout')] },
+    rspec,
+    minitest,
+    rake,
+    rubocop,
+    { name: 'cucumber', kindOf: byLine({ test: /^cucumber / }) },
+    { name: 'sorbet', kindOf: byLine({ typecheck: /^srb (?:tc|typecheck) / }) },
+    { name: 'steep', kindOf: byLine({ typecheck: /^steep check / }) },
+    { name: 'brakeman', kindOf: byLine({ lint: /^(?:brakeman|reek|erb_?lint|haml-lint|slim-lint) / }) },
     { name: 'bootsnap', slowCache: { sources: /\.(?:rb|ya?ml)$/, folder: 'tmp/cache/bootsnap' } },
   ],
   commands: {
-    programs: /bundle/,
+    programs: /bundle|rake|rspec|rubocop/,
     wrappers: { 'bundle exec': options('--gemfile') },
+    launchers: /bundle|ruby/,
     interpreters: [{ names: /^ruby$/, runsNoFile: options('-[cel]'), takesValue: options('-[rI]') }],
     codeFiles: /rb/,
+    recipesRunBy,
     subcommands: /bundle exec/,
+    onlyLook: /bundle (?:list|info|show)/,
   },
   configs: {
-    names: /\.rspec/,
-    variables: ['RUBYOPT'],
-    loading: [{ config: /\.rspec$/, isOptions: true }],
+    names: /\.rspec(?:-local)?/,
+    variables: ['RUBYOPT', 'SPEC_OPTS'],
+    loading: [{ config: /\.rspec(?:-local)?$/, isOptions: true }],
     endings: ['.rb'],
   },
-  dependencies: {
-    fallbackSetup: [{ file: 'Gemfile.lock', line: 'bundle install' }],
-    installs: [[/^bundle(?: (?:install|add|remove|update)\b|$)/, ['Gemfile', 'Gemfile.lock']]],
-    declaredIn: /Gemfile|[^/]+\.gemspec|\.ruby-version/,
-    lockFiles: { 'Gemfile.lock': /^ {4}(\S+) \((.+)\)/gm },
+  dependencies,
+  versions: plainVersions('ruby', /^(?:bundle|rspec|rake|rails)$/),
+  stack: {
+    frames: [/^\s*(?:# |from )?([^\s:#<][^:]*\.(?:rb|rake|erb)):(\d+)(?::in [`']|: syntax error|$)/],
+    foreign: /^\s*(?:# |from )?(?:<internal:|\S*\/(?:gems\/[\w.-]+-\d|lib\/ruby\/))\S+:\d+:in [`'][^']*'$/,
   },
-  versions: plainVersions('ruby', /^bundle$/),
+  noise: /^(?:rake aborted!|Tasks: TOP => |\(See full trace by running task|Command failed with status \(\d+\))/,
 };

@@ -1,0 +1,58 @@
+import type { CheckKind } from '../../events/checks';
+import type { Call } from '../call';
+import type { Candidate, Survey } from '../detection';
+import type { Folder } from '../folder';
+import { readConfig, tasksOf } from './tasks';
+
+const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
+const CHECKERS: { name: string; kind: CheckKind; verb: string; line: string; tasks: string[] }[] = [
+  { name: 'lint', kind: 'lint', verb: 'lint', line: 'deno lint', tasks: ['lint', 'check'] },
+  {
+    name: 'format',
+    kind: 'lint',
+    verb: 'fmt',
+    line: 'deno fmt --check',
+    tasks: ['fmt:check', 'format:check', 'lint', 'check'],
+  },
+  {
+    name: 'types',
+    kind: 'typecheck',
+    verb: 'check',
+    line: 'deno check .',
+    tasks: ['typecheck', 'type-check', 'check:types', 'check'],
+  },
+];
+
+export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
+  const [config, tasks] = await Promise.all([readConfig(folder), tasksOf(folder)]);
+  // Beside a package.json, the file may be there only to publish or to format.
+  const isNodeProject = !!(await folder.find('package.json'));
+  const hasTask = (name: string): boolean => Object.hasOwn(config.tasks ?? {}, name);
+  const found: Candidate[] = [];
+  if (hasTask('test')) {
+    const line = tasks.get('test')?.command ?? '';
+    const once = line.replace(/ --watch(?:=\S+)?(?= |$)/g, '');
+    found.push({ name: 'test', kind: 'test', command: once === line ? 'deno task test' : once });
+  } else if ((await folder.ownFiles()).some((file) => TEST_FILE.test(file))) {
+    // It is granted only what the project's own config grants.
+    const command = config.test?.permissions ? 'deno test -P' : 'deno test';
+    found.push({ name: 'test', kind: 'test', command, optional: isNodeProject });
+  }
+
+  const runs = (calls: Call[], verb: string): boolean =>
+    calls.some((it) => it.program === 'deno' && it.args[0] === verb);
+  const covered = found[0] ? await survey.callsOf(found[0].command, folder) : [];
+  for (const { name, kind, verb, line, tasks: names } of CHECKERS) {
+    if (runs(covered, verb)) continue;
+    let command: string | undefined;
+    for (const task of names.filter(hasTask)) {
+      const calls = (await survey.callsOf(`deno task ${task}`, folder)).filter(({ delegates }) => !delegates);
+      const onlyChecks = calls.every((call) => CHECKERS.some((it) => runs([call], it.verb)));
+      if (command || !onlyChecks || !runs(calls, verb)) continue;
+      command = `deno task ${task}`;
+      covered.push(...calls);
+    }
+    found.push({ name, kind, command: command ?? line, optional: !command && !config[verb] });
+  }
+  return found;
+}

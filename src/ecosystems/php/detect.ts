@@ -1,0 +1,82 @@
+import type { CheckKind } from '../../events/checks';
+import type { Call } from '../call';
+import type { Candidate, Survey } from '../detection';
+import type { Folder } from '../folder';
+import { optionalUnless } from '../shared/offered';
+import { isOnPath } from '../shared/on-path';
+import { ownProgram, readManifest, scriptCommand } from './composer';
+
+const PHPUNIT_FILES = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'];
+export const MARKERS = ['composer.json', ...PHPUNIT_FILES];
+
+const CHECKERS: { name: string; kind: CheckKind; line: string; configs: string[] }[] = [
+  {
+    name: 'types',
+    kind: 'typecheck',
+    line: 'phpstan analyse --no-progress',
+    configs: ['phpstan.neon', 'phpstan.neon.dist', 'phpstan.dist.neon'],
+  },
+  { name: 'psalm', kind: 'typecheck', line: 'psalm --no-progress', configs: ['psalm.xml', 'psalm.xml.dist'] },
+  {
+    name: 'lint',
+    kind: 'lint',
+    line: 'phpcs',
+    configs: ['phpcs.xml', 'phpcs.xml.dist', '.phpcs.xml', '.phpcs.xml.dist'],
+  },
+  {
+    name: 'format',
+    kind: 'lint',
+    line: 'php-cs-fixer fix --dry-run --diff',
+    configs: ['.php-cs-fixer.php', '.php-cs-fixer.dist.php'],
+  },
+  { name: 'pint', kind: 'lint', line: 'pint --test', configs: ['pint.json'] },
+];
+
+export const launch = async (program: string, folder: Folder): Promise<string> =>
+  (await ownProgram(program, folder)) ?? program;
+
+export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
+  const test = await testCommand(folder);
+  const found: Candidate[] = test ? [{ name: 'test', kind: 'test', command: test }] : [];
+  const inTests = test ? await survey.callsOf(test, folder) : [];
+  const scripts = await soleCalls(folder, survey);
+  for (const { name, kind, line, configs } of CHECKERS) {
+    const [program = '', ...args] = line.split(' ');
+    if (inTests.some((call) => call.program === program)) continue;
+    // A script knows the tool's paths and level. One that only checks comes first.
+    const own = scripts.filter(({ call }) => call.program === program).sort((a, b) => +a.rewrites - +b.rewrites)[0];
+    const script = own?.call.args.some((word) => /^-b$|baseline|^--alter/.test(word)) ? undefined : own?.command;
+    const [path, isConfigured] = [await ownProgram(program, folder), !!(script ?? (await folder.find(...configs)))];
+    if (!isConfigured && !path) continue;
+    const isInstalledApart = own?.call.word.includes('/') && (await folder.find(own.call.word));
+    const isAbsent = !path && !isInstalledApart && !isOnPath(program, survey.env ?? process.env);
+    const command = script ?? [path ?? program, ...args].join(' ');
+    found.push({ name, kind, command, ...optionalUnless(isConfigured, program, isAbsent) });
+  }
+  return found;
+}
+
+async function testCommand(folder: Folder): Promise<string | undefined> {
+  const { scripts } = await readManifest(folder);
+  const script = ['test', 'tests', 'phpunit', 'pest'].find((name) => scripts.get(name)?.length);
+  if (script) return scriptCommand(script);
+  const pest = await ownProgram('pest', folder);
+  if (pest) return pest;
+  const phpunit = (await ownProgram('phpunit', folder)) ?? (await ownProgram('simple-phpunit', folder));
+  if (await folder.find(...PHPUNIT_FILES)) return phpunit ?? 'phpunit';
+  const tests = await folder.find('tests', 'test');
+  return phpunit && tests && `${phpunit} ${tests}`;
+}
+
+/** The scripts that start one program and nothing else. */
+async function soleCalls(
+  folder: Folder,
+  survey: Survey,
+): Promise<{ command: string; call: Call; rewrites: boolean }[]> {
+  const names = [...(await readManifest(folder)).scripts.keys()].filter((name) => !/^(?:pre|post)-/.test(name));
+  const each = names.map(scriptCommand).map(async (command) => {
+    const [call, ...others] = (await survey.callsOf(command, folder)).filter(({ delegates }) => !delegates);
+    return call && !others.length ? [{ command, call, rewrites: await survey.rewrites(command, folder) }] : [];
+  });
+  return (await Promise.all(each)).flat();
+}

@@ -1,0 +1,98 @@
+import { LOCAL_SHELL } from '../../shell/shell';
+import { simpleCommands } from '../../shell/words';
+import type { Candidate, Hints } from '../detection';
+import type { Folder } from '../folder';
+import { optionalUnless } from '../shared/offered';
+import { isOnPath } from '../shared/on-path';
+import { TEST_FILE } from './minitest';
+import { RAKEFILES, TEST_TASK, type Task, reachedFrom, tasksOf } from './rake';
+
+const GEMFILES = ['Gemfile', 'gems.rb'];
+export const MARKERS = [...GEMFILES, ...RAKEFILES, '.rspec', '*.gemspec'];
+
+const LOAD_TESTS = `ruby -Ilib -Itest -e "Dir['test/**/{*_test,test_*}.rb'].sort.each { |file| require './' + file }" -- -v`;
+
+/** Bundler looks for its Gemfile in the folders above, too. */
+async function bundleOf(folder: Folder): Promise<Folder | undefined> {
+  for (const place of folder.lineage()) if (await place.find(...GEMFILES)) return place;
+  return undefined;
+}
+
+export async function launch(program: string, folder: Folder): Promise<string> {
+  return ((await bundleOf(folder)) ? 'bundle exec ' : '') + (program === TEST_TASK ? 'rake' : program);
+}
+
+export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]> {
+  const commands = await testCommands(folder);
+  const tests = commands.map((command, index): Candidate => ({ name: index ? 'spec' : 'test', kind: 'test', command }));
+  return [...tests, ...(await linters(folder, hints))];
+}
+
+async function testCommands(folder: Folder): Promise<string[]> {
+  const [files, tasks] = await Promise.all([folder.ownFiles(), tasksOf(folder)]);
+  const filesIn = (name: string): string[] => files.filter((it) => it.startsWith(`${name}/`) && TEST_FILE.test(it));
+  const [specs, hasTests] = [filesIn('spec'), filesIn('test').length > 0];
+  const isMinitestSpec = /require[ (]+["']minitest/.test(
+    await folder.text('spec/spec_helper.rb', ...specs.slice(0, 1)),
+  );
+  const usesRSpec = !!(await folder.find('.rspec')) || (specs.length > 0 && !isMinitestSpec);
+  const rspec = usesRSpec ? [await launch('rspec', folder)] : [];
+
+  if (await folder.find('bin/rails')) {
+    const rails = `${LOCAL_SHELL === 'cmd' ? 'ruby ' : ''}bin/rails test -v`;
+    if (hasTests || usesRSpec) return [...(hasTests ? [rails] : []), ...rspec];
+  }
+  const name = ['test', 'spec'].find((it) => tasks.has(it) && (it === 'test' || tasks.get(it)?.maker));
+  if (!name) {
+    // A library such as Hoe may make the task.
+    const generic = tasks.size === 0 && (await folder.find(...RAKEFILES)) ? 'rake test' : LOAD_TESTS;
+    return [...(hasTests ? [await launch(generic, folder)] : []), ...rspec];
+  }
+  const reached = [...reachedFrom([name], tasks).values()];
+  const isRSpec = (task: Task | undefined): boolean => task?.maker === 'RSpec::Core::RakeTask';
+  // Called directly, RSpec can be focused and asked for a report.
+  if (reached.some(isRSpec) && reached.every((task) => task && !task.body && (isRSpec(task) || !task.maker)))
+    return [await launch('rspec', folder)];
+  const own = await launch(`rake ${name}${verbosely(reached)}`, folder);
+  return reached.some((task) => isRSpec(task) || /\brspec\b/.test(task?.body ?? '')) || !hasTests
+    ? [own]
+    : [own, ...rspec];
+}
+
+/** TESTOPTS takes the place of a task's own options. */
+function verbosely(tasks: (Task | undefined)[]): string {
+  if (tasks.some((task) => task?.maker === 'Minitest::TestTask')) return ' A=-v';
+  const plain = tasks.filter((task) => task?.maker === 'Rake::TestTask');
+  return plain.length && !plain.some((task) => task?.body.includes('.options')) ? ' TESTOPTS=-v' : '';
+}
+
+async function linters(folder: Folder, hints: Hints): Promise<Candidate[]> {
+  const bundle = await bundleOf(folder);
+  const gemspecs = ((await bundle?.names()) ?? []).filter((name) => name.endsWith('.gemspec'));
+  const declared = ((await bundle?.text(...GEMFILES, ...gemspecs)) ?? '')
+    .replace(/#.*/g, '')
+    .replace(/^group\b.*optional: true[^]*?^end/gm, '');
+  const declares = (gem: string): boolean =>
+    new RegExp(`(?:gem|dependency)[ (]+["']${gem}(?:-[\\w-]+)?["']`).test(declared);
+  const usesStandard = declares('standard') || !!(await folder.find('.standard.yml'));
+  const [gem, program] = usesStandard ? ['standard', 'standardrb'] : ['rubocop', 'rubocop'];
+  const isConfigured = usesStandard || !!(await folder.find('.rubocop.yml'));
+  if (!isConfigured && !declares(gem)) return [];
+
+  const isAbsent = !declares(gem) && !isOnPath(program, hints.env ?? process.env);
+  const command = declares(gem) ? `bundle exec ${program}` : program;
+  // RuboCop adds the words in this file to every call, and no option undoes them.
+  const corrects = simpleCommands(await folder.text('.rubocop'))
+    .flat()
+    .some((word) => /^(?:-[aAx]$|--.*(?:correct|fix))/.test(word));
+  if (corrects) return [];
+  // A bundle that leaves its linter out does not keep to it.
+  return [
+    {
+      name: 'lint',
+      kind: 'lint',
+      command,
+      ...optionalUnless(isConfigured && (!bundle || declares(gem)), program, isAbsent),
+    },
+  ];
+}
