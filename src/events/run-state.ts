@@ -105,8 +105,13 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
       const waiting = { pendingPatchId: undefined, pendingQuestion: undefined };
       return { start, budget, approval, activeMs, activity: 'starting', ending: undefined, notChecked: [], ...waiting };
     }
-    case 'not-checked':
-      return { notChecked: upsert(state.notChecked, { what: event.what, reason: event.reason }, ({ what }) => what) };
+    case 'not-checked': {
+      const notChecked = upsert(state.notChecked, { what: event.what, reason: event.reason }, ({ what }) => what);
+      // That its tool was missing is no failure of the project's.
+      const others = (reports: RunState['lastChecks']): RunState['lastChecks'] =>
+        Object.fromEntries(Object.entries(reports).filter(([name]) => name !== event.check));
+      return { notChecked, firstChecks: others(state.firstChecks), lastChecks: others(state.lastChecks) };
+    }
     case 'reading-started':
     case 'reading-finished':
       return { isReading: event.type === 'reading-started' };

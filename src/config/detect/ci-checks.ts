@@ -65,8 +65,9 @@ export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
     const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
     const named = kindByName(script ?? line);
     const kind = script && named === 'build' ? named : (known.find((one) => one === 'test') ?? known[0] ?? named);
-    // What stands around a runner in a recipe only serves it, and an unknown build is mostly packaging.
-    const isAside = kind === 'build' || (kind === 'test' && calls.some((call) => toolOf(call)?.kind === 'test'));
+    // What stands around a runner in a recipe only serves it, and a build by an unknown program is mostly packaging.
+    const isPackaging = kind === 'build' && !own.some((call) => call.script);
+    const isAside = isPackaging || (kind === 'test' && calls.some((call) => toolOf(call)?.kind === 'test'));
     if (!kind || (!script && !known.length && isAside)) return [];
     return [{ step, kind, calls: own, script, isElsewhere, isWholeStep }];
   });

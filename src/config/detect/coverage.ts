@@ -1,5 +1,7 @@
 // Whether a call that CI or another script makes is one that the checks make already.
 import type { Call } from '../../ecosystems/call';
+import { isMarker } from '../../ecosystems/markers';
+import { baseName } from '../../ecosystems/path-patterns';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import { lineOf } from '../../ecosystems/shared/calls';
@@ -41,7 +43,10 @@ function choicesOf(call: Call): string[] {
 
 function targetsOf(call: Call): string[] {
   const isPath = (word: string, index: number): boolean =>
-    /^[\w.][^=]*$/.test(word) && /\/|\.\w/.test(word) && !call.args[index - 1]?.startsWith('-');
+    /^[\w.][^=]*$/.test(word) &&
+    /\/|\.\w/.test(word) &&
+    !call.args[index - 1]?.startsWith('-') &&
+    !isMarker(baseName(word));
   return call.args.filter(isPath).flatMap((word) => word.replace(/^\.\/(?:\.\.\.)?|\/$/g, '') || []);
 }
 

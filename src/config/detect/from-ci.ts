@@ -51,6 +51,11 @@ async function entryOf(check: Detected, root: Folder): Promise<Entry> {
   return { check, calls: leavesOf(await callsOf(check.command, root.at(check.cwd))) };
 }
 
+/** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */
+function isPlain({ check, calls }: Entry): boolean {
+  return calls.every((call) => toolOf(call) && (toolOf(call)?.kind === 'test') === (check.kind === 'test'));
+}
+
 class Merger {
   private readonly offered: { check: Detected; why: string; group: string }[] = [];
 
@@ -82,9 +87,12 @@ class Merger {
   async take(wanted: CiCheck): Promise<void> {
     const [call] = wanted.calls as [Call];
     const why = this.whyNotRun(wanted);
-    const twin = this.entries.find(({ calls }) => calls.some((made) => isAlike(made, call)));
+    const twin = [...this.running, ...this.entries.filter(isPlain)].find(({ calls }) =>
+      calls.some((made) => isAlike(made, call)),
+    );
     const isDirect = !wanted.script && !!toolOf(call);
-    if (twin && isDirect && !this.isFixed && !wanted.step.needs && !twin.isSettled && !twin.check.leftOut) {
+    const mayRun = !this.isFixed && !wanted.step.needs && wanted.kind !== 'build';
+    if (twin && isDirect && mayRun && !twin.isSettled && !twin.check.leftOut) {
       const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
       // Our own call of a test runner is the one that we can read and narrow.
       if (isGeneric && !why && wanted.kind !== 'test' && wanted.isWholeStep) await this.recall(twin, call);
@@ -113,7 +121,9 @@ class Merger {
       const words = wordsOf(toolOf(call)?.kind === 'lint' ? (identityOf(call) ?? '') : call.program);
       return wanted.length > 0 && wanted.every((word) => words.includes(word));
     };
-    const named = this.entries.filter(({ calls }) => calls.some((call) => toolOf(call) && isNamed(call)));
+    const named = [...this.running, ...this.entries.filter(isPlain)].filter(({ calls }) =>
+      calls.some((call) => toolOf(call) && isNamed(call)),
+    );
     if (this.isFixed) return named.some(({ check }) => !check.optional);
     const here = named.filter(({ check }) => check.cwd === step.cwd);
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);

@@ -63,6 +63,8 @@ export function Execution({
   );
 }
 
+const SLOW_MS = 60_000;
+
 function Progress({ entry: { at, name, command, expectedMs, prompt } }: { entry: ExecutionEntry }): VNode {
   const elapsedMs = useNow() - at;
   return (
@@ -76,6 +78,15 @@ function Progress({ entry: { at, name, command, expectedMs, prompt } }: { entry:
       </div>
       {expectedMs !== undefined && (
         <progress class="accent" aria-label={`${name}, against its first run`} value={elapsedMs} max={expectedMs} />
+      )}
+      {prompt === undefined && elapsedMs > Math.max(SLOW_MS, 2 * (expectedMs ?? 0)) && (
+        <p class="small muted">
+          If it hangs, press Ctrl+C in{' '}
+          <Button look="link" does={{ type: 'show-terminal' }}>
+            its terminal
+          </Button>
+          , and the model is shown how far it came.
+        </p>
       )}
       {prompt !== undefined && (
         <div class="callout" role="alert">

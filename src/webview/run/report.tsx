@@ -75,7 +75,9 @@ export function Report({ run: { state, timeline }, ending }: { run: ShownRun; en
           <div class="marked">
             <Icon icon="eye-closed" tone="warning" />
             <div>
-              <p>{what}</p>
+              <p>
+                <Sentence text={what} />
+              </p>
               <p class="small muted">
                 <Sentence text={reason} />
               </p>

@@ -82,6 +82,10 @@ describe('what CI runs', () => {
       PYTEST,
       ['`flake8 ${{ steps.changed.outputs.files }}`'],
     ],
+    'does not run a suite twice for the sake of a recipe around it': [
+      { ...CRATE, Makefile: 'test:\n\tcargo build\n\tcargo test\n\t./report\n', ...workflow(['make test']) },
+      CARGO_TEST,
+    ],
     'ignores what may fail': [
       { ...PYTHON, ...workflow(['flake8 || true', { run: 'pylint src', 'continue-on-error': true }]) },
       PYTEST,

@@ -42,3 +42,12 @@ describe('a check and a request that overlap', () => {
     assert.equal(stateAfter(prompt, rerunEnds).wantsInput, false);
   });
 });
+
+describe('a check that is left out for a missing tool', () => {
+  it('has no result any more', () => {
+    const finished = (name) => ({ type: 'check-finished', purpose: 'first', report: { name, failures: [] }, at: 0 });
+    const leftOut = { type: 'not-checked', check: 'lint', what: 'eslint .', reason: 'It is missing.', at: 1 };
+    const { firstChecks, lastChecks } = foldRun([finished('test'), finished('lint'), leftOut]);
+    assert.deepEqual([Object.keys(firstChecks), Object.keys(lastChecks)], [['test'], ['test']]);
+  });
+});
