@@ -13,7 +13,8 @@ export interface Step {
 }
 
 const STARTS_SERVICES = /\bdocker[ -](?:compose|run)\b|\bsystemctl start\b|[^&]&\s*$/m;
-const MAY_FAIL = /\|\|\s*(?:true|:|echo\b.*)\s*$/;
+/** Nothing waits for it, or its failure is passed over. */
+const MAY_FAIL = /(?:\|\|\s*(?:true|:|echo\b.*)|[^&]&)\s*$/;
 
 export const SERVICES = 'the services that its job starts';
 

@@ -33,7 +33,7 @@ export function identityOf(call: Call): string | undefined {
 export const isAlike = (one: Call, other: Call): boolean =>
   one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 
-function choicesOf(call: Call): string[] {
+export function choicesOf(call: Call): string[] {
   const { args } = call;
   const widens = (word: string): boolean =>
     WIDENS.test(word) || (WIDER_GOAL.test(word) && toolOf(call)?.kind === 'test');

@@ -13,7 +13,7 @@ import { ciSteps } from '../ci/steps';
 import { callsOf } from '../commands/calls';
 import { checksIn, type CiCheck } from './ci-checks';
 import { isAside } from './detect';
-import { identityOf, isAlike, isMadeBy, leavesOf } from './coverage';
+import { choicesOf, identityOf, isAlike, isMadeBy, leavesOf } from './coverage';
 import type { Detected } from './detected';
 import { readOnly, surveyWith } from './read-only';
 
@@ -140,6 +140,7 @@ class Merger {
     if (step.needs) return `it needs ${step.needs}`;
     const words = script ? [] : calls.flatMap(({ word, args }) => [word, ...args]);
     if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'it needs what only CI has';
+    if (kind === 'test' && !script && calls.some((call) => choicesOf(call).length)) return 'it has a set-up of its own';
     const names = [script, ...calls.flatMap(({ args }) => args)].join(' ');
     const isEndToEnd = END_TO_END.test(names) || calls.some((call) => toolOf(call)?.tool.isEndToEnd);
     return kind === 'test' && isEndToEnd ? 'it may need servers or a browser' : undefined;

@@ -86,8 +86,13 @@ describe('what CI runs', () => {
       { ...CRATE, Makefile: 'test:\n\tcargo build\n\tcargo test\n\t./report\n', ...workflow(['make test']) },
       CARGO_TEST,
     ],
+    'only names a second runner with a config of its own': [
+      { ...scripts(), ...workflow(['mocha --config runtime/mocha.json']) },
+      { test: 'npm test' },
+      ['`npx --no-install mocha --config runtime/mocha.json`'],
+    ],
     'ignores what may fail': [
-      { ...PYTHON, ...workflow(['flake8 || true', { run: 'pylint src', 'continue-on-error': true }]) },
+      { ...PYTHON, ...workflow(['flake8 || true', 'mypy . &', { run: 'pylint src', 'continue-on-error': true }]) },
       PYTEST,
     ],
     'ignores a workflow for tags': [{ ...PYTHON, ...workflow(['flake8'], {}, { push: { tags: ['v*'] } }) }, PYTEST],
