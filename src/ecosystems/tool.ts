@@ -54,6 +54,8 @@ interface Reading {
 interface Running {
   /** Its tests drive a browser or a server, so one that only CI runs is offered and not run. */
   isEndToEnd?: boolean;
+  /** Whether this call uses what an earlier command built, and so by itself would check old code. */
+  needsBuild?(call: Call): boolean;
   /** It has no slow rebuild ahead of it, so a quick suite stays quick. */
   buildsNothing?: boolean;
   /** Whether this call goes on after a failing test, unless told to bail. One with `takesTestFiles` does. */

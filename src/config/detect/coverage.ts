@@ -5,6 +5,7 @@ import { baseName } from '../../ecosystems/path-patterns';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import { lineOf } from '../../ecosystems/shared/calls';
+import { isUnder } from '../../ecosystems/shared/paths';
 
 /** These neither check nor fail, or only prepare. */
 const IDLE =
@@ -53,6 +54,10 @@ function targetsOf(call: Call): string[] {
 export function isMadeBy(calls: readonly Call[], call: Call): boolean {
   const found = toolOf(call);
   return calls.some((made) => {
+    // CI goes into the folder of its own build to start the same tests.
+    const isInBuild = found?.tool.needsBuild?.(call) && isUnder(call.folder.path, made.folder.path);
+    if (isInBuild && found?.kind === 'test' && ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test')
+      return true;
     if (made.folder.path !== call.folder.path) return false;
     if (lineOf(made) === lineOf(call) || (call.script && made.script === call.script)) return true;
     if (!choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;

@@ -137,6 +137,7 @@ class Merger {
       return 'a build may write into the project';
     if (calls.some((call) => !toolOf(call))) return 'it is not plainly a test, lint or type check';
     if (calls.some(({ folder }) => isAside(folder.path))) return 'it checks no part of the product';
+    if (calls.some((call) => toolOf(call)?.tool.needsBuild?.(call))) return 'it needs the build that CI makes';
     if (step.needs) return `it needs ${step.needs}`;
     const words = script ? [] : calls.flatMap(({ word, args }) => [word, ...args]);
     if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'it needs what only CI has';

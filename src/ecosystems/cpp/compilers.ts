@@ -18,6 +18,8 @@ const MOST_CMAKE_LINES = 20;
 export const compiler: Tool = {
   name: 'c compiler',
   kindOf: byLine({ lint: /^(?:(?:run-)?clang-tidy\S*|cppcheck|cpplint) / }),
+  // They take each file's options from the build.
+  needsBuild: ({ program, args }) => /tidy/.test(program) || args.some((word) => word.startsWith('--project')),
   wakesOn: /\d: (?:fatal )?error: |undefined reference to |multiple definition of /,
   read(found) {
     const causes = new Recent(3);
@@ -51,6 +53,7 @@ export const cmake: Tool = {
     test: /^cmake --build (?:.* )?(?:--target|-t) (?:test|check|RUN_TESTS) /,
     build: /^cmake --build (?!(?:.* )?(?:--target|-t) )/,
   }),
+  needsBuild: () => true,
   wakesOn: /^CMake Error at /,
   read(found) {
     let open: { diagnostic: SeenDiagnostic; lines: string[] } | undefined;

@@ -31,6 +31,7 @@ export const ctest: Tool = {
     const [, before, last] = /^((?:cmake [^&|;]*&& )*)(ctest(?: [^&|;<>#]*)?)$/.exec(line) ?? [];
     return last && !CHOOSES_TESTS.test(last) ? `${before}${last} -R ${TESTS}` : undefined;
   },
+  needsBuild: () => true,
   alwaysCounts: true,
   goesOn: () => true,
   bail: { program: /^ctest$/, option: options('--stop-on-failure') },

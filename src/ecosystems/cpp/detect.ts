@@ -38,6 +38,11 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
   return [{ name: 'test', kind: 'test', command: `${build(isApart ? home : '.', switches)} && ${ctest}` }];
 }
 
+/** A folder with no `project` of its own is only ever a part. */
+export async function holds(_parent: Folder, child: Folder): Promise<boolean> {
+  return !PROJECT.test(await child.text(LISTS)) || OTHERS_CODE.test(`${child.path}/`) || isPartOfAnother(child);
+}
+
 /** Whether this CMake code adds the folder at `path`, or one on the way to it. */
 function adds(text: string, path: string): boolean {
   const added = [...text.matchAll(/^\s*add_subdirectory\s*\(\s*"?(?:\$\{\w+\}\/|\.\/)?([^\s")]+)/gim)];

@@ -2,7 +2,7 @@ import type { Ecosystem } from '../ecosystem';
 import { clangFormat } from './clang-format';
 import { cmake, compiler } from './compilers';
 import { ctest } from './ctest';
-import { LISTS, detect } from './detect';
+import { LISTS, detect, holds } from './detect';
 import { googleTest } from './googletest';
 import { languages } from './language';
 import { clearBuilds } from './stale';
@@ -14,6 +14,7 @@ export const cpp: Ecosystem = {
   languages,
   markers: [LISTS],
   detect,
+  holds,
   paths: {
     tests: [new RegExp(String.raw`(?:(?:unit_?)?tests?(?:[-_].*)?|.*[-_.](?:(?:unit)?tests?|spec))${SOURCE}`)],
     testClasses: [new RegExp(String.raw`(?:Test[A-Z]\w*|\w*Tests?)${SOURCE}`)],
@@ -48,5 +49,5 @@ export const cpp: Ecosystem = {
     ],
   },
   builds: { sources: /\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|in[cl]|[it]pp|tcc|def|mm?|cu|s|asm)$/i, clear: clearBuilds },
-  noise: /^(?:\[ *\d+%\] (?:Building|Linking|Built target) |gmake(?:\[\d+\])?: \*\*\* \[)/,
+  noise: /^(?:\[(?: *\d+%|\d+\/\d+)\] (?:Building|Linking|Built target) |gmake(?:\[\d+\])?: \*\*\* \[|-- (?:Detecting|Performing Test|Looking for|Check (?:for|size)|Configuring done|Generating done|Build files have|The \w+ compiler identification)| +Start +\d+: | *\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$|Internal ctest changing|Errors while running CTest)/,
 };

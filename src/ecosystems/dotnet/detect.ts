@@ -80,10 +80,11 @@ async function dotnet(verb: 'test' | 'build', path: string, folder: Folder): Pro
   const isIgnored = [/(?:\[bb\]|b)in/, /(?:\[oo\]|o)bj/].every(({ source }) =>
     new RegExp(String.raw`^(?:\*\*?/)*${source}(?:/\*{0,2})?\s*$`, 'im').test(ignored),
   );
+  const isAlone = (await folder.names()).filter((name) => /\.(?:\w*proj|sln[xf]?)$/.test(name)).length === 1;
   return [
     `dotnet ${verb}`,
-    isPlatform && (SOLUTION.test(path) ? '--solution' : '--project'),
-    quote(folder.pathTo(path), LOCAL_SHELL),
+    !isAlone && isPlatform && (SOLUTION.test(path) ? '--solution' : '--project'),
+    !isAlone && quote(folder.pathTo(path), LOCAL_SHELL),
     !isOld && !isPlatform && '--tl:off',
     verb === 'test' && !isPlatform && '--logger "console;verbosity=normal"',
     !isOld && !isIgnored && `--artifacts-path ${buildFolder('dotnet', folder.path)}`,

@@ -45,6 +45,7 @@ export const dotnetTest: Tool = {
     const isUnfit = /[&|;<>#]| --(?:filter|solution|project)\b| --(?: |$)/.test(bare);
     return /^dotnet test(?: |$)/.test(line) && !isUnfit ? `${line} --filter ${TESTS}` : undefined;
   },
+  needsBuild: ({ args }) => args.some((word) => /^(?:vstest|--no-build|--no-restore|.*\.dll)$/.test(word)),
   alwaysCounts: true,
   goesOn: () => true,
 };

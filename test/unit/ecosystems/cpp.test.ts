@@ -21,6 +21,23 @@ describe('C and C++', () => {
       assert.deepEqual(await commands(files), { test: 'make -k test' });
     });
 
+    it("never runs CI's call of CTest, which would test an old build", async () => {
+      const step = 'on: push\njobs:\n  a:\n    steps:\n      - run: ctest\n        working-directory: build\n';
+      const ci = { '.github/workflows/ci.yml': step, 'build/CTestTestfile.cmake': '' };
+      const { checks, leftOut } = await load({ ...lists('enable_testing()'), ...ci });
+      assert.deepEqual([checks.map(({ cwd }) => cwd), leftOut], [['.'], []]);
+      assert.deepEqual(await commands(ci), {});
+    });
+
+    it('runs a project further down that the top one does not add', async () => {
+      const files = {
+        ...lists('enable_testing()'),
+        'tool/a.c': '',
+        'tool/CMakeLists.txt': 'project(a)\nenable_testing()',
+      };
+      assert.deepEqual(Object.keys(await commands(files)), ['test', 'tool:test']);
+    });
+
     it('turns on the ordinary tests, and no others', async () => {
       const names = ['SHOP_BUILD_TESTS', 'SHOP_CUDA_TEST', 'ENABLE_SHOP_TEST', 'SH_BuildTests', 'SH_FUZZ', 'NO_TESTS'];
       const { test } = await commands(lists('enable_testing()', ...names.map((name) => `option(${name} "" OFF)`)));

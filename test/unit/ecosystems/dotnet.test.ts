@@ -13,7 +13,7 @@ const solution = (...names) =>
   names.map((name) => `Project("{F}") = "${name}", "tests\\${name}\\${name}.csproj", "{1}"\r\nEndProject\r\n`).join('');
 const targets = async (files) =>
   (await load({ ...IGNORING, ...PROJECTS, ...files })).checks.map(
-    ({ cwd, command }) => `${cwd} ${command.split(' ')[2]}`,
+    ({ cwd, command }) => `${cwd} ${command.split(' --')[0]}`,
   );
 
 describe('.NET', () => {
@@ -21,26 +21,33 @@ describe('.NET', () => {
     const files = { ...PROJECTS, 'Shop.sln': solution('A', 'B') };
 
     it('builds in place only where git ignores bin/ and obj/', async () => {
-      assert.deepEqual(await commands({ ...files, ...IGNORING }), { test: `dotnet test Shop.sln ${NAMING}` });
+      assert.deepEqual(await commands({ ...files, ...IGNORING }), { test: `dotnet test ${NAMING}` });
       assert.deepEqual(await commands({ ...files, '.gitignore': 'bin/\n' }), {
-        test: `dotnet test Shop.sln ${NAMING} --artifacts-path "$FIX_UNTIL_GREEN_SCRATCH/dotnet"`,
+        test: `dotnet test ${NAMING} --artifacts-path "$FIX_UNTIL_GREEN_SCRATCH/dotnet"`,
       });
     });
 
     it('runs each test project once', async () => {
-      assert.deepEqual(await targets({ 'A.sln': solution('A'), 'Whole.sln': solution('A', 'B') }), ['. Whole.sln']);
-      assert.deepEqual(await targets({ 'A.sln': solution('A') }), ['. A.sln', 'tests/B B.csproj']);
-      assert.deepEqual(await targets({ 'samples/C/C.csproj': XUNIT }), ['tests/A A.csproj', 'tests/B B.csproj']);
+      assert.deepEqual(await targets({ 'A.sln': solution('A'), 'Whole.sln': solution('A', 'B') }), [
+        '. dotnet test Whole.sln',
+      ]);
+      assert.deepEqual(await targets({ 'A.sln': solution('A') }), ['. dotnet test', 'tests/B dotnet test']);
+      assert.deepEqual(await targets({ 'samples/C/C.csproj': XUNIT }), ['tests/A dotnet test', 'tests/B dotnet test']);
+    });
+
+    it("takes CI's test step for its own, and never runs one that builds nothing", async () => {
+      const ci = {
+        '.github/workflows/ci.yml': 'on: push\njobs:\n  a:\n    steps:\n      - run: dotnet test --no-build\n',
+      };
+      assert.deepEqual(await targets({ ...files, ...ci }), ['. dotnet test']);
+      assert.deepEqual(await commands(ci), {});
     });
 
     it('keeps to the SDK and the runner that global.json names', async () => {
       const pinned = async (settings) =>
         (await commands({ ...files, ...IGNORING, 'global.json': JSON.stringify(settings) })).test;
-      assert.equal(
-        await pinned({ sdk: { version: '6.0.400' } }),
-        'dotnet test Shop.sln --logger "console;verbosity=normal"',
-      );
-      assert.equal(await pinned({ test: { runner: 'Microsoft.Testing.Platform' } }), 'dotnet test --solution Shop.sln');
+      assert.equal(await pinned({ sdk: { version: '6.0.400' } }), 'dotnet test --logger "console;verbosity=normal"');
+      assert.equal(await pinned({ test: { runner: 'Microsoft.Testing.Platform' } }), 'dotnet test');
     });
   });
 
