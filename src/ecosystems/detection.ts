@@ -40,7 +40,7 @@ export interface Detection {
   detect?(folder: Folder, survey: Survey): Candidate[] | Promise<Candidate[]>;
   /** The checks of the packages that `root` ties together, for what its own checks, `atRoot`, leave open. */
   detectMembers?(root: Folder, atRoot: readonly Candidate[], survey: Survey): Promise<PlacedCandidate[]>;
-  /** Whether `checks`, of the project in `parent`, take in the project further down. Without this, they do. */
+  /** Whether `checks`, of the project in `parent`, take in the project further down. Without this, they do not. */
   holds?(parent: Folder, child: Folder, checks: readonly Candidate[]): boolean | Promise<boolean>;
   /** The command that runs this script of the folder's manifest as a check. */
   scriptCheck?(name: string, folder: Folder, survey: Survey): Promise<string | undefined>;

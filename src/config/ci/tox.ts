@@ -13,9 +13,11 @@ interface Environments {
 /** The commands of the environments that tox runs by default, and of those that `asked` names. */
 export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
   const { origin, listed, scripts } = fromIni(await root.text('tox.ini')) ?? (await fromToml(root));
-  const wanted = new Set(`${listed} ${asked}`.split(/[^\w.-]+/));
+  const wanted = new Set(`${listed} ${asked}`.split(/[^\w.]+/));
+  // A name is made of factors, each of which may be a choice: `docs-{build,doctests}`.
+  const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));
   return [...scripts]
-    .filter(([name]) => !name || wanted.has(name))
+    .filter(([name]) => !name || (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted))
     .flatMap(([, script]) => stepsOfScript(withDefaults(script), { cwd: '.', origin }));
 }
 

@@ -1,6 +1,7 @@
 // Sorts what CI does into pieces that could each be a check, and leaves out what plainly is none.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
+import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
@@ -23,7 +24,7 @@ export interface CiCheck {
 }
 
 const NO_CHECK =
-  /(?<![\w-])(?:install|uninstall|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|find|which|for|case)(?![\w])/i;
+  /(?<![\w-])(?:install|uninstall|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|sed|awk|tar|touch|ln|find|which|for|case)(?![\w])/i;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
   ['test', /tests?(?![a-z])|(?<![a-z])(?:spec|unit|e2e|smoke)(?![a-z])/i],
@@ -63,7 +64,9 @@ export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
   return [...pieces.values()].flatMap((own): CiCheck[] => {
     const script = scriptOf(own[0]!) ?? undefined;
     const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
-    const named = kindByName(script ?? line);
+    const named =
+      kindByName(script ?? line) ??
+      (script ? undefined : own.map((call) => kindByName(lineOf(call))).find((one) => one === 'test'));
     const kind = script && named === 'build' ? named : (known.find((one) => one === 'test') ?? known[0] ?? named);
     // What stands around a runner in a recipe only serves it, and a build by an unknown program is mostly packaging.
     const isPackaging = kind === 'build' && !own.some((call) => call.script);

@@ -12,6 +12,7 @@ const IDLE =
   /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
 /** One program can be several checks. */
 const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
+const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|typecheck)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 const CHOOSES =
   /^(?:-[cpP]|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
@@ -43,9 +44,11 @@ export function choicesOf(call: Call): string[] {
 }
 
 function targetsOf(call: Call): string[] {
+  // To a test runner, a bare word is as likely a goal or a filter.
+  const mayBeBare = toolOf(call)?.kind !== 'test';
   const isPath = (word: string, index: number): boolean =>
     /^[\w.][^=]*$/.test(word) &&
-    /\/|\.\w/.test(word) &&
+    (/\/|\.\w/.test(word) || (mayBeBare && !VERB.test(word))) &&
     !call.args[index - 1]?.startsWith('-') &&
     !isMarker(baseName(word));
   return call.args.filter(isPath).flatMap((word) => word.replace(/^\.\/(?:\.\.\.)?|\/$/g, '') || []);

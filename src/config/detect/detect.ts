@@ -15,7 +15,7 @@ import type { Detected } from './detected';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|examples?|samples?|demos?|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?|third[_-]?party|extern(al)?)\//i;
+  /(^|\/)(\.[^/]+|_?examples?|samples?|demos?|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?|third[_-]?party|extern(al)?)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 
@@ -123,7 +123,7 @@ async function standsAlone(folder: Folder, ecosystem: Ecosystem, found: readonly
   if (own.some(({ cwd }) => cwd === folder.path)) return false;
   for (const parent of lineage.slice(1)) {
     const checks = own.filter((check) => check.cwd === parent.path && runs(check));
-    if (checks.length && ((await ecosystem.holds?.(parent, folder, checks)) ?? true)) return false;
+    if (checks.length && (await ecosystem.holds?.(parent, folder, checks))) return false;
   }
   // A build file with none of its language's code beside it builds something else.
   const endings = ecosystem.languages?.flatMap(({ extensions }) => extensions);

@@ -78,7 +78,7 @@ async function isReached(
     if (!reach.ecosystem) return true;
     if (!ecosystem || !isOneFamily(reach.ecosystem, ecosystem)) continue;
     const isBelow = project && above.indexOf(project.path) < above.indexOf(reach.folder.path);
-    if (!isBelow || ((await ecosystem.holds?.(reach.folder, project, [reach.check])) ?? true)) return true;
+    if (!isBelow || (await reach.ecosystem.holds?.(reach.folder, project, [reach.check]))) return true;
   }
   return false;
 }

@@ -13,6 +13,8 @@ export const deno: Ecosystem = {
   detect,
   scriptCheck: async (name, folder) =>
     (await readConfig(folder)).tasks?.[name] ? `deno task ${quote(name, LOCAL_SHELL)}` : undefined,
+  // Its runner finds the tests of the whole tree.
+  holds: () => true,
   usesCodeOf: 'javascript',
   paths: { manifests: [/deno\.(?:jsonc?|lock)|import[-_]?map\.json/] },
   tools: [denoTest, ...checkers],

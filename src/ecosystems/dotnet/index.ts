@@ -9,6 +9,8 @@ export const dotnet: Ecosystem = {
   languages,
   markers: ['*.sln', '*.slnx', '*.csproj', '*.fsproj', '*.vbproj'],
   detect,
+  // Detection at the root plans for every test project in the tree.
+  holds: (parent) => parent.path === '.',
   detectMembers,
   paths: {
     tests: [/.*\.verified\.\w+/],

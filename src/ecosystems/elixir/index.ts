@@ -13,6 +13,7 @@ export const elixir: Ecosystem = {
       ? [{ name: 'lint', kind: 'lint', command: 'mix credo', optional: !(await folder.find('.credo.exs')) } as const]
       : []),
   ],
+  holds: async (parent) => /\bapps_path:/.test(await parent.text('mix.exs')),
   paths: {
     tests: [/.*_(?:tests?|spec)\.exs/],
     manifests: [/mix\.(?:exs|lock)/],

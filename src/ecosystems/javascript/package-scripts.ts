@@ -97,17 +97,29 @@ async function withPrerequisites(names: string[], folder: Folder): Promise<strin
   return [...[...all].filter((name) => !names.includes(name)), ...names];
 }
 
+function matcherOf(wanted: string): ((name: string) => boolean) | undefined {
+  // pnpm takes a regular expression. One that repeats a group could take for ever, and stands for every script.
+  const source = /^\/(.+)\/$/.exec(wanted)?.[1];
+  if (source) {
+    const isSimple =
+      /^\^?(?:[\w:.-][*+]?|\((?:\?[:!])?[\w:|-]*\)){1,40}\$?$/.test(source) && source.split(/[*+]/).length < 4;
+    return (name) => !isSimple || new RegExp(source).test(name);
+  }
+  const glob = wanted.includes('*') ? picomatch(wanted.replaceAll(':', '/')) : undefined;
+  return glob && ((name) => glob(name.replaceAll(':', '/')));
+}
+
 /** The scripts that these names or patterns, such as `lint:*`, stand for, each between its pre and post scripts. */
 async function scriptsIn(folders: Folder[], names: string[], args: string[]): Promise<ScriptRun[]> {
   const manifests = await Promise.all(folders.map(readManifest));
   return names.flatMap((wanted) => {
-    const matches = wanted.includes('*') ? picomatch(wanted.replaceAll(':', '/')) : undefined;
+    const matches = matcherOf(wanted);
     return folders.flatMap((folder, index) => {
       const scripts = manifests[index]?.scripts ?? new Map<string, string>();
       const run = (name: string, rest = ''): ScriptRun[] =>
         scripts.has(name) ? [{ name, line: scripts.get(name) + rest, folder }] : [];
       return [...scripts.keys()]
-        .filter((name) => name === wanted || matches?.(name.replaceAll(':', '/')))
+        .filter((name) => name === wanted || matches?.(name))
         .flatMap((name) => [...run(`pre${name}`), ...run(name, asLine(args)), ...run(`post${name}`)]);
     });
   });

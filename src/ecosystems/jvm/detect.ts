@@ -8,6 +8,15 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
   return [...(hasMaven ? [await mavenTests(folder)] : []), ...(hasGradle ? [await gradleTests(folder)] : [])];
 }
 
+/** Gradle's settings may work their modules out, so only settings of its own set a folder apart. */
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
+  if ((await parent.find(...SETTINGS)) && (await child.find(...GRADLE_FILES))) return !(await child.find(...SETTINGS));
+  const [top] = parent.pathTo(child.path).split('/');
+  const modules = (await parent.text('pom.xml')).matchAll(/<(?:module|subproject)>\s*(?:\.\/)?([^\s</]+)/g);
+  return [...modules].some(([, name]) => name === top);
+}
+
 async function mavenTests(folder: Folder): Promise<Candidate> {
   const tool = (await wrapper(folder, 'mvnw', '.cmd')) ?? 'mvn';
   return { name: 'test', kind: 'test', command: `${tool} -B --fail-at-end test`, buildTool: 'maven' };

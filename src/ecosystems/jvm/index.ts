@@ -1,7 +1,7 @@
 import { options } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
 import { locationOf } from '../shared/text';
-import { detect } from './detect';
+import { detect, holds } from './detect';
 import { GRADLE_FILES, gradle } from './gradle';
 import { javac } from './javac';
 import { languages } from './language';
@@ -17,6 +17,7 @@ export const jvm: Ecosystem = {
   languages,
   markers: ['pom.xml', ...GRADLE_FILES],
   detect,
+  holds,
   paths: {
     testFolders: [/android[-_]?tests?|src\/it/, KOTLIN_TESTS],
     testClasses: [/(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.(?:java|kt|scala|groovy)/],

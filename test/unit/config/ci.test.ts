@@ -91,6 +91,27 @@ describe('what CI runs', () => {
       { test: 'npm test' },
       ['`npx --no-install mocha --config runtime/mocha.json`'],
     ],
+    'sees the scripts behind a pattern, and takes no edit for a check': [
+      {
+        'package.json': manifest({ test: 'pnpm run "/^test:.*/"', 'test:spec': 'vitest' }),
+        ...workflow(['sed -i s/a/b/ tests/a.js', 'npm run test:spec']),
+      },
+      { test: 'npm test' },
+    ],
+    'names a script by the tests that it starts': [
+      { ...CRATE, 'ci/miri.sh': 'cargo miri test\n', ...workflow(['ci/miri.sh']) },
+      CARGO_TEST,
+      ['`ci/miri.sh`'],
+    ],
+    "reads tox's factors, and names a second call of one checker": [
+      {
+        ...PYTHON,
+        'tox.ini':
+          '[tox]\nenv_list = style-{a,b}\n[testenv:style-{a,b}]\ncommands =\n  a: flake8 src\n  b: flake8 tools\n',
+      },
+      { ...PYTEST, flake8: 'flake8 src' },
+      ['`flake8 tools`'],
+    ],
     'ignores what may fail': [
       { ...PYTHON, ...workflow(['flake8 || true', 'mypy . &', { run: 'pylint src', 'continue-on-error': true }]) },
       PYTEST,

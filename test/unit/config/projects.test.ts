@@ -26,7 +26,11 @@ describe('the projects in a tree', () => {
       { 'Cargo.toml': '[workspace]\nexclude = ["cli"]\n', ...under('cli', CRATE) },
       ['test', 'cli:test'],
     ],
-    ['do not include a module of a Maven build', { 'pom.xml': '', 'core/pom.xml': '', 'core/A.java': '' }, ['test']],
+    [
+      'do not include a module of a Maven build',
+      { 'pom.xml': '<module>core</module>', 'core/pom.xml': '', 'core/A.java': '' },
+      ['test'],
+    ],
     ['do not include a build file with no code', { ...GO, 'support/build.gradle': '' }, ['test', 'vet']],
     [
       'leave the tests of a Python package to it',
@@ -44,6 +48,17 @@ describe('the projects in a tree', () => {
       { 'package.json': manifest({ test: 'playwright test' }), ...under('api', API) },
       ['api:test'],
     ],
+    [
+      'include a Maven project that is no module',
+      { 'pom.xml': '', 'cli/pom.xml': '', 'cli/A.java': '' },
+      ['test', 'cli:test'],
+    ],
+    [
+      'include a gem inside another',
+      { '.rspec': '', 'guard/.rspec': '', 'guard/spec/a_spec.rb': '' },
+      ['test', 'guard:test'],
+    ],
+    ['do not include examples', { ...GO, ...under('_examples/a', GO) }, ['test', 'vet']],
   ]) {
     it(title, async () => assert.deepEqual(await names(files), expected));
   }
