@@ -14,6 +14,8 @@ export interface Command {
   cwd: string;
   /** On top of the backend's own environment, which has `CI` set, no pager and no model key. */
   env: Record<string, string>;
+  /** Options to put after whatever these variables hold there. */
+  addedOptions?: Record<string, string>;
   timeoutMs: number;
 }
 

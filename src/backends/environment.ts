@@ -1,4 +1,5 @@
 import { isModelKeyVariable } from '../workspace/secrets';
+import type { Command } from './backend';
 
 const CREDENTIALS = [
   /^(GITHUB|GH|GITLAB|GL)_(\w+_)?(TOKEN|PAT)$/,
@@ -49,4 +50,11 @@ export function commandEnvironment(env: NodeJS.ProcessEnv, own: Record<string, s
   // Windows ignores case, so a check's PATH must replace the inherited Path.
   const keyOf = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name);
   return Object.fromEntries(new Map(entries.map((entry) => [keyOf(entry[0]), entry])).values());
+}
+
+export function withAddedOptions(env: Record<string, string>, { addedOptions = {} }: Command): Record<string, string> {
+  const added = Object.entries(addedOptions).map(
+    ([name, text]) => [name, `${env[name] ?? ''} ${text}`.trim()] as const,
+  );
+  return { ...env, ...Object.fromEntries(added) };
 }

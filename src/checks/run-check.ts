@@ -1,14 +1,17 @@
 import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
 import type { Backend, CommandResult, CommandTerminal } from '../backends/backend';
 import type { Check } from '../config/project';
 import { ParsedOutput } from '../ecosystems/findings';
+import { rootAsItIsNow } from '../ecosystems/folder';
 import { innermostFirst, framesOf } from '../ecosystems/frames';
 import { Places } from '../ecosystems/places';
 import { TOOLS } from '../ecosystems/tools';
 import type { Failure } from '../events/checks';
 import type { Mask } from '../workspace/masking';
 import type { Workspace } from '../workspace/workspace';
-import { settleDiagnostics, settleTests } from './failures';
+import { askForReports } from './asked-reports';
+import { settleWithReports, settleDiagnostics, settleTests } from './failures';
 import { Excerpt } from './output/excerpt';
 import { PlainOutput } from './output/plain-output';
 import { ScrollingView } from './output/scrolling-view';
@@ -36,6 +39,7 @@ interface PlainCommand {
   line: string;
   cwd: string;
   env: Record<string, string>;
+  addedOptions?: Record<string, string>;
 }
 
 const MOST_UNREADABLE = 20;
@@ -51,11 +55,13 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   const { backend, workspace, mask } = execution;
   const places = new Places(workspace, backend.root, { ...check, command: line });
   const reports = await watchReports(check, execution, places);
+  const asked = await askForReports(check, line, rootAsItIsNow(workspace).at(check.cwd), backend);
   let printed = new ParsedOutput(line);
   let outputs = new PackageOutputs(TOOLS, printed);
 
   const started = performance.now();
-  const { result, excerpt } = await execute({ ...check, line }, execution, {
+  const { result, excerpt } = await execute({ ...check, line, ...asked?.command }, execution, {
+    tidy: (text) => (asked ? asked.withoutTraces(text) : text),
     line: (text) => outputs.line(text),
     restart() {
       printed = new ParsedOutput(line);
@@ -64,11 +70,19 @@ export async function runCheck(check: Check, execution: Execution, line = check.
   });
   const durationMs = Math.round(performance.now() - started);
   outputs.end();
+  if (result.status === 'failed' && asked?.wereRefused()) return runCheck(check, execution, line);
 
   const reported = result.status === 'cancelled' ? undefined : await reports?.read(printed, result.status === 'passed');
   const results = reported?.results ?? printed;
   const unreadable = [...printed.unreadable, ...(reported?.unreadable ?? [])].slice(0, MOST_UNREADABLE);
-  const { cases, failures: failedTests } = await settleTests(results, places);
+  const localise = maskAndLocalise(execution);
+  const own =
+    result.status === 'cancelled' || results !== printed
+      ? undefined
+      : await asked?.read(line, (text) => localise(stripVTControlCharacters(text)));
+  const { cases, failures: failedTests } = await (own
+    ? settleWithReports(printed, own, places)
+    : settleTests(results, places));
   let failures = failedTests;
   let unlisted = Math.max(results.unlisted, printed.unlisted);
   if (result.status !== 'passed') {
@@ -111,15 +125,17 @@ export async function runPlain(
 }
 
 async function execute(
-  { line, cwd, env }: PlainCommand,
+  { line, cwd, env, addedOptions }: PlainCommand,
   execution: Execution,
-  reader?: { line(text: string): void; restart(): void },
+  reader?: { tidy(text: string): string | undefined; line(text: string): void; restart(): void },
 ): Promise<{ result: CommandResult; excerpt: Excerpt }> {
   let excerpt = new Excerpt();
   const read = (): PlainOutput =>
     new PlainOutput(maskAndLocalise(execution), {
       onPrompt: (prompt) => execution.onPrompt(prompt),
-      onLines(lines) {
+      onLines(all) {
+        const lines = reader ? all.flatMap((text) => reader.tidy(text) ?? []) : all;
+        if (!lines.length) return;
         execution.onLog(`${lines.join('\n')}\n`);
         for (const text of lines) {
           excerpt.add(text);
@@ -131,7 +147,7 @@ async function execute(
   const view = execution.backend.shell === 'cmd' ? new ScrollingView() : undefined;
   try {
     const result = await execution.backend.run(
-      { line, cwd, env, timeoutMs: execution.timeoutMs },
+      { line, cwd, env, addedOptions, timeoutMs: execution.timeoutMs },
       {
         signal: execution.signal,
         onTerminal: (terminal) => execution.onTerminal?.(terminal),

@@ -1,7 +1,9 @@
-import { rootAsItIsNow } from '../ecosystems/folder';
-import type { CheckSummary } from '../events/checks';
+import { type Folder, rootAsItIsNow } from '../ecosystems/folder';
+import { toolOf } from '../ecosystems/tools';
+import type { CheckKind, CheckSummary } from '../events/checks';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
+import { callsOf } from './commands/calls';
 import { detectIn, packageOf } from './detect/detect';
 import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/entries';
@@ -74,22 +76,25 @@ export const isSameCheck = (one: Runnable, other: Runnable): boolean =>
 
 async function taskDrafts(workspace: Workspace): Promise<Draft[]> {
   const tasks = (await listTasks(workspace).catch(unusable)) ?? [];
-  return tasks.map(({ label, group }) => {
-    const byLabel = /lint|format/i.test(label)
-      ? 'lint'
-      : /type|tsc|mypy/i.test(label)
-        ? 'typecheck'
-        : /test/i.test(label)
-          ? 'test'
-          : 'build';
+  const drafts = tasks.map(async ({ label, group }): Promise<Draft> => {
     return {
       name: label,
-      kind: group === 'test' ? 'test' : byLabel,
+      kind: group === 'test' ? 'test' : await kindByLabel(label, rootAsItIsNow(workspace)),
       task: label,
       origin: TASKS_FILE,
       picked: false,
     };
   });
+  return Promise.all(drafts);
+}
+
+/** A label often says what the task is for, or else is the name of its tool. */
+async function kindByLabel(label: string, root: Folder): Promise<CheckKind> {
+  if (/lint|format/i.test(label)) return 'lint';
+  if (/type/i.test(label)) return 'typecheck';
+  if (/test/i.test(label)) return 'test';
+  const calls = await callsOf(label.toLowerCase().replace(/^run /, ''), root);
+  return calls.map((call) => toolOf(call)?.kind).find(Boolean) ?? 'build';
 }
 
 function unusable(error: unknown): undefined {
@@ -116,7 +121,7 @@ ${entries.map((entry) => `    { ${oneLine(entry)} },\n`).join('')}  ],
   // "pinned": ["docs/design.md"],
 
   // Runs on the changed files after each patch.
-  // "afterEdit": "npx prettier --write {files}",
+  // "afterEdit": "npm run format -- {files}",
 
   // "budget": { "iterations": 8, "minutes": 30, "costUsd": 2 },
 }

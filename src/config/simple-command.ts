@@ -1,21 +1,22 @@
+import { parse } from 'shell-quote';
 import { ECOSYSTEMS } from '../ecosystems/index';
 import { anyOf } from '../ecosystems/shared/text';
 import type { Shell } from '../shell/shell';
 
-const WORD = { sh: /(?:'[^']*'|"[^"$`\\]*"|[^\s'"$`\\&|;<>()#{}])+/y, cmd: /(?:"[^"%!^]*"|[^\s"%!^&|<>()])+/y };
+/** All that a line may hold if its words are to mean just what they say. */
+const PLAIN = {
+  sh: /^(?:'[^']*'|"[^"$`\\]*"|[ \t]|[^\s'"$`\\&|;<>()#{}])+$/,
+  cmd: /^(?:"[^"%!^]*"|[ \t]|[^\s"%!^&|<>()])+$/,
+};
 const SUBCOMMAND = new RegExp(`^(?:${anyOf(ECOSYSTEMS.map(({ commands }) => commands?.subcommands)).source})$`);
 
 /** The words of one command, without their quotes. Undefined with an operator, a substitution, a redirection or a second line. */
 export function wordsOf(line: string, shell: Shell): string[] | undefined {
-  const words: string[] = [];
-  const pattern = WORD[shell];
-  for (let rest = line.trim(); rest; rest = rest.slice(pattern.lastIndex).replace(/^[ \t]+/, '')) {
-    pattern.lastIndex = 0;
-    const word = pattern.exec(rest)?.[0];
-    if (!word || /[\r\n]/.test(word)) return undefined;
-    words.push(shell === 'sh' ? word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2') : word.replaceAll('"', ''));
-  }
-  return words.length ? words : undefined;
+  const text = line.trim();
+  if (!PLAIN[shell].test(text) || /[\r\n]/.test(text)) return undefined;
+  // cmd knows only double quotes, and no escapes.
+  if (shell === 'cmd') return text.match(/(?:"[^"]*"|[^\s"])+/g)?.map((word) => word.replaceAll('"', ''));
+  return parse(text).map((entry) => (typeof entry === 'string' ? entry : 'pattern' in entry ? entry.pattern : ''));
 }
 
 /** Whether `line` is one simple command whose first words are those of `prefix`. */

@@ -133,7 +133,7 @@ async function explainMissing(
     const elsewhere = source
       ? ''
       : ' The tasks of other extensions work only in VS Code; here, give the check a "command".';
-    // Providers name their tasks as in "rust: cargo build".
+    // Providers name their tasks as in "provider: task".
     return new (!source && label.includes(': ') ? EditorOnlyError : UserError)(
       `There is no task "${label}" in ${TASKS_FILE} or package.json. ${guess ? `Did you mean "${guess}"?` : 'Check the label.'}${elsewhere}`,
     );

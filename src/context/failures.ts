@@ -1,4 +1,6 @@
 // Failures as the model reads them: each cause once, and of the raw output only what adds something.
+import { anyOf } from '../ecosystems/shared/text';
+import { TOOLS } from '../ecosystems/tools';
 import type { Failure, SourceLocation } from '../events/checks';
 import { listOf, plural } from '../events/wording';
 import { frame } from './frame';
@@ -18,8 +20,7 @@ const MESSAGE_BYTES = 500;
 const OTHER_OUTPUT_BYTES = 1_200;
 const FOREIGN_FRAME =
   /^\s*at .*(\bnode:|node_modules|<anonymous>\)?$|\((native|index \d+)\))|^\s*at (org\.junit|java\.base)/;
-const MAVEN_ADVICE =
-  /^\[ERROR\]\s*($|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer to)/;
+const ADVICE = anyOf(TOOLS.map(({ advice }) => advice));
 const RULER = /(?:^|(?<= ))([=_!⎯─-])\1{19,}(?= |$)/g;
 const COMPARED = /^\s*(E |[-+] |(expected|actual|received|left|right|got|want)\b)/i;
 const PASSING = /^\s*([✔✓√▶﹣] |ok\b|PASS\b|--- PASS|=== (RUN|PAUSE|CONT)|# )|\bPASSED\b|\.\.\. ok$/;
@@ -135,11 +136,11 @@ function describeGroup([first, ...same]: [Failure, ...Failure[]], detailBytes: n
 }
 
 function worthShowing(text: string): string[] {
-  const lines = linesOf(text).filter((line) => line.trim() && !FOREIGN_FRAME.test(line) && !MAVEN_ADVICE.test(line));
+  const lines = linesOf(text).filter((line) => line.trim() && !FOREIGN_FRAME.test(line) && !ADVICE.test(line));
   return collapseRepeats(lines.map((line) => line.replace(RULER, '$1$1$1')));
 }
 
-/** pytest quotes a function down to the line that failed. The function is sent anyway, so that line is enough. */
+/** A runner may quote a function down to the line that failed. The function is sent anyway, so that line is enough. */
 function withoutListing(lines: readonly string[]): string[] {
   let isListing = false;
   const backwards = lines.toReversed().filter((line) => {
@@ -186,7 +187,7 @@ function otherOutput(excerpt: string, failures: readonly Failure[], bytes: numbe
   ].join('\n');
 }
 
-/** pytest prints a message twice, once with a mark in the margin. */
+/** A runner may print a message twice, once with a mark in the margin. */
 function unmarked(line: string): string {
   return line.replace(/^E /, '').trim();
 }

@@ -36,6 +36,8 @@ export interface Commands {
   codeFiles?: RegExp;
   /** The named scripts that a call starts. Undefined for any other program. */
   scriptsRunBy?(call: Call): Promise<ScriptRun[] | undefined>;
+  /** The programs that take the first `--` out of what they pass to a script. */
+  dropsDashes?: RegExp;
   /** The one script that these typed words run, so that it can be narrowed or made to fix. */
   scriptCalledBy?(words: readonly string[], folder: Folder): Promise<ScriptCall | undefined>;
   /** A line of a script that starts `program`, made to find the same program outside of the script. */
@@ -44,6 +46,8 @@ export interface Commands {
   recipesRunBy?(call: Call): Promise<{ file?: string; folder: Folder; lines: string[] } | undefined>;
   /** The source that a call compiles and runs, as a path or glob from its folder. */
   sourceRunBy?(call: Call): string | undefined;
+  /** Whether the call writes build output that tests may load. */
+  builds?(call: Call): boolean | Promise<boolean>;
   /** Scripts in a project that only start the tool which they are named after. */
   toolScripts?: RegExp;
   /** The beginnings of commands in which the next word still says what they do, as in `npm run`. */
@@ -81,6 +85,8 @@ export interface ScriptCall {
   prepared: boolean;
   /** `command`, which calls the script, with `rest` at the script's end. Undefined if it would not arrive there. */
   withArguments(command: string, rest: string): string | undefined;
+  /** A command that runs `line` just as it would run the script. Undefined if there is none. */
+  inPlace?(line: string): string | undefined;
   /** One of the script's commands, made to run outside of it. */
   outside(line: string): string;
 }

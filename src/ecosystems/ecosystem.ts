@@ -101,12 +101,14 @@ export interface Dependencies {
   setup?(folder: Folder): Promise<string[]>;
   /** Where no `setup` has a command: the first of these files, at or above a check's folder, names one. */
   fallbackSetup?: { file: string; line: string; ifHolds?: RegExp }[];
+  /** Where its programs are on a new machine, besides PATH. Those in the project come first. */
+  programFolders?: { inProject?: string[]; onMachine?: string[] };
   /** Commands that install, each with the manifest and lock file that it may change. */
   installs?: [command: RegExp, files: string[]][];
   /** Whole names, in their own case, of the files that say what a project depends on and how strictly it is checked. */
   declaredIn?: RegExp;
-  /** By its name, a global pattern that captures each package's name and version in a lock file. */
-  lockFiles?: Record<string, RegExp>;
+  /** By its name, what finds each package's name and version in a lock file. A pattern is global. */
+  lockFiles?: Record<string, RegExp | ((text: string) => [name: string, version: string][])>;
   /** Variables that move its caches into a sandbox's own folder, each with a name for its folder there. */
   cacheVariables?: Record<string, string>;
   /** Advice, if `text` says that a declared dependency is missing. Any other name may be a typo. */

@@ -50,6 +50,12 @@ export interface SeenDiagnostic extends Seen {
 
 type Told<T> = Omit<T, 'tool' | 'origin'>;
 
+const added = (sum: TestCounts, { passed, failed, skipped }: TestCounts): TestCounts => ({
+  passed: sum.passed + Math.max(0, passed),
+  failed: sum.failed + Math.max(0, failed),
+  skipped: sum.skipped + Math.max(0, skipped),
+});
+
 /** All that the readers of one execution found. */
 export class ParsedOutput {
   readonly tests: SeenTest[] = [];
@@ -57,7 +63,7 @@ export class ParsedOutput {
   readonly guesses: SeenDiagnostic[] = [];
   readonly tools = new Set<Source>();
   readonly unreadable: string[] = [];
-  counts: TestCounts | null = null;
+  readonly countsByTool = new Map<Source, TestCounts>();
   /** These three count what was seen, which past a limit is more than is listed. */
   failures = 0;
   guessed = 0;
@@ -66,6 +72,11 @@ export class ParsedOutput {
   hasUpToDateTasks = false;
 
   constructor(readonly command: string) {}
+
+  /** Null if no summary came. */
+  get counts(): TestCounts | null {
+    return this.countsByTool.size ? [...this.countsByTool.values()].reduce(added) : null;
+  }
 
   get unlisted(): number {
     return Math.max(0, this.failures - MOST_FAILURES);
@@ -101,12 +112,10 @@ export class Findings {
     this.results.unreadable.push(sentence);
   }
 
-  count({ passed, failed, skipped }: TestCounts): void {
+  count(counts: TestCounts): void {
     this.recognise();
-    const sum = (this.results.counts ??= { passed: 0, failed: 0, skipped: 0 });
-    sum.passed += Math.max(0, passed);
-    sum.failed += Math.max(0, failed);
-    sum.skipped += Math.max(0, skipped);
+    const { countsByTool } = this.results;
+    countsByTool.set(this.tool, added(countsByTool.get(this.tool) ?? { passed: 0, failed: 0, skipped: 0 }, counts));
   }
 
   /** A test by name and status alone. */

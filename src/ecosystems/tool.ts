@@ -41,8 +41,12 @@ interface Reading {
   wakesOn?: RegExp;
   /** Returns what is given each line of one package's output. Other tools' lines are among them. */
   read?(found: Findings): LineReader;
+  /** A structured report that it can be asked to write beside its usual output. */
+  report?: Report;
   /** JUnit XML that it writes unasked, which says more than its output. */
   usualReports?: UsualReports;
+  /** Lines of advice that it prints after any failure, which the model is spared. */
+  advice?: RegExp;
   /** It ends with a count whenever it gets as far as the tests. */
   alwaysCounts?: boolean;
   /** It may count nothing, but always prints something that its reader knows. */
@@ -74,6 +78,26 @@ export interface LineReader {
   line(text: string): void;
   end?(): void;
 }
+
+export interface Report {
+  /**
+   * How this call is made to write `file`. Undefined if that might change what it does, or is not needed. `settings`
+   * gives the text of the runners' config files and option variables.
+   */
+  ask(
+    call: Call,
+    file: string,
+    settings: () => Promise<string>,
+  ): ReportRequest | undefined | Promise<ReportRequest | undefined>;
+  /**
+   * Tells of every test, by the names that the tool's reader gives them, and counts them. One that cannot be read is
+   * not counted. All text that is kept goes through `clean`.
+   */
+  read(report: string, found: Findings, clean: (text: string) => string): void | Promise<void>;
+}
+
+/** Options at the end of the call or `after` one of its words, or else text to add to variables. */
+export type ReportRequest = { args: string[]; after?: string } | { env: Record<string, string> };
 
 export interface UsualReports {
   /** They are looked for when the check's folder has one of these files. */

@@ -1,17 +1,31 @@
 // Reads a shell line just well enough to see which programs it starts, and with what.
 
-const WORD_OR_BREAK = /(?<!\S)#.*|\d?[<>]+&?\s*[^\s;&|()]+|((?:"[^"]*"|'[^']*'|[^\s;&|()<>"'])+)|([;&|()\n])/g;
+import { parse } from 'shell-quote';
+
 const SCRIPT_FOLDER = /"?\$\(dirname [^)]*\)"?\//g;
+/** Stands for `$` while a line is parsed, so that variables stay as they are written. */
+const DOLLAR = '\ue000';
+const REDIRECTION = /^&?[<>]+[&|-]?$/;
 
 /** The words of each command in a shell line, without quotes, comments and redirections. */
 export function simpleCommands(line: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const [, word, end] of line
+  const prepared = line
     .replace(/\\\r?\n/g, ' ')
     .replace(SCRIPT_FOLDER, '**/')
-    .matchAll(WORD_OR_BREAK)) {
-    if (end) commands.push([]);
-    if (word) commands.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2').replace(/\\(?=[\w.])/g, '/'));
+    // To cmd, such a backslash is part of a path.
+    .replace(/\\+(?=[\w.])/g, '/')
+    .replace(/(?<=\s)\d(?=[<>])/g, '')
+    .replaceAll('$', DOLLAR)
+    // The parser takes a line break for a space.
+    .replaceAll('\n', '\n;');
+  const commands: string[][] = [[]];
+  let isTarget = false;
+  for (const entry of parse(prepared)) {
+    const word = typeof entry === 'string' ? entry : 'pattern' in entry ? entry.pattern : undefined;
+    if (word !== undefined && !isTarget) commands.at(-1)?.push(word.replaceAll(DOLLAR, '$').replaceAll('\n;', '\n'));
+    const operator = word === undefined && typeof entry !== 'string' && 'op' in entry ? entry.op : '';
+    isTarget = REDIRECTION.test(operator);
+    if (operator && !isTarget) commands.push([]);
   }
   return commands.filter((words) => words.length > 0);
 }

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInstalledDependency } from '../ecosystems/dependencies';
+import { isMarker } from '../ecosystems/markers';
+import { baseName } from '../ecosystems/path-patterns';
 import { textOf } from '../patch/change';
 import { matcher } from './globs';
 import { isSecretPath } from './secrets';
@@ -17,7 +19,7 @@ const MOST_ENTRIES = 20_000;
 const MOST_ENV_FILES = 8;
 /** File times move in steps, so a change this soon after another may leave them as they were. */
 const CLOCK_STEP_MS = 20;
-const MANIFEST = /\/(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml|\.env\.\w+)$/;
+const ENV_VARIANT = /\/\.env\.\w+$/;
 
 /** Paths, each with its stamp at the last look if that can be trusted. */
 type Stamps = Map<string, string | undefined>;
@@ -40,7 +42,9 @@ export class SecretFiles {
     { listed, exclude }: { listed: readonly string[]; exclude: readonly string[] },
     private readonly onText: (file: string, text: string) => void,
   ) {
-    const packages = listed.filter((file) => MANIFEST.test(file)).map((file) => path.posix.dirname(file));
+    const packages = listed
+      .filter((file) => ENV_VARIANT.test(file) || (file.includes('/') && isMarker(baseName(file))))
+      .map((file) => path.posix.dirname(file));
     const named = exclude
       .map((glob) => path.posix.normalize(glob.replace(/[^/]*[*?{].*/, '')).replace(/\/$/, ''))
       .filter((file) => !file.startsWith('..'));

@@ -4,7 +4,7 @@ import { messageOf, UserError } from '../../events/errors';
 import { sha256 } from '../../workspace/hash';
 import type { Workspace } from '../../workspace/workspace';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
-import { UNATTENDED, withoutCredentials } from '../environment';
+import { withAddedOptions, UNATTENDED, withoutCredentials } from '../environment';
 import { usesScratch } from '../scratch';
 import { uncached } from '../uncached';
 import { runJob } from './job';
@@ -141,7 +141,9 @@ class RecoveringVm {
       name,
       value === workspace.root ? root : onVm(value),
     ]);
-    const env = uncached({ ...this.variables, ...(Object.fromEntries(own) as Record<string, string>) });
+    const env = uncached(
+      withAddedOptions({ ...this.variables, ...(Object.fromEntries(own) as Record<string, string>) }, command),
+    );
     if (usesScratch(command, scratchOf(root))) env[SCRATCH_VARIABLE] = scratchOf(root);
     const signal = AbortSignal.any([io.signal, this.disposal.signal]);
     return runJob(session.vm.remote, root, { ...command, line: onVm(command.line), env }, { ...io, signal });

@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import { DEPENDENCIES } from '../../ecosystems/dependencies';
 import { SCRATCH_VARIABLE } from '../../ecosystems/shared/scratch';
 import type { Command, CommandIo, CommandResult, CommandTerminal } from '../backend';
 import { extendTail, missingFolder, resultOfExit } from '../exit-status';
@@ -9,9 +10,12 @@ const LOG_BYTES_PER_POLL = 2 ** 21;
 /** A poll waits for up to a second. */
 const POLLS_TO_START = 60;
 
+const binFolders = (where: 'inProject' | 'onMachine'): string[] =>
+  DEPENDENCIES.flatMap(({ programFolders }) => programFolders?.[where] ?? []);
+
 /** Toolchains install where a shell without a login may not look. */
 export const pathSetting = (root: string): string =>
-  `export PATH=${sh(root)}/.venv/bin:"$PATH":/usr/local/go/bin:/root/.cargo/bin:/root/.local/bin`;
+  `export PATH=${[...binFolders('inProject').map((it) => `${sh(root)}/${it}`), '"$PATH"', ...binFolders('onMachine')].join(':')}`;
 
 /** Ends all that the command started. Its argument, if it is the first given, becomes the job's result. */
 const stopScript = (tag: string): string => `

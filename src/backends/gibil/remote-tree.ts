@@ -43,7 +43,7 @@ export class RemoteTree {
   }
 
   /**
-   * Returns once a new version of any of these would get a later second than it has. Python, mypy and others take a
+   * Returns once a new version of any of these would get a later second than it has. Some caches take a
    * file for unchanged while its size and its time in whole seconds are the same.
    */
   async outwait(paths: readonly string[]): Promise<void> {

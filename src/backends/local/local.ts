@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { LOCAL_SHELL } from '../../shell/shell';
 import type { Workspace } from '../../workspace/workspace';
 import type { Backend } from '../backend';
-import { commandEnvironment } from '../environment';
+import { withAddedOptions, commandEnvironment } from '../environment';
 import { missingFolder } from '../exit-status';
 import { uncached } from '../uncached';
 import { runCommand } from './command';
@@ -30,7 +30,7 @@ export function openLocal(
       const { line, cwd, env: own, timeoutMs } = await scratch.provideFor(command);
       const folder = join(workspace.root, cwd);
       if (!isFolder(folder)) return missingFolder(cwd, io);
-      const variables = uncached(commandEnvironment(env, own));
+      const variables = uncached(withAddedOptions(commandEnvironment(env, own), command));
       return runCommand({ run: line, folder, env: variables, timeoutMs, installFolder }, io);
     },
     dispose: () => scratch.remove(),

@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { DEPENDENCIES } from '../../ecosystems/dependencies';
 import { messageOf, UserError } from '../../events/errors';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
-import { commandEnvironment, withoutCredentials } from '../environment';
+import { withAddedOptions, commandEnvironment, withoutCredentials } from '../environment';
 import { missingFolder } from '../exit-status';
 import { runCommand } from '../local/command';
 import { isFolder, openLocal } from '../local/local';
@@ -115,11 +115,12 @@ async function runSandboxed(
     ([name]) => !LOOKS_SECRET.test(name) && name !== JOB_VARIABLE,
   );
   const absent = absentNames(options);
+  const env = commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env });
   const request: SandboxRequest = {
     config: sandboxRules(options, temporary, absent, usesScratch(command, scratch) ? [scratch] : []),
     line: command.line,
     folder: join(workspace.root, command.cwd),
-    env: uncached(commandEnvironment(Object.fromEntries(inherited), { ...cachesIn(temporary), ...command.env })),
+    env: uncached(withAddedOptions(env, command)),
     problemFile: join(privateFolder, 'problem'),
   };
   await writeFile(requestFile, JSON.stringify(request));

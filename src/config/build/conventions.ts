@@ -1,12 +1,9 @@
-// What builds are called, which programs make them, and where they put what they make.
+// What builds are called and where they put what they make.
 
 export const BUILD_SCRIPTS = ['build', 'compile', 'bundle'];
-/** Of a program and its arguments, joined by spaces. */
-export const BUILDER =
-  /^(?:tsc|tsgo|babel|swc|rollup|rolldown|webpack|esbuild|tsup|tsdown|tshy|unbuild|microbundle|bunchee|pkgroll|coffee|nx|wireit|cmake|ninja|cc|gcc|clang|(?:vite|parcel|next|bun|go|cargo) build) (?!.*--noEmit)/;
 
 export const OUTPUT_FOLDER =
-  /^(?:(?:dist|build|out|lib)(?:[-_.]\w+)?|_build|es|esm|cjs|umd|compiled|generated|target|obj|cmake-build-.+|\.(?:next|nuxt|output|svelte-kit))$/;
+  /^(?:(?:dist|build|out|lib)(?:[-_.]\w+)?|_build|es|esm|cjs|umd|compiled|generated|target|obj|\w+-build-.+|\.(?:next|nuxt|output|svelte-kit))$/;
 export const SOURCE_FOLDERS = ['src', 'source', 'lib'];
 /** A built file's ending, and those of what it is compiled from. */
 export const COMPILED: [RegExp, string[]][] = [

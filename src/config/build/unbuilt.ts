@@ -2,11 +2,11 @@
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
 import { readManifest } from '../../ecosystems/javascript/npm';
-import { withoutComments } from '../../ecosystems/shared/settings-text';
 import { runsTests } from '../../ecosystems/tools';
 import { callsOf } from '../commands/calls';
+import { COMMANDS } from '../commands/programs';
 import type { Check } from '../project';
-import { BUILDER, BUILD_SCRIPTS } from './conventions';
+import { BUILD_SCRIPTS } from './conventions';
 import type { BuildOutput } from './output';
 import { outputUsedBy } from './test-imports';
 
@@ -36,11 +36,11 @@ async function buildersAmong(calls: readonly Call[]): Promise<Call[]> {
   return calls.filter((_, index) => verdicts[index]);
 }
 
-async function isBuilder({ program, args, via, folder }: Call): Promise<boolean> {
+async function isBuilder(call: Call): Promise<boolean> {
+  const { program, args, via, folder } = call;
   if (via.some((name) => BUILD_SCRIPTS.includes(name.replace(/:.*/, '')))) return true;
   const line = [program, ...args].join(' ');
-  if (line === 'tsc' && /"noEmit"\s*:\s*true/.test(withoutComments(await folder.text('tsconfig.json')))) return false;
-  if (BUILDER.test(`${line} `)) return true;
+  for (const commands of COMMANDS) if (await commands.builds?.(call)) return true;
   const scripts = (await readManifest(folder))?.scripts;
   return BUILD_SCRIPTS.some((name) => scripts?.get(name)?.endsWith(line));
 }

@@ -16,10 +16,11 @@ export function isLockFile(path: string): boolean {
 
 /** Such as "express 4.21.2 → 5.1.0", for each package that has changed: upgrades first, then what came and went. */
 export function lockChanges(path: string, before: string, after: string): string[] {
-  const pattern = LOCK_FILES.get(posix.basename(path));
+  const find = LOCK_FILES.get(posix.basename(path));
   const versionsIn = (text: string): Map<string, Set<string>> => {
     const versions = new Map<string, Set<string>>();
-    for (const [, name = '', version = ''] of pattern ? text.matchAll(pattern) : [])
+    const packages = find instanceof RegExp ? [...text.matchAll(find)].map((match) => match.slice(1)) : find?.(text);
+    for (const [name = '', version = ''] of packages ?? [])
       versions.set(name, (versions.get(name) ?? new Set<string>()).add(version));
     return versions;
   };

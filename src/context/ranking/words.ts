@@ -1,8 +1,12 @@
+import { TOOLS } from '../../ecosystems/tools';
+
+/** Tests mention their runner all the time. */
+const RUNNERS = TOOLS.flatMap(({ name }) => (name.endsWith('test') ? name : [])).join(' ');
 const COMMON = new Set(
   `the and for not with that this from are was has have should when then than into does its but can all any each
   function return const let var def self class import export require true false null none undefined new async await else
-  test tests assert equal equals expect expected actual strict deep error err end describe pytest raises failed failure
-  make add fix use`.split(/\s+/),
+  test tests assert equal equals expect expected actual strict deep error err end describe raises failed failure
+  make add fix use ${RUNNERS}`.split(/\s+/),
 );
 
 export function identifiersIn(code: string): Set<string> {

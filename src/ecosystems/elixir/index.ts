@@ -18,7 +18,7 @@ export const elixir: Ecosystem = {
     tests: [/.*_(?:tests?|spec)\.exs/],
     manifests: [/mix\.(?:exs|lock)/],
     config: [/\.(?:formatter|credo|dialyzer_ignore)\.exs|test\.exs/],
-    outputFolders: [/_build|deps/],
+    outputFolders: [/_build/],
   },
   tools: [
     {

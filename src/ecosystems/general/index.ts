@@ -48,6 +48,7 @@ export const general: Ecosystem = {
   configs: { loading: [ANY_LOADING] },
   dependencies: {
     vendored: ['vendor'],
+    programFolders: { onMachine: ['/root/.local/bin'] },
     declaredIn: /\.tool-versions/,
     complaints: [
       [

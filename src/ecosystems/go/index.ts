@@ -28,6 +28,7 @@ export const go: Ecosystem = {
       const target = args.find((word) => /^\.\.?(?:\/|$)|\.go$/.test(word) && !valuesOf(args, /^-C$/).includes(word));
       return target?.replace(/(?<!\.go)$/, '/*.go');
     },
+    builds: ({ program, args }) => program === 'go' && args[0] === 'build',
     subcommands: /go mod/,
     onlyLook: /go (?:list|doc|version)/,
   },
@@ -39,6 +40,7 @@ export const go: Ecosystem = {
     ],
     setup: async (folder) => ((await folder.find('go.sum')) ? ['go mod download'] : []),
     fallbackSetup: [{ file: 'go.sum', line: 'go mod download' }],
+    programFolders: { onMachine: ['/usr/local/go/bin'] },
     installs: [[/^go (?:get|mod (?:tidy|download))\b/, ['go.mod', 'go.sum']]],
     declaredIn: /go\.(?:mod|work)|\.golangci\.\w+/,
     cacheVariables: { GOCACHE: 'go-build' },

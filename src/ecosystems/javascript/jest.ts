@@ -5,6 +5,7 @@ import type { Places } from '../places';
 import { TESTS, TEST_FILES, byLine, narrowing, rewritesWith } from '../shared/calls';
 import { indentOf, leadingMessage, tally } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { jestReport } from './reports';
 import { BAIL_LETTER, UPDATES_SNAPSHOTS, withoutCoverage, focusOnFiles } from './test-files';
 
 const FILE = /^ ?(?:PASS|FAIL) +(\S.*?\.[cm]?[jt]sx?)(?: \(.*\))?$/;
@@ -25,6 +26,7 @@ export const jest: Tool = {
   wakesOn: /^(?: ?(?:PASS|FAIL) |Tests: |No tests found)/,
   read,
   place,
+  report: jestReport,
   focus: (failures, files, template) =>
     focusOnFiles(template.includes('--runTestsByPath') ? undefined : /[*?[\]{}()+^$|\\]/)(failures, files),
   message(lines) {

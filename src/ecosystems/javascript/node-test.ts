@@ -6,6 +6,7 @@ import type { Findings, SeenTest } from '../findings';
 import { TESTS, TEST_FILES, narrowing } from '../shared/calls';
 import { locationOf, Recent, indentOf, leadingMessage } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { nodeTestReport } from './reports';
 import { crashMessage, GLOB_CHARACTERS, focusOnFiles, namesFile, placeByTitles } from './test-files';
 
 const ENTRY = /^( *)([▶✔✖﹣⚠]) (.*?)(?: \(([\d.]+)ms\)( # .*)?)?$/;
@@ -25,6 +26,7 @@ export const nodeTest: Tool = {
   wakesOn: /^[▶✔✖﹣⚠ℹ] /,
   read: (found) => new SpecReader(found),
   place: placeByTitles,
+  report: nodeTestReport,
   focus: focusOnFiles(GLOB_CHARACTERS),
   message(lines) {
     const hasOwnWords = lines.some((line) => line.endsWith(' generatedMessage: false,'));

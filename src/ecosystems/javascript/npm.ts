@@ -102,6 +102,7 @@ export async function scriptCalledBy(words: readonly string[], folder: Folder): 
     line: script + rest,
     prepared: scripts.has(`pre${name}`),
     withArguments: (command, more) => (/^(npm|pnpm|yarn|bun) /.test(script) ? undefined : withArguments(command, more)),
+    inPlace: (line) => (manager === 'npm' ? `npm exec --offline -c ${quote(line, LOCAL_SHELL)}` : undefined),
     outside: (line) => outsideScript(line, (tool) => toolCommand(manager as PackageManager, tool)),
   };
 }

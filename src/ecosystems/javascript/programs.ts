@@ -1,5 +1,7 @@
 import { options } from '../../shell/words';
-import type { Commands } from '../call';
+import type { Call, Commands } from '../call';
+import { lineOf } from '../shared/calls';
+import { withoutComments } from '../shared/settings-text';
 import { asInScript, scriptCalledBy } from './npm';
 import { scriptsRunBy } from './package-scripts';
 
@@ -12,6 +14,15 @@ const DOTENV = options('-[efv] --file');
 const NPX = options('-p --package --node-options');
 const COVERAGE = options(`-[rxnieoc] --reporter --include --exclude --extension --require --src --config --nycrc-path
   --reports?-dir --temp-dir* --lines --branches --functions --statements`);
+
+const BUILDER =
+  /^(?:tsc|tsgo|babel|swc|rollup|rolldown|webpack|esbuild|tsup|tsdown|tshy|unbuild|microbundle|bunchee|pkgroll|coffee|nx|wireit|(?:vite|parcel|next|bun) build) (?!.*--noEmit)/;
+
+async function builds(call: Call): Promise<boolean> {
+  const line = lineOf(call);
+  if (line !== 'tsc ') return BUILDER.test(line);
+  return !/"noEmit"\s*:\s*true/.test(withoutComments(await call.folder.text('tsconfig.json')));
+}
 
 export const commands: Commands = {
   programs: /npm|npx|pnpm|yarn|bun|node/,
@@ -44,8 +55,10 @@ export const commands: Commands = {
   ],
   codeFiles: /[cm]?[jt]sx?|coffee/,
   scriptsRunBy,
+  dropsDashes: /^npm$/,
   scriptCalledBy,
   asInScript,
+  builds,
   subcommands: /(?:npm|pnpm|yarn|bun) (?:run|exec)/,
   onlyLook: /(?:npm|pnpm|yarn) (?:ls|list|view|why)/,
 };

@@ -4,6 +4,7 @@ import type { Findings, SeenTest } from '../findings';
 import { TESTS, TEST_FILES, byLine, narrowing, rewritesWith } from '../shared/calls';
 import { tally } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { vitestReport } from './reports';
 import { UPDATES_SNAPSHOTS, withoutCoverage, focusOnFiles } from './test-files';
 
 const PROJECT = String.raw`(?:\|[^|]+\| +| \S+(?: \(\w+\))?  )?`;
@@ -26,6 +27,7 @@ export const vitest: Tool = {
   takesTestFiles: TEST_FILES,
   wakesOn: /^(?: (?:RUN|DEV|[✓❯↓×□]|Test Files) |⎯|No test files)/,
   read,
+  report: vitestReport,
   focus: focusOnFiles(/:/),
   narrow: narrowing(/^vitest$/, SYNTAX, ({ options }) => [
     'run',

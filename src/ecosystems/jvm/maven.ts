@@ -20,6 +20,7 @@ export const maven: Tool = {
   }),
   wakesOn: /Tests run: |Time elapsed: |No tests to run/,
   read,
+  advice: /^\[ERROR\]\s*($|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer to)/,
   place: placeByClass,
   focus(failures) {
     const tests = failures.map(classAndMethod);

@@ -9,6 +9,11 @@ export const make: Ecosystem = {
   // Its commands cannot be focused.
   isFallback: true,
   paths: { config: [/(?:gnu)?makefile|.*\.mk/] },
-  commands: { programs: /make/, recipesRunBy },
+  commands: {
+    // What a makefile's recipes start.
+    builds: ({ program }) => /^(?:cmake|ninja|cc|gcc|clang)$/.test(program),
+    programs: /make/,
+    recipesRunBy,
+  },
   noise: /^make(?:\[\d+\])?: (?:\*\*\* \[|Leaving)/,
 };

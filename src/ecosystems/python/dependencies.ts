@@ -3,9 +3,11 @@ import { join, posix } from 'node:path';
 import type { Dependencies, Diagnosis } from '../ecosystem';
 import type { Folder } from '../folder';
 import type { Places } from '../places';
-import { TOML_LOCK, installCommand } from '../shared/installs';
+import { lockedPackages } from '../shared/data-files';
+import { installCommand } from '../shared/installs';
 import { ancestors } from '../shared/paths';
 import { virtualenvIn } from './environment';
+import { normalised, packagesIn } from './pyproject';
 
 const NO_MODULE = /No module named '(\w+)'/;
 const NO_TOOL = /python[\d.]*(?:\.exe)?: No module named (pytest|mypy|ruff|django|coverage|flake8|black|tox)$/m;
@@ -53,6 +55,7 @@ export const dependencies: Dependencies = {
     { file: 'requirements-dev.txt', line: `${PIP} -r requirements-dev.txt` },
     { file: 'requirements.txt', line: `${PIP} -r requirements.txt` },
   ],
+  programFolders: { inProject: ['.venv/bin'] },
   installs: [
     [/^uv (?:sync|add|remove|lock)\b/, ['pyproject.toml', 'uv.lock']],
     [/^poetry (?:install|add|remove|lock|update)\b/, ['pyproject.toml', 'poetry.lock']],
@@ -61,7 +64,7 @@ export const dependencies: Dependencies = {
   ],
   declaredIn:
     /pyproject\.toml|setup\.(?:py|cfg)|Pipfile|(?:requirements\/[^/]+|[^/]*(?:requirements|constraints)[^/]*)\.(?:txt|in)|\.python-version|\.?ruff\.toml|mypy\.ini|pytest\.ini/,
-  lockFiles: { 'poetry.lock': TOML_LOCK, 'uv.lock': TOML_LOCK, 'pdm.lock': TOML_LOCK },
+  lockFiles: { 'poetry.lock': lockedPackages, 'uv.lock': lockedPackages, 'pdm.lock': lockedPackages },
   cacheVariables: { UV_CACHE_DIR: 'uv' },
   missing,
 };
@@ -104,8 +107,13 @@ async function isRequired(module: string, folder: string, places: Places): Promi
   if ((await places.list()).some(isOwn)) return false;
   const name = `${(DISTRIBUTIONS[module] ?? module).replace(/[-_]/g, '[-_.]')}(?:-binary)?`;
   const pinned = `\\s*(?:\\[[\\w, -]+\\])?\\s*(?:[<>=~!]=|[<>;@])`;
-  const listed = new RegExp(`^\\s*${name}\\s*(?:$|${pinned}|= *["{][\\^~*>\\d v])|["']${name}${pinned}`, 'im');
+  const listed = new RegExp(`^\\s*${name}\\s*(?:$|${pinned})|["']${name}${pinned}`, 'im');
   const inArray = new RegExp(`(?:dependencies|requires?|dev|tests?)\\s*=\\s*\\[[^\\]]*["']${name}["']`, 'i');
+  const distribution = normalised(DISTRIBUTIONS[module] ?? module);
+  const declares = (text: string, path: string): boolean =>
+    /(?:\.toml|Pipfile)$/.test(path)
+      ? packagesIn(text).some((it) => it.replace(/-binary$/, '') === distribution)
+      : listed.test(text) || inArray.test(text);
   const manifests = ancestors(folder).flatMap((it) => MANIFESTS.map((file) => posix.join(it, file)));
-  return (await places.readEach(manifests, (text) => listed.test(text) || inArray.test(text))).includes(true);
+  return (await places.readEach(manifests, declares)).includes(true);
 }

@@ -2,8 +2,11 @@ import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Hints, Candidate } from '../detection';
 import type { Folder } from '../folder';
 import { optionalUnless } from '../shared/offered';
+import { valueAt } from '../shared/data-files';
 import { isOnPath } from '../shared/on-path';
 import { pythonFor } from './environment';
+import { packagesIn, toolTable } from './pyproject';
+import { ruffSettings } from './ruff';
 
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
 const REQUIREMENTS = ['requirements.txt', 'requirements-dev.txt', 'requirements-test.txt', 'Pipfile', 'setup.py'];
@@ -19,16 +22,17 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const tests = await testArguments(folder, mentions);
   if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
 
-  const usesRuff = /^\[tool\.ruff[.\]]/m.test(settings) || (await folder.find('ruff.toml', '.ruff.toml'));
+  const ruff = await ruffSettings(folder);
+  const usesRuff = ruff.length > 0;
   if (usesRuff || /\bruff\b/.test(mentions)) {
     const { run, isAbsent } = await toolNamed('ruff', folder, hints);
-    const formats = /^\[(tool\.ruff\.)?format\]/m.test(`${settings}\n${await folder.text('ruff.toml', '.ruff.toml')}`);
+    const formats = ruff.some((table) => valueAt(table, 'format'));
     found.push(
       {
         name: 'lint',
         kind: 'lint',
         command: `${run} check --no-fix .`,
-        ...optionalUnless(!!usesRuff, 'ruff', isAbsent),
+        ...optionalUnless(usesRuff, 'ruff', isAbsent),
       },
       {
         name: 'format',
@@ -38,11 +42,16 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
       },
     );
   }
-  const mypySettings = `${settings}\n${await folder.text('mypy.ini', '.mypy.ini')}`;
-  const mypy = /^\[(?:tool\.)?mypy\](.*(?:\n(?!\[).*)*)/m.exec(mypySettings);
+  const mypyTable = await toolTable(folder, 'mypy');
+  const ini = await folder.text('setup.cfg', 'tox.ini', 'mypy.ini', '.mypy.ini');
+  const mypySection = /^\[mypy\].*(?:\n(?!\[).*)*/m.exec(ini)?.[0];
+  const mypy = mypyTable ?? mypySection;
   if (mypy || /\bmypy\b/.test(mentions)) {
     const { run, isAbsent } = await toolNamed('mypy', folder, hints);
-    const target = /^\s*(files|packages|modules)\s*=/m.test(mypy?.[1] ?? '') ? '' : ' .';
+    const namesFiles = ['files', 'packages', 'modules'].some(
+      (key) => valueAt(mypyTable, key) || new RegExp(`^\\s*${key}\\s*=`, 'm').test(mypySection ?? ''),
+    );
+    const target = namesFiles ? '' : ' .';
     found.push({
       name: 'types',
       kind: 'typecheck',
@@ -69,7 +78,10 @@ export async function holds(parent: Folder, child: Folder, checks: readonly Cand
   )?.[1];
   const [top = ''] = parent.pathTo(child.path).split('/');
   if (paths) return paths.split(/[^\w.-]+/).includes(top);
-  return !/^\[(?:tool[.:])?pytest/m.test(await child.text(...SETTINGS, 'pytest.ini'));
+  return (
+    !(await toolTable(child, 'pytest')) &&
+    !/^\[(?:tool:)?pytest/m.test(await child.text('setup.cfg', 'tox.ini', 'pytest.ini'))
+  );
 }
 
 export async function toolNamed(
@@ -79,8 +91,10 @@ export async function toolNamed(
 ): Promise<{ run: string; isAbsent: boolean }> {
   const interpreter = await pythonFor(folder, hints.pythonInterpreter);
   // What tox.ini lists is installed only in tox's own environments.
-  const dependencies = await folder.text('pyproject.toml', 'setup.cfg', ...REQUIREMENTS);
-  const isDependency = new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
+  const dependencies = await folder.text('setup.cfg', ...REQUIREMENTS);
+  const isDependency =
+    packagesIn(await folder.text('pyproject.toml')).includes(name) ||
+    new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
   const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
   if ((isDependency || isBeside) && !/^python3?$/.test(interpreter))
     return { run: `${interpreter} -m ${name}`, isAbsent: false };

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Folder } from '../folder';
+import { isTable } from '../shared/data-files';
+import { toolTable } from './pyproject';
 
 const VIRTUALENVS = ['.venv', 'venv', 'env'];
 const WINDOWS = LOCAL_SHELL === 'cmd';
@@ -25,9 +27,14 @@ export async function pythonFor(folder: Folder, selected?: string): Promise<stri
     const virtualenv = await virtualenvIn(place);
     if (virtualenv) return from(place.at(`${virtualenv}/${WINDOWS ? 'Scripts/python.exe' : 'bin/python'}`).path);
     if (await place.find('uv.lock')) return 'uv run python';
-    if ((await place.find('poetry.lock')) || /^\[tool\.poetry\]/m.test(await place.text('pyproject.toml')))
-      return 'poetry run python';
+    if ((await place.find('poetry.lock')) || (await usesPoetry(place))) return 'poetry run python';
     if (await place.find('Pipfile.lock')) return 'pipenv run python';
   }
   return selected ? quote(selected, LOCAL_SHELL) : SYSTEM_PYTHON;
+}
+
+/** Tables under `tool.poetry` may be left over from it; a project that it manages has settings there too. */
+async function usesPoetry(folder: Folder): Promise<boolean> {
+  const table = await toolTable(folder, 'poetry');
+  return isTable(table) && (!Object.keys(table).length || Object.values(table).some((value) => !isTable(value)));
 }

@@ -1,10 +1,14 @@
 import { options } from '../../shell/words';
 import type { Block } from '../block';
 import type { Findings, SeenTest } from '../findings';
+import type { Folder } from '../folder';
 import type { Places } from '../places';
 import { TESTS, TEST_FILES, byLine, narrowing } from '../shared/calls';
+import { valueAt } from '../shared/data-files';
 import { asMessage, tally } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { toolTable } from './pyproject';
+import { pytestReport } from './pytest-report';
 import { pythonError } from './unittest';
 
 const BANNER = /^=+ (.+) =+$/;
@@ -25,7 +29,7 @@ const SYNTAX = {
   ),
   switches: options('-[qvxsl]+ -r[a-zA-Z]+ --quiet --verbose --strict-* --doctest-modules --no-*'),
 };
-const CONFIGS = ['pytest.ini', 'pyproject.toml', 'setup.cfg', 'tox.ini'];
+const CONFIGS = ['pytest.ini', 'setup.cfg', 'tox.ini'];
 /** The setting's value goes on until a line starts another setting or a section. */
 const ADDOPTS = /^[ \t]*addopts\s*=.*(\n(?![\w[]).*)*/gm;
 
@@ -35,6 +39,7 @@ export const pytest: Tool = {
   takesTestFiles: TEST_FILES,
   wakesOn: /^(?:=+ |FAILED |ERROR |no tests ran|\d+ \w+.* in \d|\w+ while loading conftest)|\.py::/,
   read: (found) => new PytestReader(found),
+  report: pytestReport,
   message: pythonError,
   place,
   focus(failures, files) {
@@ -47,7 +52,7 @@ export const pytest: Tool = {
   },
   narrow: narrowing(/^py\.?test$/, SYNTAX, async ({ options }, folder) => {
     // `--no-cov` is an error without pytest-cov, which a `--cov` elsewhere, as in a tox command, does not vouch for.
-    const added = (await folder.text(...CONFIGS)).match(ADDOPTS) ?? [];
+    const added = await addedOptions(folder);
     const measured = [...options, ...added].some((text) => /^[^#;\n]*--cov\b/m.test(text));
     return [...options, measured && '--no-cov', TESTS];
   }),
@@ -55,6 +60,12 @@ export const pytest: Tool = {
   stopped: /^!+ .+ !+$/,
   buildsNothing: true,
 };
+
+async function addedOptions(folder: Folder): Promise<string[]> {
+  const table = await toolTable(folder, 'pytest');
+  const inToml = [valueAt(table, 'addopts'), valueAt(table, 'ini_options', 'addopts')].flat();
+  return [...inToml.filter((it) => typeof it === 'string'), ...((await folder.text(...CONFIGS)).match(ADDOPTS) ?? [])];
+}
 
 type Failed = SeenTest & { detail: Block };
 

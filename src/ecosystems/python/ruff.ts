@@ -1,8 +1,10 @@
 // Ruff's full and concise formats; flake8 prints the latter too.
+import { posix } from 'node:path';
 import { options, valuesOf } from '../../shell/words';
 import type { Call } from '../call';
+import type { Folder } from '../folder';
 import { ONLY_CHECKS, byLine } from '../shared/calls';
-import { withoutComments } from '../shared/settings-text';
+import { parseToml, valueAt } from '../shared/data-files';
 import { locationOf } from '../shared/text';
 import type { Tool } from '../tool';
 
@@ -15,6 +17,7 @@ const SYNTAX = {
   takesValue: options('--config --select --ignore --extend-* --output-format --exclude --target-version'),
   switches: options('-q --quiet --preview --check --diff --no-*'),
 };
+const MOST_EXTENDS = 10;
 const SETTINGS = ['.ruff.toml', 'ruff.toml', 'pyproject.toml'];
 
 export const ruff: Tool = {
@@ -49,15 +52,28 @@ export const ruff: Tool = {
 /** The options that undo `fix = true` and `fix-only = true`, in the settings or a file that they extend. */
 async function againstSettings({ args, folder }: Call): Promise<string[]> {
   if (args.includes('format') || args.includes('--diff')) return [];
+  // `--config` takes a file or one setting.
   const given = valuesOf(args, /^--config$/);
-  let settings = [...given, await folder.text(...given)].join('\n');
-  for (const place of folder.lineage()) {
-    const own = await place.text(...SETTINGS);
-    const bases = [...own.matchAll(/^\s*extend\s*=\s*["'](.+?)["']/gm)].map(([, name = '']) => name);
-    settings += `\n${own}\n${await place.text(...bases)}`;
-  }
+  const tables = [
+    ...given.map(parseToml),
+    ...(await ruffSettings(folder, given)),
+    ...(await Promise.all(folder.lineage().map((place) => ruffSettings(place)))).flat(),
+  ];
   return ['fix', 'fix-only']
-    .filter((key) => new RegExp(`(?<![\\w-])${key}["']?\\s*=\\s*true`).test(withoutComments(settings)))
+    .filter((key) => tables.some((table) => valueAt(table, key) === true))
     .map((key) => `--no-${key}`)
     .filter((option) => !args.includes(option));
+}
+
+/** Its tables in these files of the folder, and in those that they extend. */
+export async function ruffSettings(folder: Folder, names = SETTINGS, depth = 0): Promise<unknown[]> {
+  const found = names.map(async (name) => {
+    if (depth > MOST_EXTENDS || !(await folder.file(name))) return [];
+    const whole = parseToml(await folder.text(name));
+    const table = name.endsWith('pyproject.toml') ? valueAt(whole, 'tool', 'ruff') : whole;
+    const base = valueAt(table, 'extend');
+    const bases = typeof base === 'string' ? await ruffSettings(folder.at(posix.dirname(name)), [base], depth + 1) : [];
+    return table ? [table, ...bases] : [];
+  });
+  return (await Promise.all(found)).flat();
 }

@@ -6,6 +6,7 @@ import type { Places } from '../places';
 import { TESTS, byLine } from '../shared/calls';
 import { leadingMessage, tally } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { namesOf } from './manifest';
 
 const TARGET = /^ +Running (?:unittests )?(.+\.rs) \(.*[\\/](\w+)-[\da-f]+(?:\.exe)?\)$/;
 const RESULT = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (?:(ok)|(ignored)(?:,.*)?|FAILED)$/;
@@ -107,7 +108,7 @@ function read(found: Findings): LineReader {
 async function place(tests: SeenTest[], places: Places): Promise<void> {
   const crates = await places.readEach(await places.endingWith('Cargo.toml'), (text, path) => ({
     folder: posix.dirname(path),
-    names: [...text.matchAll(/^name\s*=\s*"(.+?)"/gm)].map(([, name]) => name?.replaceAll('-', '_')),
+    names: namesOf(text, 'package', 'lib', 'bin', 'test', 'example', 'bench'),
   }));
   const roots = new Map<string, string | undefined>();
   let previous = places.check.cwd;

@@ -1,12 +1,15 @@
 import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
-import { fieldsOf, readToml, stringsOf } from '../shared/data-files';
+import { fieldsOf, readToml, stringsOf, parseToml, valueAt } from '../shared/data-files';
 import { tidyPath } from '../shared/paths';
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
-  const manifest = await folder.text('Cargo.toml');
-  const all = /^\[workspace[.\]]/m.test(manifest) ? ' --workspace' : '';
-  const clippy = /lints\.clippy\]/.test(manifest) || (await folder.find('clippy.toml', '.clippy.toml'));
+  const manifest = parseToml(await folder.text('Cargo.toml'));
+  const workspace = valueAt(manifest, 'workspace');
+  const all = workspace ? ' --workspace' : '';
+  const clippy =
+    [manifest, workspace].some((table) => valueAt(table, 'lints', 'clippy')) ||
+    (await folder.find('clippy.toml', '.clippy.toml'));
   const rustfmt = await folder.find('rustfmt.toml', '.rustfmt.toml');
   return [
     { name: 'test', kind: 'test', command: `cargo test${all} --no-fail-fast` },

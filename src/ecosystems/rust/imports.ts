@@ -3,6 +3,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Import, Mention, ProjectFiles, Source } from '../language';
 import { childrenOf, fieldOf, imported, namesIn, nodesOf, targetsOf } from '../shared/mentions';
 import { foldersAbove } from '../shared/paths';
+import { namesOf } from './manifest';
 
 export function mentions(root: Node): Mention[] {
   const paths = nodesOf(root, 'use_declaration', 'mod_item').flatMap((node) => {
@@ -30,8 +31,8 @@ export async function imports({ path, code, mentions }: Source, files: ProjectFi
     ['super', posix.dirname(ownFolder)],
   ]);
   for (const manifest of await files.manifests('Cargo.toml')) {
-    for (const [, name = ''] of manifest.text.matchAll(/^\[(?:package|lib)\][^[]*?^name\s*=\s*"([^"]+)"/gm)) {
-      roots.set(name.replaceAll('-', '_'), posix.join(posix.dirname(manifest.path), 'src'));
+    for (const name of namesOf(manifest.text, 'package', 'lib')) {
+      roots.set(name, posix.join(posix.dirname(manifest.path), 'src'));
     }
   }
   const fileOf = (folder: string): string | undefined =>

@@ -3,9 +3,6 @@ import type { Diagnosis } from '../ecosystem';
 import type { Files } from '../files';
 import { ancestors } from './paths';
 
-/** Finds each package's name and version in a lock file that lists them as TOML tables. */
-export const TOML_LOCK = /^name = "(.+)"\r?\nversion = "(.+)"/gm;
-
 /** The command for the first of these files that is in `folder` or above it. */
 export async function installCommand(
   byFile: Record<string, string>,

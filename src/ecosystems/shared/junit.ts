@@ -78,6 +78,39 @@ export async function parseReport(
   };
 }
 
+export interface Case {
+  name: string;
+  className: string;
+  file?: string;
+  /** The names of the suites around it, outermost first. */
+  suites: string[];
+  status: keyof TestCounts;
+  /** Of its failure. */
+  message: string;
+  lines: string[];
+}
+
+/** For a runner that names its tests in its own way. Undefined unless `xml` is a whole report. */
+export async function readCases(xml: string, clean: (text: string) => string): Promise<Case[] | undefined> {
+  const document = await parseXml(xml);
+  if ('problem' in document || (!document.testsuites && !document.testsuite)) return undefined;
+  const text = (value = ''): string => value && clean(unescaped(value));
+  return casesIn(document, []).map(({ element, suites }) => {
+    const problem = element.failure?.[0] ?? element.error?.[0];
+    return {
+      name: text(element.name),
+      className: text(element.classname),
+      file: text(element.file) || undefined,
+      suites: suites.map(text),
+      status: statusOf(element),
+      message: text(problem?.message),
+      lines: text(problem?.['#text'])
+        .split('\n')
+        .map((line) => line.trimEnd()),
+    };
+  });
+}
+
 async function parseXml(xml: string): Promise<Element | { problem: string }> {
   if (!xml.trim()) return { problem: 'is empty' };
   // Reports have no use for a DTD, and its entities can expand without end.

@@ -3,10 +3,12 @@ import assert from 'node:assert/strict';
 import { randomBytes, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { runCheck } from '../../../src/checks/run-check';
 import { sha256 } from '../../../src/workspace/hash';
 import { writeFiles } from '../../support/folders';
 import { STAND_IN_NEEDS, standInGibil } from '../../support/gibil';
 import { requires } from '../../support/requires';
+import { checkOf, site } from '../../unit/checks/support';
 import { SANDBOX_NEEDS, disposeAll, open, whenPrinted } from './harness';
 
 const IS_LIVE = Boolean(process.env.FIX_UNTIL_GREEN_LIVE_GIBIL);
@@ -55,6 +57,31 @@ for (const [name, overPipes] of [['local'], ['local', true], ['sandbox'], ['gibi
         exitCode: 0,
         output: `${backend.root}/sub dir\ntwo\n`,
       });
+    });
+
+    it('has a scratch folder outside the workspace, which lasts from one command to the next', async () => {
+      assert.ok(!backend.scratch.startsWith(`${backend.root}/`));
+      assert.equal((await run('echo built > "$FIX_UNTIL_GREEN_SCRATCH/out"')).status, 'passed');
+      assert.equal((await run(`cat ${backend.scratch}/out`)).output, 'built\n');
+      assert.equal(Buffer.from(await backend.takeScratch('out')).toString(), 'built\n');
+      assert.equal(await backend.takeScratch('out'), null);
+    });
+
+    it('gets the report of a runner whose output counts nothing', async () => {
+      writeFiles(subject.root, { 'one.test.js': "require('node:test').test('adds', () => {});" });
+      await subject.sync();
+      const command = `${IS_LIVE ? 'node' : process.execPath} --test --test-reporter=dot one.test.js`;
+      const { execution } = await site();
+      const result = await runCheck(checkOf({ command }), { ...execution, backend, workspace: subject.workspace });
+      assert.deepEqual(result.cases, [{ id: 'one.test.js::adds', status: 'passed', file: 'one.test.js' }]);
+    });
+
+    it('adds options to what a variable holds', async () => {
+      let output = '';
+      const command = { line: 'echo "$A|$B"', cwd: '.', env: { A: '-a' }, addedOptions: { A: '-x', B: '-y' } };
+      const io = { signal: new AbortController().signal, onOutput: (data) => (output += data) };
+      await backend.run({ ...command, timeoutMs: 100_000 }, io);
+      assert.equal(output.trim(), '-a -x|-y');
     });
 
     it('sees modes, links and long names as they are', async () => {

@@ -32,7 +32,11 @@ describe('the focus worked out for', () => {
     ['docker run image pytest', undefined],
     ['uv run pytest -q tests -m "not slow"', 'uv run pytest -q -m "not slow" {tests}'],
     ['python3 -m pytest', 'python3 -m pytest --no-cov {tests}', { 'tox.ini': 'addopts = --cov --cov-fail-under=90' }],
-    ['pytest', 'pytest --no-cov {tests}', { 'pyproject.toml': 'addopts = [\n  "-q",\n\n  "--cov=shop",\n]\n' }],
+    [
+      'pytest',
+      'pytest --no-cov {tests}',
+      { 'pyproject.toml': '[tool.pytest.ini_options]\naddopts = [\n  "-q",\n\n  "--cov=shop",\n]\n' },
+    ],
     ['pytest -q', 'pytest -q {tests}', { 'tox.ini': 'addopts = -ra\n\n[testenv]\ncommands =\n  pytest --cov=shop\n' }],
     ['pytest -x', 'pytest -x {tests}', { 'pytest.ini': 'addopts =\n  -ra\n  # --cov=shop\n' }],
     ['pytest --cov=shop', 'pytest --cov=shop --no-cov {tests}'],
