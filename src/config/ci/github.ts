@@ -19,9 +19,11 @@ export async function githubSteps(root: Folder): Promise<Step[]> {
   const steps: Step[] = [];
   for (const origin of gates) {
     const workflow = workflows.get(origin) ?? {};
-    for (const job of Object.values(fieldsOf(workflow.jobs)).map(fieldsOf).filter(mustPass)) {
+    for (const [name, given] of Object.entries(fieldsOf(workflow.jobs))) {
+      const job = fieldsOf(given);
+      if (!mustPass(job)) continue;
       if (typeof job.uses === 'string' && job.uses.startsWith('./')) gates.add(job.uses.slice(2));
-      if (!job.environment) steps.push(...stepsOfJob(job, workflow, origin));
+      if (!job.environment) steps.push(...stepsOfJob(job, workflow, origin).map((step) => ({ ...step, job: name })));
     }
   }
   return steps;

@@ -8,6 +8,8 @@ export interface Step {
   cwd: string;
   /** The file that says so. */
   origin: string;
+  /** The name of its job. */
+  job?: string;
   /** What its job has that this machine may lack, as in "It needs …". */
   needs?: string;
 }

@@ -24,7 +24,7 @@ export interface CiCheck {
 }
 
 const NO_CHECK =
-  /(?<![\w-])(?:install|uninstall|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|sed|awk|tar|touch|ln|find|which|for|case)(?![\w])/i;
+  /(?<![\w-])(?:install|uninstall|sync|restore|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|sed|awk|tar|touch|ln|find|which|for|case)(?![\w])/i;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
   ['test', /tests?(?![a-z])|(?<![a-z])(?:spec|unit|e2e|smoke)(?![a-z])/i],
@@ -40,6 +40,12 @@ function kindByName(name: string): CheckKind | undefined {
     .slice(0, 4)
     .join(' ');
   return NO_CHECK.test(head) ? undefined : KINDS.find(([, sign]) => sign.test(head))?.[0];
+}
+
+/** By its own words, by the tests that it starts, or by standing in a job that only lints. */
+function kindOfLine(line: string, calls: readonly Call[], { job = '' }: Step): CheckKind | undefined {
+  const inner = calls.map((call) => kindByName(lineOf(call))).find((kind) => kind === 'test');
+  return kindByName(line) ?? inner ?? (/^lint\w*$/.test(job) && !NO_CHECK.test(line) ? 'lint' : undefined);
 }
 
 /** The innermost script, unless the call is only a part of a build. Null if it is a part of a release or the like. */
@@ -64,9 +70,7 @@ export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
   return [...pieces.values()].flatMap((own): CiCheck[] => {
     const script = scriptOf(own[0]!) ?? undefined;
     const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
-    const named =
-      kindByName(script ?? line) ??
-      (script ? undefined : own.map((call) => kindByName(lineOf(call))).find((one) => one === 'test'));
+    const named = script ? kindByName(script) : kindOfLine(line, own, step);
     const kind = script && named === 'build' ? named : (known.find((one) => one === 'test') ?? known[0] ?? named);
     // What stands around a runner in a recipe only serves it, and a build by an unknown program is mostly packaging.
     const isPackaging = kind === 'build' && !own.some((call) => call.script);

@@ -15,7 +15,7 @@ import type { Detected } from './detected';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|_?examples?|samples?|demos?|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?|third[_-]?party|extern(al)?)\//i;
+  /(^|\/)(\.[^/]+|ci|_?examples?|samples?|demos?|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?|third[_-]?party|extern(al)?)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 

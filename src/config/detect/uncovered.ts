@@ -34,7 +34,8 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
   const files = (await root.list()).filter(
     (file) => TEST_FILE.test(file) && !NOT_OURS.test(file) && !isInstalledDependency(file),
   );
-  const places = new Set<string>();
+  /** Each with one of its files. */
+  const places = new Map<string, string>();
   for (const [file = ''] of groupBy(files, (file) => posix.dirname(file) + posix.extname(file)).values()) {
     const ending = posix.extname(file).slice(1);
     const ecosystem = ECOSYSTEMS.find(({ languages }) =>
@@ -44,12 +45,18 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     const folder = root.at(posix.dirname(file));
     const project = ecosystem && (await projectOf(folder, ecosystem));
     if (!(await isReached(folder, project, ecosystem, reaches)))
-      places.add(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''));
+      places.set(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''), file);
   }
-  const outermost = [...places].filter((path) => ![...places].some((other) => path.startsWith(`${other}/`)));
-  const named = outermost.length > MOST_NAMED ? [listOf(outermost, MOST_NAMED)] : outermost;
-  const reason = `No check runs them. Add one in ${CONFIG_FILE}.`;
-  return named.map((path) => ({ what: `the tests in ${path === '.' ? 'the top folder' : path}`, reason }));
+  const paths = [...places.keys()];
+  const outermost = paths.filter((path) => !paths.some((other) => path.startsWith(`${other}/`)));
+  const groups = outermost.length > MOST_NAMED ? [outermost] : outermost.map((path) => [path]);
+  return groups.map((group) => ({
+    what: `the tests in ${listOf(
+      group.map((path) => (path === '.' ? 'the top folder' : path)),
+      MOST_NAMED,
+    )}`,
+    reason: `No check runs those such as ${places.get(group[0]!)}. Add one in ${CONFIG_FILE}.`,
+  }));
 }
 
 async function reachesOf(check: Detected, root: Folder): Promise<Reach[]> {

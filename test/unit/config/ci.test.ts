@@ -176,6 +176,14 @@ describe('what CI runs', () => {
   for (const [title, [files, checks, notChecked = []]] of Object.entries(cases))
     it(title, async () => assert.deepEqual(await plan(files), [checks, notChecked]));
 
+  it('names what a lint job runs, whatever it is called', async () => {
+    const jobs = { lint: { steps: [{ run: 'npm ci' }, { run: 'spellright docs' }] } };
+    assert.deepEqual(await plan({ ...PYTHON, [WORKFLOW]: JSON.stringify({ on: 'push', jobs }) }), [
+      PYTEST,
+      ['`spellright docs`'],
+    ]);
+  });
+
   it('is read the same with a byte order mark and CRLF', async () => {
     const text = 'on: push\njobs:\n  a:\n    steps:\n      - run: |\n          flake8 \\\n            src\n';
     const saved = `\ufeff${text.replaceAll('\n', '\r\n')}`;
