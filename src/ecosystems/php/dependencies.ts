@@ -3,8 +3,8 @@ import type { Dependencies, Diagnosis } from '../ecosystem';
 import type { Places } from '../places';
 import { has, installCommand } from '../shared/installs';
 
-const NO_AUTOLOADER =
-  /(?:Failed opening required|Cannot open (?:file|bootstrap script)|Could not open input file:) \S*vendor\/(?:autoload\.php|bin\/)/;
+const NOT_OPENED = /(?:Failed opening required|Cannot open (?:file|bootstrap script)|Could not open input file:) \S+/;
+const INSTALLED_FILE = /vendor\/(?:autoload\.php|bin\/[\w.-]*\w)/;
 
 export const dependencies: Dependencies = {
   caches: ['.phpunit.cache'],
@@ -14,13 +14,11 @@ export const dependencies: Dependencies = {
   declaredIn: /composer\.json|phpstan(?:\.dist)?\.neon(?:\.dist)?/,
   lockFiles: { 'composer.lock': /"name": "(.+)",\s*"version": "(.+)"/g },
   async missing(text, folder, places) {
-    const install = NO_AUTOLOADER.test(text) ? await installIfBare(folder, places) : undefined;
+    const install = await installFor(NOT_OPENED.exec(text)?.[0], folder, places);
     return install && { message: `The project's dependencies are not installed. Run \`${install.line}\`.`, install };
   },
-  installForCommand: async (output, places) =>
-    /vendor[\\/]bin[\\/]|returned with error code 127/.test(output)
-      ? installIfBare(places.check.cwd, places)
-      : undefined,
+  installForCommand: (output, places) =>
+    installFor(/\S+: (?:not found|No such file)/.exec(output)?.[0], places.check.cwd, places),
   complaints: [
     [
       /Composer detected issues in your platform|PHPUnit requires the .+ extensions?|This version of PHPUnit requires PHP/,
@@ -29,7 +27,9 @@ export const dependencies: Dependencies = {
   ],
 };
 
-async function installIfBare(folder: string, { workspace }: Places): Promise<Diagnosis['install']> {
-  if (await has(workspace, folder, 'vendor/autoload.php')) return undefined;
+/** The install, if `complaint` is of a file that Composer would have put there. */
+async function installFor(complaint = '', folder: string, { workspace }: Places): Promise<Diagnosis['install']> {
+  const file = INSTALLED_FILE.exec(complaint)?.[0];
+  if (!file || (await has(workspace, folder, file))) return undefined;
   return installCommand({ 'composer.json': 'composer install' }, folder, workspace);
 }

@@ -49,5 +49,5 @@ export const php: Ecosystem = {
     ],
     foreign: /^(?:#\d+ )?\S*[\\/](?:vendor|share\/php)[\\/]\S+(?:\(\d+\): |:\d+$)/,
   },
-  noise: /^Script .+ handling the \S+ event returned with error code|^Do not run Composer as root/,
+  noise: /^Script .+ handling the \S+ event returned with error code|^[.FESIRWDN]+ +\d+ \/ \d+ \( *\d+%\)$/,
 };

@@ -73,6 +73,12 @@ describe('PHP', () => {
       ]);
     });
 
+    it('advises an install for a program that Composer has not installed', async () => {
+      const files = { ...composer({}), 'vendor/autoload.php': '' };
+      const result = await read('Could not open input file: vendor/bin/phpstan\n', { files });
+      assert.match(await advice(result), /Run `composer install`/);
+    });
+
     it('advises an install only where nothing is installed', async () => {
       const output = 'Cannot open file "/project/vendor/autoload.php".\n';
       assert.match(await advice(await read(output, { files: composer({}) })), /Run `composer install`/);
