@@ -35,6 +35,7 @@ export const php: Ecosystem = {
     codeFiles: /php/,
     scriptsRunBy,
     scriptCalledBy,
+    dropsDashes: /^composer$/,
     subcommands: /composer (?:run|run-script|exec)/,
     onlyLook: /composer (?:show|why)/,
   },

@@ -4,9 +4,10 @@ import type { Block } from '../block';
 import type { Findings, SeenTest } from '../findings';
 import type { Places } from '../places';
 import { TESTS, byLine, narrowing } from '../shared/calls';
+import { readCases } from '../shared/junit';
 import { likeliest } from '../shared/mentions';
 import { asMessage } from '../shared/text';
-import type { LineReader, Tool } from '../tool';
+import type { LineReader, Report, Tool } from '../tool';
 
 const SECTION = /^(?:There (?:was|were) \d+ (.+?)s?|\d+ tests? triggered .+):$/;
 const HEADING = /^(\d+)\) (\S.*)$/;
@@ -24,12 +25,37 @@ export const SYNTAX = {
   ),
 };
 
+/** PHPUnit 9 logs a risky test as an error, though it passes. */
+const RISKY = /<error type="PHPUnit\\Framework\\(?:RiskyTest|Output|\w*Cover\w*)\w*"[^]*?<\/error>/g;
+
+const report: Report = {
+  async ask({ program, args }, file, settings) {
+    // Its own report would give way to ours.
+    const hasOwn = /junit/i.test(`${args.join(' ')}\n${await settings()}`);
+    return hasOwn || !program.includes('phpunit') ? undefined : { args: ['--log-junit', file] };
+  },
+  async read(xml, found, clean) {
+    const cases = await readCases(xml.replace(RISKY, ''), clean);
+    if (!cases) return;
+    const counts = { passed: 0, failed: 0, skipped: 0 };
+    for (const { className, name, status, lines } of cases) {
+      const test = testNamed(`${className.replaceAll('.', '\\')}::${name}`) ?? { name };
+      counts[status]++;
+      // The first line repeats the test's name.
+      if (status === 'failed') found.failure(test).detail.addAll(lines.slice(1));
+      else found.test({ ...test, status });
+    }
+    found.count(counts);
+  },
+};
+
 export const phpunit: Tool = {
   name: 'phpunit',
   kindOf: byLine({ test: /^(?:(?:simple-)?phpunit(?:\.phar)?|paratest|php (?:\S+ )*?\S*phpunit(?:\.phar)?) / }),
   takesTestFiles: { except: TAKES_VALUE },
   wakesOn: /^(?:PHPUnit \d|There (?:was|were) \d+ |OK \(\d+ test|Tests: \d+, Assertions)/,
   read: (found) => new PhpUnitReader(found),
+  report,
   place: placeByClass,
   message: (lines) => asMessage(lines.filter((line) => !/^(?:\/|\w:\\|phpvfs).*:\d+$/.test(line))),
   // Before version 10 it takes only one path, so tests are picked by name.
@@ -47,7 +73,7 @@ export const phpunit: Tool = {
 };
 
 /** The class and name of a test, the same in every version's way of writing a data set. */
-export function testNamed(title: string): Pick<SeenTest, 'name' | 'group'> | undefined {
+function testNamed(title: string): Pick<SeenTest, 'name' | 'group'> | undefined {
   const [, group, method, set, number, key] = TEST.exec(title) ?? [];
   const data = set ?? (number ? `#${number}` : key && `"${key}"`);
   return method ? { group, name: data ? `${method} with data set ${data}` : method } : undefined;

@@ -6,6 +6,7 @@ import { TESTS, byLine, narrowing } from '../shared/calls';
 import { filesOfTests } from '../shared/focus-files';
 import { asMessage, locationOf, tally } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { exampleName, rspecReport } from './rspec-report';
 
 const SUMMARY = /^(\d+) examples?, \d+ failures?(?:,|$)/;
 const HEADING = /^ {2}\d+\) ?(.*)$/;
@@ -25,6 +26,7 @@ export const rspec: Tool = {
   takesTestFiles: { except: SELECTS_NO_FILE },
   wakesOn: /^(?:Failures:$|\d+ examples?, |An error occurred |While loading )/,
   read: (found) => new RSpecReader(found),
+  report: rspecReport,
   message: (lines) => asMessage(lines.filter((line) => !/^\s*# \S+:\d+/.test(line))),
   focus: filesOfTests,
   narrow: narrowing(/^rspec$/, SYNTAX, ({ options }) =>
@@ -33,13 +35,6 @@ export const rspec: Tool = {
   alwaysCounts: true,
   bail: { program: /^rspec$/, option: /^(?:-n|--next-failure)$/ },
 };
-
-/**
- * An example with no title is named after its last matcher. That changes with the values, and is missing after an
- * error, so such examples go by their group's name.
- */
-export const exampleName = (description: string): string =>
-  description.replace(/(?:^| )(?:is expected (?:not )?to |example at \S+:\d+).*/s, '').trim() || 'example';
 
 class RSpecReader implements LineReader {
   private isListing = false;
