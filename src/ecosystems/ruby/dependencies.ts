@@ -23,7 +23,10 @@ export const dependencies: Dependencies = {
   },
   missingTool: /bundler: command not found: (\S+)|can't find executable (\S+) for gem/,
   complaints: [
-    [/unrecognized cop (?:or department )?\S+ found in/, 'This RuboCop does not know a cop in its config. Update it and its plug-ins'],
+    [
+      /unrecognized cop (?:or department )?\S+ found in/,
+      'This RuboCop does not know a cop in its config. Update it and its plug-ins',
+    ],
     [
       /Your Ruby version is \S+, but your Gemfile specified|rbenv: version \S+ is not installed/,
       'The project needs another version of Ruby. Install the one that it names',

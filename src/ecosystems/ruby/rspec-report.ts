@@ -46,7 +46,10 @@ export const rspecReport: Report = {
       counts[status]++;
       if (status !== 'failed') found.test({ ...test, status });
       else {
-        const lines = [`${exception?.class}: ${exception?.message}`, ...(exception?.backtrace ?? []).map((it) => `# ${it}`)];
+        const lines = [
+          `${exception?.class}: ${exception?.message}`,
+          ...(exception?.backtrace ?? []).map((it) => `# ${it}`),
+        ];
         found.failure(test).detail.addAll(clean(lines.join('\n')).split('\n'));
       }
     }
