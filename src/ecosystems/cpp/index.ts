@@ -49,5 +49,6 @@ export const cpp: Ecosystem = {
     ],
   },
   builds: { sources: /\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|in[cl]|[it]pp|tcc|def|mm?|cu|s|asm)$/i, clear: clearBuilds },
-  noise: /^(?:\[(?: *\d+%|\d+\/\d+)\] (?:Building|Linking|Built target) |gmake(?:\[\d+\])?: \*\*\* \[|-- (?:Detecting|Performing Test|Looking for|Check (?:for|size)|Configuring done|Generating done|Build files have|The \w+ compiler identification)| +Start +\d+: | *\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$|Internal ctest changing|Errors while running CTest)/,
+  noise:
+    /^(?:\[(?: *\d+%|\d+\/\d+)\] (?:Building|Linking|Built target) |gmake(?:\[\d+\])?: \*\*\* \[|-- (?:Detecting|Performing Test|Looking for|Check (?:for|size)|Configuring done|Generating done|Build files have|The \w+ compiler identification)| +Start +\d+: | *\d+\/\d+ Test +#\d+: .* Passed +[\d.]+ sec$|Internal ctest changing|Errors while running CTest)/,
 };

@@ -13,7 +13,7 @@ export const dotnet: Ecosystem = {
   holds: (parent) => parent.path === '.',
   detectMembers,
   paths: {
-    tests: [/.*\.verified\.\w+/],
+    tests: [/.*\.verified\.(?:txt|json|xml|png|cs)/],
     testFolders: [/[^/]+\.(?:[a-z\d]*tests|(?:unit|integration)?test|specs)(?:\.[^/]+)?/],
     testClasses: [/(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.(?:cs|fs|vb)/],
     manifests: [/.*\.(?:(?:cs|fs|vb|vcx)?proj|sln[xf]?)|packages\.(?:config|lock\.json)|paket\.(?:dependencies|lock)/],

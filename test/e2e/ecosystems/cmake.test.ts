@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { assertOutcome, openProject } from '../../support/cli';
 import { requires } from '../../support/requires';
 import { propose, replace } from '../../support/scripted-anthropic';
@@ -45,13 +47,17 @@ describe('a CMake project', function () {
     assert.equal(execSync('git status --short --ignored', { cwd: project.root }).toString(), ' M total.c\n');
   });
 
-  it('builds again a file that was changed with an old date', async () => {
-    const files = {
-      ...library('price + count'),
-      '.fix-until-green.json': JSON.stringify({ afterEdit: 'touch -t 200101010000 {files}' }),
-    };
-    const project = await openProject(files, [propose('Multiply', replace('total.c', '+', '*'))]);
+  it('builds again a file that the user put back with its old date', async () => {
+    const files = { ...library('price + count'), 'notes.txt': 'Adds.\n' };
+    function whileTheUserRestores() {
+      project.write({ 'total.c': library('price * count')['total.c'] });
+      fs.utimesSync(path.join(project.root, 'total.c'), 1e9, 1e9);
+      return propose('Correct the notes', replace('notes.txt', 'Adds', 'Multiplies'));
+    }
+    const project = await openProject(files, [whileTheUserRestores]);
 
-    assertOutcome(await project.run(), 'green');
+    const result = await project.run();
+
+    assert.deepEqual(result.checks[0].tests, { passed: 2, failed: 0, skipped: 0 });
   });
 });
