@@ -6,6 +6,8 @@ const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 40;
 const MOST_FORMS = 12;
 const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}/g;
+/** A job that is named only after shipping, and not after testing too. */
+const SHIPS = /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|production)/i;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /refs\/tags|== *'(?:Windows|macOS|windows|macos|schedule|release)|startsWith\([^)]*'(?:windows|macos)/;
@@ -21,7 +23,7 @@ export async function githubSteps(root: Folder): Promise<Step[]> {
     const workflow = workflows.get(origin) ?? {};
     for (const [name, given] of Object.entries(fieldsOf(workflow.jobs))) {
       const job = fieldsOf(given);
-      if (!mustPass(job)) continue;
+      if (!mustPass(job) || SHIPS.test(name)) continue;
       if (typeof job.uses === 'string' && job.uses.startsWith('./')) gates.add(job.uses.slice(2));
       if (!job.environment) steps.push(...stepsOfJob(job, workflow, origin).map((step) => ({ ...step, job: name })));
     }

@@ -28,6 +28,7 @@ export function stepsOfScript(script: string, common: Omit<Step, 'line'>): Step[
   const lines = script
     .replace(/<<-?\s*['"]?(\w+)['"]?[^]*?^\s*\1\s*$/gm, '')
     .replace(/\s*\\\n\s*/g, ' ')
+    .replace(/\[\[[^]*?\]\]/g, 'true')
     .split('\n')
     .filter((line) => !MAY_FAIL.test(line))
     .flatMap((line) => (/["'(]/.test(line) ? line : line.split('&&')));

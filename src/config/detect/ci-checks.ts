@@ -24,11 +24,11 @@ export interface CiCheck {
 }
 
 const NO_CHECK =
-  /(?<![\w-])(?:install|uninstall|sync|restore|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|sed|awk|tar|touch|ln|find|which|for|case)(?![\w])/i;
+  /(?<![\w-])(?:install|uninstall|sync|restore|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|jq|cmp|diff|read|sed|awk|tar|touch|ln|find|which|for|case)(?![\w])/i;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
   ['test', /tests?(?![a-z])|(?<![a-z])(?:spec|unit|e2e|smoke)(?![a-z])/i],
-  ['lint', /lint|check|(?<![a-z])(?:verify|validate|format|fmt|style|analy[sz]e)(?![a-z])/i],
+  ['lint', /lint|spell|check(?!sum|out)|(?<![a-z])(?:verify|validate|format|fmt|style|analy[sz]e)(?![a-z])/i],
   ['build', /(?<![a-z])(?:build|compile)(?![a-z])/i],
 ];
 
@@ -36,7 +36,7 @@ const KINDS: [CheckKind, RegExp][] = [
 function kindByName(name: string): CheckKind | undefined {
   const [words = []] = simpleCommands(name);
   const head = words
-    .filter((word) => !/^-|=/.test(word))
+    .filter((word) => /^[\w.][\w./:@-]*$/.test(word))
     .slice(0, 4)
     .join(' ');
   return NO_CHECK.test(head) ? undefined : KINDS.find(([, sign]) => sign.test(head))?.[0];

@@ -112,6 +112,10 @@ describe('what CI runs', () => {
       { ...PYTEST, flake8: 'flake8 src' },
       ['`flake8 tools`'],
     ],
+    'takes no condition or checksum for a check': [
+      { ...PYTHON, ...workflow(['if [[ -z "$a" ||\n  "$smoke_test" == 0 ]]; then\n  sha256sum -c "$checksum"\nfi']) },
+      PYTEST,
+    ],
     'ignores what may fail': [
       { ...PYTHON, ...workflow(['flake8 || true', 'mypy . &', { run: 'pylint src', 'continue-on-error': true }]) },
       PYTEST,
