@@ -1,7 +1,9 @@
+import picomatch from 'picomatch';
 import type { CheckKind } from '../../events/checks';
 import type { Call } from '../call';
 import type { Candidate, Survey } from '../detection';
 import type { Folder } from '../folder';
+import { tidyPath } from '../shared/paths';
 import { readConfig, tasksOf } from './tasks';
 
 const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
@@ -55,4 +57,12 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
     found.push({ name, kind, command: command ?? line, optional: !command && !config[verb] });
   }
   return found;
+}
+
+/** The root of a workspace tests its members. */
+export async function holds(parent: Folder, child: Folder, checks: readonly Candidate[]): Promise<boolean> {
+  const { workspace } = await readConfig(parent);
+  const members = [workspace?.members ?? workspace].flat().filter((member) => typeof member === 'string');
+  const isMember = members.some((member) => picomatch.isMatch(parent.pathTo(child.path), tidyPath(member)));
+  return isMember && checks.some(({ kind }) => kind === 'test');
 }

@@ -4,7 +4,7 @@ import type { Ecosystem } from '../ecosystem';
 import { plainVersions } from '../shared/programs';
 import { checkers } from './checkers';
 import { denoTest } from './deno-test';
-import { detect } from './detect';
+import { detect, holds } from './detect';
 import { CONFIG_FILES, readConfig, scriptCalledBy, scriptsRunBy } from './tasks';
 
 export const deno: Ecosystem = {
@@ -14,7 +14,7 @@ export const deno: Ecosystem = {
   scriptCheck: async (name, folder) =>
     (await readConfig(folder)).tasks?.[name] ? `deno task ${quote(name, LOCAL_SHELL)}` : undefined,
   // Its runner finds the tests of the whole tree.
-  holds: () => true,
+  holds,
   usesCodeOf: 'javascript',
   paths: { manifests: [/deno\.(?:jsonc?|lock)|import[-_]?map\.json/] },
   tools: [denoTest, ...checkers],

@@ -5,7 +5,7 @@ import { operandIndexes, options, valuesOf } from '../../shell/words';
 import type { Call, ScriptCall, ScriptRun } from '../call';
 import type { Folder } from '../folder';
 
-export interface Manifest {
+interface Manifest {
   scripts: Map<string, string[]>;
   packages: string[];
   binFolder: string;

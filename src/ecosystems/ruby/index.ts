@@ -20,6 +20,8 @@ export const ruby: Ecosystem = {
     tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb|(?:spec|rails)_helper\.rb/],
     testFolders: [/features\/(?:step_definitions|support)/],
     manifests: [/gemfile(?:\.lock)?|gems\.(?:rb|locked)|.*\.gemspec|.*\.gemfile|appraisals/],
+    // Minitest loads these by itself, from anywhere on the load path.
+    manifestsIn: [{ folder: /minitest/, name: /[^/]+_plugin\.rb/ }],
     config: [
       /\.rspec(?:-local|_parallel)?|rakefile(?:\.rb)?|\.simplecov|\.ruby-version|cucumber\.ya?ml|steepfile/,
       /\.rubocop(?:[-_.][\w.-]*ya?ml)?|\.standard(?:_todo)?\.yml|brakeman\.(?:ignore|yml)/,

@@ -56,6 +56,16 @@ describe('Deno', () => {
       config({ tasks: { test: 'deno test -A --parallel' }, lint: {}, fmt: {} }),
       ['deno task test | deno task test {tests}', 'deno lint | deno lint --fix', 'deno fmt --check | deno fmt'],
     ],
+    'a workspace once, and a project outside it apart': [
+      {
+        ...config({ workspace: ['./packages/*'], tasks: { test: 'deno test packages' } }),
+        'packages/a/deno.json': '{}',
+        'packages/a/a_test.ts': '',
+        'site/deno.json': '{}',
+        'site/a_test.ts': '',
+      },
+      ['deno task test | deno test {tests}', 'deno test | deno test {tests}'],
+    ],
     'a task that would watch': [
       config({ tasks: { test: 'deno test --watch -R' } }),
       ['deno test -R | deno test -R {tests}'],
