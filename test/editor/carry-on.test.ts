@@ -81,7 +81,6 @@ describe('asking, objecting and carrying on in the editor', function () {
       bench.script(better);
       await say('Less than nothing is free too');
       await bench.decide('Refuse less than nothing', 'Accept Change');
-      await click('Keep all');
       await bench.status('Green');
       assert.match(bench.requests[0].text, /Try a rate of 130[^]*Less than nothing is free too/);
       assert.equal(bench.read(FILE), REPAIRED.replace('=== 0', '<= 0'));
