@@ -75,8 +75,10 @@ describe('Ruby', () => {
     }
 
     it('blames the machine for a gem that Bundler lacks, and not for a require that fails', async () => {
+      const said =
+        "Could not find gem 'money' in locally installed gems.\nRun `bundle install` to install missing gems.\n";
       assert.equal(
-        await advice(await replay('bundler.missing')),
+        await advice(await read(said, { files: { Gemfile: '' }, exitCode: 7 })),
         'The dependency money is not installed. Run `bundle install`.',
       );
       assert.equal(await advice(await replay('rspec.missing')), undefined);
