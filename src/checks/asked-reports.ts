@@ -80,7 +80,7 @@ async function settingsOf(call: Call): Promise<string> {
   return [...configs.map(({ text }) => text), ...optionsFromEnv(call.env), ...optionsFromEnv(process.env)].join('\n');
 }
 
-export class AskedReports {
+class AskedReports {
   readonly command: Pick<Command, 'line' | 'addedOptions'>;
   private readonly asked: Asked[];
   private readonly options: string[];
