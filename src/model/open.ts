@@ -32,7 +32,7 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
     throw new UserError(`The API key holds a space or a character that no key has. Copy it into ${variable} again.`);
   if (provider === 'openai' && !settings.model && !isProviderItself(settings))
     throw new UserError(
-      'No model is chosen for this endpoint. Name one that it serves with --model or the model setting.',
+      'No model is chosen for this endpoint. Name one that it serves in the model setting.',
     );
 
   // A local Messages endpoint that is given a key may be a gateway to a paid model.
@@ -86,7 +86,10 @@ function endpointOf(provider: HttpProvider, { endpoint = PROVIDERS[provider].end
 
 async function loadProvider(provider: HttpProvider, settings: Settings): Promise<(connection: Connection) => Attempt> {
   if (provider === 'anthropic') return (await import('./anthropic')).connect;
-  if (provider !== 'openai') return (await import('./clouds'))[provider];
+  if (provider !== 'openai') {
+    const { bedrock, vertex, foundry } = await import('./clouds');
+    return { bedrock, vertex, foundry }[provider];
+  }
   const responses = isProviderItself(settings) || NEEDS_RESPONSES.test(modelName(settings));
   return responses ? (await import('./openai-responses')).connect : (await import('./openai-chat')).connect;
 }
