@@ -31,9 +31,7 @@ export async function openModel(settings: Settings, apiKey: string | undefined):
   if (key && /[^!-~]/.test(key))
     throw new UserError(`The API key holds a space or a character that no key has. Copy it into ${variable} again.`);
   if (provider === 'openai' && !settings.model && !isProviderItself(settings))
-    throw new UserError(
-      'No model is chosen for this endpoint. Name one that it serves in the model setting.',
-    );
+    throw new UserError('No model is chosen for this endpoint. Name one that it serves in the model setting.');
 
   // A local Messages endpoint that is given a key may be a gateway to a paid model.
   const isLocal = !needsKey(settings) && (provider === 'openai' || (provider === 'anthropic' && !key));

@@ -8,7 +8,11 @@ import { openWorkspace } from '../../src/workspace/disk';
 import { makeFolder, readText } from '../support/folders';
 import { awkwardFolder } from './support';
 
-const change = (file, before, after) => ({ path: file, before: Buffer.from(before), after: after && Buffer.from(after) });
+const change = (file, before, after) => ({
+  path: file,
+  before: Buffer.from(before),
+  after: after && Buffer.from(after),
+});
 /** libuv's flag for opening a file that nobody else may open, as a virus scanner does. */
 const EXCLUSIVE = 0x10000000;
 
@@ -66,7 +70,8 @@ describe('files on Windows', () => {
       assert.equal((await workspace.resolve(given)).toLowerCase(), 'src/cart.js');
     // Wine gives a name back as it was typed.
     if (!process.env.UNDER_WINE) assert.equal(await workspace.resolve('SRC\\cart.JS'), 'src/Cart.js');
-    for (const given of ['NUL', 'a.js:stream', 'a.js.', '..\\x', 'Y:\\x']) await assert.rejects(workspace.resolve(given));
+    for (const given of ['NUL', 'a.js:stream', 'a.js.', '..\\x', 'Y:\\x'])
+      await assert.rejects(workspace.resolve(given));
   });
 
   it('keeps the letter of a drive that is mapped to a network share', async () => {
@@ -75,7 +80,10 @@ describe('files on Windows', () => {
     mock.method(fs.promises, 'realpath', async (file) => (await real(file)).replace(/^\w:/, '\\\\localhost\\share'));
     const workspace = await openWorkspace(root);
     assert.equal(workspace.root, root);
-    assert.deepEqual([await workspace.resolve('src\\a.js'), await workspace.resolve('new/b.js')], ['src/a.js', 'new/b.js']);
+    assert.deepEqual(
+      [await workspace.resolve('src\\a.js'), await workspace.resolve('new/b.js')],
+      ['src/a.js', 'new/b.js'],
+    );
     await assert.rejects(workspace.resolve('..\\other'), /outside/);
   });
 });

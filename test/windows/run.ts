@@ -41,7 +41,7 @@ console.log(`${totals.passing} passed, ${totals.failing} failed, ${totals.pendin
 process.exit(totals.failing ? 1 : 0);
 
 async function work(node) {
-  for (let file; (file = files.shift()); ) {
+  for (let file; (file = files.shift());) {
     const mocha = ['node_modules/mocha/bin/mocha.js', '--no-config', '--no-color', '--exit', '--timeout=300000'];
     const { code, output } = await node([...mocha, `--require=./${bundleOf(SKIPS)}`, bundleOf(file)]);
     console.log(`${file}\n${output.trimEnd()}\n`);

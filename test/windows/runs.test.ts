@@ -8,7 +8,11 @@ import { awkwardFolder, needsOnWine } from './support';
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 const SOURCE = 'src/shipping.js';
 const TEST = 'test/shipping cost.test.js';
-const FILES = { 'package.json': '{ "scripts": { "test": "node --test" } }', [SOURCE]: crlf(SHIPPING), [TEST]: crlf(SHIPPING_TEST) };
+const FILES = {
+  'package.json': '{ "scripts": { "test": "node --test" } }',
+  [SOURCE]: crlf(SHIPPING),
+  [TEST]: crlf(SHIPPING_TEST),
+};
 /** Without npm, which is slow to start under Wine. */
 const DIRECT = { '.fix-until-green.json': '{ "checks": [{ "name": "test", "command": "node --test" }] }' };
 
@@ -17,7 +21,13 @@ async function project(steps, files = DIRECT) {
   const { start, requests, home } = await openProject({}, steps, { git: false });
   writeFiles(home, { 'config.json': '{ "review": false }' });
   const begin = () => start('run', '--json', '--approve', 'auto', '--cwd', root);
-  return { root, requests, begin, run: async () => (await begin().ended).json, cli: (...words) => start(...words, '--cwd', root).ended };
+  return {
+    root,
+    requests,
+    begin,
+    run: async () => (await begin().ended).json,
+    cli: (...words) => start(...words, '--cwd', root).ended,
+  };
 }
 
 describe('a run on Windows', () => {

@@ -17,7 +17,8 @@ childProcess.spawn = (program, words, ...rest) => {
   const table = childProcess.execFileSync('wmic', ['process', 'get', 'ParentProcessId,ProcessId'], { stdio: 'pipe' });
   const rows = [...table.toString(table.includes(0) ? 'utf16le' : 'utf8').matchAll(/(\d+)\s+(\d+)/g)];
   const tree = [words[words.indexOf('/pid') + 1]];
-  for (const id of tree) tree.push(...rows.filter(([, parent, child]) => parent === id && !tree.includes(child)).map((row) => row[2]));
+  for (const id of tree)
+    tree.push(...rows.filter(([, parent, child]) => parent === id && !tree.includes(child)).map((row) => row[2]));
   return spawn(program, ['/f', ...tree.reverse().flatMap((id) => ['/pid', id])], ...rest);
 };
 
