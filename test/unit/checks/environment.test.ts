@@ -23,9 +23,7 @@ describe('diagnosing the environment', () => {
   const manifest = { 'package.json': '{ "devDependencies": { "not-here": "1" }, "scripts": { "test": "not-here" } }' };
 
   it('has nothing to say of any recorded failure', async () => {
-    const names = fs
-      .readdirSync(`${PROJECT_ROOT}/test/fixtures/output`)
-      .filter((name) => name.endsWith('.txt') && !name.includes('.missing.'));
+    const names = fs.readdirSync(`${PROJECT_ROOT}/test/fixtures/output`).filter((name) => name.endsWith('.txt'));
     assert.ok(names.length > 50);
     for (const name of names) assert.equal(await diagnose(await replay(name.slice(0, -4))), undefined, name);
   });
