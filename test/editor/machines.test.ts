@@ -4,13 +4,13 @@ import { requiresEditor } from '../support/editor';
 import { makeFolder, writeFiles } from '../support/folders';
 import { STAND_IN_NEEDS, standInGibil } from '../support/gibil';
 import { requires } from '../support/requires';
-import { BUG, REPAIR, SHIPPING, repair, shop } from '../support/shop';
+import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
 import { openWorkbench } from './workbench';
 
 const FILE = 'src/shipping.js';
 const REPAIRED = SHIPPING.replace(BUG, REPAIR);
 
-describe('paid VMs in the editor', function () {
+describe('the sandbox and paid VMs in the editor', function () {
   requiresEditor(this);
   requires(STAND_IN_NEEDS);
   let bench, page, gibil, home;
@@ -32,6 +32,28 @@ describe('paid VMs in the editor', function () {
     await waitFor('the creation', () => calls('create') > earlier);
     return release;
   }
+
+  it('shows nothing of the sandbox in the Explorer while a check runs there', async () => {
+    const rows = page.locator('.explorer-folders-view .monaco-list-row');
+    await bench.run('Choose Where Checks Run…');
+    await bench.pick('Sandbox');
+    await (
+      await bench.panel()
+    )
+      .locator('.terms')
+      .getByText(/sandbox/i)
+      .waitFor();
+    bench.write(configFile({ checks: [{ ...UNIT, command: 'touch begun; sleep 900' }] }));
+    await bench.start();
+    await bench.showView('Explorer');
+    await rows.getByText('begun').waitFor();
+    const names = (await rows.allInnerTexts()).map((text) => text.trim());
+    assert.deepEqual(
+      names.filter((name) => name.startsWith('.')),
+      ['.fix-until-green.json'],
+    );
+    bench.remove('begun');
+  });
 
   it('ends as stopped when the VM is declined', async () => {
     const panel = await bench.panel();

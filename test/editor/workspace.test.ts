@@ -133,6 +133,29 @@ describe('a run in the editor', function () {
       await panel.locator('.chip.troubled').waitFor({ state: 'detached' });
     });
 
+    it('marks the pin that passes the total, and runs with the others', async () => {
+      const panel = await bench.panel();
+      const names = ['a.txt', 'b.txt', 'c.txt'];
+      bench.write(Object.fromEntries(names.map((name) => [name, 'short\n'])));
+      for (const name of names) {
+        await bench.openFile(name);
+        await bench.clickInTitle(/^Pin File/);
+        await panel.locator('.chip').getByText(name).waitFor();
+      }
+      await bench.command('View: Close All Editors');
+      bench.write(Object.fromEntries(names.map((name) => [name, `${`in ${name} `.repeat(10)}\n`.repeat(1600)])));
+      await panel.locator('.chip').getByText('With c.txt, the pins are over').waitFor();
+      await runToGreen(repair);
+      assert.deepEqual(
+        names.map((name) => bench.requests[0].text.includes(`in ${name} in`)),
+        [true, true, false],
+      );
+      await panel.getByRole('button', { name: 'Back', exact: true }).click();
+      for (const name of names) await panel.getByRole('button', { name: `Unpin ${name}` }).click();
+      await panel.locator('.chip.troubled').waitFor({ state: 'detached' });
+      for (const name of names) bench.remove(name);
+    });
+
     it('refuses a secret, with the reason', async () => {
       await inExplorer('.env', 'Pin File');
       await bench

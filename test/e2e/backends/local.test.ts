@@ -19,7 +19,15 @@ function hostProgram({ withPty }) {
     const io = { signal: new AbortController().signal, onOutput() {} };
     const command = { line: process.argv[2], cwd: '.', env: {}, timeoutMs: 100000 };
     await openLocal({ root: process.cwd() }, process.env).run(command, io).then(console.log, (e) => console.log(String(e)));`;
-  const options = { bundle: true, platform: 'node', format: 'esm', external: ['node-pty'] };
+  const banner = { js: "import { createRequire as _cr } from 'node:module'; const require = _cr(import.meta.url);" };
+  const options = {
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    mainFields: ['module', 'main'],
+    banner,
+    external: ['node-pty'],
+  };
   buildSync({ ...options, stdin: { contents, resolveDir: PROJECT_ROOT }, outfile: path.join(folder, 'host.mjs') });
   if (withPty) fs.symlinkSync(path.join(PROJECT_ROOT, 'node_modules'), path.join(folder, 'node_modules'));
   return folder;
