@@ -23,7 +23,7 @@ export async function terminalHost(
     settings,
     env,
     installFolder: dirname(realpathSync(process.argv[1]!)),
-    loadProject: async () => loadProject(await openWorkspace(options.cwd), { env }),
+    loadProject: async (workspace) => loadProject(workspace ?? (await openWorkspace(options.cwd)), { env }),
     openModel: (chosen) => openModel(chosen, env[keyVariable(chosen)]),
     pins: () => pins,
   };

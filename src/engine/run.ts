@@ -7,6 +7,7 @@ import type { RunState } from '../events/run-state';
 import type { Approver } from '../loop/approver';
 import type { Choices } from '../loop/choices';
 import type { Model } from '../model/model';
+import type { Workspace } from '../workspace/workspace';
 
 /** What a person asks of one run. */
 export interface RunRequest extends Choices {
@@ -34,7 +35,8 @@ export interface RunHost {
   approver?: Approver;
   /** Nobody else writes to the files during the run, as in a CI job. */
   isOnlyWriter?: boolean;
-  loadProject(): Promise<Project>;
+  /** The run's own `workspace` is given, so that a large tree is listed only once. */
+  loadProject(workspace?: Workspace): Promise<Project>;
   /** Called at the first need of each model, and never for a run that needs none. */
   openModel(settings: Settings): Promise<Model>;
   /** Read before every request, so pins added during a run count. */

@@ -44,8 +44,9 @@ export function startRun(request: RunRequest, host: RunHost, work: Work = runWor
   let preloading: Promise<void> | undefined;
 
   async function conduct(): Promise<{ ended: RunEnded; uncovered?: Ending['uncovered'] }> {
-    const { workspace } = (files = new FileTracker(await openWorkspace(request.root)));
-    const project = await host.loadProject();
+    const disk = await openWorkspace(request.root);
+    const { workspace } = (files = new FileTracker(disk));
+    const project = await host.loadProject(disk);
     await validate(request, project, host);
     committer = await Committer.open(workspace.root, request, host.env);
     store = await RunStore.create(workspace, host.env, onEvent, request.resume?.runId);

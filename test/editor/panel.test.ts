@@ -118,7 +118,7 @@ describe('the panel in a real editor', function () {
     await button('Go On').click();
     assert.match((await editor.request(1)).text, /Only for heavy ones[^]*Leave the rate alone[^]*Half a thought/);
     await editor.notification('A run was stopped').waitFor({ state: 'hidden' });
-    await timeline().getByText('Not sent yet').waitFor({ state: 'detached' });
+    await timeline().getByText('Not sent yet').first().waitFor({ state: 'detached' });
   });
 
   it('does not pass off an old verdict as current, and brings back what was reverted since', async () => {

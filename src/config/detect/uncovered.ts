@@ -32,7 +32,8 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
   const tests = checks.filter(({ kind, optional, leftOut }) => kind === 'test' && (!optional || leftOut));
   const reaches = (await Promise.all(tests.map((check) => reachesOf(check, root)))).flat();
   const files = (await root.list()).filter(
-    (file) => TEST_FILE.test(file) && !NOT_OURS.test(file) && !isInstalledDependency(file),
+    (file) =>
+      /[tT]est|[sS]pec/.test(file) && TEST_FILE.test(file) && !NOT_OURS.test(file) && !isInstalledDependency(file),
   );
   /** Each with one of its files. */
   const places = new Map<string, string>();

@@ -19,6 +19,8 @@ export class CurrentChange implements vscode.Disposable {
   /** Those that have been current and in view. */
   readonly seen = new Set<Change>();
   private moves = 0;
+  /** How many moves have yet to put the cursor on their change. */
+  private underWay = 0;
   private opening: Promise<unknown> = Promise.resolve();
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
@@ -47,7 +49,8 @@ export class CurrentChange implements vscode.Disposable {
     this.change = change;
     const move = this.hold();
     const opened = this.viewport.open(change, options);
-    this.opening = opened.catch(() => undefined);
+    this.underWay++;
+    this.opening = opened.catch(() => undefined).finally(() => this.underWay--);
     void this.settle(move, true);
     await opened;
   }
@@ -65,12 +68,13 @@ export class CurrentChange implements vscode.Disposable {
       : this.moveTo(this.change, options);
   }
 
-  /** To the next or the previous change. One that lies that way from the cursor, and is out of view, is not skipped. */
+  /** To the next or the previous change. One that lies that way from the cursor is not skipped. */
   step(by: 1 | -1): Promise<void> {
     const { changes } = this.review;
     const [editor] = this.viewport.editorsOf(this.change.file, 'right');
     const isAhead = !editor || by * (linesOf(this.change, 'right').from - editor.selection.active.line) > 0;
-    if (this.isSteady && !this.isInView && isAhead) return this.moveTo(this.change);
+    const goesByCursor = editor === vscode.window.activeTextEditor || !this.isInView;
+    if (!this.underWay && goesByCursor && isAhead) return this.moveTo(this.change);
     return this.moveTo(changes.at((changes.indexOf(this.change) + by) % changes.length)!);
   }
 

@@ -64,12 +64,12 @@ export class Viewport {
     }
   }
 
-  /** The box is above the first line, where revealing a range goes only part of the way. */
+  /** The box is above the first line and, in one column, above all that is deleted. Revealing a range stops short of it. */
   private scrollToTop(file: FileReview): void {
     const editors = [...this.editorsOf(file, 'left'), ...this.editorsOf(file, 'right')];
     for (const editor of editors) editor.revealRange(new vscode.Range(0, 0, 0, 0), vscode.TextEditorRevealType.AtTop);
     if (editors.some((editor) => editor === vscode.window.activeTextEditor))
-      void vscode.commands.executeCommand('editorScroll', { to: 'up', by: 'page' });
+      void vscode.commands.executeCommand('editorScroll', { to: 'up', by: 'page', value: 100_000 });
   }
 
   private rangesOf(file: FileReview, side: Side): vscode.Range[] {

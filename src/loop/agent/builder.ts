@@ -230,12 +230,16 @@ export class Builder {
   }
 
   private async tryPatch(offer: Offer): Promise<string> {
-    const { patcher, canRun, changes: log, verifier, agent } = this.attempt;
+    const { patcher, canRun, changes: log, verifier, agent, runner } = this.attempt;
     const { phase, stalls } = this.options;
     const reviewer = phase.isReadAtOnce && canRun && !agent.budget.isExhausted ? this.options.reviewer : undefined;
     const stateBefore = log.net();
     const startReading: Offer['startReading'] = reviewer && ((notes) => reviewer.readAhead(offer.changes, notes));
-    const tried = await patcher.tryPatch({ ...offer, startReading }, phase);
+    const readDuringChecks: Offer['readDuringChecks'] =
+      reviewer && ((notes) => runner.besideNextCheck(() => void reviewer.readAhead([], notes)));
+    const tried = await patcher
+      .tryPatch({ ...offer, startReading, readDuringChecks }, phase)
+      .finally(() => runner.besideNextCheck(undefined));
     this.passOn(tried.usersWords);
     const stays = tried.changes.length > 0 && !tried.isUndone;
     // A failure that a fixer will see to is no reason to read the patch again.

@@ -38,6 +38,8 @@ export interface Offer extends Pick<Proposal, 'source' | 'summary' | 'changes' |
   writes?: string[];
   /** Sets the second reader going, once the guards have let the patch by with these notes. */
   startReading?(notes: Objection[]): Promise<Finding[]>;
+  /** The same for a patch that nobody reviews, where only the checks' time is there to use. */
+  readDuringChecks?(notes: Objection[]): void;
 }
 
 type Decided = Omit<Extract<EventBody, { type: 'patch-decided' }>, 'type' | 'patchId'>;
@@ -121,7 +123,7 @@ export class Approval {
     const mustAsk = rules.review === 'required' ? !allAllowed : rules.review === 'if-present' && person.present;
     if (isTentative || (person.approval === 'auto' && !blockers.length && !mustAsk)) {
       findings.recordAll(objections, 'open');
-      void offer.startReading?.(objections);
+      offer.readDuringChecks?.(objections);
       return this.rule(patchId, { decision: 'accepted', by: 'tool' }, offer.changes);
     }
     return this.ask(patchId, offer, rules, objections);

@@ -35,7 +35,14 @@ export class CheckRunner {
   private readonly lastFullRun = new Map<string, Stamp>();
   private cachesClearedAt: Stamp = 0;
 
+  private waiting?: () => void;
+
   constructor(private readonly needs: Needs) {}
+
+  /** Has `work` begin once the next check is running, so as not to hold that up. Undefined calls it off. */
+  besideNextCheck(work: (() => void) | undefined): void {
+    this.waiting = work;
+  }
 
   /**
    * The files must just have been stamped, as they are after each run. `patched` is absent while the check runs only the
@@ -47,11 +54,18 @@ export class CheckRunner {
     if (!backend.ownCopy) await Promise.all([backup.update((path) => outputs.has(path)), this.clearCaches()]);
     const began = files.latest;
     const touchedOnMachine = backend.ownCopy ? await backend.watch() : undefined;
-    const { result, execution } = await commands.check(check, request, signal).catch(async (error: unknown) => {
-      // A check that was stopped may have rewritten files as well.
-      if (!backend.ownCopy) await files.stamp().then(() => this.reportChanges(check, files.between(began)));
-      throw error;
-    });
+    const onRunning = (): void => {
+      const work = this.waiting;
+      this.waiting = undefined;
+      work?.();
+    };
+    const { result, execution } = await commands
+      .check(check, { ...request, onRunning }, signal)
+      .catch(async (error: unknown) => {
+        // A check that was stopped may have rewritten files as well.
+        if (!backend.ownCopy) await files.stamp().then(() => this.reportChanges(check, files.between(began)));
+        throw error;
+      });
     const ended = await files.stamp();
 
     const events = touchedOnMachine ? await this.onMachine(await touchedOnMachine(), workspace) : files.between(began);

@@ -26,6 +26,8 @@ export interface CheckRequest {
   line?: string;
   /** An earlier full result, which gives the timeout and the progress shown. */
   usual?: CheckResult;
+  /** Its process has started. */
+  onRunning?: () => void;
 }
 
 interface Needs {
@@ -47,7 +49,7 @@ export class CommandRunner {
 
   async check(
     check: Check,
-    { workspace, purpose, line, usual }: CheckRequest,
+    { workspace, purpose, line, usual, onRunning }: CheckRequest,
     signal: AbortSignal,
   ): Promise<{ result: CheckResult; execution: number }> {
     const { emit } = this.needs;
@@ -55,7 +57,13 @@ export class CommandRunner {
     const expectedMs = line ? undefined : usual?.durationMs;
     emit({ type: 'check-started', execution, name: check.name, command: line ?? check.command, purpose, expectedMs });
     const limits = { workspace, signal, timeoutMs: timeoutFor(check, usual) };
-    const result = await this.execute(execution, limits, (io) => runCheck(check, io, line));
+    const result = await this.execute(execution, limits, (io) => {
+      const onTerminal: Execution['onTerminal'] = (terminal) => {
+        io.onTerminal?.(terminal);
+        onRunning?.();
+      };
+      return runCheck(check, { ...io, onTerminal }, line);
+    });
     emit({ type: 'check-finished', execution, purpose, report: reportOf(result) });
     signal.throwIfAborted();
     return { result, execution };
