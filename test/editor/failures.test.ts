@@ -152,15 +152,6 @@ describe('fixing from where the failure is', function () {
       assert.deepEqual(await fixed(1), ['books pay']);
     });
 
-    it("fixes one test from its message's menu in Test Results", async () => {
-      bench.script(raise('high'));
-      await bench.command('Test Results: Focus on Test Results View');
-      const message = page.locator('.test-output-peek-tree .monaco-list-row', { hasText: 'It went wrong in wine' });
-      await message.click({ button: 'right' });
-      await bench.chooseInMenu('Fix Until Green');
-      assert.deepEqual(await fixed(1), ['wine pays']);
-    });
-
     it('fixes one test from its message, and names each run in the history', async () => {
       bench.script(repair);
       await bench.openFile('test/shipping.test.js');
@@ -175,6 +166,15 @@ describe('fixing from where the failure is', function () {
         await panel.locator('main').innerText(),
         /Fix books pay little[^]*Fix rates[^]*Fix src\/shipping\.js[^]*Fix linted\.js:1[^]*Run the checks/,
       );
+    });
+
+    it("fixes one test from its message's menu in Test Results", async () => {
+      bench.script(raise('high'));
+      await bench.command('Test Results: Focus on Test Results View');
+      const message = page.locator('.test-output-peek-tree .monaco-list-row', { hasText: 'It went wrong in wine' });
+      await message.click({ button: 'right' });
+      await bench.chooseInMenu('Fix Until Green');
+      assert.deepEqual(await fixed(1), ['wine pays']);
     });
   });
 });

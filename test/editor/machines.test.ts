@@ -53,6 +53,10 @@ describe('the sandbox and paid VMs in the editor', function () {
       ['.fix-until-green.json'],
     );
     bench.remove('begun');
+    await bench.run('Stop');
+    await bench.status('Stopped');
+    await bench.showView('Fix Until Green');
+    await (await bench.panel()).getByRole('button', { name: 'Back', exact: true }).click();
   });
 
   it('ends as stopped when the VM is declined', async () => {
