@@ -161,7 +161,7 @@ describe('fixing from where the failure is', function () {
 
       const panel = await bench.panel();
       await panel.getByRole('button', { name: 'Back', exact: true }).click();
-      await panel.getByText('Fix a parcel pays the base fee').waitFor();
+      await panel.locator('.past-run', { hasText: 'Fix a parcel pays the base fee' }).waitFor();
       assert.match(
         await panel.locator('main').innerText(),
         /Fix books pay little[^]*Fix rates[^]*Fix src\/shipping\.js[^]*Fix linted\.js:1[^]*Run the checks/,

@@ -57,7 +57,8 @@ describe('reviewing a patch in the editor', function () {
   /** Starts a run, and takes the keyboard to the first change of its patch. */
   async function review(...steps) {
     await bench.start(...steps);
-    await bench.current('Change 1 of');
+    // Until then, the command would move the cursor again, perhaps after the test's own keys.
+    await inView(1);
     await bench.run('Open Pending Review');
     await page.locator('.editor.modified .monaco-editor.focused').waitFor();
   }
@@ -173,6 +174,8 @@ describe('reviewing a patch in the editor', function () {
 
   it('steps through the changes, and decides the one that was stepped to or clicked on the left', async () => {
     await review(propose('Amend', ...[100, 104, 1400, 1990].map(amend)), silence());
+    // The editor puts the cursor on the first change once it has worked out the diff.
+    await page.locator('.editor.modified .line-insert').first().waitFor();
     await page.keyboard.press(`${MOD}+Home`);
     await line('modified', 'Rule 1.').waitFor();
     for (const number of [1, 2, 3, 4]) {
