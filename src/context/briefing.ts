@@ -65,7 +65,7 @@ export class Briefer {
     const hasNewLeads = isFirst || hasNewGoal || situation.failing.length > 0;
     const [ranked] = await Promise.all([
       hasNewLeads ? rank(situation, reader) : [],
-      isFirst && addWhatChanged(history, situation, reader),
+      isFirst && addWhatChanged(history, situation, this.limits, reader),
     ]);
     const scored = ranked.filter(({ candidate }) => !pinned.has(candidate.file.path));
     // A later briefing asks more of a piece, or each shift in the scores would let in more of the faintest.

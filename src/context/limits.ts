@@ -40,10 +40,12 @@ export const LIMITS = {
   walkedEntries: 100_000,
 } as const;
 
-export type BriefingLimits = Record<
-  'briefingBytes' | 'leastCodeBytes' | 'failureBytes' | 'brokenRulesBytes' | 'rulesBytes' | 'allPinsBytes',
-  number
->;
+export type ChangeLimits = Record<'uncommittedBytes' | 'commitsBytes' | 'conflictBytes', number>;
+export type BriefingLimits = ChangeLimits &
+  Record<
+    'briefingBytes' | 'leastCodeBytes' | 'failureBytes' | 'brokenRulesBytes' | 'rulesBytes' | 'allPinsBytes',
+    number
+  >;
 
 /** The limits of a briefing for a model that has only `room` bytes for it. */
 export function limitsWithin(room: number): BriefingLimits {
@@ -53,6 +55,9 @@ export function limitsWithin(room: number): BriefingLimits {
     failureBytes: Math.min(LIMITS.failureBytes, room / 3),
     brokenRulesBytes: Math.min(LIMITS.brokenRulesBytes, room / 6),
     rulesBytes: Math.min(LIMITS.rulesBytes, room / 4),
+    uncommittedBytes: Math.min(LIMITS.uncommittedBytes, room / 6),
+    commitsBytes: Math.min(LIMITS.commitsBytes, room / 12),
+    conflictBytes: Math.min(LIMITS.conflictBytes, room / 3),
     allPinsBytes: Math.min(LIMITS.allPinsBytes, Math.max(room / 2, room - LIMITS.briefingBytes / 2)),
   };
 }

@@ -22,7 +22,7 @@ import { type Situation, withCompileErrorsAsProblems } from './situation';
 import { clipMiddle, decode, numbersIn, sizeOf } from './text';
 
 /** What a part leaves over goes to those after it. */
-const BYTES = { goal: 1_500, failures: 3_000, uncommitted: 3_000, tests: 3_500, changed: 7_000, callers: 4_000 };
+const USUAL_BYTES = { goal: 1_500, failures: 3_000, uncommitted: 3_000, tests: 3_500, changed: 7_000, callers: 4_000 };
 const MOST_FILES = 20;
 const MOST_TEST_FILES = 4;
 const LINES_AROUND = 3;
@@ -43,23 +43,33 @@ interface Wanted {
   groups: number[][];
 }
 
-export async function briefReader(given: Reading, reader: Reader): Promise<Briefing> {
+/** `mostBytes` is less than usual for a model with a small window, and every part then shrinks alike. */
+export async function briefReader(given: Reading, reader: Reader, mostBytes = Infinity): Promise<Briefing> {
+  const allBytes = Math.min(LIMITS.readerBytes, mostBytes);
+  const bytesFor = (part: keyof typeof USUAL_BYTES): number => (USUAL_BYTES[part] * allBytes) / LIMITS.readerBytes;
   const reading = withCompileErrorsAsProblems(given);
   const { goal, failing, changes, ownChanges = changes } = reading;
   const situation = { ...reading, ownChanges };
   const shown = new ShownLines();
   const [told, history] = [new Section(shown, 'file'), new Section(shown, 'file')];
-  if (goal) told.parts.push(`Goal: ${clipMiddle(reader.mask(goal), BYTES.goal)}`);
+  if (goal) told.parts.push(`Goal: ${clipMiddle(reader.mask(goal), bytesFor('goal'))}`);
   if (failing.length) {
-    const described = describeFailures(failing, reader, { bytes: BYTES.failures, rulesBytes: 1_000, isBrief: true });
-    told.parts.push('Before the change:', clipMiddle(described.map(reader.mask).join('\n'), 1.5 * BYTES.failures));
+    const described = describeFailures(failing, reader, {
+      bytes: bytesFor('failures'),
+      rulesBytes: 1_000,
+      isBrief: true,
+    });
+    told.parts.push(
+      'Before the change:',
+      clipMiddle(described.map(reader.mask).join('\n'), 1.5 * bytesFor('failures')),
+    );
   }
   const changed = await changedCode(changes, reader);
   const [tests, callers] = await Promise.all([
     failingTests(reading, reader),
     findCallers(changed, reader),
     gitState(reader.root).then(
-      (state) => state && addUncommitted(history, state, situation, BYTES.uncommitted, reader),
+      (state) => state && addUncommitted(history, state, situation, bytesFor('uncommitted'), reader),
     ),
   ]);
   const calling = callers.found.map(({ candidate, name, pieces }) => ({
@@ -72,12 +82,12 @@ export async function briefReader(given: Reading, reader: Reader): Promise<Brief
 
   const code = new Section(shown, 'file');
   const chosen = new Map<string, Wanted & { lines: Set<number> }>();
-  let room = BYTES.goal + BYTES.failures + BYTES.uncommitted - told.size - history.size;
+  let room = bytesFor('goal') + bytesFor('failures') + bytesFor('uncommitted') - told.size - history.size;
   let isCut = false;
   for (const [wanted, bytes] of [
-    [tests, BYTES.tests],
-    [changed, BYTES.changed],
-    [calling, BYTES.callers],
+    [tests, bytesFor('tests')],
+    [changed, bytesFor('changed')],
+    [calling, bytesFor('callers')],
   ] as const) {
     const taken = choose(wanted, room + bytes, chosen);
     room = taken.room;
@@ -91,7 +101,7 @@ export async function briefReader(given: Reading, reader: Reader): Promise<Brief
 
   const pins = new Section(shown, 'pinned');
   const sections = [told, history, code, pins];
-  const left = (): number => sections.reduce<number>((rest, { size }) => rest - size, LIMITS.readerBytes);
+  const left = (): number => sections.reduce<number>((rest, { size }) => rest - size, allBytes);
   await addPins(pins, reading, left, reader);
   const text = sections.flatMap(({ parts }) => parts).join('\n\n');
   return { text: text.toWellFormed(), items: sections.flatMap(({ items }) => items) };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { TEST_KEY, assertOutcome, openProject } from '../support/cli';
-import { writeFiles } from '../support/folders';
+import { commitAll, writeFiles } from '../support/folders';
 import { NO_OBJECTION, streamEvents } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
 import { chatCalls, chatText, fail, serve, stream } from '../unit/model/servers';
@@ -46,6 +46,26 @@ describe('model providers, through the command line', () => {
     assert.equal(requests.length, 2);
     assert.ok(JSON.stringify(requests[0].body).includes(BUG));
     assert.ok(JSON.stringify(requests[1].body).length < 8192 * 3.5);
+  });
+
+  it("fits the user's change and the second reading to the window too, and says that the diff was cut", async () => {
+    const table = (name: string) =>
+      Array.from({ length: 1500 }, (_, row) => `exports.${name}${row} = ${row};\n`).join('');
+    const edits = [...repair.tools[0].input.edits, { path: 'src/zones.js', old_text: '', new_text: table('zone') }];
+    const { endpoint, requests, about } = await serve(chatCall(JSON.stringify({ summary: 'Fix', edits })), noObjection);
+    about['/props'] = () => ({ default_generation_settings: { n_ctx: 4096 } });
+    const project = await openProject(shop);
+    commitAll(project.root);
+    writeFiles(project.root, { 'src/shipping.js': SHIPPING + table('shippingCost').slice(0, 9000).replace(/.*$/, '') });
+    writeFiles(project.home, { 'config.json': JSON.stringify({ provider: 'openai', endpoint, model: 'small' }) });
+    const result = await project.run();
+    assertOutcome(result, 'green');
+    assert.equal(requests.length, 2);
+    for (const { body } of requests) {
+      assert.ok(JSON.stringify(body).length < 4096 * 3.5, `${JSON.stringify(body).length} bytes`);
+      assert.match(JSON.stringify(body), /uncommitted-change/);
+    }
+    assert.match(JSON.stringify(result.findings), /too long to show the second reader whole/);
   });
 
   it('shows its retries, applies no cut-off call, and keeps stdout for the result', async () => {

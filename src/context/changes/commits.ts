@@ -3,7 +3,6 @@ import { MASKED } from '../../patch/masked';
 import { readBlobs } from '../../workspace/git-reading';
 import { type Commit, lastCommits } from '../../workspace/git-state';
 import { withoutHiddenNames } from '../hidden-names';
-import { LIMITS } from '../limits';
 import { isForeignPath } from '../paths';
 import type { Reader } from '../reader';
 import { clipLine, decode, sizeOf } from '../text';
@@ -16,7 +15,7 @@ const MANIFESTS_A_COMMIT = 6;
 const LONGEST_SUBJECT = 100;
 
 /** The subjects of the last commits, newest first, each with its changes to manifests. */
-export async function describeCommits(from: string, query: string, reader: Reader): Promise<string> {
+export async function describeCommits(from: string, query: string, bytes: number, reader: Reader): Promise<string> {
   const commits = (await lastCommits(reader.root, from, 2 * MOST_COMMITS))
     .filter(({ paths }) => paths?.some((path) => reader.allows(path)) ?? true)
     .slice(0, MOST_COMMITS);
@@ -32,18 +31,18 @@ export async function describeCommits(from: string, query: string, reader: Reade
     wanted.flatMap(({ id, path }) => [`${id}^:./${path}`, `${id}:./${path}`]),
   );
   const textsOf = (path: string, index: number): FileTexts => {
-    const [before, after] = blobs.slice(2 * index, 2 * index + 2).map((bytes) => {
-      const text = bytes && decode(bytes);
+    const [before, after] = blobs.slice(2 * index, 2 * index + 2).map((blob) => {
+      const text = blob && decode(blob);
       // Only names and versions are taken from a lock file, and those are masked below.
       return text && (isLockFile(path) ? text : reader.show(path, text).text);
     });
     // One that came or went may have been moved from or to a hidden file.
     return before && after ? { path, before, after } : { path, before: before && undefined, after: after && undefined };
   };
-  let room: number = LIMITS.commitsBytes;
+  let room = bytes;
   const described = commits.map((commit) => {
     const files = wanted.flatMap(({ id, path }, index) => (id === commit.id ? textsOf(path, index) : []));
-    const diffs = room > LIMITS.commitsBytes / 10 ? describeDiffs(files, query, room * 0.7).text : '';
+    const diffs = room > bytes / 10 ? describeDiffs(files, query, room * 0.7).text : '';
     room -= sizeOf(diffs);
     return [`* ${subjectOf(commit, reader)}`, reader.mask(diffs)].filter(Boolean).join('\n');
   });

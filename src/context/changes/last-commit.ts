@@ -2,7 +2,6 @@ import { readBlobs } from '../../workspace/git-reading';
 import { lastCommits } from '../../workspace/git-state';
 import { languageOf } from '../../syntax/languages';
 import { frame } from '../frame';
-import { LIMITS } from '../limits';
 import { isForeignPath } from '../paths';
 import { queryOf } from '../ranking/leads';
 import { identifiersIn } from '../ranking/words';
@@ -17,7 +16,12 @@ const MOST_FILES = 20;
 const SHORTEST_NAME = 4;
 
 /** Its edits to code that a failure points at, or that lost a name which a failure speaks of. */
-export async function addLastCommit(section: Section, situation: Situation, reader: Reader): Promise<void> {
+export async function addLastCommit(
+  section: Section,
+  situation: Situation,
+  bytes: number,
+  reader: Reader,
+): Promise<void> {
   const [commit] = await lastCommits(reader.root, situation.baseCommit ?? 'HEAD', 1);
   const paths = (commit?.paths ?? []).filter(
     (path) => languageOf(path) && reader.allows(path) && !isForeignPath(path) && !isManifest(path),
@@ -41,7 +45,7 @@ export async function addLastCommit(section: Section, situation: Situation, read
     const bears = places.some(({ file }) => file === path) || asked.some((name) => had.has(name) && !has.has(name));
     return bears ? [{ path, before, after }] : [];
   });
-  const { text, parts } = describeDiffs(files, query, LIMITS.commitsBytes);
+  const { text, parts } = describeDiffs(files, query, bytes);
   if (!parts.length) return;
   section.parts.push(frame('in-the-last-commit', {}, reader.mask(text)));
   for (const part of parts)

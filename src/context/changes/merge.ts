@@ -18,7 +18,12 @@ const SIDES: Record<string, string> = {
 };
 
 /** Says that a merge or the like is under way, and shows its conflicts. A stash can leave conflicts too. */
-export async function addMerge(section: Section, { changed, unfinished }: GitState, reader: Reader): Promise<void> {
+export async function addMerge(
+  section: Section,
+  { changed, unfinished }: GitState,
+  bytes: number,
+  reader: Reader,
+): Promise<void> {
   const unmerged = changed.filter(({ path, conflict }) => conflict && reader.allows(path));
   if (!unfinished && !unmerged.length) return;
   const read = await Promise.all(
@@ -38,7 +43,7 @@ export async function addMerge(section: Section, { changed, unfinished }: GitSta
   ];
   section.parts.push(frame('git', {}, told.filter(Boolean).join('\n')));
   const marked = read.filter(({ lines }) => lines.length);
-  const limit = section.size + LIMITS.conflictBytes;
+  const limit = section.size + bytes;
   for (const [index, { file, lines }] of marked.entries()) {
     const share = (limit - section.size) / Math.min(marked.length - index, 4);
     if (file) section.addUnseen({ file, reason: 'Has conflict markers', lines: linesWithin(file, lines, share) });

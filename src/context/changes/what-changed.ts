@@ -1,7 +1,7 @@
 // Most red builds were green a commit ago.
 import { gitState, type GitState } from '../../workspace/git-state';
 import { frame } from '../frame';
-import { LIMITS } from '../limits';
+import type { ChangeLimits } from '../limits';
 import { queryOf } from '../ranking/leads';
 import type { Reader } from '../reader';
 import type { Section } from '../section';
@@ -14,21 +14,27 @@ import { addMerge } from './merge';
 import { uncommittedTexts } from './uncommitted';
 
 /** The versions in use, the last commits, a merge in progress and the user's uncommitted change. */
-export async function addWhatChanged(section: Section, situation: Situation, reader: Reader): Promise<void> {
+export async function addWhatChanged(
+  section: Section,
+  situation: Situation,
+  limits: ChangeLimits,
+  reader: Reader,
+): Promise<void> {
   const [state, commits, versions] = await Promise.all([
     gitState(reader.root),
-    describeCommits(situation.baseCommit ?? 'HEAD', queryOf(situation), reader),
+    describeCommits(situation.baseCommit ?? 'HEAD', queryOf(situation), limits.commitsBytes, reader),
     situation.versions?.(),
   ]);
   if (versions?.length) section.parts.push(frame('versions', {}, reader.mask(versions.join(', '))));
   if (commits)
     section.parts.push(frame('last-commits', commits.includes('\n') ? { order: 'newest first' } : {}, commits));
   if (!state) return;
-  await addMerge(section, state, reader);
+  await addMerge(section, state, limits.conflictBytes, reader);
   const told = section.parts.length;
-  await addUncommitted(section, state, situation, LIMITS.uncommittedBytes, reader);
+  await addUncommitted(section, state, situation, limits.uncommittedBytes, reader);
   // With nothing uncommitted, the last commit is the change that the model has to finish.
-  if (section.parts.length === told && !state.unfinished) await addLastCommit(section, situation, reader);
+  if (section.parts.length === told && !state.unfinished)
+    await addLastCommit(section, situation, limits.commitsBytes, reader);
 }
 
 export async function addUncommitted(

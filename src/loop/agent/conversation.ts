@@ -11,8 +11,8 @@ import { SYSTEM_PROMPTS } from '../../model/prompts';
 import type { Workspace } from '../../workspace/workspace';
 import type { Budget } from '../budget';
 import { RunEnded } from '../ending';
-import { type Call, defineTool, joinPatches, parseInput, type ToolName } from './tools';
-import { clipToRoom, roomIn } from './window';
+import { type Call, joinPatches, parseInput, type ToolName, toolsFor } from './tools';
+import { clipToRoom, roomFor } from './window';
 
 export const MOST_TURNS = 20;
 const RECAP_LINE_LENGTH = 600;
@@ -90,7 +90,7 @@ export class Conversation<Name extends ToolName> {
     this.id = earlier?.id ?? agent.nextId();
     this.reader = agent.reader({ signaturesOnly: brief.signaturesOnly });
     this.briefer = new Briefer(this.reader);
-    this.tools = [...READ_TOOLS, ...brief.tools.map((name) => defineTool(name, agent.actions))];
+    this.tools = toolsFor(brief.tools, agent.actions);
     this.emit = scoped(agent.emit, { conversation: this.id });
     this.situation = brief.situation;
     this.words = earlier ? [...earlier.words] : [brief.task];
@@ -206,7 +206,7 @@ export class Conversation<Name extends ToolName> {
     const model = await this.agent.model(role);
     const system = SYSTEM_PROMPTS[role];
     if (!this.messages.length) this.emit({ type: 'conversation-started', role, model: model.id, system });
-    if (!this.messages.length || this.messages === this.earlier?.messages) await this.fitWindow(model);
+    if (!this.messages.length || this.messages === this.earlier?.messages) await this.fitWindow();
     // Another model would refuse the first one's signed reasoning.
     if (this.earlier && this.earlier.model !== model.id) this.dropReasoningOf(this.earlier.messages);
     this.append({ role: 'user', blocks: await this.nextBlocks() });
@@ -235,7 +235,7 @@ export class Conversation<Name extends ToolName> {
       return reply;
     } catch (error) {
       if (!(error instanceof ContextOverflowError)) throw error;
-      if (!(await this.fitWindow(model)) && this.messages.length === 1)
+      if (!(await this.fitWindow()) && this.messages.length === 1)
         throw this.room < Infinity ? new RunEnded('needs-human', error.message) : error;
       this.startOver();
       return this.request();
@@ -243,10 +243,8 @@ export class Conversation<Name extends ToolName> {
   }
 
   /** Sizes what is shown from here on to the model's window. True if that is smaller than was known. */
-  private async fitWindow(model: Model): Promise<boolean> {
-    const window = await model.window?.(this.agent.signal);
-    const fixed = [SYSTEM_PROMPTS[this.brief.role], this.tools, this.brief.task];
-    const { bytes, notice } = roomIn(window, model.id, JSON.stringify(fixed).length);
+  private async fitWindow(): Promise<boolean> {
+    const { bytes, notice } = await roomFor(this.agent, this.brief);
     const isSmaller = bytes < this.room;
     if (isSmaller && notice && this.brief.role === 'builder')
       this.emit({ type: 'notice', level: 'info', text: notice });

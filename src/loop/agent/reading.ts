@@ -1,6 +1,7 @@
 import type { FailingCheck } from '../../context/briefing';
 import { frame } from '../../context/frame';
 import { briefReader } from '../../context/reader-briefing';
+import { sizeOf } from '../../context/text';
 import { UserError } from '../../events/errors';
 import { listOf } from '../../events/wording';
 import type { Objection } from '../../guard/objection';
@@ -12,8 +13,16 @@ import { bulleted } from '../findings';
 import { type Agent, consult } from './conversation';
 import { diffText } from './diff-text';
 import type { ReadingRequest } from './reviewer';
+import { roomFor } from './window';
 
 const LONGEST_DIFF = 60_000;
+const BRIEF = { role: 'reviewer', tools: ['submit_review'], task: '' } as const;
+const CUT: Objection = {
+  kind: 'review',
+  level: 'note',
+  path: null,
+  message: 'The diff was too long to show the second reader whole, so parts of it may be unread.',
+};
 const BLOCKS = /^(?:blocker|critical|high|error)$/i;
 
 interface Needs {
@@ -34,33 +43,38 @@ export async function readFix(request: ReadingRequest, needs: Needs): Promise<Ob
   const changed = diff.map(({ path }) => path);
   const { baseCommit, ownChanges: written = [] } = agent.background();
   const [failing, ownChanges] = [needs.failing(), combine([...written, ...unwritten])];
+  const room = (await roomFor(agent, BRIEF)).bytes;
+  const diffBytes = Math.min(LONGEST_DIFF, room / 2);
+  const wholeDiff = diffText(diff, Infinity);
+  const shownDiff = sizeOf(wholeDiff) > diffBytes ? diffText(diff, diffBytes) : wholeDiff;
+  const reading = { goal: agent.goal, pins: agent.pins(), failing, changes: diff, ownChanges, baseCommit };
   const [briefing, undone] = await Promise.all([
-    briefReader({ goal: agent.goal, pins: agent.pins(), failing, changes: diff, ownChanges, baseCommit }, reader),
+    briefReader(reading, reader, room - sizeOf(shownDiff)),
     takenBack(reader.root, ownChanges, baseCommit),
   ]);
   const shownUndone = undone.filter((path) => changed.includes(path));
   const task = [
-    `With this change the checks pass:\n${frame('diff', {}, reader.mask(diffText(diff, LONGEST_DIFF)))}`,
+    `With this change the checks pass:\n${frame('diff', {}, reader.mask(shownDiff))}`,
     changed.some((path) => needs.isTest(path)) ? 'It edits tests. See that they still test the same thing.' : '',
     shownUndone.length ? `It takes back the user's uncommitted change to ${listOf(shownUndone)}.` : '',
     notes.length ? `Automatic guards noted:\n${bulleted(notes)}` : '',
     earlier.length ? `An earlier version drew this objection. See whether it is mended:\n${bulleted(earlier)}` : '',
   ];
   const call = await consult(agent, {
-    role: 'reviewer',
-    tools: ['submit_review'],
+    ...BRIEF,
     task: task.filter(Boolean).join('\n\n'),
     situation: { failing },
     briefing,
   });
   if (!call) throw new UserError('It replied without a review.');
-  return call.input.findings.map(({ path, line, severity, message }) => ({
+  const found = call.input.findings.map(({ path, line, severity, message }): Objection => ({
     kind: 'review',
     level: BLOCKS.test(severity) ? 'warning' : 'note',
     path: path ?? null,
     line: line ?? undefined,
     message,
   }));
+  return shownDiff === wholeDiff ? found : [...found, CUT];
 }
 
 /** What did not load or start hid other failures, and without them the edits that mend them would seem to have no reason. */

@@ -3,15 +3,17 @@ import { bulleted } from '../findings';
 import { type Evidence, shownToModel } from '../verify/evidence';
 import { type Agent, consult } from './conversation';
 import { diffText } from './diff-text';
+import { roomFor } from './window';
 
 const LONGEST_DIFF = 120_000;
 
 /** A tester's view of a failure that the builder is stuck on, as words for the builder. */
 export async function diagnose(agent: Agent, changes: readonly FileChange[], evidence: Evidence): Promise<string> {
+  const brief = { role: 'tester', tools: ['submit_review'], task: '' } as const;
+  const diff = diffText(changes, Math.min(LONGEST_DIFF, (await roomFor(agent, brief)).bytes / 2));
   const call = await consult(agent, {
-    role: 'tester',
-    tools: ['submit_review'],
-    task: `Diagnose these failures. This diff is applied already, and did not fix them:\n${agent.reader().mask(diffText(changes, LONGEST_DIFF))}`,
+    ...brief,
+    task: `Diagnose these failures. This diff is applied already, and did not fix them:\n${agent.reader().mask(diff)}`,
     situation: { failing: shownToModel(evidence) },
   });
   const findings = (call?.input.findings ?? []).map(({ path, message }) => ({ path: path ?? null, message }));

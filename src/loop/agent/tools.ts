@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { Action } from '../../config/project';
+import { READ_TOOLS } from '../../context/read-tools';
 import type { ToolDefinition } from '../../model/model';
 import { edits } from './edit-input';
 
@@ -56,7 +57,12 @@ export type InputOf<Name extends ToolName> = z.infer<(typeof TOOLS)[Name]['input
 /** A call whose input has been checked. */
 export type Call<Name extends ToolName> = { [N in Name]: { id: string; name: N; input: InputOf<N> } }[Name];
 
-export function defineTool(name: ToolName, actions: readonly Action[]): ToolDefinition {
+/** These tools, after those that only read. */
+export function toolsFor(names: readonly ToolName[], actions: readonly Action[]): ToolDefinition[] {
+  return [...READ_TOOLS, ...names.map((name) => defineTool(name, actions))];
+}
+
+function defineTool(name: ToolName, actions: readonly Action[]): ToolDefinition {
   const { description, input } = TOOLS[name];
   const inputSchema: Record<string, unknown> = z.toJSONSchema(input, { io: 'input' });
   delete inputSchema.$schema;

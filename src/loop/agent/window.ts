@@ -1,6 +1,8 @@
 import { LIMITS } from '../../context/limits';
-import type { ContextWindow } from '../../model/model';
+import { SYSTEM_PROMPTS } from '../../model/prompts';
 import { RunEnded } from '../ending';
+import type { Agent, Brief } from './conversation';
+import { type ToolName, toolsFor } from './tools';
 
 /** Code has more tokens for its size than prose. */
 const BYTES_PER_TOKEN = 3;
@@ -9,15 +11,17 @@ const BYTES_PER_TOKEN_OF_PROSE = 4;
 const BRIEFING_SHARE = 0.6;
 const LEAST_BYTES = 1500;
 
-/** The bytes that a first briefing may have beside `fixedBytes` of prompt and tools, and what to say if they are few. */
-export function roomIn(
-  window: ContextWindow | undefined,
-  model: string,
-  fixedBytes: number,
-): { bytes: number; notice?: string } {
+/** The bytes that the model's window leaves for a first briefing, and what to say if they are few. */
+export async function roomFor(
+  agent: Agent,
+  { role, tools, task }: Pick<Brief<ToolName>, 'role' | 'tools' | 'task'>,
+): Promise<{ bytes: number; notice?: string }> {
+  const model = await agent.model(role);
+  const window = await model.window?.(agent.signal);
   if (!window) return { bytes: Infinity };
+  const fixedBytes = JSON.stringify([SYSTEM_PROMPTS[role], toolsFor(tools, agent.actions), task]).length;
   const bytes = Math.floor((window.tokens - fixedBytes / BYTES_PER_TOKEN_OF_PROSE) * BYTES_PER_TOKEN * BRIEFING_SHARE);
-  const has = `${model} has a context of ${window.tokens} tokens`;
+  const has = `${model.id} has a context of ${window.tokens} tokens`;
   if (bytes < LEAST_BYTES) throw new RunEnded('needs-human', `${has}, too few to show it a failure. ${window.advice}`);
   if (bytes >= LIMITS.briefingBytes / 2) return { bytes };
   return { bytes, notice: `${has}, so it is shown less of the code. ${window.advice}` };
