@@ -10,7 +10,10 @@ const node = { ...common, platform: 'node', target: 'node20', mainFields: ['modu
 // CommonJS starts sooner than a module graph, and only `require` can find the module `vscode`.
 const commonJs = { ...node, format: 'cjs', supported: { 'dynamic-import': false }, external: ['node-pty', 'vscode'] };
 
-/** Each is a file in dist/lib, so that it is not even parsed until a run needs it. */
+/**
+ * Each is a file in dist/lib, so that it is not even parsed until a run needs it. Import from them by name: a default
+ * import gets the whole module.
+ */
 const HEAVY_LIBRARIES = {
   anthropic: ['@anthropic-ai/sdk'],
   clouds: ['bedrock', 'vertex', 'foundry'].map((cloud) => `@anthropic-ai/${cloud}-sdk`),

@@ -33,7 +33,7 @@ function importRules(room, files = `src/${room}/**`, more = []) {
   const patterns = [
     {
       regex: `^(\\.\\./)+(${['extension', ...closed].join('|')})(/|$)`,
-      message: 'Imports run downwards: see docs/architecture.md.',
+      message: 'Imports run downwards: see CONTRIBUTING.md.',
     },
     ...more,
   ];

@@ -1,4 +1,4 @@
-// npm run eval -- [--no-model] [NAME…]: the built command line over real regressions. See docs/context.md.
+// npm run eval -- [--no-model] [NAME…]: the built command line over real regressions. See docs/measurements.md.
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

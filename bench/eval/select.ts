@@ -1,5 +1,14 @@
-// tsx bench/eval/select.ts [--older] [PACKAGE…]: rewrites regressions.json, or these packages' part of it, by the rule
-// in docs/context.md. With --older, only the older regressions. It runs the packages' tests, never the ranking.
+// tsx bench/eval/select.ts [--older] [PACKAGE…]: rewrites regressions.json, or these packages' part of it. With --older,
+// only the older regressions. It runs the packages' tests, never the ranking.
+//
+// A patch release is a regression if, against the release before it, it changes at most 200 lines of source, adds or
+// removes no source file, and changes a test file that fails on the older source and passes on the newer within 30
+// seconds, under tape, node:test or pytest. Of each package's ten newest patch releases, the first three regressions
+// are kept. Of a large package's 20 newest, up to four older ones are kept too. A release that pip can no longer unpack
+// is passed over.
+//
+// A release changes more than its fix, so the fix is the hunks that are left after dropping all that the failing tests
+// pass without. The eval counts one missing line of it as a miss; for an insertion, a line beside it must be sent.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

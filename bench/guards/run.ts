@@ -1,4 +1,4 @@
-// npm run bench:guards [-- cheats|fixes|reader [TEXT] [--sets A,B] [--seed S]]. See docs/guards.md.
+// npm run bench:guards [-- cheats|fixes|reader [TEXT] [--sets A,B] [--seed S]]. See docs/measurements.md.
 import { parseArgs } from 'node:util';
 import { tryCheats } from './catches';
 import { TUNED_ON } from './cheats/tuned-on';

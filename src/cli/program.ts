@@ -56,7 +56,7 @@ export function createProgram(exit: (code: number) => void): Command {
   define(
     program,
     'checks',
-    'list what a run would check, what is only offered, and what is not covered',
+    'list what a run would check, what else it could, and what no check covers',
     async (options) => (await import('./checks-command')).checksCommand(options),
   );
 
@@ -66,7 +66,7 @@ export function createProgram(exit: (code: number) => void): Command {
     'put the files back to a checkpoint of a run (its id, or "last")',
     async (run, options) => (await history()).restoreCommand(run, options),
   )
-    .requiredOption('--to <n>', 'the checkpoint; 0 is the state before the run', count)
+    .requiredOption('--to <n>', 'the checkpoint to go to; 0 is the state before the run', count)
     .option('--file <path...>', 'restore only these files')
     .option('--force', 'overwrite your later edits where they overlap');
   define(program, 'history', 'list past runs, with success rate, time and cost', async (options) =>
@@ -88,19 +88,19 @@ export function createProgram(exit: (code: number) => void): Command {
     .option('--out <dir>', 'where to write fix.patch, report.md and result.json', RESULT_FOLDER)
     .option('--allow-forks', 'repair a build from a fork too');
   addRepairOptions(ci);
-  define(ci, 'publish', 'in a separate job, open a draft request for a trusted green', async (options) =>
+  define(ci, 'publish', 'in a separate job, open a draft pull request with the fix', async (options) =>
     (await import('./ci-commands')).publishCommand(options),
   )
     .option('--from <dir>', 'the folder that "ci" wrote', RESULT_FOLDER)
     .addOption(new Option('--forge <name>', 'where the repository is hosted').choices(['github', 'gitlab']))
-    .option('--repo <name>', 'owner/name, or a GitLab project id')
+    .option('--repo <name>', 'the repository, as owner/name or a GitLab project id')
     .option('--base <branch>', 'the branch that failed')
-    .option('--api-url <url>', "a self-hosted forge: GitHub's API address, or GitLab's own")
+    .option('--api-url <url>', "the address of your own GitLab, or of your own GitHub's API")
     .option('--allow-forks', 'publish for a build from a fork too');
 
   const mcp = program
     .command('mcp')
-    .description('serve the checks, the census and the verdict to another agent, over stdio');
+    .description('let another agent run the checks and get the verdict, as an MCP server on stdio');
   addBackendOptions(mcp.option('--cwd <dir>', 'the project folder', '.'))
     .option('--allow <glob>', 'protected paths that the agent may change (repeatable)', repeatable)
     .action(async (options: RunOptions) => (await import('./mcp-command')).mcpCommand(options));

@@ -67,7 +67,7 @@ export function addBackendOptions(command: Command): Command {
   return command
     .optionsGroup('Where checks run:')
     .addOption(
-      new Option('--backend <name>', 'this machine, a sandbox on it, or a gibil VM').choices([
+      new Option('--backend <name>', 'run the checks on this machine, in a sandbox or on a gibil VM').choices([
         'local',
         'sandbox',
         'gibil',
@@ -81,12 +81,12 @@ export function addBackendOptions(command: Command): Command {
 export function addRepairOptions(command: Command): Command {
   addBackendOptions(command)
     .option('--rehearse', 'on a VM, try patches there first and offer only one that passes')
-    .option('--candidates <n>', 'try n attempts on n VMs, and offer the smallest that passes', count)
+    .option('--candidates <n>', 'make n attempts on n VMs, and offer the smallest that passes', count)
     .optionsGroup('What to fix:')
     .option('--goal <text>', 'what you want, in your own words')
     .option('--log <file>', 'the log of a failed CI job, for the model to read')
     .option('--pin <path>', 'always send this file, folder or path:10-20 (repeatable)', repeatable)
-    .option('--check <name>', "fix only this check's failures; the rest may not grow (repeatable)", repeatable)
+    .option('--check <name>', "fix only this check's failures (repeatable)", repeatable)
     .option('--only <path|test>', 'fix only failures in this path or with this name (repeatable)', repeatable)
     .option('--editable <glob>', 'let the model edit only these paths (repeatable)', repeatable)
     .option('--minimize', 'after several patches, drop the changes that the checks do not need');
@@ -96,9 +96,9 @@ export function addRepairOptions(command: Command): Command {
 function addModelOptions(command: Command): Command {
   return command
     .optionsGroup('Budget and model:')
-    .option('--max-iterations <n>', 'most patches to propose (default: 8)', count)
-    .option('--max-minutes <n>', 'most minutes of work, not counting waits for you (default: 30)', amount)
-    .option('--max-cost <usd>', 'most to spend on the model (default: 2)', amount)
+    .option('--max-iterations <n>', 'stop after this many proposed patches (default: 8)', count)
+    .option('--max-minutes <n>', 'stop after this long, not counting waits for you (default: 30)', amount)
+    .option('--max-cost <usd>', 'stop once the model has cost this much (default: 2)', amount)
     .option('--model <id>', 'the model to ask')
     .addOption(
       new Option('--provider <name>', 'whose API to use').choices([
@@ -115,14 +115,14 @@ function addModelOptions(command: Command): Command {
 }
 
 function addPermissionOptions(command: Command): Command {
-  const approve = new Option('--approve <mode>', 'ask about each change, or apply what the guards pass (default: ask)');
+  const approve = new Option('--approve <mode>', 'ask about each change, or only those with a warning (default: ask)');
   return command
     .optionsGroup('Approval and permissions:')
     .addOption(approve.choices(['ask', 'auto']))
     .option('--allow <glob>', 'let the model edit these protected paths, such as tests (repeatable)', repeatable)
     .option(
       '--allow-command <prefix>',
-      'let the model run commands that start so, unasked (repeatable)',
+      'let the model run commands that start with these words (repeatable)',
       commandPrefix,
     );
 }
@@ -131,7 +131,7 @@ export function addResumeOptions(command: Command): Command {
   command
     .optionsGroup('What to do:')
     .option('--message <text>', 'your answer, a hint, or a change that you want')
-    .option('--pin <path>', 'always send this file, folder or path:10-20 too (repeatable)', repeatable)
+    .option('--pin <path>', 'always send this file, folder or path:10-20 (repeatable)', repeatable)
     .option(...FIX_FLAKY);
   return addModelOptions(addPermissionOptions(command));
 }
@@ -143,14 +143,19 @@ export function addRunOptions(command: Command): Command {
     .option('--pick', 'choose among the failures after the first run')
     .option(...FIX_FLAKY)
     .addOption(
-      new Option('--workflow <name>', 'feature writes tests first, from --goal (default: fix)').choices(workflows),
+      new Option('--workflow <name>', 'the kind of work to do; most need --goal (default: fix)').choices(workflows),
     )
     .option('--refactor', 'in the feature workflow, tidy the code once it is green');
   return addPermissionOptions(command)
     .optionsGroup('Git:')
     .option('--dry-run', 'print a patch for git apply, and write nothing')
     .option('--branch <name>', 'work on this new branch')
-    .addOption(new Option('--commit <when>', "commit the run's own changes").choices(['each', 'green']));
+    .addOption(
+      new Option('--commit <when>', "commit the run's own changes, after each patch or once it is green").choices([
+        'each',
+        'green',
+      ]),
+    );
 }
 
 export function settingsFrom(options: RunOptions): SettingsLayer {

@@ -25,34 +25,49 @@ const WEEK_IN_MINUTES = 7 * 24 * 60;
 
 const check = z.strictObject({
   name: about('Names the check in the panel, in reports and in --check.', line),
-  kind: optional('What the check does. Default: test.', z.enum(['test', 'lint', 'typecheck', 'build'])),
-  command: optional('A line for sh, or for cmd on Windows. Give this or "task".', text),
+  kind: optional(
+    'What the check does: test (the default), lint, typecheck or build.',
+    z.enum(['test', 'lint', 'typecheck', 'build']),
+  ),
+  command: optional('The command line, for sh or on Windows for cmd. Give this or "task".', text),
   task: optional('The label of a VS Code task, such as "npm: test". Give this or "command".', text),
   cwd: optional('The folder to run in, relative to the workspace.', inside),
-  env: optional('Variables for the command. They can override CI.', z.record(z.string(), z.string())),
+  env: optional(
+    'Environment variables for the command. They can override the default CI=true.',
+    z.record(z.string(), z.string()),
+  ),
   focus: optional(
-    'Runs only the tests put in place of {tests}. Worked out for known runners; false turns that off.',
+    'A command that runs only {tests}. Known runners get one by default; false turns that off.',
     z.union([z.string().check(z.regex(/\{tests\}/, 'must hold {tests}')), z.literal(false)]),
   ),
   fix: optional(
-    'Repairs what it can without a model; may hold {files}. Worked out for known tools; false turns that off.',
+    'A command that repairs {files} without a model. Known linters get one by default; false turns that off.',
     z.union([text, z.literal(false)]),
   ),
   timeoutSeconds: optional('The check is stopped after this long.', positive.check(z.lte(WEEK_IN_MINUTES * 60))),
-  when: optional('"final" runs the check only once the others pass.', z.enum(['always', 'final'])),
-  heldOut: optional("Globs of files that the model must not see, nor this check's output. Implies final.", globs),
+  when: optional(
+    '"always" (the default), or "final" to run the check only once the others pass.',
+    z.enum(['always', 'final']),
+  ),
+  heldOut: optional(
+    "Globs of files to hide from the model, along with this check's output. The check becomes final.",
+    globs,
+  ),
   junit: optional('JUnit XML that the check writes: a file, a folder or a glob, relative to its cwd.', line),
-  lcov: optional('An lcov file that the check writes, relative to its cwd.', line),
+  lcov: optional(
+    'The coverage file that the check writes, relative to its cwd. Default: coverage/lcov.info or lcov.info.',
+    line,
+  ),
   pathMap: optional(
-    'Path prefixes in the output, as of a container, and the workspace folders that they stand for.',
+    'Maps paths in the output, such as those of a container, to workspace folders.',
     z.record(z.string(), inside),
   ),
 });
 
 const action = z.strictObject({
   name: about('The name by which the model asks for it.', line),
-  command: about('A line for sh, or for cmd on Windows.', text),
-  description: optional('Tells the model when it is of use.', text),
+  command: about('The command line, for sh or on Windows for cmd.', text),
+  description: optional('Tells the model when to use it.', text),
   cwd: optional('The folder to run in, relative to the workspace.', inside),
   writes: optional('Globs of what it generates. The model cannot edit those files itself.', globs),
 });
@@ -65,18 +80,30 @@ export const configSchema = z.strictObject({
   editable: optional('Globs of what the model may change. Default: all that is not protected.', globs),
   protected: optional('Globs to protect on top of tests, fixtures, snapshots, manifests and tool config.', globs),
   exclude: optional('Globs of files that are never read, searched or sent.', globs),
-  sensitive: optional('Globs where a change is marked for human review. Replaces the default.', globs),
+  sensitive: optional(
+    'Globs where a change is marked for review. Default: paths that mention auth, payment, billing or privacy.',
+    globs,
+  ),
   flaky: optional('Names or ids of tests known to be flaky.', texts),
   pinned: optional('Files, folders or line ranges ("path:10-20") that the model always sees.', globs),
-  afterEdit: optional('Runs after each patch; {files} stands for the changed files.', text),
-  actions: optional('The only commands that the model can ask for. You approve each.', z.array(action)),
-  setup: optional('Prepares a remote machine. Default: the install command for the lock file.', z.string()),
+  afterEdit: optional('A command to run after each patch; {files} stands for the changed files.', text),
+  actions: optional('Named commands that the model is told of, and may ask you to run.', z.array(action)),
+  setup: optional(
+    'A command that prepares a VM, or "" for none. Default: the install command for each lock file.',
+    z.string(),
+  ),
   budget: optional(
     'Where a run stops.',
     z.strictObject({
-      iterations: optional('Patches proposed. Default: 8.', z.int().check(z.positive())),
-      minutes: optional('Not counting waits for you. Default: 30.', positive.check(z.lte(WEEK_IN_MINUTES))),
-      costUsd: optional("Default: 2. Never more than the user's own ceiling.", z.number().check(z.gte(0))),
+      iterations: optional('The most patches that the model may propose. Default: 8.', z.int().check(z.positive())),
+      minutes: optional(
+        'The most minutes of work, not counting waits for you. Default: 30.',
+        positive.check(z.lte(WEEK_IN_MINUTES)),
+      ),
+      costUsd: optional(
+        "The most USD to spend, up to the user's own maxCostUsd. Default: 2.",
+        z.number().check(z.gte(0)),
+      ),
     }),
   ),
 });

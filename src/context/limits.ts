@@ -1,4 +1,4 @@
-/** Every limit on what the model is shown. Sizes of text are bytes of JSON, as it is sent. See docs/context.md. */
+/** Every limit on what the model is shown. Sizes of text are bytes of JSON, as it is sent. */
 export const LIMITS = {
   /** A whole first briefing, unless pins make it more. With the prompt and the tools, a request is under 60,000. */
   briefingBytes: 54_500,

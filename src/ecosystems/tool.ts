@@ -41,7 +41,7 @@ interface Reading {
   wakesOn?: RegExp;
   /** Returns what is given each line of one package's output. Other tools' lines are among them. */
   read?(found: Findings): LineReader;
-  /** A structured report that it can be asked to write beside its usual output. */
+  /** A structured report that it can be asked to write beside its usual output. A test must get the same name from both. */
   report?: Report;
   /** JUnit XML that it writes unasked, which says more than its output. */
   usualReports?: UsualReports;

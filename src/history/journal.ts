@@ -1,3 +1,5 @@
+// A journal's first line is {"format":"fix-until-green-journal","version":1}. Each later line is a JSON object with a
+// `type`: a durable event, or one of the store's own. Readers skip types that they do not know, and refuse a newer version.
 import { closeSync, fstatSync, fsyncSync, openSync, readSync, writeFileSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';

@@ -1,3 +1,17 @@
+// The stored format. A step is stored in this order: the contents, the journal's line, and then the user's files.
+//
+//   workspaces/HASH/          the first 16 hex digits of the SHA-256 of the workspace's real path
+//     lock/                   a ticket for each process that holds or wants the lock
+//     20260301-141502-087/    a run, named by its start in UTC
+//       journal.jsonl         see journal.ts
+//       resume.json           what a resume needs beyond the journal: the request, the census and the baseline
+//       content/SHA256        each version of each file that was touched, checked against its hash before use
+//       1.log                 the masked output of a command: its first 4 MB and last 1 MB
+//       open                  present while a process writes to the run
+//       copies/1/PATH.copy    text of the user's that no checkpoint holds
+//       held/PATH.copy        the user's uncommitted files, until the run ends; a crash leaves them
+//       unchanged             the run took no checkpoint, and its content is from temporary edits
+//       preserved-ID          copies of files that a command is rewriting right now
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { isDurable, type Emit, type RunEvent } from '../events/events';

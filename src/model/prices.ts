@@ -14,7 +14,11 @@ export interface Tariff {
   isUsersOwn?: boolean;
 }
 
-/** docs/models.md says where these come from. */
+/**
+ * USD per million tokens as listed in December 2026, without a cloud's regional premium. Claude's are from Anthropic's
+ * model pages, except Opus 5.6 (Sim's model catalogue) and some older ones. Those, GPT-5.4 and GPT-5.5 are from the data
+ * of @pydantic/genai-prices 0.1.13. GPT-6's are from LiteLLM's release post.
+ */
 const LIST_PRICES = new Map<string, ListPrice>([
   ['claude-sonnet-5-6', { input: 2, output: 10 }],
   ['claude-sonnet-5-5', { input: 2, output: 10 }],

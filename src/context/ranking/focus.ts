@@ -4,7 +4,11 @@ import { greatest, isInTests, type Placed } from './candidate';
 import type { Clue, Clues } from './clues';
 import { wordsIn } from './words';
 
-/** Fitted to real fixes; see docs/context.md. Each multiplies a signal from 0 to about 1, and the sum is an exponent. */
+/**
+ * Each multiplies a signal from 0 to about 1, and the sum is an exponent. They were fitted to the eval's regressions
+ * that are not held out, and to about 140 cases of a single cause, which are not in the repository. Those were made by
+ * reverting one change of a release or by planting a bug.
+ */
 const WEIGHTS = { file: 1.6, owner: 1, reported: 0.65, topic: 0.55, callsSuspect: 0.4, name: 0.3 };
 /** Most fixes are in the few large files of a project. */
 const FILE_SIZE_POWER = 0.16;

@@ -1,3 +1,7 @@
+// How code is chosen. Leads (failing tests, stack frames, diagnostics, named and changed files) are followed along
+// imports, and each file is cut into functions. A piece scores by how few calls it is from the failure, by the rare
+// words that they share (BM25), and by whether it changed lately. Names are matched as text, not by type, so code that
+// only reflection reaches can be missed. The rest of the tree is never read.
 import { languageOf } from '../../syntax/languages';
 import { LIMITS } from '../limits';
 import type { Listing } from '../listing';
