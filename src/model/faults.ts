@@ -3,6 +3,7 @@ import { causesOf, systemCode } from './causes';
 import type { Connection } from './connection';
 import { ContextOverflowError } from './model';
 import { PassingFault } from './retry';
+import { ToolsRefusedError } from './text-tools';
 
 /** The fields that the errors of both SDKs share. A fault inside a stream has no status. */
 interface ApiFault {
@@ -19,6 +20,8 @@ const OVERFLOW =
   /prompt is too long|context[ _](length|size|window|limit)|maximum context|exceed_context|too many tokens|request too large|input is too long|input token count.*exceeds|no user query found/i;
 /** Bedrock's words for its rate limit are "Too many tokens, please wait". */
 const THROTTLED = /throttlingException|please wait before trying/i;
+/** The words of Ollama, vLLM and llama.cpp. */
+const NO_TOOLS = /does not support tools|requires --enable-auto-tool-choice|tools param requires --jinja/i;
 const BAD_KEY = /API key not valid|pass a valid API key/i;
 const NOT_SIGNED_IN: [RegExp, string][] = [
   [/^Failed to resolve AWS credentials/, 'Run `aws sso login`, or set AWS_PROFILE or AWS_BEARER_TOKEN_BEDROCK.'],
@@ -58,6 +61,7 @@ export function explainFault(error: unknown, connection: Connection, shorten: st
     return new UserError(`Your account at ${host} has no credit left (${said}). Add credit or raise its limit.`);
   if (status === 403)
     return new UserError(`${host} does not let this key use ${model} (${said}). Choose another model or key.`);
+  if (NO_TOOLS.test(said)) return new ToolsRefusedError(`${host} takes no tools (${said}). Choose another model.`);
   // OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait cures.
   const isLimited = (status === 429 || THROTTLED.test(clues)) && !/request too large/i.test(said);
   if (!isLimited && (status === 413 || OVERFLOW.test(clues)))

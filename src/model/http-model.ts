@@ -16,6 +16,7 @@ import type { Tariff } from './prices';
 import { fetchWithinOrigin } from './redirects';
 import { PassingFault, withRetries } from './retry';
 import { callsWrittenIn, mentionsCall } from './text-calls';
+import { ToolsRefusedError, withToolsAsText } from './text-tools';
 import { NO_TOKENS, usageOf } from './usage';
 import { WindowWatch } from './window-watch';
 
@@ -35,6 +36,7 @@ interface Traffic {
 export class HttpModel implements Model {
   readonly id: string;
   private readonly watch: WindowWatch | undefined;
+  private refusesTools = false;
 
   constructor(
     private readonly attempt: Attempt,
@@ -52,10 +54,17 @@ export class HttpModel implements Model {
   async reply(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
     const sendable = wellFormed(request);
     this.watch?.assertFits(sendable);
-    return withRetries(() => this.tryOnce(sendable, io), io);
+    const asText = this.refusesTools || !!this.watch?.dropsTools;
+    try {
+      return await withRetries(() => this.tryOnce(sendable, asText, io), io);
+    } catch (error) {
+      if (asText || !(error instanceof ToolsRefusedError) || isHostedOnly(this.id)) throw error;
+      this.refusesTools = true;
+      return this.reply(request, io);
+    }
   }
 
-  private async tryOnce(request: ModelRequest, io: ModelIo): Promise<ModelReply> {
+  private async tryOnce(request: ModelRequest, asText: boolean, io: ModelIo): Promise<ModelReply> {
     const traffic: Traffic = { isAccepted: false, tokens: NO_TOKENS, received: 0 };
     const used = (): ReturnType<typeof usageOf> =>
       usageOf(
@@ -65,7 +74,7 @@ export class HttpModel implements Model {
         traffic.billedUsd,
       );
     try {
-      const completion = await this.stream(request, io, traffic);
+      const completion = await this.stream(asText ? withToolsAsText(request) : request, io, traffic);
       // Some servers send a reply whole, with no pieces before it.
       traffic.received = Math.max(traffic.received, lengthOf(completion.blocks));
       const content = this.contentOf(this.withWrittenCalls(completion, request, io));

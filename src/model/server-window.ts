@@ -14,6 +14,7 @@ interface Listed {
 
 interface Answer {
   default_generation_settings?: { n_ctx?: unknown };
+  chat_template_caps?: { supports_tools?: unknown };
   models?: Listed[];
   data?: Listed[];
 }
@@ -24,11 +25,14 @@ const LOAD_MS = 120_000;
 export const RAISE_WINDOW =
   "Raise the server's context length: OLLAMA_CONTEXT_LENGTH or num_ctx in Ollama, --ctx-size in llama.cpp, Context Length in LM Studio.";
 
-/** Asks in the ways of llama.cpp, Ollama, LM Studio and vLLM. Undefined if the server tells in none of them. */
-export async function askWindow(
-  { model, endpoint, apiKey }: Connection,
-  signal: AbortSignal,
-): Promise<ContextWindow | undefined> {
+interface Told {
+  window?: ContextWindow;
+  /** It would take a request with tools, and show the model none of them. */
+  dropsTools: boolean;
+}
+
+/** Asks in the ways of llama.cpp, Ollama, LM Studio and vLLM. */
+export async function askServer({ model, endpoint, apiKey }: Connection, signal: AbortSignal): Promise<Told> {
   const ask = async (path: string, body?: object): Promise<Answer | undefined> => {
     const response = await fetchWithinOrigin(`${endpoint.replace(/(\/v1)?\/?$/, '')}${path}`, {
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
@@ -39,9 +43,9 @@ export async function askWindow(
   };
   const ours = (list: Listed[] | undefined): Listed | undefined =>
     list?.find(({ id, name = id }) => name === model || name === `${model}:latest`);
+  const props = ask(`/props?model=${encodeURIComponent(model)}`).catch(() => undefined);
   const ways: Record<string, () => Promise<unknown>> = {
-    'Start llama.cpp with a larger --ctx-size.': async () =>
-      (await ask(`/props?model=${encodeURIComponent(model)}`))?.default_generation_settings?.n_ctx,
+    'Start llama.cpp with a larger --ctx-size.': async () => (await props)?.default_generation_settings?.n_ctx,
     'Start Ollama with OLLAMA_CONTEXT_LENGTH=32768, or raise num_ctx in the Modelfile.': async () => {
       const running = (await ask('/api/ps'))?.models;
       if (!running || ours(running)) return ours(running)?.context_length;
@@ -57,5 +61,6 @@ export async function askWindow(
     Object.entries(ways).map(async ([advice, way]) => ({ tokens: await way().then(countOf, () => 0), advice })),
   );
   signal.throwIfAborted();
-  return answers.find(({ tokens }) => tokens > 0);
+  const dropsTools = (await props)?.chat_template_caps?.supports_tools === false;
+  return { window: answers.find(({ tokens }) => tokens > 0), dropsTools };
 }

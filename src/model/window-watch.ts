@@ -1,6 +1,6 @@
 import type { Connection, Tokens } from './connection';
 import { ContextOverflowError, type ContextWindow, type ModelRequest } from './model';
-import { RAISE_WINDOW, askWindow } from './server-window';
+import { RAISE_WINDOW, askServer } from './server-window';
 
 /** Twice what real text has, so that only a prompt which lost half or more is taken for cut. */
 const MOST_CHARACTERS_PER_TOKEN = 8;
@@ -9,6 +9,8 @@ const SMALLEST_WINDOW = 1024;
 
 /** Keeps a self-hosted model's requests inside its window. Ollama would drop the front of a longer one without a word. */
 export class WindowWatch {
+  /** Known once the window has been asked for. */
+  dropsTools = false;
   private known: ContextWindow | undefined;
   private asked: Promise<void> | undefined;
   private charactersPerToken = 4;
@@ -20,7 +22,11 @@ export class WindowWatch {
   }
 
   async window(signal: AbortSignal): Promise<ContextWindow | undefined> {
-    await (this.asked ??= askWindow(this.connection, signal).then((told) => void (this.known ??= told))).catch(() => {
+    this.asked ??= askServer(this.connection, signal).then(({ window, dropsTools }) => {
+      this.known ??= window;
+      this.dropsTools = dropsTools;
+    });
+    await this.asked.catch(() => {
       this.asked = undefined;
       signal.throwIfAborted();
     });

@@ -54,6 +54,43 @@ describe('a tool call that is written as text', () => {
   });
 });
 
+describe('a server that has no place for tools', () => {
+  const written = '<tool_call>{"name":"read_file","arguments":{"path":"a.js"}}</tool_call>';
+  const history = [
+    user('Fix it'),
+    { role: 'assistant', blocks: [{ type: 'tool-call', id: 'a', name: 'read_file', input: { path: 'a.js' } }] },
+    { role: 'user', blocks: [{ type: 'tool-result', callId: 'a', text: 'let a;' }] },
+  ];
+  function assertAllText({ body }) {
+    assert.equal(body.tools, undefined);
+    assert.match(body.messages[0].content, /"name":"read_file"[^]*<tool_call>/);
+    assert.deepEqual(body.messages.slice(2), [
+      { role: 'assistant', content: written },
+      { role: 'user', content: '<tool_response>\nlet a;\n</tool_response>' },
+    ]);
+  }
+
+  it('gets them as text when llama.cpp says that it would drop them', async () => {
+    const { model, about, ask, requests } = await local(chatText(written));
+    about['/props'] = () => ({ chat_template_caps: { supports_tools: false } });
+    await model.window(NEVER);
+    assert.deepEqual((await ask(history)).blocks[0].input, { path: 'a.js' });
+    assertAllText(requests[0]);
+  });
+
+  for (const message of [
+    'library/small:latest does not support tools',
+    '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+  ])
+    it(`gets them as text from then on, after: ${message}`, async () => {
+      const { ask, requests } = await local(fail(400, { message }), chatText(written), chatText('Done'));
+      assert.equal((await ask(history)).blocks[0].name, 'read_file');
+      await ask(history);
+      assert.equal(requests.length, 3);
+      requests.slice(1).forEach(assertAllText);
+    });
+});
+
 describe("a local server's window", () => {
   for (const [server, path, answer] of [
     ['llama.cpp', '/props', { default_generation_settings: { n_ctx: 4096 } }],
