@@ -158,6 +158,16 @@ describe('the loop', () => {
     assert.ok(!text.includes('Read once and dropped.'));
   });
 
+  it('tells a model whose reads keep failing to get on with the patch', async () => {
+    const [missing, found] = ['gone.js', FILE].map((path) => useTool('read_file', { path }));
+    const project = await openProject(shop, [missing, missing, found, missing, missing, missing, repair]);
+    assertOutcome(await project.run(), 'green');
+    assert.deepEqual(
+      project.requests.map(({ latest }) => /reads found nothing.*call propose_patch/.test(latest)),
+      [false, false, false, false, false, false, true],
+    );
+  });
+
   it('drops the leftovers of failed attempts without a request, in a checkpoint of their own', async () => {
     const project = await openProject(shop, [dead('spare'), repair]);
     const result = await project.run('--minimize');

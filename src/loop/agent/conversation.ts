@@ -15,6 +15,8 @@ import { type Call, joinPatches, parseInput, type ToolName, toolsFor } from './t
 import { clipToRoom, roomFor } from './window';
 
 export const MOST_TURNS = 20;
+/** A small model can go on asking for what is not there until its turns run out. */
+const MOST_FAILED_TURNS = 3;
 const RECAP_LINE_LENGTH = 600;
 
 export interface Brief<Name extends ToolName> {
@@ -147,6 +149,7 @@ export class Conversation<Name extends ToolName> {
 
   /** Lets the model read until it calls one of the brief's tools, which must then be answered. */
   async next(): Promise<Call<Name> | 'no-call' | 'too-many-turns'> {
+    let failedTurns = 0;
     while (this.turns++ < MOST_TURNS) {
       const reply = await this.request();
       if (reply.cutOff) {
@@ -160,6 +163,12 @@ export class Conversation<Name extends ToolName> {
       for (const call of this.withPatchesJoined(calls))
         chosen = (await this.take(call, chosen !== undefined)) ?? chosen;
       if (chosen) return chosen;
+      const hasFailed = calls.every(isRead) && this.results.every(({ isError }) => isError);
+      failedTurns = hasFailed ? failedTurns + 1 : 0;
+      if (failedTurns >= MOST_FAILED_TURNS)
+        this.words.push(
+          `Your last reads found nothing. Work from what you were shown, and call ${this.brief.tools[0]}.`,
+        );
     }
     return 'too-many-turns';
   }
@@ -178,7 +187,7 @@ export class Conversation<Name extends ToolName> {
     const reply = (text: string, isError: boolean): undefined => {
       this.results.push({ type: 'tool-result', callId: call.id, text: text.toWellFormed(), isError });
     };
-    if (READ_TOOLS.some(({ name }) => name === call.name)) {
+    if (isRead(call)) {
       const { text, isError, description, path } = await runReadTool(
         call,
         this.reader,
@@ -313,6 +322,8 @@ export class Conversation<Name extends ToolName> {
     this.emit({ type: 'message', message });
   }
 }
+
+const isRead = (call: ToolCall): boolean => READ_TOOLS.some(({ name }) => name === call.name);
 
 /** A short conversation that exists to make one call. Undefined if the model will not make it. */
 export async function consult<Name extends ToolName>(
