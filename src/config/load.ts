@@ -5,7 +5,7 @@ import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
 import { readConfig } from './config-file';
-import { detectChecks, packageOf } from './detect/detect';
+import { detectChecks, packageOf, withEachLinterOnce } from './detect/detect';
 import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { withCi } from './detect/from-ci';
@@ -70,7 +70,11 @@ async function listed(entries: CheckEntry[], root: Folder, options: LoadOptions)
 
 /** All that could be a check without a config, and what of CI's is not run. */
 export async function survey(root: Folder, options: LoadOptions): ReturnType<typeof withCi> {
-  return withCi(await detectChecks(root, await packageOf(root, options.activeFile), options), root, options);
+  const detected = await detectChecks(root, await packageOf(root, options.activeFile), options);
+  const { found, leftOut } = await withCi(detected, root, options);
+  // A default test task takes the place of the test scripts, and so of the linters in them.
+  const hasTask = (await listTasks(root.workspace).catch(() => [])).some(isDefaultTest);
+  return { found: hasTask ? found : await withEachLinterOnce(found, root), leftOut };
 }
 
 /** What runs when the config lists no checks. */
@@ -108,12 +112,15 @@ export async function buildsFor(
   return detectBuilds(tests, root, options);
 }
 
+const isDefaultTest = (task: { group?: string; isDefault?: boolean }): boolean =>
+  task.group === 'test' && !!task.isDefault;
+
 /** A task that only the editor can run gives way to detection. A broken one is an error, lest other checks pass for it. */
 export async function defaultTestTask(
   root: Folder,
   options: LoadOptions,
 ): Promise<{ entry?: CheckEntry; leftOut?: LeftOut }> {
-  const task = (await listTasks(root.workspace)).find(({ group, isDefault }) => group === 'test' && isDefault);
+  const task = (await listTasks(root.workspace)).find(isDefaultTest);
   if (!task) return {};
   const entry = { name: 'test', kind: 'test', task: task.label } as const;
   const what = `the default test task in ${TASKS_FILE}`;

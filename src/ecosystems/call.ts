@@ -11,6 +11,8 @@ export interface Call {
   /** The `args` that are the program's own, and not its script's. */
   ownArgs: string[];
   folder: Folder;
+  /** It follows a `cd` to a folder that is worked out, so `folder` is only where that began. */
+  isInUnknownFolder?: boolean;
   /** Those that the command itself sets. */
   env: Record<string, string>;
   /** The package scripts through which it was reached, outermost first. */

@@ -12,6 +12,10 @@ export interface Candidate {
   optional?: boolean;
   /** The project does keep to it, and it is optional only for this reason. */
   leftOut?: LeftOut;
+  /** Only a config file speaks for it, so it is not run where CI is seen to do without it. */
+  isGuess?: boolean;
+  /** It is a package's of a workspace, whose root may run it in ways that are not seen. */
+  isMember?: boolean;
   /** In an ecosystem with several, the build tool that it belongs to. One's checks do not cover another's project. */
   buildTool?: string;
 }

@@ -1,34 +1,76 @@
+import { posix } from 'node:path';
 import type { Folder } from '../../ecosystems/folder';
+import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
+import { type Scope, formsOf } from './expressions';
 import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
-import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FOLDER = '.github/workflows';
-const MOST_WORKFLOWS = 40;
-const MOST_FORMS = 12;
-const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}/g;
-/** A job that is named only after shipping, and not after testing too. */
-const SHIPS = /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|production)/i;
+const MOST_WORKFLOWS = 60;
+const ACTION_FILES = ['action.yml', 'action.yaml'];
+const DEEPEST = 3;
+/** A job that is named only after shipping or measuring, and not after testing too. */
+const SHIPS =
+  /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|preview|autofix|production|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+const BUILDS = /^\w+ (?:run )?build\b|\/download-artifact$/;
+const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
-  /refs\/tags|== *'(?:Windows|macOS|windows|macos|schedule|release)|startsWith\([^)]*'(?:windows|macos)/;
+  /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch)|(?<!!)failure\(\))|^false$/s;
+const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
+
+/** What a job hands down to its steps. */
+interface Job extends Pick<Step, 'origin' | 'job' | 'title' | 'needs' | 'cwd'> {
+  root: Folder;
+  scope: Scope;
+  depth: number;
+}
 
 /** What the workflows run for a push or a pull request. */
 export async function githubSteps(root: Folder): Promise<Step[]> {
   const names = (await root.at(FOLDER).names()).filter((name) => /\.ya?ml$/.test(name)).sort();
-  const files = names.slice(0, MOST_WORKFLOWS).map((name) => `${FOLDER}/${name}`);
-  const workflows = new Map(await Promise.all(files.map(async (file) => [file, await readYaml(root, file)] as const)));
-  const gates = new Set(files.filter((file) => judgesChanges(workflows.get(file)!.on)));
-  const steps: Step[] = [];
-  for (const origin of gates) {
-    const workflow = workflows.get(origin) ?? {};
-    for (const [name, given] of Object.entries(fieldsOf(workflow.jobs))) {
-      const job = fieldsOf(given);
-      if (!mustPass(job) || SHIPS.test(name)) continue;
-      if (typeof job.uses === 'string' && job.uses.startsWith('./')) gates.add(job.uses.slice(2));
-      if (!job.environment) steps.push(...stepsOfJob(job, workflow, origin).map((step) => ({ ...step, job: name })));
-    }
-  }
-  return steps;
+  const each = names.slice(0, MOST_WORKFLOWS).map((name) => stepsOfWorkflow(root, `${FOLDER}/${name}`));
+  return (await Promise.all(each)).flat();
+}
+
+/** With `given`, another workflow calls it. */
+async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, depth = 0): Promise<Step[]> {
+  const workflow = await readYaml(root, origin);
+  if (given ? depth > DEEPEST : !judgesChanges(workflow.on)) return [];
+  const inputs = { ...defaultsOf(valueAt(workflow.on, 'workflow_call', 'inputs')), ...given };
+  const each = Object.entries(fieldsOf(workflow.jobs)).map(async ([name, fields]): Promise<Step[]> => {
+    const job = fieldsOf(fields);
+    if (!mustPass(job) || SHIPS.test(name) || job.environment) return [];
+    const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
+    const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
+    const [uses] = stringsOf(job.uses);
+    if (uses?.startsWith('./')) return stepsOfWorkflow(root, uses.slice(2), inputsOf(job, scope), depth + 1);
+    if (uses) return [{ line: uses.replace(/@.*/, ''), isName: true, cwd: '.', origin, job: name }];
+    const steps = itemsOf(job.steps).map(fieldsOf).filter(mustPass);
+    const checkouts = steps
+      .filter(({ uses }) => /\/checkout@/.test(stringsOf(uses).join()))
+      .map((it) => fieldsOf(it.with));
+    const home = checkouts.find(({ repository = 'github.' }) => /github\./.test(stringsOf(repository).join()));
+    // Its commands are those of another project, which depends on this one.
+    if (checkouts.some((other) => other !== home && other.repository && !other.path))
+      return [{ line: `the job "${name}"`, isName: true, cwd: '.', origin }];
+    const [cwd = '.'] = [job, workflow].flatMap((it) => stringsOf(valueAt(it.defaults, 'run', 'working-directory')));
+    const found = await stepsOfJob(steps, {
+      root,
+      origin,
+      job: name,
+      cwd,
+      scope,
+      depth,
+      needs: needsOf(name, job, steps),
+    });
+    const built = found.findIndex(({ line }) => BUILDS.test(line));
+    return found.map((step, index) => ({
+      ...step,
+      cwd: posix.relative(`/${formsOf(home?.path, scope)[0]}`, posix.join('/', step.cwd)) || '.',
+      followsBuild: built >= 0 && index > built,
+    }));
+  });
+  return (await Promise.all(each)).flat();
 }
 
 function judgesChanges(on: unknown): boolean {
@@ -43,48 +85,60 @@ function judgesChanges(on: unknown): boolean {
   );
 }
 
+const holdsOnly = (condition: unknown, when: RegExp): boolean =>
+  (stringsOf(condition)[0] ?? '').split('||').every((choice) => when.test(choice));
+
 function mustPass({ 'continue-on-error': mayFail, if: condition }: Fields): boolean {
-  return mayFail !== true && !ONLY_SOMETIMES.test(stringsOf(condition).join());
+  const isSeldom = condition === false || [ONLY_SOMETIMES, ONLY_ON_OTHER_SYSTEM].some((it) => holdsOnly(condition, it));
+  return mayFail !== true && !isSeldom;
 }
 
-function stepsOfJob(job: Fields, workflow: Fields, origin: string): Step[] {
-  const steps = itemsOf(job.steps).map(fieldsOf).filter(mustPass);
-  const runDefaults = { ...fieldsOf(fieldsOf(workflow.defaults).run), ...fieldsOf(fieldsOf(job.defaults).run) };
-  const needs = needsOf(job, steps);
-  return steps.flatMap((step) => {
-    const variables = { ...fieldsOf(workflow.env), ...fieldsOf(job.env), ...fieldsOf(step.env) };
-    const expand = (text: unknown): string[] => formsOf(stringsOf(text).join(), variables, fieldsOf(job.strategy));
-    const folder = step['working-directory'] ?? fieldsOf(step.with)['working-directory'];
-    return expand(folder ?? (step.run ? runDefaults['working-directory'] : '.')).flatMap((cwd) =>
-      typeof step.uses === 'string'
-        ? [{ line: step.uses.replace(/@.*/, ''), isName: true, cwd: cwd || '.', origin, needs }]
-        : expand(step.run).flatMap((script) => stepsOfScript(script, { cwd: cwd || '.', origin, needs })),
-    );
+const mapValues = (table: unknown, change: (value: unknown) => unknown): Fields =>
+  Object.fromEntries(Object.entries(fieldsOf(table)).map(([name, value]) => [name, change(value)]));
+
+const defaultsOf = (inputs: unknown): Fields => mapValues(inputs, (input) => fieldsOf(input).default);
+
+const inputsOf = (caller: Fields, scope: Scope): Fields => mapValues(caller.with, (value) => formsOf(value, scope));
+
+async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
+  const each = steps.map(async (step): Promise<Step[]> => {
+    const { root, origin, depth } = job;
+    const scope = { ...job.scope, env: { ...job.scope.env, ...fieldsOf(step.env) } };
+    const title = stringsOf(step.name)[0]?.replace(/\s*\$\{\{.*?\}\}/g, '') ?? job.title;
+    const uses = stringsOf(step.uses)[0]?.replace(/@.*/, '');
+    const action = uses?.startsWith('./') && depth < DEEPEST && (await readYaml(root.at(uses), ...ACTION_FILES));
+    if (action && valueAt(action.runs, 'steps')) {
+      const own = itemsOf(valueAt(action.runs, 'steps')).map(fieldsOf).filter(mustPass);
+      const inputs = { ...defaultsOf(action.inputs), ...inputsOf(step, scope) };
+      return stepsOfJob(own, { ...job, title, cwd: '.', scope: { ...scope, inputs }, depth: depth + 1 });
+    }
+    const given = fieldsOf(step.with);
+    const script = uses ? scriptGivenTo(uses, given) : step.run;
+    if (/^(?:python|node|ruby|perl)/.test(stringsOf(step.shell).join())) return [];
+    const needs = job.needs ?? (uses && script && !given.command ? 'what only CI has' : undefined);
+    return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
+      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, needs }))
+      .flatMap((common) =>
+        uses && !script
+          ? [{ ...common, line: uses, isName: true }]
+          : formsOf(script, scope).flatMap((form) => stepsOfScript(form, common)),
+      );
   });
+  return (await Promise.all(each)).flat();
 }
 
-function needsOf(job: Fields, steps: Fields[]): string | undefined {
+/** Some actions only start a script, and others a subcommand of the program that they are named after. */
+function scriptGivenTo(action: string, { run, script, command, args }: Fields): unknown {
+  if (action.endsWith('/github-script')) return undefined;
+  if (typeof command !== 'string' || STARTS_ANY.test(action)) return run ?? script ?? command;
+  return [posix.basename(action).replace(/-action$/, ''), command, ...stringsOf(args)].join(' ');
+}
+
+function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined {
   if (job.services || steps.some(({ run }) => startsServices(stringsOf(run).join()))) return SERVICES;
   if (stringsOf(job['runs-on']).some((system) => OTHER_SYSTEM.test(system))) return 'another operating system';
-  const setUp = JSON.stringify(steps.map(({ uses, with: given }) => [uses, fieldsOf(given).toolchain]));
-  return /[@"]nightly/.test(setUp) ? 'a nightly toolchain' : undefined;
-}
-
-/** The text for each value of the matrix that it names. An expression that is not a plain name stays as it is. */
-function formsOf(text: string, variables: Fields, { matrix }: Fields): string[] {
-  const valuesOf = (expression: string): string[] => {
-    const [, scope, name = ''] = /^(env|matrix)\.([\w-]+)$/.exec(expression) ?? [];
-    if (scope === 'env') return stringsOf(variables[name]);
-    const rows = [matrix, ...itemsOf(fieldsOf(matrix).include)];
-    if (scope === 'matrix') return rows.flatMap((row) => stringsOf(fieldsOf(row)[name]));
-    return expression === 'github.workspace' ? ['.'] : [];
-  };
-  let forms = [text];
-  for (const [whole, expression = ''] of text.matchAll(EXPRESSION)) {
-    const values = valuesOf(expression);
-    if (!values.length) continue;
-    const next = forms.flatMap((form) => values.map((value) => form.replaceAll(whole, () => value)));
-    forms = [...new Set(next)].slice(0, MOST_FORMS);
-  }
-  return forms;
+  const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);
+  return /[@"]nightly|(?:default|override set) \$?nightly/.test(JSON.stringify(setUp)) || name.includes('nightly')
+    ? 'a nightly toolchain'
+    : undefined;
 }

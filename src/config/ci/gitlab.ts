@@ -18,12 +18,12 @@ export async function gitlabSteps(root: Folder): Promise<Step[]> {
   };
   return Object.keys(all)
     .filter((name) => !name.startsWith('.'))
-    .map((name): Fields => ({ services: all.services, ...fieldsOf(all.default), ...whole(name) }))
+    .map((name): Fields => ({ services: all.services, ...fieldsOf(all.default), ...whole(name), name }))
     .filter((job) => job.script && job.when !== 'manual' && job.allow_failure !== true)
     .filter((job) => !job.environment && !job.release && stringsOf(job.only).join() !== 'tags')
     .flatMap((job) => {
       const script = stringsOf([job.before_script, job.script]).join('\n');
       const needs = job.services || startsServices(script) ? SERVICES : undefined;
-      return stepsOfScript(script, { cwd: '.', origin: FILE, needs });
+      return stepsOfScript(script, { cwd: '.', origin: FILE, job: String(job.name), needs });
     });
 }

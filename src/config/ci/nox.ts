@@ -1,9 +1,10 @@
 import type { Folder } from '../../ecosystems/folder';
-import type { Step } from './step';
+import { type Step, UNKNOWN } from './step';
 import { asLine } from './tox';
 
 const FILE = 'noxfile.py';
 const SESSION = /^@(?:nox\.)?session\b([^]*?)^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;
+const FUNCTION = /^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;
 const RUN = /\bsession\.run\(((?:[^()]|\([^()]*\))*)\)/g;
 
 /** The commands of the sessions that `asked` names, or else of the default ones. The file is read, never run. */
@@ -15,11 +16,17 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
     body,
   }));
   const namedIn = (words: string): typeof sessions =>
-    sessions.filter(({ name }) => words.split(/[^\w-]+/).includes(name));
+    sessions.filter(({ name }) =>
+      words.split(/[^\w-]+/).some((word) => word.replace(/-(?:\d+|pypy\d*)?$/, '') === name),
+    );
   const listed = /^nox\.options\.sessions ?= ?[[(]([^\])]*)/m.exec(text)?.[1];
   const defaults = listed ? namedIn(listed) : sessions.filter(({ isDefault }) => isDefault);
-  return (namedIn(asked).length ? namedIn(asked) : defaults).flatMap(({ body }) =>
-    [...body.matchAll(RUN)].flatMap(([, given = '']) => {
+  const functions = new Map([...text.matchAll(FUNCTION)].map(([, name = '', body = '']) => [name, body]));
+  return (namedIn(asked).length ? namedIn(asked) : defaults).flatMap(({ name, body: own }): Step[] => {
+    const body = withHelpers(own, functions);
+    // Its commands are those of another project, which depends on this one.
+    if (/\bclone\b/.test(body)) return [{ line: name, isName: true, cwd: '.', origin: FILE }];
+    return [...body.matchAll(RUN)].flatMap(([, given = '']) => {
       // A word that is worked out stays in the line as a variable, so that the line is never run.
       const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter(
         (word) => !/^\*.*posargs/.test(word),
@@ -27,9 +34,18 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
       const keyword = words.findIndex((word) => /^\w+=/.test(word));
       const line = words
         .slice(0, keyword < 0 ? undefined : keyword)
-        .map((word) => (/^["']/.test(word) ? asLine([word.slice(1, -1)]) : '$_'))
+        .map((word) => (/^["']/.test(word) ? asLine([word.slice(1, -1)]) : UNKNOWN))
         .join(' ');
-      return /^\w/.test(line) ? [{ line, cwd: '.', origin: FILE }] : [];
-    }),
-  );
+      return /^\w/.test(line) ? [{ line, cwd: '.', origin: FILE, title: name, script: body }] : [];
+    });
+  });
+}
+
+/** A session's text, with that of the functions and the sessions which it calls. */
+function withHelpers(body: string, functions: ReadonlyMap<string, string>): string {
+  const texts = new Set([body]);
+  for (const text of texts)
+    for (const [, called, notified] of text.matchAll(/(\w+)\(\s*session\b|\.notify\(["'](\w+)/g))
+      texts.add(functions.get(called ?? notified ?? '') ?? body);
+  return [...texts].join('\n');
 }

@@ -4,12 +4,22 @@ import { fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/
 
 const FILE = '.pre-commit-config.yaml';
 
-/** Hooks run in environments of their own and often rewrite files, so they only say which tools matter. */
+/** Hooks run in environments of their own and often rewrite files, so most only say which tools matter. */
 export async function preCommitSteps(root: Folder): Promise<Step[]> {
   const hooks = itemsOf((await readYaml(root, FILE)).repos).flatMap((repo) => itemsOf(fieldsOf(repo).hooks));
   return hooks
     .map(fieldsOf)
     .filter(({ stages = 'commit' }) => stringsOf(stages).some((stage) => /(?:commit|push)$/.test(stage)))
-    .flatMap(({ id }) => stringsOf(id))
-    .map((line) => ({ line, isName: true, cwd: '.', origin: FILE }));
+    .flatMap(({ id, entry, language, args, files, exclude, pass_filenames: takesFiles }): Step[] => {
+      const names = stringsOf(id).map((line) => ({
+        line,
+        isName: true,
+        isNarrowed: !!(files ?? exclude),
+        cwd: '.',
+        origin: FILE,
+      }));
+      const isWhole = takesFiles === false && /^(?:system|unsupported)$/.test(stringsOf(language).join());
+      const line = stringsOf([entry, args]).join(' ');
+      return isWhole ? [{ line, cwd: '.', origin: FILE, title: names[0]?.line, job: 'lint' }] : names;
+    });
 }

@@ -1,22 +1,31 @@
 import { posix } from 'node:path';
+import { statementsOf } from './statements';
 
 /** One thing that a project's CI does. */
 export interface Step {
-  /** A line of shell, or with `isName` only the name of an action or a hook. */
+  /** One statement of shell, or with `isName` only the name of an action, a workflow or a hook. */
   line: string;
   isName?: boolean;
+  /** A hook that is given only some of the files. */
+  isNarrowed?: boolean;
+  /** The script that the statement is a part of. */
+  script?: string;
   cwd: string;
   /** The file that says so. */
   origin: string;
-  /** The name of its job. */
+  /** What that file calls the step, and its job. */
+  title?: string;
   job?: string;
+  /** Its job has built the project before it. */
+  followsBuild?: boolean;
   /** What its job has that this machine may lack, as in "It needs …". */
   needs?: string;
 }
 
+/** Stands for what is worked out only as CI runs. A line with a variable in it is never run. */
+export const UNKNOWN = '$_';
+
 const STARTS_SERVICES = /\bdocker[ -](?:compose|run)\b|\bsystemctl start\b|[^&]&\s*$/m;
-/** Nothing waits for it, or its failure is passed over. */
-const MAY_FAIL = /(?:\|\|\s*(?:true|:|echo\b.*)|[^&]&)\s*$/;
 
 export const SERVICES = 'the services that its job starts';
 
@@ -24,20 +33,15 @@ export const startsServices = (script: string): boolean => STARTS_SERVICES.test(
 
 /** The commands of a script that must pass, each with the folder that it runs in. */
 export function stepsOfScript(script: string, common: Omit<Step, 'line'>): Step[] {
-  let { cwd } = common;
-  const lines = script
-    .replace(/<<-?\s*['"]?(\w+)['"]?[^]*?^\s*\1\s*$/gm, '')
-    .replace(/\s*\\\n\s*/g, ' ')
-    .replace(/\[\[[^]*?\]\]/g, 'true')
-    .split('\n')
-    .filter((line) => !MAY_FAIL.test(line))
-    .flatMap((line) => (/["'(]/.test(line) ? line : line.split('&&')));
-  return lines.flatMap((text) => {
-    const line = text.trim();
-    const target = /^(?:cd|pushd) ["']?([^"'\s;&]+)["']?$/.exec(line)?.[1];
-    if (target) cwd = posix.join(cwd, target);
-    return !line || target || line.startsWith('#')
-      ? []
-      : [{ ...common, line, cwd: posix.join(cwd, '.').replace(/\/$/, '') }];
+  const folders = [common.cwd];
+  return statementsOf(script).flatMap((line) => {
+    const cwd = posix.join(folders.at(-1) ?? '.', '.').replace(/\/$/, '');
+    const subshell = /^\((?!\()(.*)\)$/s.exec(line)?.[1];
+    if (subshell) return stepsOfScript(subshell, { script, ...common, cwd });
+    const target = /^(?:cd|pushd) ["']?([^"'\s]+)["']?(?: *(?:>|\|\|).*)?$/.exec(line)?.[1];
+    if (target === '-' || /^popd\b/.test(line)) folders.splice(Math.max(1, folders.length - 1));
+    else if (target) folders.push(posix.join(cwd, target));
+    else return [{ script, ...common, line, cwd }];
+    return [];
   });
 }

@@ -9,6 +9,8 @@ import { toxSteps } from './tox';
 /** Each of these installs environments of its own, so what it would run stands in its place. */
 const STANDS_FOR_OTHERS = /(?:^|[\s/])(?:tox|nox|pre-commit|prek)(?:[\s/]|$)|^pre-commit-ci\//;
 
+const demandsOf = ({ needs, followsBuild }: Step): number => (needs ? 2 : Number(!!followsBuild));
+
 /** All that the project's own files say is run on a change, each once. */
 export async function ciSteps(root: Folder): Promise<Step[]> {
   const hosted = (await Promise.all([githubSteps(root), gitlabSteps(root)])).flat();
@@ -22,7 +24,8 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const steps = new Map<string, Step>();
   for (const step of [...hosted, ...local.flat()].filter(({ line }) => !STANDS_FOR_OTHERS.test(line))) {
     const key = `${step.cwd}\0${step.line}`;
-    if (!steps.has(key) || (steps.get(key)?.needs && !step.needs)) steps.set(key, step);
+    const earlier = steps.get(key);
+    if (!earlier || demandsOf(step) < demandsOf(earlier)) steps.set(key, step);
   }
   return [...steps.values()];
 }

@@ -1,6 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
 import { quote } from '../../shell/shell';
-import { type Step, stepsOfScript } from './step';
+import { type Step, UNKNOWN, stepsOfScript } from './step';
 import { fieldsOf, readToml, stringsOf } from '../../ecosystems/shared/data-files';
 
 interface Environments {
@@ -18,14 +18,16 @@ export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
   const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));
   return [...scripts]
     .filter(([name]) => !name || (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted))
-    .flatMap(([, script]) => stepsOfScript(withDefaults(script), { cwd: '.', origin }));
+    .flatMap(([title, script]) => stepsOfScript(withDefaults(script), { cwd: '.', origin, title: title || 'tests' }));
 }
 
 const withDefaults = (script: string): string =>
   script
     .replace(/\{posargs(?::([^{}]*))?\}/g, '$1')
     .replace(/\{(?:toxinidir|tox_root)\}/g, '.')
-    .replace(/\{env_?python\}/g, 'python');
+    .replace(/\{env_?python\}/g, 'python')
+    .replace(/\{env_?bin_?dir\}\//g, '')
+    .replace(/(?<!\$)\{[^{}]*\}/g, () => UNKNOWN);
 
 function fromIni(text: string): Environments | undefined {
   const sections = [...text.matchAll(/^\[(.+)\] *((?:\n(?!\[).*)*)/gm)];

@@ -17,7 +17,7 @@ import {
   scriptsRunBy,
 } from './programs';
 
-type Context = Pick<Call, 'folder' | 'env' | 'via'>;
+type Context = Pick<Call, 'folder' | 'env' | 'via' | 'isInUnknownFolder'>;
 
 const MOST_CALLS = 20_000;
 const LARGEST_SCRIPT = 2 ** 20;
@@ -47,9 +47,10 @@ class Walk {
     this.followed.add(key);
     const context = { ...start };
     for (const words of simpleCommands(line)) {
-      const [first, target = ''] = words;
+      const [first, target = ''] = /^(?:do|then|else) (?:cd|pushd) /.test(words.join(' ')) ? words.slice(1) : words;
       if (first === 'cd' || first === 'pushd') {
         if (/^[^$]+$/.test(target)) context.folder = context.folder.at(target);
+        else context.isInUnknownFolder = true;
       } else if (words.every((word) => word === 'export' || ASSIGNMENT.test(word))) {
         context.env = withAssigned(context.env, words);
       } else await this.command(words, context);
@@ -63,6 +64,7 @@ class Walk {
     const env = withAssigned(context.env, words.slice(0, start));
     const { folder, via } = context;
     const call: Call = { folder, via, env, program: programOf(first), word: first, args, ownArgs: args };
+    if (context.isInUnknownFolder) call.isInUnknownFolder = true;
     this.calls.push(call);
 
     if (await this.wrapper(call)) return;

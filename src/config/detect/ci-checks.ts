@@ -1,15 +1,15 @@
 // Sorts what CI does into pieces that could each be a check, and leaves out what plainly is none.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
-import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
-import { simpleCommands } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { leavesOf } from './coverage';
+import { isInstall } from './rewriters';
+import { doesWork, headOf, isByProduct, isChore, isChoreTitle, isSetUp, kindByName } from './names';
 
 /** A named script, one call of a known tool, or the rest of a step. */
 export interface CiCheck {
@@ -17,65 +17,125 @@ export interface CiCheck {
   kind: CheckKind;
   calls: Call[];
   script?: string;
-  /** The step is this one call and nothing else, so its exit code is the call's. */
-  isWholeStep: boolean;
+  /** The step fails just when one of its known tools does, and those are told all that they need. */
+  standsAlone: boolean;
   /** Its folder is made by CI, and the project's root stands in. */
   isElsewhere: boolean;
+  /** Only the name of its step or job says that it is a check. */
+  isByTitle?: boolean;
 }
 
-const NO_CHECK =
-  /(?<![\w-])(?:install|uninstall|sync|restore|add|require|update|download|setup|publish|release|deploy|upload|report|combine|erase|clean|fix|pip|docker|git|gh|curl|wget|sudo|chmod|jq|cmp|diff|read|sed|awk|tar|touch|ln|find|which|for|case)(?![\w])/i;
-const KINDS: [CheckKind, RegExp][] = [
-  ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
-  ['test', /tests?(?![a-z])|(?<![a-z])(?:spec|unit|e2e|smoke)(?![a-z])/i],
-  ['lint', /lint|spell|check(?!sum|out)|(?<![a-z])(?:verify|validate|format|fmt|style|analy[sz]e)(?![a-z])/i],
-  ['build', /(?<![a-z])(?:build|compile)(?![a-z])/i],
-];
+/** The name of a script that is there to start the tests, and no more. */
+const TEST_ENTRY =
+  /^(?:[\W_]|make|just|task|bundle|exec|rake|(?:ba)?sh|scripts?|bin|run|unit|tests?|ci|cov(?:er(?:age)?)?)+$/;
 
-/** What a name or a command says that it is. That is no reason to run it. */
-function kindByName(name: string): CheckKind | undefined {
-  const [words = []] = simpleCommands(name);
-  const head = words
-    .filter((word) => /^[\w.][\w./:@-]*$/.test(word))
-    .slice(0, 4)
-    .join(' ');
-  return NO_CHECK.test(head) ? undefined : KINDS.find(([, sign]) => sign.test(head))?.[0];
-}
+/** A check may be written out in the step, with no program that tells of it. */
+const judgesInShell = (script: string, title: string): boolean =>
+  /lint|format|style|spell|licen[cs]e/i.test(title) && !isChoreTitle(title) && /\bexit [1-9$"]/.test(script);
 
-/** By its own words, by the tests that it starts, or by standing in a job that only lints. */
-function kindOfLine(line: string, calls: readonly Call[], { job = '' }: Step): CheckKind | undefined {
-  const inner = calls.map((call) => kindByName(lineOf(call))).find((kind) => kind === 'test');
-  return kindByName(line) ?? inner ?? (/^lint\w*$/.test(job) && !NO_CHECK.test(line) ? 'lint' : undefined);
+/** Where a script has a plain check, its name is not taken to make checks of its other lines. */
+export async function checksIn(steps: readonly Step[], root: Folder): Promise<CiCheck[]> {
+  const all = (await Promise.all(steps.map((step) => checksOfStep(step, root)))).flat();
+  const plain = new Set(all.filter(({ isByTitle }) => !isByTitle).map(({ step }) => step.script));
+  const seen = new Set(all.map(({ step }) => step.script));
+  const inShell = steps.filter(({ script = '', title = '' }) => !seen.has(script) && judgesInShell(script, title));
+  return [
+    ...all.filter(({ isByTitle, step }) => !isByTitle || !step.script || !plain.has(step.script)),
+    ...inShell.map((step): CiCheck => {
+      const call = { program: 'sh', word: 'sh', args: [step.line], ownArgs: [], folder: root, env: {}, via: [] };
+      return { step, kind: 'lint', calls: [call], standsAlone: false, isElsewhere: false, isByTitle: true };
+    }),
+  ];
 }
 
 /** The innermost script, unless the call is only a part of a build. Null if it is a part of a release or the like. */
 function scriptOf({ via }: Call): string | undefined | null {
-  const names = via.filter(Boolean);
-  const main = (name: string): string => name.replace(/^(?:pre|post)(?=build|compile|publish|install)/, '');
-  if (names.some((name) => NO_CHECK.test(main(name)))) return null;
-  return names.map(main).find((name) => kindByName(name) === 'build') ?? names.at(-1);
+  const names = via
+    .filter(Boolean)
+    .map((name) => name.replace(/^(?:pre|post)(?=build|compile|publish|install|test|lint|check|type)/, ''));
+  if (names.some(isChore)) return null;
+  return names.find((name) => kindByName(name) === 'build') ?? names.at(-1);
 }
 
-export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
-  const isElsewhere = !(await root.find(step.cwd));
-  const line = step.line.replace(/\$\{\{.*?\}\}/g, '$$_');
-  const calls = leavesOf(await callsOf(line, isElsewhere ? root : root.at(step.cwd))).filter(
+/** With the variables that its own script has set. */
+function filledIn(call: Call): Call {
+  const valueOf = (word: string): string | undefined => call.env[/^\$\{?(\w+)\}?$/.exec(word)?.[1] ?? ''];
+  return { ...call, args: call.args.flatMap((word) => valueOf(word)?.split(' ').filter(Boolean) ?? word) };
+}
+
+async function checksOfStep(step: Step, root: Folder): Promise<CiCheck[]> {
+  const start = (await root.find(step.cwd)) ? root.at(step.cwd) : undefined;
+  const all = (await callsOf(step.line, start ?? root)).map(filledIn);
+  const folders = [...new Set(all.filter(toolOf).map(({ folder }) => folder.path))];
+  const isElsewhere = !start || (await Promise.all(folders.map((path) => root.find(path)))).includes(undefined);
+  if (all[0] && (isInstall(all[0]) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
+  const calls = leavesOf(all).filter(
     (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help)$/.test(word)),
   );
-  const isWholeStep = splitCommands(step.line)?.length === 1 && calls.length === 1;
+  const standsAlone =
+    splitCommands(step.line)?.length === 1 &&
+    calls.every(toolOf) &&
+    !all.some(({ program }) => /^(?:xargs|true|grep|tee)$/.test(program));
+  const runsTests = calls.some((call) => toolOf(call)?.kind === 'test');
   const pieces = groupBy(calls, (call) => {
     const script = scriptOf(call);
     return script ? `${call.folder.path}\0${script}` : toolOf(call) ? String(calls.indexOf(call)) : '';
   });
-  return [...pieces.values()].flatMap((own): CiCheck[] => {
+  const found = [...pieces].flatMap(([key, own]): CiCheck[] => {
     const script = scriptOf(own[0]!) ?? undefined;
-    const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
-    const named = script ? kindByName(script) : kindOfLine(line, own, step);
-    const kind = script && named === 'build' ? named : (known.find((one) => one === 'test') ?? known[0] ?? named);
-    // What stands around a runner in a recipe only serves it, and a build by an unknown program is mostly packaging.
-    const isPackaging = kind === 'build' && !own.some((call) => call.script);
-    const isAside = isPackaging || (kind === 'test' && calls.some((call) => toolOf(call)?.kind === 'test'));
-    if (!kind || (!script && !known.length && isAside)) return [];
-    return [{ step, kind, calls: own, script, isElsewhere, isWholeStep }];
+    const kind = key && kindOfPiece(own, script, runsTests, step);
+    return kind ? [{ step, kind, calls: own, script, isElsewhere, standsAlone }] : [];
   });
+  const rest = await restOf(step, all, pieces.get('') ?? [], found);
+  return rest ? [...found, { step, isElsewhere, standsAlone: false, ...rest }] : found;
+}
+
+function kindOfPiece(own: Call[], script: string | undefined, runsTests: boolean, step: Step): CheckKind | undefined {
+  const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
+  const named = kindByName(script);
+  if (named === 'build') return named;
+  const kind = known.find((one) => one === 'test') ?? known[0] ?? named;
+  // Beside a runner, a script whose name says nothing only serves it.
+  return (
+    kind ??
+    (runsTests || isChoreTitle(step.title) || isByProduct(script ?? '')
+      ? undefined
+      : (kindByName(step.title) ?? 'lint'))
+  );
+}
+
+/** What is neither a named script nor a known tool. A project's own file or recipe is a check unless it says otherwise. */
+async function restOf(
+  step: Step,
+  all: Call[],
+  rest: Call[],
+  found: CiCheck[],
+): Promise<Pick<CiCheck, 'kind' | 'calls' | 'isByTitle'> | undefined> {
+  const working = rest.filter(doesWork);
+  const entry = all.find(({ script, via }) => script && !via.some(Boolean));
+  const isOwn = entry?.script && (await entry.folder.root.find(entry.script));
+  const byTitle = kindByName(step.title);
+  if (isOwn && !toolOf(entry)) {
+    const name = headOf(entry);
+    const named = kindByName(name);
+    const inner = working.map((call) => kindByName(headOf(call))).find(Boolean);
+    const onlyServes =
+      TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
+    const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));
+    if (isOther && named !== 'test' && named !== 'lint') return undefined;
+    if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;
+    if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))
+      return undefined;
+    return { kind: named ?? inner ?? byTitle ?? 'lint', calls: working.length ? working : [entry] };
+  }
+  // A script may only start another, in a way that cannot be followed.
+  const last = all.at(-1);
+  if (!found.length && last?.delegates && last.via.some(Boolean) && scriptOf(last) && doesWork(last))
+    working.push(last);
+  if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
+  const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
+  if (named) return { kind: named, calls: working };
+  const byJob = kindByName(step.job);
+  const kind = byTitle ?? (step.title && byJob === 'test' ? undefined : byJob);
+  return kind && kind !== 'build' ? { kind, calls: working, isByTitle: true } : undefined;
 }

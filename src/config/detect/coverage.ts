@@ -7,6 +7,7 @@ import { valuesOf } from '../../shell/words';
 import { lineOf } from '../../ecosystems/shared/calls';
 import { isUnder } from '../../ecosystems/shared/paths';
 
+export const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|bench|fuzz/i;
 /** These neither check nor fail, or only prepare. */
 const IDLE =
   /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
@@ -15,14 +16,18 @@ const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
 const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|typecheck)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 const CHOOSES =
-  /^(?:-[cpP]|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
-const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules)$/;
-/** Goals of a build tool that run more than its tests. */
-const WIDER_GOAL = /^(?:check|verify)$/;
+  /^(?:-[cmpP]|--testsuite|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
+const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|no:|not )/i;
+const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|run-?(?!InBand)\w+)$/;
+/** Variables that change how tests are watched, and not which run or against what. */
+const ONLY_OBSERVES = /COV|COLOR|^CI$|PATH|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO|UV_|PYTHON)/;
 
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>
   calls.filter(({ delegates, program }) => !delegates && !IDLE.test(program));
+
+/** Its file holds other recipes too. */
+const isRecipe = ({ script = '' }: Call): boolean => isMarker(baseName(script));
 
 /** The same for calls of one check, whatever their options. Undefined for what is no known check. */
 export function identityOf(call: Call): string | undefined {
@@ -36,14 +41,24 @@ export const isAlike = (one: Call, other: Call): boolean =>
   one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 
 export function choicesOf(call: Call): string[] {
-  const { args } = call;
-  const widens = (word: string): boolean =>
-    WIDENS.test(word) || (WIDER_GOAL.test(word) && toolOf(call)?.kind === 'test');
-  const values = valuesOf(args, CHOOSES).filter((value) => !/^(?:-|\$|Release$|Debug$|no:)/.test(value));
-  return [...values, ...args.filter(widens)].map((word) => word.replace(/^\.\//, ''));
+  const { args, env } = call;
+  const found = toolOf(call);
+  const values = valuesOf(args, CHOOSES).filter(
+    (value) => !USUAL_VALUE.test(value) && !isMarker(value.replace(/^\.\//, '')),
+  );
+  const choices = [...values, ...args.filter((word) => WIDENS.test(word))];
+  if (found?.kind === 'test')
+    choices.push(
+      ...args.filter((word) => END_TO_END.test(word)),
+      ...Object.entries(env).flatMap((pair) =>
+        ONLY_OBSERVES.test(pair[0]) || /^$|\/$/.test(pair[1]) ? [] : pair.join('='),
+      ),
+      ...(found.tool.beyondTests?.(call) ?? []),
+    );
+  return choices.map((word) => word.replace(/^\.\//, ''));
 }
 
-function targetsOf(call: Call): string[] {
+export function targetsOf(call: Call): string[] {
   // To a test runner, a bare word is as likely a goal or a filter.
   const mayBeBare = toolOf(call)?.kind !== 'test';
   const isPath = (word: string, index: number): boolean =>
@@ -62,8 +77,8 @@ export function isMadeBy(calls: readonly Call[], call: Call): boolean {
     if (isInBuild && found?.kind === 'test' && ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test')
       return true;
     if (made.folder.path !== call.folder.path) return false;
-    if (lineOf(made) === lineOf(call) || (call.script && made.script === call.script)) return true;
     if (!choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;
+    if (lineOf(made) === lineOf(call) || (call.script && made.script === call.script && !isRecipe(call))) return true;
     // Tests compile what they test.
     if (found?.kind === 'build')
       return ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test' && !call.via.length;

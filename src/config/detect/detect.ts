@@ -8,14 +8,15 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { isMarker, markerIn } from '../../ecosystems/markers';
 import { baseName } from '../../ecosystems/path-patterns';
+import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import { callsOf } from '../commands/calls';
 import { isMadeBy, leavesOf } from './coverage';
-import type { Detected } from './detected';
+import { type Detected, describe } from './detected';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|ci|_?examples?|samples?|demos?|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?|third[_-]?party|extern(al)?)\//i;
+  /(^|\/)(\.[^/]+|ci|_?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 
@@ -58,11 +59,13 @@ export async function detectIn(folder: Folder, hints: Hints, ecosystems = ECOSYS
   const isSpare = (check: Detected, index: number): boolean =>
     found.some(
       (other, at) =>
-        other.kind === check.kind &&
-        !other.optional &&
-        (check.ecosystem?.isFallback
-          ? other.ecosystem !== check.ecosystem && (at < index || !other.ecosystem?.isFallback)
-          : at < index && other.ecosystem === check.ecosystem && other.buildTool !== check.buildTool),
+        // A second way to build it, such as a package for another language, is seldom kept working everywhere.
+        (check.kind === 'build' && hasTests([other])) ||
+        (other.kind === check.kind &&
+          !other.optional &&
+          (check.ecosystem?.isFallback
+            ? other.ecosystem !== check.ecosystem && (at < index || !other.ecosystem?.isFallback)
+            : at < index && other.ecosystem === check.ecosystem && other.buildTool !== check.buildTool)),
     );
   return found.map((check, index) =>
     isSpare(check, index) ? { ...check, optional: true, leftOut: undefined } : check,
@@ -132,6 +135,18 @@ async function standsAlone(folder: Folder, ecosystem: Ecosystem, found: readonly
   return !isUnderTests || !endings || (await folder.list()).some(isSource);
 }
 
+/** A test script that lints too makes a check of that linter idle. */
+export async function withEachLinterOnce(found: readonly Detected[], root: Folder): Promise<Detected[]> {
+  const linesOf = async ({ command, cwd }: Detected): Promise<string[]> =>
+    leavesOf(await callsOf(command, root.at(cwd))).map((call) => `${call.folder.path}\0${lineOf(call)}`);
+  const made = (await Promise.all(found.filter((check) => hasTests([check])).map(linesOf))).flat();
+  const each = found.map(async (check) => {
+    const lines = check.optional || check.kind === 'test' ? [] : await linesOf(check);
+    return lines.length && lines.every((line) => made.includes(line)) ? { ...check, optional: true } : check;
+  });
+  return Promise.all(each);
+}
+
 /** A script that only starts another project's tests makes that project's check idle, and other tests go before a browser's. */
 async function withEachSuiteOnce(found: readonly Detected[], root: Folder): Promise<Detected[]> {
   if (found.filter((check) => hasTests([check])).length < 2) return [...found];
@@ -141,8 +156,7 @@ async function withEachSuiteOnce(found: readonly Detected[], root: Folder): Prom
     const calls = hasTests([check]) ? leavesOf(await callsOf(check.command, root.at(check.cwd))) : [];
     const isRepeat = calls.some((call) => toolOf(call)?.kind === 'test') && calls.every((call) => isMadeBy(made, call));
     const isEndToEnd = calls.length > 0 && calls.every((call) => toolOf(call)?.tool.isEndToEnd);
-    const what = `\`${check.command}\`${check.cwd === '.' ? '' : ` in ${check.cwd}`}`;
-    const leftOut = { what, reason: 'It may need servers or a browser.', isTests: false };
+    const leftOut = { what: describe(check), reason: 'It may need servers or a browser.', isTests: false };
     once.push(isRepeat || isEndToEnd ? { ...check, optional: true, ...(!isRepeat && { leftOut }) } : check);
     made.push(...calls);
   }

@@ -7,3 +7,7 @@ export interface Detected extends PlacedCandidate {
   /** None for one that only CI or the config names. */
   ecosystem?: Ecosystem;
 }
+
+/** As the user is told of it. */
+export const describe = ({ command, cwd }: Pick<Detected, 'command' | 'cwd'>): string =>
+  `\`${command}\`${cwd === '.' ? '' : ` in ${cwd}`}`;

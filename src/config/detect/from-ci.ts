@@ -3,31 +3,28 @@ import type { Call } from '../../ecosystems/call';
 import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
+import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
-import { listOf, plural } from '../../events/wording';
-import { LOCAL_SHELL, quote } from '../../shell/shell';
+import { LOCAL_SHELL, quote, splitCommands } from '../../shell/shell';
 import type { Step } from '../ci/step';
 import { ciSteps } from '../ci/steps';
 import { callsOf } from '../commands/calls';
 import { checksIn, type CiCheck } from './ci-checks';
-import { isAside } from './detect';
-import { choicesOf, identityOf, isAlike, isMadeBy, leavesOf } from './coverage';
+import { type Offered, isCheckByName, namesLeftOut, offersLeftOut } from './ci-left-out';
+import { whyNotRun } from './ci-judge';
+import { identityOf, isAlike, isMadeBy, leavesOf, targetsOf } from './coverage';
 import type { Detected } from './detected';
+import { fitted } from './fit-tests';
+import { type Entry, checksWholeTree, withoutGuesses } from './guesses';
 import { readOnly, surveyWith } from './read-only';
 
-const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|bench|fuzz/i;
 /** CI asks for output that its own pages can show, and that we may not read. */
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
+/** These send the results to a service. */
+const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
-
-interface Entry {
-  check: Detected;
-  calls: Call[];
-  /** CI has been seen to make it, so a later call of the same tool is another configuration. */
-  isSettled?: boolean;
-}
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
 export async function withCi(
@@ -38,13 +35,26 @@ export async function withCi(
 ): Promise<{ found: Detected[]; leftOut: LeftOut[] }> {
   const steps = await ciSteps(root);
   if (!steps.length) return { found: [...found], leftOut: [] };
-  const merger = new Merger(await Promise.all(found.map((check) => entryOf(check, root))), root, hints, isFixed);
-  const checks = await Promise.all(steps.filter(({ isName }) => !isName).map((step) => checksIn(step, root)));
+  const checks = await checksIn(
+    steps.filter(({ isName }) => !isName),
+    root,
+  );
+  const entries: Entry[] = [];
+  for (const check of found) {
+    const entry = await entryOf(check, root);
+    const fit = isFixed ? [check] : await fitted(check, entry.calls, checks, root, hints);
+    // A script that was split no longer stands for its parts.
+    for (const one of fit)
+      entries.push(fit.length > 1 && one.optional ? { check: one, calls: [] } : await entryOf(one, root));
+  }
+  const merger = new Merger(entries, root, hints, isFixed);
   // What can run here goes first, as it may be the same as what cannot.
-  for (const check of checks.flat().sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs)))
-    await merger.take(check);
-  const unknown = steps.filter((step) => step.isName && !merger.takeName(step));
-  return { found: merger.checks, leftOut: [...merger.leftOut, ...namesLeftOut(unknown)] };
+  for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
+  const unknown = steps.filter((step) => step.isName && !merger.takeName(step) && isCheckByName(step));
+  return {
+    found: [...withoutGuesses(entries, isFixed ? [] : checks, steps), ...merger.offers],
+    leftOut: [...merger.leftOut, ...namesLeftOut(unknown)],
+  };
 }
 
 async function entryOf(check: Detected, root: Folder): Promise<Entry> {
@@ -56,8 +66,9 @@ function isPlain({ check, calls }: Entry): boolean {
   return calls.every((call) => toolOf(call) && (toolOf(call)?.kind === 'test') === (check.kind === 'test'));
 }
 
+/** Changes `entries` to agree with CI. */
 class Merger {
-  private readonly offered: { check: Detected; why: string; group: string }[] = [];
+  private readonly offered: Offered[] = [];
 
   constructor(
     private readonly entries: Entry[],
@@ -66,18 +77,12 @@ class Merger {
     private readonly isFixed: boolean,
   ) {}
 
-  get checks(): Detected[] {
-    const usable = this.offered.filter(({ check }) => !/[$]|\{\w+\}/.test(check.command));
-    return [...this.entries, ...usable].map(({ check }) => check);
+  get offers(): Detected[] {
+    return this.offered.map(({ check }) => check).filter(({ command }) => !/[$]|\{\w+\}/.test(command));
   }
 
   get leftOut(): LeftOut[] {
-    return [...groupBy(this.offered, ({ group }) => group).values()].map(([first, ...more]) => {
-      const { check, why } = first!;
-      const forms = more.length ? `, and ${plural(more.length, 'more form')} of it` : '';
-      const what = `\`${check.command}\`${check.cwd === '.' ? '' : ` in ${check.cwd}`}${forms}`;
-      return { what, reason: `It is in ${check.origin}, but ${why}.` };
-    });
+    return offersLeftOut(this.offered);
   }
 
   private get running(): Entry[] {
@@ -86,7 +91,7 @@ class Merger {
 
   async take(wanted: CiCheck): Promise<void> {
     const [call] = wanted.calls as [Call];
-    const why = this.whyNotRun(wanted);
+    const why = this.isFixed ? 'it is not among your checks' : whyNotRun(wanted);
     const twin = [...this.running, ...this.entries.filter(isPlain)].find(({ calls }) =>
       calls.some((made) => isAlike(made, call)),
     );
@@ -95,21 +100,35 @@ class Merger {
     if (twin && isDirect && mayRun && !twin.isSettled && !twin.check.leftOut) {
       const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
       // Our own call of a test runner is the one that we can read and narrow.
-      if (isGeneric && !why && wanted.kind !== 'test' && wanted.isWholeStep) await this.recall(twin, call);
+      const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
+      if (isGeneric && !why && wanted.kind !== 'test' && isSame) await this.recall(twin, call);
       if ((isGeneric || wanted.kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, wanted.step);
     }
-    const made = this.entries.filter(({ check }) => !check.optional || check.leftOut).flatMap(({ calls }) => calls);
-    if (wanted.calls.every((one) => isMadeBy(made, one))) return;
+    // What is left out has been named already, but a part of it may be fit to run.
+    const counts = ({ check, calls }: Entry): boolean =>
+      !check.optional || (!!check.leftOut && (!!why || !wanted.script || calls.length <= wanted.calls.length));
+    const made = this.entries.filter(counts).flatMap(({ calls }) => calls);
+    const above = isDirect && wanted.kind === 'test' ? await this.fromAbove(call) : undefined;
+    if ((above ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
 
     const isVariant =
-      (isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one)));
-    const lacks = isDirect && !wanted.isWholeStep ? 'it is a part of a longer command' : undefined;
+      !!above ||
+      ((isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one))));
+    const lacks = isDirect && !wanted.standsAlone ? 'it is a part of a longer command' : undefined;
     const reason = isVariant ? 'it is another configuration of a check that runs' : (why ?? lacks);
     const check = await this.checkFor(wanted);
-    if (reason) return this.offer(check, reason, identityOf(call));
+    // A script may only start one of ours in another environment.
+    const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
+    const asInCi = { ...check, command: wanted.step.line, cwd: wanted.isElsewhere ? '.' : wanted.step.cwd };
+    if (reason) return this.offer(isOurs ? asInCi : check, reason, wanted);
     const entry = await entryOf(await readOnly(check, call.folder, this.hints), this.root);
     // A guess of ours gives way to the project's own script for the same tool.
     if (twin?.check.optional && !twin.check.leftOut) this.entries.splice(this.entries.indexOf(twin), 1);
+    // So does one further down, where CI names that project's files from here.
+    const targets = isDirect ? targetsOf(call).map((path) => call.folder.at(path).path) : [];
+    for (const other of this.running.filter(({ check: { isGuess, cwd } }) => isGuess && cwd !== check.cwd))
+      if (identityOf(other.calls[0]!) === identityOf(call) && targets.some((path) => isUnder(path, other.check.cwd)))
+        other.check = { ...other.check, optional: true };
     this.entries.push({ ...entry, isSettled: true });
   }
 
@@ -125,26 +144,28 @@ class Merger {
       calls.some((call) => toolOf(call) && isNamed(call)),
     );
     if (this.isFixed) return named.some(({ check }) => !check.optional);
+    const whole = named.find(checksWholeTree);
+    // A type checker that is given the whole tree fails on the files that the hook leaves out.
+    if (whole && step.isNarrowed) {
+      whole.check = { ...whole.check, optional: true };
+      return false;
+    }
     const here = named.filter(({ check }) => check.cwd === step.cwd);
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
     for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
     return named.length > 0;
   }
 
-  private whyNotRun({ step, kind, calls, script, isElsewhere }: CiCheck): string | undefined {
-    if (this.isFixed) return 'it is not among your checks';
-    if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
-      return 'a build may write into the project';
-    if (calls.some((call) => !toolOf(call))) return 'it is not plainly a test, lint or type check';
-    if (calls.some(({ folder }) => isAside(folder.path))) return 'it checks no part of the product';
-    if (calls.some((call) => toolOf(call)?.tool.needsBuild?.(call))) return 'it needs the build that CI makes';
-    if (step.needs) return `it needs ${step.needs}`;
-    const words = script ? [] : calls.flatMap(({ word, args }) => [word, ...args]);
-    if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'it needs what only CI has';
-    if (kind === 'test' && !script && calls.some((call) => choicesOf(call).length)) return 'it has a set-up of its own';
-    const names = [script, ...calls.flatMap(({ args }) => args)].join(' ');
-    const isEndToEnd = END_TO_END.test(names) || calls.some((call) => toolOf(call)?.tool.isEndToEnd);
-    return kind === 'test' && isEndToEnd ? 'it may need servers or a browser' : undefined;
+  /** The call as if it were made further up, where the same runner takes in its folder. */
+  private async fromAbove(call: Call): Promise<Call | undefined> {
+    for (const { check, calls } of this.running) {
+      const { ecosystem, cwd } = check;
+      const moved = { ...call, folder: this.root.at(cwd) };
+      const isAbove = cwd !== call.folder.path && isUnder(call.folder.path, cwd);
+      if (!ecosystem || !isAbove || !calls.some((own) => isAlike(own, moved) && !own.via.length)) continue;
+      if (await ecosystem.holds?.(moved.folder, call.folder, [check])) return moved;
+    }
+    return undefined;
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {
@@ -170,7 +191,8 @@ class Merger {
   private async checkFor({ step, kind, calls, script, isElsewhere }: CiCheck): Promise<Detected> {
     const [call] = calls as [Call];
     const survey = surveyWith(this.hints);
-    const own = script && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
+    const own =
+      script && !isElsewhere && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
     const isDirect = !script && toolOf(call) && !isElsewhere && !/[${]/.test(call.args.join());
     const command = own || (isDirect && (await this.commandFor(call)));
     const name = script ?? (toolOf(call) ? call.program : kind);
@@ -183,30 +205,19 @@ class Merger {
     const program =
       (await ownerOf(call)?.launch?.(call.program, call.folder, this.hints)) ?? quote(call.word, LOCAL_SHELL);
     const args = call.args.filter(
-      (word, index) => !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
+      (word, index) =>
+        !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
     );
     return [program, ...args.map((word) => quote(word, LOCAL_SHELL))].join(' ');
   }
 
-  private offer(check: Detected, why: string, identity = firstWords(check.command)): void {
+  private offer(check: Detected, why: string, { step, calls, script, isByTitle }: CiCheck): void {
     if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
-    this.offered.push({ check: { ...check, optional: true }, why, group: [identity, check.cwd, why].join('\0') });
+    const isPart = isByTitle && step.script?.trim() !== step.line;
+    const [call] = calls as [Call];
+    const isDirect = !call.script && check.command.includes(`${call.program} `);
+    const named = identityOf(call) ?? `${call.program} ${call.args.find((word) => !word.startsWith('-'))}`;
+    const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command;
+    this.offered.push({ check: { ...check, optional: true }, step, why, isPart, identity });
   }
-}
-
-const firstWords = (command: string): string =>
-  command
-    .split(' ')
-    .filter((word) => !/^-|=/.test(word))
-    .slice(0, 3)
-    .join(' ');
-
-/** Most actions only prepare or report, while every hook can stop a commit. */
-function namesLeftOut(steps: readonly Step[]): LeftOut[] {
-  const isAction = ({ line }: Step): boolean => line.includes('/');
-  const checks = steps.filter((step) => !isAction(step) || /lint(?!.*matcher)/.test(step.line));
-  return [...groupBy(checks, ({ origin }) => origin)].map(([origin, own]) => ({
-    what: listOf([...new Set(own.map(({ line }) => line))], 20),
-    reason: `Only ${origin} can run ${own.length === 1 ? 'it' : 'them'}.`,
-  }));
 }

@@ -8,7 +8,8 @@ import { splitCommands } from '../../shell/shell';
 import { callsOf } from '../commands/calls';
 import { COMMANDS, scriptsRunBy } from '../commands/programs';
 import { CONFIG_FILE } from '../project';
-import { remedyFor } from './rewriters';
+import { describe } from './detected';
+import { isInstall, remedyFor } from './rewriters';
 
 const BUILT_IN = /^(?:echo|exit|true|set|export)$/;
 
@@ -24,7 +25,7 @@ export async function readOnly<T extends Candidate>(candidate: T, folder: Folder
   if (!rewriter) return candidate;
   const command = await withoutRewriting(candidate.command, folder, hints, []);
   if (command && !(await rewriterIn(command, folder))) return { ...candidate, command };
-  const what = `\`${candidate.command}\`${folder.path === '.' ? '' : ` in ${folder.path}`}`;
+  const what = describe({ command: candidate.command, cwd: folder.path });
   return {
     ...candidate,
     optional: true,
@@ -54,6 +55,8 @@ async function withoutRewriting(
     const part = words.join(' ');
     const calls = await callsOf(part, folder);
     const [first] = calls;
+    // An install of what the manifest asks for can be done without, as the user has made it.
+    if (first && isInstall(first) && first.args.slice(1).some((word) => !word.startsWith('-'))) return undefined;
     const runs = first && (await rewriterIn(part, folder)) && (await scriptsRunBy(first));
     if (runs && runs.every(({ name }) => name)) {
       // Variables before a script's name would reach only the first of its commands.

@@ -1,17 +1,24 @@
 // The calls that rewrite the project's files, and how to make each only check them.
 import type { Call } from '../../ecosystems/call';
+import { DEPENDENCIES } from '../../ecosystems/dependencies';
 import { lineOf } from '../../ecosystems/shared/calls';
 import type { Remedy } from '../../ecosystems/tool';
 import { TOOLS, toolOf } from '../../ecosystems/tools';
 
 const REWRITERS = TOOLS.flatMap(({ rewrites = [] }) => rewrites);
+const INSTALLS = DEPENDENCIES.flatMap(({ installs = [] }) => installs);
+/** These fill a cache, as the build itself would, or only say what they would do. */
+const ONLY_FETCHES = /^(?:mod download|fetch)\b|(?:^| )--?(?:diff|check|dry-run)\b/;
 const ONLY_READS = /^(?:echo|printf|test|\[\[?|case|grep|-.*)$/;
 /** Formatting what a build has just made changes nothing of the user's. */
 const BUILD_OUTPUT = /^(?:\.\/)?(?:dist|build|out|coverage)(?:\/|$)/;
 
+export const isInstall = (call: Call): boolean => INSTALLS.some(([install]) => install.test(lineOf(call).trim()));
+
 /** Undefined for a call that rewrites nothing. */
 export async function remedyFor(call: Call): Promise<Remedy | undefined> {
   const { program, args } = call;
+  if (isInstall(call) && !ONLY_FETCHES.test(args.join(' '))) return {};
   if (ONLY_READS.test(program) || (call.delegates && !call.script)) return undefined;
   const targets = args.filter((word) => !word.startsWith('-'));
   if (args.includes('--version') || (targets.length && targets.every((word) => BUILD_OUTPUT.test(word))))

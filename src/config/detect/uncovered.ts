@@ -15,7 +15,8 @@ import { leavesOf } from './coverage';
 import type { Detected } from './detected';
 
 const TEST_FILE = /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|[a-z\d](?:Tests?|Spec))\.\w+$/;
-const NOT_OURS = /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|third[_-]?party|extern(?:al)?)\//i;
+const NOT_OURS =
+  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|third[_-]?party|extern(?:al)?|deps|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
 const BELOW_TESTS = /(?<=(?:^|\/)(?:tests?|spec))\/.*/;

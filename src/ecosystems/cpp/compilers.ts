@@ -51,7 +51,7 @@ export const cmake: Tool = {
   name: 'cmake',
   kindOf: byLine({
     test: /^cmake --build (?:.* )?(?:--target|-t) (?:test|check|RUN_TESTS) /,
-    build: /^cmake --build (?!(?:.* )?(?:--target|-t) )/,
+    build: /^ninja (?:-\S+ )*$|^cmake (?!(?:.* )?(?:--target|-t|-[EP]|--install|--workflow) )/,
   }),
   needsBuild: () => true,
   wakesOn: /^CMake Error at /,

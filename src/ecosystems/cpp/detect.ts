@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import type { Candidate } from '../detection';
+import type { Candidate, Hints } from '../detection';
 import type { Folder } from '../folder';
 import { buildFolder } from '../shared/scratch';
+import { presetFor } from './presets';
 
 export const LISTS = 'CMakeLists.txt';
 const PROJECT = /^\s*project\s*\(\s*"?([\w.+-]*)/im;
@@ -15,15 +16,17 @@ const MOST_FILES = 200;
 /** With no number, make starts every compiler at once. */
 const JOBS = 4;
 
-export async function detect(folder: Folder): Promise<Candidate[]> {
+export async function detect(folder: Folder, { env = process.env }: Hints): Promise<Candidate[]> {
   const text = await folder.text(LISTS);
   if (!PROJECT.test(text) || (await isPartOfAnother(folder))) return [];
   const out = buildFolder('cmake', folder.path);
   // Release builds drop `assert`. Visual Studio takes the configuration when it builds, and not before.
   const debug = (option: string): string => (LOCAL_SHELL === 'cmd' ? ` ${option} Debug` : '');
+  const preset = await presetFor(folder, env);
   const build = (source: string, switches: string[]): string =>
     [
       `cmake -S ${quote(source, LOCAL_SHELL)} -B ${out} -DCMAKE_BUILD_TYPE=Debug`,
+      ...(preset && source === '.' ? [`--preset ${quote(preset, LOCAL_SHELL)}`] : []),
       ...switches.map((name) => `-D${name}=ON`),
       `&& cmake --build ${out}${debug('--config')} -j ${JOBS}`,
     ].join(' ');

@@ -54,7 +54,7 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
       command = `deno task ${task}`;
       covered.push(...calls);
     }
-    found.push({ name, kind, command: command ?? line, optional: !command && !config[verb] });
+    found.push({ name, kind, command: command ?? line, optional: !command && !config[verb], isGuess: !command });
   }
   return found;
 }

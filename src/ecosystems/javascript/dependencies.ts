@@ -39,7 +39,7 @@ export const dependencies: Dependencies = {
     [/^npm (?:install|i|ci|add|uninstall|remove|rm|update|dedupe)\b/, ['package.json', 'package-lock.json']],
     [/^pnpm (?:install|i|add|remove|update|up|dedupe)\b/, ['package.json', 'pnpm-lock.yaml']],
     [/^yarn(?: (?:install|add|remove|upgrade|up|dedupe)\b|$)/, ['package.json', 'yarn.lock']],
-    [/^bun (?:install|i|add|remove|update)\b/, ['package.json', 'bun.lock']],
+    [/^bun (?:install|i|ci|add|remove|update)\b/, ['package.json', 'bun.lock']],
   ],
   declaredIn:
     /package\.json|pnpm-workspace\.yaml|\.nvmrc|\.node-version|tsconfig[^/]*\.json|eslint\.config\.\w+|\.eslintrc[^/]*/,

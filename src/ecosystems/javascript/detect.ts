@@ -27,11 +27,12 @@ const SCRIPT_ROLES: { name: string; kind: CheckKind; scripts: string[] }[] = [
   { name: 'format', kind: 'lint', scripts: ['format:check', 'check:format', 'prettier:check', 'fmt:check'] },
 ];
 
-/** What makes each monorepo tool go on past a failing package and skip its cache. */
+/** What makes each monorepo tool go on past a failing package and skip its cache, and Angular end by itself. */
 const THOROUGH: [RegExp, string[]][] = [
   [/(^| )turbo /, ['--continue', '--force']],
   [/(^| )nx (run-many|affected|run|test|lint)\b/, ['--skip-nx-cache']],
   [/(^| )lerna run /, ['--no-bail', '--skip-nx-cache']],
+  [/^ng test\b(?!.*watch)/, ['--watch=false']],
 ];
 /** npm's placeholder, and a runner that stops at the first failing package. */
 const UNUSABLE = /no test specified|^yarn workspaces run |^\s*$/;
@@ -103,7 +104,7 @@ export async function detectMembers(
 
 async function checksOf(folder: Folder, survey: Survey): Promise<PlacedCandidate[]> {
   const found = await Promise.all((await detect(folder, survey)).map((check) => survey.readOnly(check, folder)));
-  return found.map((check) => ({ ...check, cwd: folder.path }));
+  return found.map((check) => ({ ...check, cwd: folder.path, isMember: true }));
 }
 
 /** A workspace's own scripts are taken to reach its packages, and no others. */

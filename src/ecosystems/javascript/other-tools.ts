@@ -8,11 +8,12 @@ export const otherTools: Tool[] = [
   { name: 'uvu', kindOf: byLine({ test: /^uvu / }), takesTestFiles: TEST_FILES },
   { name: 'jasmine', kindOf: byLine({ test: /^jasmine / }), takesTestFiles: TEST_FILES },
   { name: 'borp', kindOf: byLine({ test: /^borp / }), takesTestFiles: TEST_FILES },
-  { name: 'karma', kindOf: byLine({ test: /^karma start (?:.* )?--single-run(?:=true)? / }) },
+  { name: 'karma', kindOf: byLine({ test: /^karma start (?:.* )?--single-run(?:=true)? / }), isEndToEnd: true },
   { name: 'cypress', kindOf: byLine({ test: /^cypress run / }), isEndToEnd: true },
   {
     name: 'ng',
     kindOf: byLine({ test: /^ng test /, lint: /^ng lint /, build: /^ng build / }),
+    isEndToEnd: true,
   },
   { name: 'next', kindOf: byLine({ lint: /^next lint /, build: /^next build / }) },
   {

@@ -72,14 +72,18 @@ async function runByManager(manager: string, args: string[], start: Folder): Pro
   return manager === 'bun' && /\.(?:[cm]?[jt]sx?|sh)$/.test(name) ? undefined : tool([name, ...rest]);
 }
 
-/** A filter that is not plainly a package's name or folder stands for all of them. */
+/** A filter that is not plainly a pattern of names or folders stands for all of them. */
 async function packagesNamed(words: string[], folder: Folder): Promise<Folder[]> {
   const filters = valuesOf(words, options('--filter -F --workspace'));
   if (!filters.length && !words.some((word) => EVERY_PACKAGE.test(word))) return [folder];
   const all = await workspacePackages(folder);
   const names = await Promise.all(all.map(async (it) => (await readManifest(it))?.name));
   const named = filters.map((filter) =>
-    all.filter((it, index) => names[index] === filter || it.path === folder.at(tidyPath(filter)).path),
+    (filter.startsWith('!') ? [] : all).filter(
+      (it, index) =>
+        picomatch.isMatch(String(names[index]), filter || '.') ||
+        picomatch.isMatch(it.path, folder.at(tidyPath(filter)).path),
+    ),
   );
   return named.length && named.every((folders) => folders.length) ? named.flat() : all;
 }

@@ -1,4 +1,5 @@
 // Maven's Surefire and Failsafe. Their XML reports are preferred when they can be found.
+import { operandsOf, options } from '../../shell/words';
 import type { Block } from '../block';
 import type { Findings } from '../findings';
 import { TESTS, DRY_RUN, byLine } from '../shared/calls';
@@ -11,10 +12,18 @@ const TOTAL = new RegExp(
 );
 const FAILURE = new RegExp(String.raw`${LEVEL}(?!Tests run)(\S.*?)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!$`);
 
+const TAKES_VALUE = options('-[fPsTD] -pl -rf --file --settings --projects --activate-profiles --threads --define');
+
 export const maven: Tool = {
   name: 'maven',
+  beyondTests({ args }) {
+    const goals = operandsOf(args, TAKES_VALUE);
+    return goals.length
+      ? goals.filter((goal) => !/^(?:clean|compile|test-compile|test)$/.test(goal))
+      : ['its default goal'];
+  },
   kindOf: byLine({
-    test: /^mvnw? (?!.*-D(?:skipTests|maven\.test\.skip)\b)(?:.* )?(?:test|verify) /,
+    test: /^mvnw? (?!.*-D(?:skipTests|maven\.test\.skip)\b)(?:(?:.* )?(?:test|package|verify|install) |(?:-\S+ )*$)/,
     lint: /^mvnw? (?:.* )?(?:checkstyle|spotless|pmd|spotbugs):check /,
     build: /^mvnw? (?:.* )?(?:compile|test-compile|package|verify) /,
   }),

@@ -5,6 +5,7 @@ import type { Folder } from '../folder';
 import type { Places } from '../places';
 import { lockedPackages } from '../shared/data-files';
 import { installCommand } from '../shared/installs';
+import { isOnPath } from '../shared/on-path';
 import { ancestors } from '../shared/paths';
 import { virtualenvIn } from './environment';
 import { normalised, packagesIn } from './pyproject';
@@ -32,7 +33,6 @@ const DISTRIBUTIONS: Record<string, string> = {
   rest_framework: 'djangorestframework',
 };
 const INSTALLS = {
-  'uv.lock': 'uv sync',
   'poetry.lock': 'poetry install',
   Pipfile: 'pipenv install --dev',
   'requirements.txt': 'pip install -r requirements.txt',
@@ -91,7 +91,8 @@ async function missing(text: string, folder: string, places: Places): Promise<Di
   const tool = NO_TOOL.exec(text)?.[1];
   const module = tool ?? NO_MODULE.exec(text)?.[1];
   if (!module || (!tool && !(await isRequired(module, folder, places)))) return undefined;
-  const found = await installCommand(INSTALLS, folder, places.workspace);
+  const installs = { ...(isOnPath('uv', process.env) && { 'uv.lock': 'uv sync' }), ...INSTALLS };
+  const found = await installCommand(installs, folder, places.workspace);
   // A bare pip may belong to another Python than the one that runs the check.
   const python = /^\S*python[\d.]*(?:\.exe)?(?= )/.exec(places.check.command)?.[0];
   const usesOwn = python && found?.line.startsWith('pip ') && (found.cwd === places.check.cwd || !/[\\/]/.test(python));

@@ -15,7 +15,7 @@ const TEST_FILE = /(^|\/)(test[^/]*|[^/]+_test)\.py$/;
 export const MARKERS = [...SETTINGS, ...REQUIREMENTS, 'pytest.ini', 'manage.py'];
 
 export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]> {
-  const interpreter = await pythonFor(folder, hints.pythonInterpreter);
+  const interpreter = await pythonFor(folder, hints);
   const settings = await folder.text(...SETTINGS);
   const mentions = `${settings}\n${await folder.text(...REQUIREMENTS)}`;
   const found: Candidate[] = [];
@@ -89,10 +89,11 @@ export async function toolNamed(
   folder: Folder,
   hints: Hints,
 ): Promise<{ run: string; isAbsent: boolean }> {
-  const interpreter = await pythonFor(folder, hints.pythonInterpreter);
+  const interpreter = await pythonFor(folder, hints);
   // What tox.ini lists is installed only in tox's own environments.
   const dependencies = await folder.text('setup.cfg', ...REQUIREMENTS);
   const isDependency =
+    (await folder.text('uv.lock')).includes(`\nname = "${name}"\n`) ||
     packagesIn(await folder.text('pyproject.toml')).includes(name) ||
     new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
   const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));

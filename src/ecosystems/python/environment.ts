@@ -1,12 +1,16 @@
 import path from 'node:path';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { Hints } from '../detection';
 import type { Folder } from '../folder';
 import { isTable } from '../shared/data-files';
+import { isOnPath } from '../shared/on-path';
 import { toolTable } from './pyproject';
 
 const VIRTUALENVS = ['.venv', 'venv', 'env'];
 const WINDOWS = LOCAL_SHELL === 'cmd';
 const SYSTEM_PYTHON = WINDOWS ? 'python' : 'python3';
+/** Without these options, uv installs the project's packages and even a Python. */
+const UV_PYTHON = 'uv run --no-sync --offline python';
 
 export async function virtualenvIn(folder: Folder): Promise<string | undefined> {
   const marker = await folder.find(...VIRTUALENVS.map((name) => `${name}/pyvenv.cfg`));
@@ -14,7 +18,10 @@ export async function virtualenvIn(folder: Folder): Promise<string | undefined> 
 }
 
 /** The words that start the project's Python from `folder`. They hold an absolute path only as a last resort. */
-export async function pythonFor(folder: Folder, selected?: string): Promise<string> {
+export async function pythonFor(
+  folder: Folder,
+  { pythonInterpreter: selected, env = process.env }: Hints,
+): Promise<string> {
   const from = (file: string): string => {
     const way = folder.pathTo(file).replace(/^[^/]*$/, './$&');
     return quote(way.replaceAll('/', path.sep), LOCAL_SHELL);
@@ -26,7 +33,7 @@ export async function pythonFor(folder: Folder, selected?: string): Promise<stri
     if (chosen && place.path === '.') return from(chosen.replaceAll(path.sep, '/'));
     const virtualenv = await virtualenvIn(place);
     if (virtualenv) return from(place.at(`${virtualenv}/${WINDOWS ? 'Scripts/python.exe' : 'bin/python'}`).path);
-    if (await place.find('uv.lock')) return 'uv run python';
+    if ((await place.find('uv.lock')) && isOnPath('uv', env)) return UV_PYTHON;
     if ((await place.find('poetry.lock')) || (await usesPoetry(place))) return 'poetry run python';
     if (await place.find('Pipfile.lock')) return 'pipenv run python';
   }

@@ -9,7 +9,7 @@ const MANAGER_VALUES = options(
 export const commands: Commands = {
   programs: /uv|poetry|python3?|pytest|tox|nox|ruff|mypy/,
   wrappers: Object.fromEntries(MANAGERS.map((name) => [name, MANAGER_VALUES])),
-  launchers: /uv|poetry|pipenv|--frozen|--locked|-m|-W\w+|(.*[\\/])?(python[\d.]*|py)(\.exe)?/,
+  launchers: /uv|poetry|pipenv|--frozen|--locked|--no-sync|--offline|-m|-W\w+|(.*[\\/])?(python[\d.]*|py)(\.exe)?/,
   interpreters: [
     {
       names: /^(?:python[\d.]*|pypy[\d.]*|py|coverage)$/,

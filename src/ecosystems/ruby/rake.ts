@@ -22,6 +22,7 @@ const MAKERS: Record<string, { name: string; line: string } | undefined> = {
   'RSpec::Core::RakeTask': { name: 'spec', line: 'rspec' },
   'Rake::TestTask': { name: 'test', line: TEST_TASK },
   'Minitest::TestTask': { name: 'test', line: TEST_TASK },
+  'Cucumber::Rake::Task': { name: 'cucumber', line: 'cucumber' },
   'RuboCop::RakeTask': { name: 'rubocop', line: 'rubocop' },
   'standard/rake': { name: 'standard', line: 'standardrb' },
 };
@@ -71,7 +72,8 @@ export function reachedFrom(names: readonly string[], tasks: Map<string, Task>):
 export const recipesRunBy: Commands['recipesRunBy'] = async ({ program, args, folder }) => {
   if (program !== 'rake') return undefined;
   const named = operandsOf(args, TAKES_VALUE).filter((word) => !word.includes('='));
-  const reached = reachedFrom(named.length ? named : ['default'], await tasksOf(folder));
+  const asked = named.length ? named : ['default'];
+  const reached = reachedFrom(asked, await tasksOf(folder));
   const lines = [...reached].flatMap(([name, task]) => {
     // The linters' task classes make these beside their own.
     if (!task) return /:(?:auto_?correct|fix)/.test(name) ? 'rubocop --autocorrect' : [];
@@ -80,6 +82,12 @@ export const recipesRunBy: Commands['recipesRunBy'] = async ({ program, args, fo
     const fixes = made === 'rubocop' ? (/(?<=["'[( ])(?:-[aAx]|--auto-?correct[\w-]*)\b/.exec(task.body) ?? []) : [];
     return made ? [made, ...fixes].join(' ') : [...task.body.matchAll(SHELL_LINE)].map(([, , line = '']) => line);
   });
+  // Beside what can be read, a task that cannot must not pass for nothing.
+  const isUnread = (task: Task | undefined): boolean =>
+    !task || (!MAKERS[task.maker ?? ''] && !!(task.maker ?? task.body.trim()) && !task.body.match(SHELL_LINE));
+  for (const [name, task] of reached)
+    if (isUnread(task) && !asked.includes(name)) lines.push(`rake ${name}`);
+    else if (isUnread(task) && lines.length) lines.push(`rake-task ${name}`);
   const file = await folder.find(...RAKEFILES);
   return { file: file && (await folder.locate(file)), folder, lines };
 };

@@ -13,8 +13,8 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
   const rustfmt = await folder.find('rustfmt.toml', '.rustfmt.toml');
   return [
     { name: 'test', kind: 'test', command: `cargo test${all} --no-fail-fast` },
-    { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy },
-    { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt },
+    { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy, isGuess: true },
+    { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt, isGuess: true },
   ];
 }
 

@@ -5,10 +5,14 @@ export function optionalUnless(
   isConfigured: boolean,
   tool: string,
   isAbsent: boolean,
-): Pick<Candidate, 'optional' | 'leftOut'> {
+): Pick<Candidate, 'optional' | 'leftOut' | 'isGuess'> {
   const leftOut = {
     what: `the checks that need ${tool}`,
     reason: `${tool} is configured but not installed. Install it to have it checked.`,
   };
-  return { optional: !isConfigured || isAbsent, leftOut: isConfigured && isAbsent ? leftOut : undefined };
+  return {
+    optional: !isConfigured || isAbsent,
+    leftOut: isConfigured && isAbsent ? leftOut : undefined,
+    isGuess: true,
+  };
 }

@@ -1,23 +1,6 @@
 import assert from 'node:assert/strict';
 import { commands, configured, load, manifest } from './projects';
-
-const WORKFLOW = '.github/workflows/ci.yml';
-const workflow = (steps, job = {}, on = ['pull_request']) => ({
-  [WORKFLOW]: JSON.stringify({
-    on,
-    jobs: { check: { 'runs-on': 'ubuntu-latest', steps: steps.map((run) => (run.trim ? { run } : run)), ...job } },
-  }),
-});
-const CRATE = { 'Cargo.toml': '[package]\n' };
-const CARGO_TEST = { test: 'cargo test --no-fail-fast' };
-const PYTHON = { 'pytest.ini': '' };
-const PYTEST = { test: 'python3 -m pytest' };
-const scripts = (more) => ({ 'package.json': manifest({ test: 'jest', ...more }) });
-
-async function plan(files) {
-  const { checks, leftOut } = await load(files);
-  return [Object.fromEntries(checks.map(({ name, command }) => [name, command])), leftOut.map(({ what }) => what)];
-}
+import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, plan, scripts, workflow } from './workflows';
 
 describe('what CI runs', () => {
   const cases = {
@@ -39,7 +22,9 @@ describe('what CI runs', () => {
     'names other configurations of the tests': [
       {
         ...CRATE,
-        ...workflow(['cargo test --features ${{ matrix.feature }}'], { strategy: { matrix: { feature: ['a', 'b'] } } }),
+        ...workflow(['cargo test', 'cargo test --features ${{ matrix.feature }}'], {
+          strategy: { matrix: { feature: ['a', 'b'] } },
+        }),
       },
       CARGO_TEST,
       ['`cargo test --features a`, and 1 more form of it'],
@@ -80,7 +65,7 @@ describe('what CI runs', () => {
     "only names what needs CI's variables": [
       { ...PYTHON, ...workflow(['flake8 ${{ steps.changed.outputs.files }}']) },
       PYTEST,
-      ['`flake8 ${{ steps.changed.outputs.files }}`'],
+      ['`flake8 …`'],
     ],
     'does not run a suite twice for the sake of a recipe around it': [
       { ...CRATE, Makefile: 'test:\n\tcargo build\n\tcargo test\n\t./report\n', ...workflow(['make test']) },

@@ -13,6 +13,8 @@ const packages = (count) =>
   Object.fromEntries(
     Array.from({ length: count }, (_, i) => [`packages/p${i}/package.json`, manifest({ test: 'jest' })]),
   );
+const UV = 'uv run --no-sync --offline python';
+const withUv = () => ({ env: { PATH: makeFolder({ uv: '' }) } });
 const WORKSPACES = { 'package.json': manifest({}, { workspaces: ['packages/*'] }) };
 
 describe('detection', () => {
@@ -61,13 +63,6 @@ describe('detection', () => {
         lint: '.venv/bin/python -m ruff check --no-fix .',
         types: '.venv/bin/python -m mypy',
       },
-    ],
-    uv: [
-      {
-        'uv.lock': '',
-        'pyproject.toml': '[dependency-groups]\ndev = ["pytest", "ruff>=0.5", "mypy"]\n[tool.ruff.lint]\n',
-      },
-      { test: 'uv run python -m pytest', lint: 'uv run python -m ruff check --no-fix .' },
     ],
     Poetry: [{ ...PYTEST, 'poetry.lock': '' }, { test: 'poetry run python -m pytest' }],
     'a Go workspace': [
@@ -142,9 +137,21 @@ describe('detection', () => {
     assert.equal(checks[0].command, "'py 3/bin/python' -m pytest");
     const pythonInterpreter = '/opt/conda/bin/python';
     assert.deepEqual(await commands(PYTEST, { pythonInterpreter }), { test: '/opt/conda/bin/python -m pytest' });
-    assert.deepEqual(await commands({ ...PYTEST, 'uv.lock': '' }, { pythonInterpreter }), {
-      test: 'uv run python -m pytest',
+    assert.deepEqual(await commands({ ...PYTEST, 'uv.lock': '' }, { pythonInterpreter, ...withUv() }), {
+      test: `${UV} -m pytest`,
     });
+  });
+
+  it('keeps uv from installing, and does without it where it is missing', async () => {
+    const files = {
+      'uv.lock': '',
+      'pyproject.toml': '[dependency-groups]\ndev = ["pytest", "ruff>=0.5", "mypy"]\n[tool.ruff.lint]\n',
+    };
+    assert.deepEqual(await commands(files, withUv()), {
+      test: `${UV} -m pytest`,
+      lint: `${UV} -m ruff check --no-fix .`,
+    });
+    assert.deepEqual(await commands(files, { env: {} }), { test: 'python3 -m pytest', lint: 'ruff check --no-fix .' });
   });
 });
 

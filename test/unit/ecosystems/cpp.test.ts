@@ -130,3 +130,27 @@ describe('C and C++', () => {
     assert.equal((await checkFor('clang-format --dry-run --Werror a.c', 'lint')).fix, 'clang-format a.c -i');
   });
 });
+
+describe("CMake's presets", () => {
+  const presetOf = async (configurePresets, testPresets = []) => {
+    const { test } = await commands(
+      {
+        'CMakeLists.txt': 'project(shop C)\nenable_testing()\n',
+        'CMakePresets.json': JSON.stringify({ configurePresets, testPresets }),
+      },
+      { env: {} },
+    );
+    return /--preset (\S+)/.exec(test)?.[1];
+  };
+
+  it('configure the tests, those that a test preset names first', async () => {
+    assert.equal(await presetOf([{ name: 'dev-asan' }, { name: 'dev' }]), 'dev');
+    assert.equal(await presetOf([{ name: 'dev' }, { name: 'unix' }], [{ configurePreset: 'unix' }]), 'unix');
+  });
+
+  it('are not used where they install packages or need what is missing', async () => {
+    const base = { name: 'test-base', hidden: true, toolchainFile: 'vcpkg.cmake' };
+    const presets = [base, { name: 'dev', inherits: 'test-base' }, { name: 'debug', generator: 'Ninja' }];
+    assert.equal(await presetOf(presets), undefined);
+  });
+});

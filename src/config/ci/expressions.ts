@@ -1,0 +1,61 @@
+// Works out the `${{ }}` of GitHub's workflows, as far as the files themselves say.
+import { type Fields, fieldsOf, isTable, itemsOf, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
+import { UNKNOWN } from './step';
+
+export interface Scope {
+  env: Fields;
+  inputs: Fields;
+  matrix?: unknown;
+}
+
+const MOST_FORMS = 12;
+const DEEPEST = 4;
+const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}|\$(\w+)|\$\{(\w+)\}/gs;
+
+/** The text for each value that it may take. The shell's variables are filled in where the workflow sets them. */
+export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
+  const text = stringsOf(given).join();
+  let forms = [text];
+  for (const [whole, expression, bare, braced] of text.matchAll(EXPRESSION)) {
+    const variable = bare ?? braced;
+    if (variable && variable !== 'GITHUB_WORKSPACE' && !Object.hasOwn(scope.env, variable)) continue;
+    const found = depth < DEEPEST ? valuesOf(expression ?? `env.${variable}`, scope) : [UNKNOWN];
+    const values = (found.length ? found : ['']).flatMap((value) => formsOf(value, scope, depth + 1));
+    const next = forms.flatMap((form) => values.map((value) => form.replace(whole, () => value)));
+    forms = [...new Set(next)].slice(0, MOST_FORMS);
+  }
+  return forms;
+}
+
+/** Conditions are not judged, so `a && b || c` gives both `b` and `c`. */
+function valuesOf(expression: string, scope: Scope): string[] {
+  const choices = expression.split('||').map((choice) => valuesOfName(choice.split('&&').at(-1)!.trim(), scope));
+  return [...choices.slice(0, -1).flat().filter(Boolean), ...choices.at(-1)!];
+}
+
+function valuesOfName(name: string, { env, inputs, matrix }: Scope): string[] {
+  const literal = /^'([^']*)'$/.exec(name)?.[1];
+  if (literal !== undefined) return [literal];
+  if (name === 'github.workspace' || name === 'env.GITHUB_WORKSPACE') return ['.'];
+  const [context, key = '', ...inner] = /^[\w.-]+$/.test(name) ? name.split('.') : [];
+  const textOf = (value: unknown): string => stringsOf(value)[0] ?? (value ? UNKNOWN : '');
+  if (context === 'matrix' && isTable(matrix))
+    return inMatrix(matrix, key).map((value) => textOf(isTable(value) ? valueAt(value, ...inner) : value));
+  const table = fieldsOf(context === 'env' ? env : context === 'inputs' && inputs);
+  return Object.hasOwn(table, key) ? itemsOf(table[key] ?? '').map(textOf) : [UNKNOWN];
+}
+
+function inMatrix({ include, ...axes }: Fields, key: string): unknown[] {
+  delete axes.exclude;
+  const rows = itemsOf(include);
+  if (!rows.every(isTable)) return [UNKNOWN];
+  const giving = rows.filter((row) => key in row);
+  const values = [...itemsOf(axes[key]), ...giving.map((row) => row[key])];
+  const isGivenToAll =
+    key in axes ||
+    (Object.keys(axes).length
+      ? Object.entries(axes).some(([axis, own]) => itemsOf(own).every((it) => giving.some((row) => row[axis] === it)))
+      : giving.length === rows.length);
+  // A value that only some jobs are given is empty in the others.
+  return isGivenToAll ? values : ['', ...values];
+}

@@ -1,0 +1,28 @@
+// Cuts a script into whole statements, so that no part of a string, a condition or a pipeline is taken for a command.
+const HERE_DOCUMENT = /<<-?\s*['"]?(\w+)['"]?[^]*?^\s*\1\s*$/gm;
+const TOKEN = /'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`|\[\[[^]*?\]\]|(?<!\S)#.*|&&|\|\|?\s*|\\.|[^]/g;
+const SEPARATOR = /^(?:\n|;|&&)$/;
+/** What leads up to a command. After `if !`, the script is about to complain of its failure. */
+const OPENING = /^(?:(?:then|else|do|time|if !|\{)\s+)+/;
+const NO_COMMAND = /^(?:(?:if|elif|while|until|for|case|function|then|else|do|fi|done|esac)(?![\w-])|[{}[]|\w+ ?\(\))/;
+/** Nothing waits for it, or its failure is passed over. */
+const MAY_FAIL = /(?:\|\|\s*(?:true|:|echo\b.*)|[^&]&)$/;
+
+/** Those that must pass, from every branch, each on one line unless a string in it has several. */
+export function statementsOf(script: string): string[] {
+  const statements: string[] = [];
+  let [open, depth] = ['', 0];
+  for (const [token] of `${script.replace(HERE_DOCUMENT, '').replace(/(?:\s*\\|\s+`)\n\s*/g, ' ')}\n`.matchAll(TOKEN)) {
+    if (token.startsWith('#')) continue;
+    // A bracket that closes nothing ends a pattern of `case`.
+    if (token === ')' && !depth) open = '';
+    else if (SEPARATOR.test(token) && !depth) {
+      statements.push(open.trim().replace(OPENING, ''));
+      open = '';
+    } else {
+      depth += Number(token === '(') - Number(token === ')');
+      open += token.startsWith('|') ? `${token.trim()} ` : token;
+    }
+  }
+  return statements.filter((line) => line && !NO_COMMAND.test(line) && !MAY_FAIL.test(line));
+}

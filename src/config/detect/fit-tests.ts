@@ -1,0 +1,67 @@
+// The tests that a manifest suggests are not always in a form that can pass here.
+import type { Call } from '../../ecosystems/call';
+import type { Hints } from '../../ecosystems/detection';
+import type { Folder } from '../../ecosystems/folder';
+import { toolOf } from '../../ecosystems/tools';
+import { groupBy } from '../../events/group-by';
+import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { CiCheck } from './ci-checks';
+import { isEndToEnd } from './ci-judge';
+import { END_TO_END, choicesOf, isAlike, isMadeBy } from './coverage';
+import { type Detected, describe } from './detected';
+import { kindByName } from './names';
+import { readOnly, surveyWith } from './read-only';
+
+/** Options that compile more of the code in. The one that is captured takes no value. */
+const ADDS_CODE = /^(?:--features|--?tags|(--all-features))(=|$)/;
+
+/** What takes the place of a check that makes `calls`. */
+export async function fitted(
+  check: Detected,
+  calls: readonly Call[],
+  wanted: readonly CiCheck[],
+  root: Folder,
+  hints: Hints,
+): Promise<Detected[]> {
+  if (check.kind !== 'test' || (check.optional && !check.leftOut) || check.ecosystem?.isFallback) return [check];
+  if (calls.length === 1 && !calls[0]!.via.length) return [widened(check, calls[0]!, wanted)];
+  const parts = check.leftOut || calls.some(isEndToEnd) ? await harmlessParts(check, calls, root, hints) : [];
+  const reason = 'Some of it installs, rewrites files or may need a browser, so only its other tests run.';
+  const leftOut = { what: `the rest of ${describe(check)}`, reason, isTests: false };
+  return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
+}
+
+/** The test scripts that a script starts. None if it also starts a runner itself, which would then be lost. */
+async function harmlessParts(check: Detected, calls: readonly Call[], root: Folder, hints: Hints): Promise<Detected[]> {
+  const folder = root.at(check.cwd);
+  const isTest = (call: Call): boolean => toolOf(call)?.kind === 'test';
+  const parts: Detected[] = [];
+  for (const [name, own] of groupBy(calls, ({ via }) => via.filter(Boolean)[1] ?? '')) {
+    if (!name && own.some(isTest)) return [];
+    const isTests = own.some(isTest) || (kindByName(name) === 'test' && own.some((call) => !toolOf(call)));
+    if (!isTests || END_TO_END.test(name) || /^(?:pre|post)test/.test(name) || own.some(isEndToEnd)) continue;
+    const command = await check.ecosystem?.scriptCheck?.(name, folder, surveyWith(hints));
+    if (command)
+      parts.push(await readOnly({ ...check, name, command, optional: false, leftOut: undefined }, folder, hints));
+  }
+  return parts.filter(({ optional }) => !optional);
+}
+
+/** Tests may not even compile without the features or tags that CI always gives. */
+function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detected {
+  const calls = wanted
+    .flatMap(({ calls, step, isElsewhere }) => (step.needs || isElsewhere ? [] : calls))
+    .filter((call) => isAlike(own, call));
+  if (calls.some((call) => isMadeBy([own], call))) return check;
+  const takesValue = (word = ''): boolean => ADDS_CODE.exec(word)?.slice(1).join('') === '';
+  for (const call of calls) {
+    const { args } = call;
+    const added = args.filter((word, index) => ADDS_CODE.test(word) || takesValue(args[index - 1]));
+    const needsMore = choicesOf({ ...call, args: args.filter((word) => !added.includes(word)) }).length > 0;
+    if (!added.length || needsMore || isEndToEnd(call) || /[$]|nightly|unstable/.test(args.join())) continue;
+    // They go after the program and its subcommand, and so before the packages.
+    const options = added.map((word) => quote(word, LOCAL_SHELL)).join(' ');
+    return { ...check, command: check.command.replace(/^\S+ \S+/, (head) => `${head} ${options}`) };
+  }
+  return check;
+}

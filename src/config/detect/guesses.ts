@@ -1,0 +1,56 @@
+// Where CI can be read, what it does without is not a part of green: nothing says that the project passes it.
+import type { Call } from '../../ecosystems/call';
+import { isUnder } from '../../ecosystems/shared/paths';
+import { toolOf } from '../../ecosystems/tools';
+import type { Step } from '../ci/step';
+import type { CiCheck } from './ci-checks';
+import { identityOf, isMadeBy } from './coverage';
+import { type Detected, describe } from './detected';
+
+export interface Entry {
+  check: Detected;
+  calls: Call[];
+  /** CI has been seen to make it, so a later call of the same tool is another configuration. */
+  isSettled?: boolean;
+}
+
+/** What these run is decided in another repository. */
+const RUNS_UNSEEN = /\/workflows\/|(?:super|mega)-?linter/;
+
+/** Most projects keep a type checker away from some of their files. */
+export const checksWholeTree = ({ check, isSettled }: Entry): boolean =>
+  !isSettled && check.kind === 'typecheck' && check.command.endsWith(' .');
+
+/** The checks, without the linters that are only configured and the projects that CI never enters. */
+export function withoutGuesses(
+  entries: readonly Entry[],
+  wanted: readonly CiCheck[],
+  steps: readonly Step[],
+): Detected[] {
+  const made = entries.filter(({ check }) => !check.optional).flatMap(({ calls }) => calls);
+  const calls = wanted.flatMap((one) => one.calls);
+  const isRead = wanted.some(({ kind, step }) => kind === 'test' && step.job);
+  const isUnread = (call: Call): boolean =>
+    !toolOf(call) && !!(call.script ?? call.word.startsWith('$')) && !isMadeBy(made, call);
+  const seesAll =
+    isRead && !steps.some(({ line, isName }) => isName && RUNS_UNSEEN.test(line)) && !calls.some(isUnread);
+  const identities = new Set(calls.map(identityOf));
+  const knowsFolders =
+    seesAll &&
+    wanted.some((one) => one.kind === 'test' && one.calls.every((call) => isMadeBy(made, call))) &&
+    !steps.some(({ cwd, script = '' }) => cwd.includes('$') || /\bfor .* in\b[^]*\btest/.test(script)) &&
+    !calls.some((call) => toolOf(call)?.kind === 'test' && call.isInUnknownFolder);
+  const isEntered = (folder: string): boolean =>
+    calls.some((call) => isUnder(call.folder.path, folder) || call.args.some((word) => word.includes(folder))) ||
+    steps.some(({ cwd, line }) => isUnder(cwd, folder) || line.includes(folder));
+
+  return entries.map((entry) => {
+    const { check } = entry;
+    if (check.optional || entry.isSettled) return check;
+    const isUnused = check.isGuess && !entry.calls.some((call) => identities.has(identityOf(call)));
+    const isApart = knowsFolders && check.cwd !== '.' && !check.isMember && !isEntered(check.cwd);
+    if (!isApart && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll))) return check;
+    const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
+    return { ...check, optional: true, leftOut };
+  });
+}

@@ -1,0 +1,66 @@
+// What a command, a script or a step says that it is. That is a reason to name it, and never one to run it.
+import type { Call } from '../../ecosystems/call';
+import type { CheckKind } from '../../events/checks';
+import { isInstall } from './rewriters';
+
+const CHORES =
+  'install\\w*|uninstall|sync|restore|add|remove|require|update|upgrade|download|fetch|set[ -]?up|prepare|bootstrap|' +
+  'configure|config|init|login|start|stop|ensure|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
+const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
+/** A title leads with what the step does: "Install test tools". */
+const CHORE_TITLE = new RegExp(
+  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|enable|disable|determine|detect|extract|send|post|comment|notify)(?!\\w)`,
+  'i',
+);
+/** These move files and text about, or set the machine up. */
+const PLUMBING =
+  /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh|chmod|chown|jq|yq|cmp|diff|read|sed|awk|tar|g?unzip|g?zip|7z|touch|ln|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
+/** What they do is still to judge the project. */
+const JUDGING = /^(?:git diff .*--(?:exit-code|quiet|check)|docker(?:[ -]compose)? run )/;
+const KINDS: [CheckKind, RegExp][] = [
+  ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
+  ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite)(?![a-z])/i],
+  [
+    'lint',
+    /lint|spell|typos|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
+  ],
+  ['build', /(?<![a-z])(?:build|compile|(?:java|r)?docs?)(?![a-z])/i],
+];
+
+/** Where nothing in a name says that it checks, these say that it measures or makes something. */
+export const isByProduct = (name: string): boolean =>
+  /(?<![a-z])(?:bench|perf|profil|gen(?:erate|\b)|codegen|cov|bundle|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+    name,
+  );
+
+export const isChore = (name: string): boolean => CHORE.test(name);
+
+export const isChoreTitle = (title = ''): boolean =>
+  CHORE_TITLE.test(title) && !/(?:and|&|,) (?:run )?test/i.test(title);
+
+export const kindByName = (name = ''): CheckKind | undefined => KINDS.find(([, sign]) => sign.test(name))?.[0];
+
+/** The first words of a call, which say what it does. The values of its options do not. */
+export function headOf({ word, args }: Call): string {
+  const isValue = (index: number): boolean => /^--\w[^=]*$/.test(args[index - 1] ?? '') && index > 1;
+  const plain = args.filter((it, index) => /^[\w.][\w./:@-]*$/.test(it) && !isValue(index));
+  return [
+    word.replace(/^\$\w+|^\$\{\w+\}/, ''),
+    ...plain.slice(0, 3),
+    ...args.filter((it) => /^--?check$/.test(it)),
+  ].join(' ');
+}
+
+export const isSetUp = ({ args }: Call): boolean => args.some((word) => /^-{0,2}install$/.test(word));
+
+/** Whether it does something that could be a check, for all that is known. */
+export function doesWork(call: Call): boolean {
+  const line = [call.program, ...call.args].join(' ');
+  if (isInstall(call) || isSetUp(call)) return false;
+  if (JUDGING.test(line)) return true;
+  // Code on the line mostly prints a fact.
+  const onlyTells = /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-I?[cerp] [^]*[(;])/.test(line);
+  return (
+    /^[\w$][\w.+:@${}-]*$/.test(call.program) && !PLUMBING.test(call.program) && !onlyTells && !isChore(headOf(call))
+  );
+}

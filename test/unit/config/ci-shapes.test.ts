@@ -1,0 +1,218 @@
+import assert from 'node:assert/strict';
+import { statementsOf } from '../../../src/config/ci/statements';
+import { commands, manifest } from './projects';
+import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, plan, scripts, workflow } from './workflows';
+
+const NPM_TEST = { test: 'npm test' };
+const GO = { test: 'go test -v -count=1 ./...', vet: 'go vet ./...' };
+const jobs = (all, on: unknown = 'push') => JSON.stringify({ on, jobs: all });
+const MYPY = { ...PYTHON, 'pyproject.toml': '[dependency-groups]\ndev = ["mypy"]\n[tool.mypy]\nstrict = true\n' };
+
+function holds(cases: Record<string, [object, object, string[]?]>) {
+  for (const [title, [files, checks, notChecked = []]] of Object.entries(cases))
+    it(title, async () => assert.deepEqual(await plan(files), [checks, notChecked]));
+}
+
+describe('the statements of a CI script', () => {
+  const cases = [
+    ['a && b; c # d', ['a', 'b', 'c']],
+    ['find . |\n  xargs tidy', ['find . | xargs tidy']],
+    ['say "one\ntwo" $(x; y)', ['say "one\ntwo" $(x; y)']],
+    ['if [ -n "$a" ]; then b; else c; fi', ['b', 'c']],
+    ['if ! tidy --check; then exit 1; fi', ['tidy --check', 'exit 1']],
+    ['case $a in\n  test-*) b ;;\nesac', ['b']],
+    ['a `\n  -b\nc || true', ['a -b']],
+  ] as const;
+  for (const [script, statements] of cases)
+    it(JSON.stringify(script), () => assert.deepEqual(statementsOf(script), statements));
+});
+
+describe('what CI runs and we cannot', () =>
+  holds({
+    "names the project's own scripts, whatever they are called": [
+      {
+        ...scripts({ locales: 'node locales.js', bench: 'node bench.js' }),
+        'tools/tour.sh': 'node tour.js\n',
+        'tools/upload.sh': 'node up.js\n',
+        ...workflow(['npm run locales', 'npm run bench', 'tools/tour.sh', 'tools/upload.sh']),
+      },
+      NPM_TEST,
+      ['`npm run locales`', '`tools/tour.sh`'],
+    ],
+    'names shell by its step, and takes no set-up for a check': [
+      {
+        ...PYTHON,
+        ...workflow([
+          { name: 'Layout', run: 'find . -name "*.c" |\n  xargs c-format -i\ngit diff --exit-code' },
+          { name: 'Lint the pages', run: 'n=$(grep -c TODO a.md)\nexit $n' },
+          { name: 'Install test tools', run: 'getter things' },
+          '(cd tools/test && go mod download)',
+        ]),
+      },
+      PYTEST,
+      ['the step "Layout" of the job "check"', 'the step "Lint the pages" of the job "check"'],
+    ],
+    'names the actions and workflows that check': [
+      {
+        ...PYTHON,
+        [WORKFLOW]: jobs({
+          a: { steps: ['actions/checkout@v4', 'x/setup-lint@v1', 'x/spelling@v1'].map((uses) => ({ uses })) },
+          b: { uses: 'x/shared/.github/workflows/ci.yml@main' },
+        }),
+      },
+      PYTEST,
+      ['x/spelling, x/shared/.github/workflows/ci.yml'],
+    ],
+    "only names a job that runs another project's tests": [
+      { ...PYTHON, ...workflow([{ uses: 'actions/checkout@v4', with: { repository: 'x/user' } }, 'flake8 src']) },
+      PYTEST,
+      ['the job "check"'],
+    ],
+    'runs nothing in a folder that is not there': [
+      { ...PYTHON, ...workflow(['uv run --directory api flake8']) },
+      PYTEST,
+      ['`uv run --directory api flake8`'],
+    ],
+    'only names a check of what CI has built': [
+      {
+        ...scripts({ build: 'tsc', 'lint:dist': 'eslint dist', style: 'stylelint src' }),
+        ...workflow(['npm run build', 'npm run lint:dist', 'npm run style']),
+      },
+      { ...NPM_TEST, style: 'npm run style' },
+      ['`npm run build`', '`npm run lint:dist`'],
+    ],
+    'names our own script where CI runs it in another environment': [
+      { ...scripts({ 'test:min': 'cross-env MINIFIED=1 npm test' }), ...workflow(['npm run test:min']) },
+      NPM_TEST,
+      ['`npm run test:min`'],
+    ],
+    'names a script once for all its packages': [
+      {
+        'package.json': manifest({ test: 'jest' }, { workspaces: ['*'] }),
+        ...Object.fromEntries(['a', 'b'].map((it) => [`${it}/package.json`, manifest({ build: 'tsc' })])),
+        ...workflow(['npm run build --workspaces']),
+      },
+      NPM_TEST,
+      ['`npm run build` in a, b'],
+    ],
+    'names a build tool that does more than test': [
+      { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
+      { test: 'mvn -B --fail-at-end test' },
+      ['`mvn -B`'],
+    ],
+    'names a recipe with a task that cannot be read': [
+      {
+        '.rspec': '',
+        Rakefile:
+          'RSpec::Core::RakeTask.new\ntask :lint_pages do\n  Pages.check\nend\ntask default: [:spec, :lint_pages]\n',
+        ...workflow(['rake']),
+      },
+      { test: 'rspec' },
+      ['`rake`'],
+    ],
+  }));
+
+describe('how CI says that a check is called', () => {
+  holds({
+    'is read through an action and a workflow of its own': [
+      {
+        ...PYTHON,
+        [WORKFLOW]: jobs({ a: { uses: './.github/workflows/part.yml', with: { folder: 'src' } } }),
+        '.github/workflows/part.yml': jobs(
+          { b: { steps: [{ uses: './tools/style', with: { what: '${{ inputs.folder }}' } }] } },
+          'workflow_call',
+        ),
+        'tools/style/action.yml': 'runs:\n  steps:\n    - run: flake8 ${{ inputs.what }}\n',
+      },
+      { ...PYTEST, flake8: 'flake8 src' },
+    ],
+    'is read from an action that only starts a command': [
+      { ...CRATE, ...workflow([{ uses: 'x/cargo@v1', with: { command: 'clippy', args: '--tests' } }]) },
+      { ...CARGO_TEST, lint: 'cargo clippy --tests' },
+    ],
+    'is filled in from its variables and those of a script': [
+      {
+        ...MYPY,
+        'check.sh': 'export FILES="shop tests"\nmypy $FILES\n./more\n',
+        ...workflow(['./check.sh', 'flake8 $WHERE ${{ matrix.more }}'], {
+          env: { WHERE: '${{ matrix.on.folder }}' },
+          strategy: { matrix: { on: [{ folder: 'src' }] } },
+        }),
+      },
+      { ...PYTEST, types: 'mypy shop tests', flake8: 'flake8 src' },
+      ['`./check.sh`'],
+    ],
+    "follows nox's sessions into each other": [
+      {
+        ...MYPY,
+        'noxfile.py':
+          '@nox.session\ndef lint(session):\n    typed(session)\n\ndef typed(session):\n    session.run("mypy", "-p", "shop")\n',
+      },
+      { ...PYTEST, types: 'mypy -p shop' },
+    ],
+    'gives the tests the features that CI always does': [
+      { ...CRATE, ...workflow(['cargo test --features full']) },
+      { test: 'cargo test --features full --no-fail-fast' },
+    ],
+    'runs the harmless parts of a script that also drives a browser or installs': [
+      {
+        ...scripts({
+          test: 'run-s unit pages packed',
+          unit: 'jest',
+          pages: 'playwright test',
+          packed: 'npm install ./x.tgz && mocha',
+        }),
+        ...workflow(['npm ci']),
+      },
+      { unit: 'npm run unit' },
+      ['the rest of `npm test`'],
+    ],
+    'does not run the tests of a workspace again for one member': [
+      { 'Cargo.toml': '[workspace]\n', 'a/Cargo.toml': '[package]\n', ...workflow(['cd a && cargo test']) },
+      { test: 'cargo test --workspace --no-fail-fast' },
+    ],
+    'runs a linter once where the tests start it too': [
+      scripts({ test: 'npm run lint && jest', lint: 'eslint .' }),
+      NPM_TEST,
+    ],
+  });
+
+  it('drops an option that sends the results away', async () => {
+    const { gradle } = await commands({ 'build.gradle': '', ...workflow(['gradle spotlessCheck --scan']) });
+    assert.equal(gradle, 'gradle spotlessCheck');
+  });
+});
+
+describe('what CI does without', () =>
+  holds({
+    'a linter that is only configured is not run': [
+      { ...CRATE, 'clippy.toml': '', ...workflow(['cargo test']) },
+      CARGO_TEST,
+      ['`cargo clippy --all-targets`'],
+    ],
+    'unless a script that cannot be read may run it': [
+      { ...CRATE, 'clippy.toml': '', 'all.py': '', ...workflow(['cargo test', 'python all.py']) },
+      { ...CARGO_TEST, lint: 'cargo clippy --all-targets' },
+      ['`python all.py`'],
+    ],
+    'a type checker is not given the files that its hook leaves out': [
+      { ...MYPY, '.pre-commit-config.yaml': 'repos:\n  - hooks:\n      - id: mypy\n        exclude: ^tests/\n' },
+      PYTEST,
+      ['mypy'],
+    ],
+    'a project that it never enters is named': [
+      { ...CRATE, 'old/pytest.ini': '', 'old/a.py': '', ...workflow(['cargo test']) },
+      CARGO_TEST,
+      ['`python3 -m pytest` in old'],
+    ],
+    'unless it goes through folders that it works out': [
+      {
+        'go.mod': '',
+        'b/go.mod': '',
+        'b/b.go': '',
+        Makefile: 'all:\n\tfor d in $$ALL; do cd $$d && go test ./...; done\n',
+        ...workflow(['make all']),
+      },
+      { ...GO, 'b:test': GO.test, 'b:vet': GO.vet },
+    ],
+  }));
