@@ -6,13 +6,16 @@ import type { Reader } from './reader';
 
 /** A word with a dot or a slash inside it, or a dot before it. */
 const PATH_LIKE = /(?<![\p{L}\p{N}_@./-])[\p{L}\p{N}_@-]*[./][\p{L}\p{N}_@./-]*[\p{L}\p{N}_]/gu;
+/** The same as Windows writes it. It is tried apart, since a backslash may also be an escape before a name. */
+const WITH_BACKSLASH = /(?<![\p{L}\p{N}_@./\\-])[\p{L}\p{N}_@./-]*\\[\p{L}\p{N}_@./\\-]*[\p{L}\p{N}_]/gu;
 /** What goes on from the line above: anything indented, and the margin of a code frame. */
 const CONTINUES = /^(?:\s|[>|+-]|E |\d+ *\||help:|note:)/;
 const STARTS_OTHER = /^\s*(?:at |File "|--> |(?:PASS|FAIL|[✔✓✖✗×]) )/;
 const LOCATION_BELOW = /^\s*--> /;
 
 export function withoutHiddenNames(text: string, reader: Reader): string {
-  return text.replace(PATH_LIKE, (word) => (isHiddenFile(word, '.', reader) ? MASKED : word));
+  const masked = (word: string): string => (isHiddenFile(word, '.', reader) ? MASKED : word);
+  return text.replace(WITH_BACKSLASH, masked).replace(PATH_LIKE, masked);
 }
 
 /**
@@ -26,7 +29,7 @@ export function aboutHiddenFiles(lines: readonly string[], cwd: string, reader: 
   const about = lines.map(() => false);
   let isInside = false;
   for (const [index, line] of lines.entries()) {
-    const isNamed = line.match(PATH_LIKE)?.some(isHidden) ?? false;
+    const isNamed = [PATH_LIKE, WITH_BACKSLASH].some((form) => line.match(form)?.some(isHidden));
     isInside = isNamed || (isInside && (line === '' || (CONTINUES.test(line) && !STARTS_OTHER.test(line))));
     about[index] = isInside;
     if (isNamed && index && LOCATION_BELOW.test(line)) about[index - 1] = true;
@@ -35,7 +38,8 @@ export function aboutHiddenFiles(lines: readonly string[], cwd: string, reader: 
 }
 
 /** `process.env` and `item.key` have the names of secret files, so the file must also exist. */
-function isHiddenFile(word: string, cwd: string, reader: Reader): boolean {
+function isHiddenFile(printed: string, cwd: string, reader: Reader): boolean {
+  const word = printed.replaceAll('\\', '/');
   const paths = [posix.join(cwd, word), posix.normalize(word)].filter((path) => !/^(?:\/|\.\.\/)/.test(path));
   return paths.some((path) => !reader.allows(path) && existsSync(join(reader.root, path)));
 }

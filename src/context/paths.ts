@@ -1,4 +1,4 @@
-import { posix, sep } from 'node:path';
+import { posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isInstalledDependency } from '../ecosystems/dependencies';
 
@@ -28,7 +28,11 @@ export function looksGenerated(text: string): boolean {
 
 /** Shortens the paths under `root`, which also keeps the user's folders out of a request. */
 export function withoutRoot(text: string, root: string): string {
-  return text.replaceAll(`${pathToFileURL(root).href}/`, '').replaceAll(root + sep, '');
+  const rest = text.replaceAll(`${pathToFileURL(root).href}/`, '');
+  if (root.startsWith('/')) return rest.replaceAll(`${root}/`, '');
+  // Tools on Windows print either slash, doubled in a string, and the drive letter in either case.
+  const folder = `${root}\\`.replace(/[$()+.[\]^{}]|\\+/g, (it) => (it.startsWith('\\') ? '[\\\\/]{1,4}' : `\\${it}`));
+  return rest.replace(new RegExp(`(?:file:///)?${folder}`, 'gi'), '');
 }
 
 /** What a file is about: `cart` for `cart.test.ts`, `test_cart.py`, `CartTest.java` and `cart/index.js`. */

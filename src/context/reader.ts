@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { UserError, codeOf } from '../events/errors';
 import { isNotebook, withoutBulk } from '../patch/bulk';
 import { matcher } from '../workspace/globs';
@@ -124,7 +124,8 @@ export class Reader {
     const path = await this.caches.resolve(asked);
     if (!path) throw new UserError(`${asked} is outside the workspace, and is not an installed dependency's file.`);
     // A cache may be set to a folder inside the workspace, or around it, and must not be a way past the globs.
-    if (!relative(this.root, path).startsWith('..')) this.demandAllowed(asked, posix.relative(this.root, path));
+    const inside = relative(this.root, path).replaceAll(sep, '/');
+    if (!inside.startsWith('..')) this.demandAllowed(asked, inside);
     this.demandAllowed(asked, path.replace(/^[^/]*\//, ''));
     const info = await stat(path);
     if (!info.isFile() && !info.isDirectory()) return undefined;

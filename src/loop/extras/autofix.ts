@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { withoutRoot } from '../../context/paths';
 import { fillPlaceholder } from '../../shell/shell';
 import type { PatchRules } from '../apply/approval';
 import type { Attempt } from '../attempt';
@@ -74,9 +75,7 @@ export class Autofixer {
     const { result, check } = failing;
     const named = result.failures.flatMap(({ file }) => file ?? []);
     if (result.failures.every(({ kind }) => kind !== 'output')) return [...new Set(named)];
-    const output = ((await grader.logOf(failing)) ?? result.excerpt)
-      .replaceAll('\\', '/')
-      .replaceAll(`${workspace.root}/`, '');
+    const output = withoutRoot((await grader.logOf(failing)) ?? result.excerpt, workspace.root).replaceAll('\\', '/');
     const words = new Set(output.split(/[\s:,'"`()[\]]+/).concat(output.split('\n').map((line) => line.trim())));
     const isMentioned = (path: string): boolean =>
       [path, posix.relative(check.cwd, path)].some((form) => words.has(form) || words.has(`./${form}`));

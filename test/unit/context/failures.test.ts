@@ -93,6 +93,13 @@ describe('failures in a briefing', () => {
     assertHas(text, 'at lone (test/b.js:8:1)');
   });
 
+  it('name no Windows folder of the user, however a tool spells it', () => {
+    const roots = ['C:\\my (shop)\\', 'c:/my (shop)/', 'C:\\\\my (shop)\\\\', 'file:///C:/my (shop)/'];
+    const excerpt = roots.map((root) => `at ${root}a.js`).join('\n');
+    const [text] = describeFailures(failing([output], { excerpt }), { root: 'C:\\my (shop)', allows: () => true });
+    assertHas(text, 'at a.js\n'.repeat(4));
+  });
+
   it('keep both ends of output that could not be parsed', () => {
     const text = describeOne([output], {
       excerpt: `${Array.from({ length: 9000 }, (_, n) => `step ${n}`).join('\n')}\nthe end`,

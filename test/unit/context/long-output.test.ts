@@ -79,6 +79,11 @@ describe('read_output', () => {
     assert.equal(await read(output, { pattern: 'answer|Zk2' }, files), 'No line matches.');
   });
 
+  it('knows a hidden file by a path with backslashes', async () => {
+    const output = 'held\\a.py:1: answer is unused\n  1 | answer = 42\nb.py:1: bad\n';
+    assert.match(await read(output, {}, { 'app/held/a.py': '' }), />\nb.py:1: bad\n</);
+  });
+
   it('explains a check that cannot be read', async () => {
     assert.match(await read(LONG, { check: 'held-out' }), /Use one of "lint"/);
     assert.match(await read(undefined, {}), /no output of "lint" yet/);
