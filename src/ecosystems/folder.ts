@@ -39,9 +39,13 @@ export class Folder {
     return names.find((_name, index) => found[index]);
   }
 
-  /** Where a path that is typed here leads, relative to the workspace. Undefined if that is outside. */
-  locate(typed: string): Promise<string | undefined> {
-    return this.workspace.resolve(path.posix.isAbsolute(typed) ? typed : this.at(typed).path).catch(() => undefined);
+  /** Where a path or a glob that is typed here leads, relative to the workspace. Undefined if that is outside. */
+  async locate(typed: string): Promise<string | undefined> {
+    const whole = path.isAbsolute(typed) ? path.posix.normalize(typed) : this.at(typed).path;
+    // No name on Windows holds a * or a ?, so only the folder above a glob is resolved.
+    const globAt = whole.search(/(?<=^|\/)[^/]*[*?]/);
+    const found = await this.workspace.resolve(globAt < 0 ? whole : whole.slice(0, globAt)).catch(() => undefined);
+    return found && globAt >= 0 ? path.posix.join(found, whole.slice(globAt)) : found;
   }
 
   /** The file that `typed` names, as it is or with the first of `endings` that gives one; relative to the workspace. */

@@ -92,6 +92,7 @@ describe('the scripts that a check runs', () => {
     'cd web && node tools/a.js': ['web/tools/a.js'],
     "sh -c 'go run ./tools/lint src/a.js'": ['tools/lint/main.go'],
     'eslint --config=rules.json src/a.js src': ['rules.json'],
+    'cd web && mocha "../tools/*.js"': ['tools/a.js', 'tools/b.js'],
     'node --test tools/b.js; pytest tools/c.py::test_a': ['tools/b.js', 'tools/c.py'],
     'node --check src/a.js; prettier -c src/a.js; tsc src/a.js; python -m mypy src/b.py': [],
     'pytest --doctest-modules src/b.py; pytest --cov src/b.py src; jest src': [],
