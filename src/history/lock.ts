@@ -3,6 +3,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../events/errors';
+import { removeWhenFree } from '../workspace/busy-files';
 import { PRIVATE_FILE, makePrivateFolder } from './home';
 import { UNKNOWN_START, processStart } from './process-start';
 
@@ -23,7 +24,7 @@ export async function lockShelf(shelf: string): Promise<Unlock> {
   for (let attempt = 1; ; attempt++) {
     const name = `${process.pid}-${start}-${randomBytes(6).toString('hex')}`;
     const ticket = path.join(folder, name);
-    const unlock = (): Promise<void> => fs.rm(ticket, { force: true });
+    const unlock = (): Promise<void> => removeWhenFree(ticket);
     await fs.writeFile(ticket, '', { mode: PRIVATE_FILE });
     const rival = await findRival(folder, name);
     if (!rival) {
@@ -50,7 +51,7 @@ async function findRival(folder: string, own: string): Promise<{ pid: number; ho
     if (actual && (actual === start || [actual, start].includes(UNKNOWN_START))) {
       return { pid: Number(pid), holds: (await fs.readFile(ticket, 'utf8').catch(() => '')) === HELD };
     }
-    await fs.rm(ticket, { force: true });
+    await removeWhenFree(ticket);
   }
   return undefined;
 }

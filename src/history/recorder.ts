@@ -5,6 +5,7 @@ import type { Checkpoint } from '../events/patches';
 import { advanceRun, foldRun, type RunState } from '../events/run-state';
 import type { FileChange } from '../patch/change';
 import { missingFolder, removeEmptyFolders } from '../workspace/atomic-write';
+import { removeWhenFree } from '../workspace/busy-files';
 import type { Workspace } from '../workspace/workspace';
 import { checkWritable } from '../workspace/writable';
 import { Contents } from './content';
@@ -137,7 +138,7 @@ export class Recorder {
     if (!settled) return;
     // Only the run itself knows that no checkpoint was lost from its journal.
     if (!this.earlier.length && this.state.start && !this.lastNumber) await markUnchanged(this.folder);
-    await fs.rm(openMarker(this.folder), { force: true });
+    await removeWhenFree(openMarker(this.folder));
   }
 
   private take(files: StoredFile[], about: CheckpointAbout): Checkpoint {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { removeWhenFree } from '../workspace/busy-files';
 import { nullIfMissing } from '../workspace/paths';
 import { PRIVATE_FILE } from './home';
 import { journalPath } from './journal';
@@ -52,8 +53,8 @@ export function unmarkUnchanged(runFolder: string): Promise<void> {
 
 export async function removeRun(runFolder: string): Promise<void> {
   // Without its journal a run is no longer listed, so a removal that is cut short leaves no half run.
-  await fs.rm(journalPath(runFolder), { force: true });
-  await fs.rm(runFolder, { recursive: true, force: true });
+  await removeWhenFree(journalPath(runFolder));
+  await removeWhenFree(runFolder);
 }
 
 /** Makes room for one more run, and drops the runs of workspaces long unused. Needs the lock. */
@@ -73,7 +74,7 @@ export async function prune(shelf: string): Promise<void> {
   for (const name of await fs.readdir(path.dirname(shelf))) {
     const other = path.join(path.dirname(shelf), name);
     const used = await fs.stat(path.join(other, 'lock')).catch(() => null);
-    if (used && daysSince(used.mtimeMs) > MOST_DAYS_UNUSED) await fs.rm(other, { recursive: true, force: true });
+    if (used && daysSince(used.mtimeMs) > MOST_DAYS_UNUSED) await removeWhenFree(other);
   }
 }
 
