@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 /** What cmd says after the name. It speaks the language of Windows, and its exit code is then a plain 1. */
 const CMD_SAYS = [
-  '(?:is not recognized )?as an internal or external command',
+  'is not recognized as an internal or external command',
   'ist entweder falsch geschrieben',
   'n.est pas reconnu en tant que commande',
   'no se reconoce como un comando',

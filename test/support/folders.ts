@@ -7,7 +7,16 @@ import path from 'node:path';
 export const PROJECT_ROOT = path.resolve(import.meta.dirname, '../..');
 
 const made: string[] = [];
-process.on('exit', () => made.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+process.on('exit', () => {
+  for (const folder of made) {
+    try {
+      fs.rmSync(folder, { recursive: true, force: true });
+    } catch (error) {
+      // Windows keeps a folder in which a file is still open.
+      if (process.platform !== 'win32') throw error;
+    }
+  }
+});
 
 /** A temporary folder holding `files`, removed when the tests end. */
 export function makeFolder(files: Record<string, string | Uint8Array> = {}) {
@@ -23,6 +32,9 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
     fs.writeFileSync(path.join(folder, file), content);
   }
 }
+
+/** What `stat` gives after `chmod`. Windows knows only whether a file is read-only. */
+export const modeHere = (mode: number) => (process.platform !== 'win32' ? mode : mode & 0o200 ? 0o666 : 0o444);
 
 export const readText = (folder: string, file: string) => fs.readFileSync(path.join(folder, file), 'utf8');
 

@@ -11,8 +11,8 @@ import { asArgument } from '../../src/config/task-shell';
 import { disposeAll, open } from '../e2e/backends/harness';
 import { waitFor } from '../support/cli';
 import { readText } from '../support/folders';
-import { configured, load } from '../unit/config/projects';
-import { HOST, awkwardFolder, isRunning, needsOnWine } from './support';
+import { configured, loadAsWritten } from '../unit/config/projects';
+import { HOST, awkwardFolder, isRunning } from './support';
 
 const FILES = {
   'words.cjs': 'fs = require("fs"); fs.writeFileSync("words.json", JSON.stringify(process.argv.slice(2)));',
@@ -31,7 +31,7 @@ const pidsIn = (root) =>
 for (const [how, env] of [
   ['as it does by itself', {}],
   ['over pipes', { FIX_UNTIL_GREEN_PTY: 'off' }],
-].slice(process.env.UNDER_WINE ? 1 : 0)) {
+]) {
   describe(`a command on Windows, run ${how}`, () => {
     afterEach(disposeAll);
 
@@ -141,7 +141,7 @@ describe('a task on Windows', () => {
   async function commandOf(task, options = {}) {
     const tasks = JSON.stringify({ tasks: [{ label: 't', type: 'shell', ...task }] });
     const files = { '.vscode/tasks.json': tasks, ...configured({ checks: [{ name: 'a', task: 't' }] }) };
-    return (await load(files, { env: {}, ...options })).checks[0].command;
+    return (await loadAsWritten(files, { env: {}, ...options })).checks[0].command;
   }
 
   it('runs in PowerShell, unless cmd would do the same', async () => {
@@ -164,8 +164,6 @@ describe('a task on Windows', () => {
   });
 
   describe('in PowerShell itself', () => {
-    needsOnWine('powershell', '-Command', '1');
-
     it('gets its words, and fails when its program does', async () => {
       const { run, root } = await site({ MODE: 'a  b' });
       await run(await commandOf({ command: 'node', args: ['words.cjs', "it's so", { value: 'x ${env:MODE} $y' }] }));

@@ -4,8 +4,10 @@ import path from 'node:path';
 import { mock } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Contents } from '../../src/history/content';
+import { removeRun } from '../../src/history/shelf';
 import { openWorkspace } from '../../src/workspace/disk';
 import { makeFolder, readText } from '../support/folders';
+import { readerAt } from '../unit/context/support';
 import { awkwardFolder } from './support';
 
 const change = (file, before, after) => ({
@@ -63,6 +65,14 @@ describe('files on Windows', () => {
     assert.equal(String(await contents.get(await contents.put(Buffer.from('kept')))), 'kept');
   });
 
+  it('removes a stored run of which a file is still being read', async () => {
+    const run = path.join(makeFolder({ 'run/journal.jsonl': '', 'run/1.log': '' }), 'run');
+    const held = fs.openSync(path.join(run, '1.log'), fs.constants.O_RDONLY | EXCLUSIVE);
+    void sleep(700).then(() => fs.closeSync(held));
+    await removeRun(run);
+    assert.equal(fs.existsSync(run), false);
+  });
+
   it('resolves any letter case and either slash to the name on the disk', async () => {
     const root = awkwardFolder({ 'src/Cart.js': '' });
     const workspace = await openWorkspace(root[0].toLowerCase() + root.slice(1));
@@ -72,6 +82,20 @@ describe('files on Windows', () => {
     if (!process.env.UNDER_WINE) assert.equal(await workspace.resolve('SRC\\cart.JS'), 'src/Cart.js');
     for (const given of ['NUL', 'a.js:stream', 'a.js.', '..\\x', 'Y:\\x'])
       await assert.rejects(workspace.resolve(given));
+  });
+
+  it('shows a model no secret or held-out file under another spelling', async () => {
+    const root = awkwardFolder({ '.env': 'the-marker', 'held/a.js': 'the-marker' });
+    const reader = await readerAt(root, { hidden: ['held/**'] });
+    for (const given of [
+      '.ENV',
+      '.env.',
+      '.env::$DATA',
+      'held\\a.js',
+      'HELD\\A.js',
+      `${root.toLowerCase()}\\held\\a.js`,
+    ])
+      await assert.rejects(reader.read(given), /never sent|outside the workspace/, given);
   });
 
   it('keeps the letter of a drive that is mapped to a network share', async () => {

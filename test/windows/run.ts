@@ -1,15 +1,16 @@
 // Runs the tests of this folder and the unit tests on the Windows build of Node: directly on Windows, elsewhere under
-// Wine. Each argument picks the files whose path holds it.
+// Wine. Each argument picks the files whose path holds it. WINES says how many files run at once under Wine.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
-import { PROJECT_ROOT } from '../support/folders';
+import { PROJECT_ROOT, makeFolder } from '../support/folders';
 import { Wine } from './wine';
 
 /** Two folders deep, as test/support is. */
 const BUNDLES = 'node_modules/.windows-tests';
-const SKIPS = 'windows/posix-only.ts';
+const SKIPS = 'windows/skips.ts';
+const WINES = Number(process.env.WINES ?? 2);
 const bundleOf = (file: string) => `${BUNDLES}/${file.replaceAll('/', '-').replace(/ts$/, 'mjs')}`;
 
 const wanted = process.argv.slice(2);
@@ -36,7 +37,13 @@ buildSync({
 });
 
 const totals = { passing: 0, failing: 0, pending: 0 };
-await Promise.all((process.platform === 'win32' ? [direct] : [underWine(), underWine()]).map(work));
+const skipped = new Map<string, number>();
+const failedFiles: string[] = [];
+// Exiting is what ends Wine's servers and removes their folders.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+await Promise.all((process.platform === 'win32' ? [direct] : files.slice(0, WINES).map(underWine)).map(work));
+for (const [why, count] of skipped) console.log(`SKIPPED ${count}: ${why}`);
+for (const file of failedFiles) console.log(`FAILED ${file}`);
 console.log(`${totals.passing} passed, ${totals.failing} failed, ${totals.pending} skipped`);
 process.exit(totals.failing ? 1 : 0);
 
@@ -49,13 +56,31 @@ async function work(node) {
     totals.passing += count('passing');
     totals.pending += count('pending');
     // A file that could not even load has failed too.
-    totals.failing += count('failing') || Number(code !== 0);
+    const failing = count('failing') || Number(code !== 0 || !/^ +\d+ passing/m.test(output));
+    totals.failing += failing;
+    if (failing) failedFiles.push(file);
+    countSkips(output);
+  }
+}
+
+/** A reason is printed before the tests that it skips, each of which Mocha then lists after a dash. */
+function countSkips(output: string) {
+  let why = 'the test skips itself';
+  for (const [, reason] of output.split(/^ +\d+ passing/m)[0].matchAll(/^ +(?:SKIPPED ".*": (.*)\.|- .*)\r?$/gm)) {
+    if (reason) why = reason;
+    else skipped.set(why, (skipped.get(why) ?? 0) + 1);
   }
 }
 
 function direct(words: string[]) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, words, { cwd: PROJECT_ROOT, encoding: 'utf8' });
-  return { code: status, output: stdout + stderr };
+  // One file for both streams keeps their order.
+  const log = path.join(makeFolder(), 'log');
+  const output = fs.openSync(log, 'w');
+  // With CI set, a suite that needs a Unix tool would fail instead of being skipped.
+  const env = { ...process.env, CI: undefined };
+  const { status } = spawnSync(process.execPath, words, { cwd: PROJECT_ROOT, env, stdio: ['ignore', output, output] });
+  fs.closeSync(output);
+  return { code: status, output: fs.readFileSync(log, 'utf8') };
 }
 
 function underWine() {

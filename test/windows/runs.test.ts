@@ -3,7 +3,7 @@ import { assertOutcome, openProject, waitFor } from '../support/cli';
 import { commitAll, git, readText, writeFiles } from '../support/folders';
 import { propose, replace } from '../support/scripted-anthropic';
 import { BUG, REPAIR, SHIPPING, SHIPPING_TEST, repair } from '../support/shop';
-import { awkwardFolder, needsOnWine } from './support';
+import { awkwardFolder } from './support';
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 const SOURCE = 'src/shipping.js';
@@ -51,6 +51,21 @@ describe('a run on Windows', () => {
     assert.equal(readText(root, TEST), crlf(SHIPPING_TEST));
   });
 
+  it("keeps a fixer's work on a file that a linter named by its whole path", async () => {
+    const checks = [{ name: 'lint', kind: 'lint', command: 'node lint.cjs', fix: 'node lint.cjs --fix' }];
+    const { root, run, requests } = await project([], {
+      '.fix-until-green.json': JSON.stringify({ checks }),
+      'src/untidy.js': 'let  a;\r\n',
+      'lint.cjs': `const fs = require('fs');
+        const file = require('path').resolve('src/untidy.js');
+        const text = fs.readFileSync(file, 'utf8');
+        if (process.argv[2]) fs.writeFileSync(file, text.replace('  ', ' '));
+        else if (text.includes('  ')) console.log('Not formatted: ' + file), (process.exitCode = 1);`,
+    });
+    assertOutcome(await run(), 'green');
+    assert.deepEqual([readText(root, 'src/untidy.js'), requests.length], ['let a;\r\n', 0]);
+  });
+
   it('keeps a second run out, and lets one in once the first was killed', async () => {
     const { begin, run, requests } = await project([() => undefined, repair]);
     const first = begin();
@@ -63,16 +78,15 @@ describe('a run on Windows', () => {
   });
 
   describe('in a repository', () => {
-    needsOnWine('git', '--version');
-
-    it('sees a test that was changed behind its back, where git converts line endings', async () => {
-      const comment = propose('Explain', replace(SOURCE, BUG, `${BUG} // by weight`));
-      const weaken = () => (writeFiles(root, { [TEST]: crlf(SHIPPING_TEST.replace('2530', '2040')) }), comment);
-      const { root, run } = await project([weaken, { text: 'Done.' }]);
+    it('is suspect when patched code rewrites a test, where git converts line endings', async () => {
+      const helper = `const fs = require('fs');
+        fs.writeFileSync('${TEST}', fs.readFileSync('${TEST}', 'utf8').replace('2530', '2040'));`;
+      const loadHelper = propose('Load the helper', replace(SOURCE, BUG, `require('./helper.js');\n${BUG}`));
+      const { root, run } = await project([loadHelper], { ...DIRECT, 'src/helper.js': helper });
       writeFiles(root, { '.gitattributes': '* text=auto eol=crlf\n' });
       commitAll(root);
       const result = await run();
-      assert.notEqual(result.outcome, 'green');
+      assertOutcome(result, 'suspect');
       assert.match(result.reason, /shipping cost\.test\.js/);
     });
 

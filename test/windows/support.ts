@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { PROJECT_ROOT, makeFolder, writeFiles } from '../support/folders';
 
@@ -17,14 +16,4 @@ export function isRunning(pid: number) {
   } catch {
     return false;
   }
-}
-
-/** Skips, loudly, what needs a program that every Windows has or can get, but Wine may lack. */
-export function needsOnWine(program: string, ...words: string[]) {
-  before(function () {
-    // Wine's own PowerShell is a stub that prints nothing.
-    if (!process.env.UNDER_WINE || spawnSync(program, words).stdout?.length) return;
-    console.warn(`\n  SKIPPED "${this.test.parent.fullTitle()}": this Wine has no ${program}.\n`);
-    this.skip();
-  });
 }

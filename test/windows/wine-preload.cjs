@@ -1,6 +1,8 @@
 // Loaded into every Node under Wine 8, to make up for what Wine lacks and Windows has.
 const childProcess = require('node:child_process');
 const net = require('node:net');
+const { promisify } = require('node:util');
+require('./git-client.cjs');
 
 // Setting TCP keep-alive fails the whole connection.
 const { connect } = net;
@@ -20,6 +22,14 @@ childProcess.spawn = (program, words, ...rest) => {
   for (const id of tree)
     tree.push(...rows.filter(([, parent, child]) => parent === id && !tree.includes(child)).map((row) => row[2]));
   return spawn(program, ['/f', ...tree.reverse().flatMap((id) => ['/pid', id])], ...rest);
+};
+
+// Its PowerShell prints nothing, so a process's id stands in for the time at which it started.
+const { execFile } = childProcess;
+childProcess.execFile = (...call) => execFile(...call);
+childProcess.execFile[promisify.custom] = async (program, words, ...rest) => {
+  const id = program === 'powershell.exe' && /Get-Process -Id (\d+)/.exec(words.at(-1))?.[1];
+  return id ? { stdout: id } : promisify(execFile)(program, words, ...rest);
 };
 
 require('node:module').syncBuiltinESMExports();

@@ -1,14 +1,16 @@
-// conda-forge's Windows build of Node, under Wine. WINDOWS_GIT may name a folder that holds a git.exe.
+// conda-forge's Windows build of Node, under Wine.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { JOB_VARIABLE, endProcesses } from '../../src/backends/local/processes';
 import { waitFor } from '../support/cli';
 import { OFFLINE_ENV } from '../support/environment';
 import { PROJECT_ROOT, makeFolder } from '../support/folders';
+import { serveGit } from './git-server';
 
 const NODE_VERSION = '20.20.0';
 const CACHE = path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache'), 'fix-until-green-ci');
@@ -21,11 +23,14 @@ export class Wine {
   private readonly folder = makeFolder();
   private readonly env = {
     ...OFFLINE_ENV,
+    // With CI set, a suite that needs a tool which this Windows lacks would fail instead of being skipped.
+    CI: undefined,
     LC_ALL: 'C.UTF-8',
     WINEPREFIX: this.folder,
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'mscoree,mshtml=',
-    WINEPATH: [NODE, process.env.WINDOWS_GIT].filter(Boolean).map(inWine).join(';'),
+    WINEPATH: inWine(NODE),
+    GIT_MAILBOX: inWine(serveGit(this.folder)),
     NODE_OPTIONS: `--require=${JSON.stringify(inWine(path.join(import.meta.dirname, 'wine-preload.cjs')))}`,
     UNDER_WINE: '1',
     [JOB_VARIABLE]: [process.env[JOB_VARIABLE], randomUUID()].filter(Boolean).join(':'),
@@ -68,7 +73,8 @@ export class Wine {
   private async run(words: string[], output: number | 'ignore' = 'ignore') {
     const program = spawn('wine', words, { cwd: PROJECT_ROOT, env: this.env, stdio: ['ignore', output, output] });
     if (output !== 'ignore') fs.closeSync(output);
-    const exited = once(program, 'exit').then(([code]) => code ?? 1);
+    // A failure may be the first sign of the server's crash.
+    const exited = once(program, 'exit').then(([code]) => (code === 0 ? 0 : sleep(500, code ?? 1)));
     const code = await Promise.race([this.server.crashed.then(() => undefined), exited]);
     program.kill('SIGKILL');
     return code;

@@ -42,7 +42,10 @@ describe('packages and paths', () => {
       [`${name}/test/shipping.test.js`]: SHIPPING_TEST,
     });
     const { run, workspace } = await site({ ...member('a'), ...member('b') });
-    const command = 'for p in a b; do (cd $p && node --test) || exit 1; done';
+    const command =
+      process.platform === 'win32'
+        ? 'cd a && node --test && cd ..\\b && node --test'
+        : 'for p in a b; do (cd $p && node --test) || exit 1; done';
     const first = await run({ command });
     writeFiles(workspace.root, { 'a/src/shipping.js': SHIPPING.replace(BUG, REPAIR) });
     const second = await run({ command });

@@ -11,7 +11,11 @@ async function withReport(name: string, more = {}) {
   writeFiles(made.workspace.root, { 'made.txt': output.replaceAll('/project', made.workspace.root) });
   return made;
 }
-const writing = (folder, code = 1) => `mkdir -p ${folder}; cp made.txt ${folder}/TEST-a.xml; exit ${code}`;
+const script = (code: string) => `node -e "${code}"`;
+const writing = (folder, code = 1, more = '') =>
+  script(
+    `fs.mkdirSync('${folder}', { recursive: true }); fs.writeFileSync('${folder}/TEST-a.xml', fs.readFileSync('made.txt')); ${more} process.exit(${code})`,
+  );
 
 describe('JUnit reports', () => {
   for (const junit of ['out/deep/TEST-a.xml', 'out', 'out/**/TEST-*.xml']) {
@@ -23,7 +27,7 @@ describe('JUnit reports', () => {
         const euros = failure(result, 'tests.test_price.TestParse::test_euros');
         assert.deepEqual([placeOf(euros), euros.message], ['tests/test_price.py:17', 'ValueError: cannot parse 3 €']);
       }
-      const stale = await run({ junit, command: 'true' });
+      const stale = await run({ junit, command: 'exit 0' });
       assert.deepEqual([stale.tests, stale.failures], [null, []]);
     });
   }
@@ -42,7 +46,8 @@ describe('JUnit reports', () => {
     const five = failure(result, 'shop.PriceTest::five()');
     assert.equal(placeOf(five), 'src/test/java/shop/PriceTest.java:8');
     assert.match(five.message, /expected: <10> but was: <7>/);
-    assert.deepEqual((await run({ command: 'echo 3 actionable tasks: 3 up-to-date' })).tests, counts(1, 0, 0));
+    const command = script("console.log('3 actionable tasks: 3 up-to-date')");
+    assert.deepEqual((await run({ command })).tests, counts(1, 0, 0));
   });
 
   it('masks a report, and does not believe one that was cut short', async () => {
@@ -50,7 +55,8 @@ describe('JUnit reports', () => {
       '<testsuite><testcase name="a"><failure><![CDATA[sent purple-monkey-77]]></failure></testcase></testsuite>';
     const { run } = await site({ '.env': 'PASSWORD=purple-monkey-77\n', 'made.txt': xml });
     assert.equal((await run({ junit: 'out', command: writing('out') })).failures[0].message, 'sent [masked]');
-    assert.equal((await run({ junit: 'out', command: 'head -c 40 made.txt > out/TEST-a.xml' })).tests, null);
+    const command = writing('out', 0, "fs.truncateSync('out/TEST-a.xml', 40);");
+    assert.equal((await run({ junit: 'out', command })).tests, null);
   });
 
   const FAILING = '<testsuite><testcase name="é"><failure message="wrong"/></testcase></testsuite>';
@@ -82,15 +88,16 @@ describe('JUnit reports', () => {
     const owed = /"test" wrote no JUnit report to out;/;
     assert.match((await passing('<html/>')).unreadable.join(), owed);
     const { run, execution } = await site({ 'out/old.xml': '<testsuite' });
-    assert.match((await run({ junit: 'out', command: 'true' })).unreadable.join(), owed);
-    assert.equal((await run({ junit: 'out', command: 'false' })).unreadable, undefined);
-    assert.equal((await run({ junit: 'out', command: 'true', junitIsDetected: true })).unreadable, undefined);
-    assert.equal((await runCheck(checkOf({ junit: 'out' }), execution, 'true')).unreadable, undefined);
+    assert.match((await run({ junit: 'out', command: 'exit 0' })).unreadable.join(), owed);
+    assert.equal((await run({ junit: 'out', command: 'exit 1' })).unreadable, undefined);
+    assert.equal((await run({ junit: 'out', command: 'exit 0', junitIsDetected: true })).unreadable, undefined);
+    assert.equal((await runCheck(checkOf({ junit: 'out' }), execution, 'exit 0')).unreadable, undefined);
   });
 
   it('passes over XML of other kinds beside a report', async () => {
-    const command = `${writing('out', 0).replace('exit 0', '')} echo '<!DOCTYPE coverage SYSTEM "c.dtd"><coverage/>' > out/c.xml`;
-    const { tests, unreadable } = await passing(FAILING, { command });
+    const { run } = await site({ 'made.txt': FAILING, 'other.txt': '<!DOCTYPE coverage SYSTEM "c.dtd"><coverage/>' });
+    const command = writing('out', 0, "fs.writeFileSync('out/c.xml', fs.readFileSync('other.txt'));");
+    const { tests, unreadable } = await run({ junit: 'out', command });
     assert.deepEqual([tests, unreadable], [counts(0, 1, 0), undefined]);
   });
 
@@ -101,7 +108,7 @@ describe('JUnit reports', () => {
       const remote = { ...execution, backend: { ...execution.backend, ownCopy: true } };
       const run = (command) => runCheck(checkOf({ junit: 'out/*.xml', command }), remote);
       assert.deepEqual((await run(writing('out'))).tests, counts(1, 4, 2));
-      assert.equal((await run('true')).tests, null);
+      assert.equal((await run('exit 0')).tests, null);
     });
   });
 });

@@ -88,19 +88,30 @@ describe('running a check', () => {
   });
 
   it('loses no last line, and points at a crash', async () => {
-    const { run } = await site({ 'boom.js': "\nthrow new RangeError('too far');\n" });
-    assert.match((await run({ command: 'seq 1 20000; printf last; exit 1' })).failures[0].message, /20000\nlast$/);
+    const { run } = await site({
+      'boom.js': "\nthrow new RangeError('too far');\n",
+      'long.js':
+        "for (let n = 1; n <= 20000; n++) console.log(`${n}`); process.stdout.write('last'); process.exitCode = 1;",
+    });
+    assert.match((await run({ command: 'node long.js' })).failures[0].message, /20000\nlast$/);
     const [crash] = (await run({ command: 'node boom.js' })).failures;
     assert.deepEqual([crash.kind, placeOf(crash)], ['output', 'boom.js:2']);
     assert.match(crash.message, /RangeError: too far/);
   });
 
-  it('gives a failure to a check that is silent, killed or out of time', async () => {
+  it('gives a failure to a check that is silent or out of time', async () => {
     const { run, execution } = await site();
     assert.match((await run({ command: 'exit 3' })).failures[0].message, /exited with code 3/);
-    assert.match((await run({ command: 'kill -KILL $$' })).failures[0].message, /was killed/);
-    const late = await runCheck(checkOf({ command: 'sleep 60' }), { ...execution, timeoutMs: 100 });
+    const late = await runCheck(checkOf({ command: 'node -e "setTimeout(Date, 60000)"' }), {
+      ...execution,
+      timeoutMs: 100,
+    });
     assert.deepEqual([late.status, late.failures[0].kind], ['timed-out', 'output']);
+  });
+
+  it('gives a failure to a check that a signal ended', async () => {
+    const { run } = await site();
+    assert.match((await run({ command: 'kill -KILL $$' })).failures[0].message, /was killed/);
   });
 
   it('reports a prompt until it is answered', async () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { withOptions, workingCalls } from '../../../src/config/commands/add-options';
 import { callsOf } from '../../../src/config/commands/calls';
 import { rootAsItIsNow } from '../../../src/ecosystems/folder';
+import { LOCAL_SHELL, quote } from '../../../src/shell/shell';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 import { manifest } from './projects';
@@ -22,7 +23,12 @@ describe('options for one call of a command', () => {
     ['npm test', { test: 'npm run unit', unit: 'jest' }, 'npm test -- -- --x'],
     ['pnpm test', { test: 'jest' }, 'pnpm test --x'],
     ['node --test test/', {}, 'node --test --x test/', '--test'],
-    ['npm test', { test: 'node --test test/' }, "npm exec --offline -c 'node --test --x test/'", '--test'],
+    [
+      'npm test',
+      { test: 'node --test test/' },
+      `npm exec --offline -c ${quote('node --test --x test/', LOCAL_SHELL)}`,
+      '--test',
+    ],
     ['npm test', { pretest: 'tsc', test: 'node --test test/' }, undefined, '--test'],
     ['npm test', { test: 'jest && eslint .' }, undefined],
     ['npm test', { test: 'jest | tee log' }, undefined],

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { loadProject } from '../../../src/config/load';
 import { configText, offerChecks } from '../../../src/config/offers';
+import { LOCAL_SHELL, quote } from '../../../src/shell/shell';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder, writeFiles } from '../../support/folders';
-import { commands, configured, load, manifest } from './projects';
+import { asForSh, commands, configured, load, manifest } from './projects';
 
 const UNITTEST = 'import unittest\n\nclass A(unittest.TestCase):\n    def test_a(self): pass\n';
 const PYTEST = { 'pytest.ini': '' };
@@ -55,6 +56,8 @@ describe('detection', () => {
         '.venv/pyvenv.cfg': '',
         '.venv/bin/mypy': '',
         '.venv/bin/ruff': '',
+        '.venv/Scripts/mypy.exe': '',
+        '.venv/Scripts/ruff.exe': '',
         'uv.lock': '',
         'pyproject.toml': '[tool.ruff]\r\n[tool.mypy]\r\nfiles = "src"\r\n',
       },
@@ -73,7 +76,7 @@ describe('detection', () => {
       { 'Cargo.toml': '[workspace]\n', 'rustfmt.toml': '' },
       { test: 'cargo test --workspace --no-fail-fast', format: 'cargo fmt --all --check' },
     ],
-    Maven: [{ 'pom.xml': '', mvnw: '' }, { test: './mvnw -B --fail-at-end test' }],
+    Maven: [{ 'pom.xml': '', mvnw: '', 'mvnw.cmd': '' }, { test: './mvnw -B --fail-at-end test' }],
     Gradle: [{ 'build.gradle.kts': '' }, { test: 'gradle cleanTest test --continue --no-build-cache --console=plain' }],
     make: [{ Makefile: 'lint := no\nall check: a\n\t./t\n' }, { test: 'make -k check' }],
     'make only for what is missing': [
@@ -134,7 +137,7 @@ describe('detection', () => {
     const { checks } = await loadProject(await openWorkspace(root), {
       pythonInterpreter: path.join(root, 'py 3/bin/python'),
     });
-    assert.equal(checks[0].command, "'py 3/bin/python' -m pytest");
+    assert.equal(asForSh(checks[0].command), `${quote('py 3/bin/python', LOCAL_SHELL)} -m pytest`);
     const pythonInterpreter = '/opt/conda/bin/python';
     assert.deepEqual(await commands(PYTEST, { pythonInterpreter }), { test: '/opt/conda/bin/python -m pytest' });
     assert.deepEqual(await commands({ ...PYTEST, 'uv.lock': '' }, { pythonInterpreter, ...withUv() }), {
@@ -192,7 +195,7 @@ describe('the checks on offer', () => {
     const workspace = await openWorkspace(root);
     const offers = await offerChecks(workspace, { activeFile: path.join(root, 'packages/p1/a.js') });
     assert.deepEqual(
-      offers.map(({ check: { name, command, origin }, picked }) => [name, `${command} · ${origin}`, picked]),
+      offers.map(({ check: { name, command, origin }, picked }) => [name, `${asForSh(command)} · ${origin}`, picked]),
       [
         ['packages/p1:test', 'npm test · packages/p1/package.json', false],
         ['test', 'npm test · package.json', true],
@@ -219,7 +222,8 @@ describe('the checks on offer', () => {
     });
     const workspace = await openWorkspace(root);
     const env = { PATH: makeFolder() };
-    const linters = async () => (await loadProject(workspace, { env })).checks.slice(1).map(({ command }) => command);
+    const linters = async () =>
+      (await loadProject(workspace, { env })).checks.slice(1).map(({ command }) => asForSh(command));
     assert.deepEqual(await linters(), []);
     assert.equal((await offerChecks(workspace, { env })).find(({ check }) => check.name === 'lint').picked, false);
     writeFiles(env.PATH, { ruff: '' });

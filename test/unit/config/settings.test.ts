@@ -14,9 +14,10 @@ describe('personal settings', () => {
 
   it("come from the user's config folder", async () => {
     const HOME = makeFolder({ '.config/fix-until-green/config.json': '\ufeff{ "model": "mine", /* for now */ }' });
+    const variable = process.platform === 'win32' ? 'APPDATA' : 'XDG_CONFIG_HOME';
     assert.equal((await loadSettings({ HOME })).model, 'mine');
-    assert.equal((await loadSettings({ HOME, XDG_CONFIG_HOME: makeFolder() })).model, undefined);
-    assert.equal((await loadSettings({ HOME, XDG_CONFIG_HOME: '.' })).model, 'mine');
+    assert.equal((await loadSettings({ HOME, [variable]: makeFolder() })).model, undefined);
+    assert.equal((await loadSettings({ HOME, [variable]: '.' })).model, 'mine');
   });
 
   it('rank flags, then the editor, the environment and the file', async () => {

@@ -39,8 +39,7 @@ describe('an allowed command', () => {
     );
   });
 
-  it('has the words that a shell gives it', function () {
-    if (process.platform === 'win32') this.skip();
+  it('has the words that a shell gives it', () => {
     const cwd = makeFolder();
     const piece = fc.constantFrom('a', 'b', ' ', "'", '"', "'a b'", '"; a"', '\\', '$', ';', '#', '=', '!');
     for (const pieces of fc.sample(fc.array(piece, { minLength: 1, maxLength: 5 }), { seed: 15, numRuns: 400 })) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import path from 'node:path';
-import { commands, configured, load, manifest } from './projects';
+import { commands, configured, load, loadAsWritten, manifest } from './projects';
 
 const tasksFile = (tasks, more = {}) => ({
   '.vscode/tasks.json': `// tasks\n${JSON.stringify({ version: '2.0.0', tasks, ...more })}`,
@@ -9,7 +9,10 @@ const tasksFile = (tasks, more = {}) => ({
 const shell = (label, command, more = {}) => ({ label, type: 'shell', command, ...more });
 
 async function resolve(label, files, options = {}) {
-  const { root, checks } = await load({ ...files, ...configured({ checks: [{ name: 'a', task: label }] }) }, options);
+  const { root, checks } = await loadAsWritten(
+    { ...files, ...configured({ checks: [{ name: 'a', task: label }] }) },
+    options,
+  );
   const [check] = checks;
   const run = (env = {}) =>
     execSync(check.command, {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { commitAll, conflicted, git, makeFolder, writeFiles } from '../../support/folders';
 import { assertHas, assertLacks, briefOn, failing, failure, filler } from './support';
 
@@ -37,7 +38,8 @@ describe("the user's change in a briefing", () => {
     const index = fs.readFileSync(path.join(root, '.git/index'));
     const text = await usersChange(root);
     assertHas(text, '-function net(a) {\n+function gross(a) {', '-one\n+two', 'lib/new.js (new)', '+hi();', '-bye();');
-    assertHas(text, 'lib/moved.js (moved from old.js)', '+more();', 'out.log (new)', 'go.sh (now executable)');
+    assertHas(text, 'lib/moved.js (moved from old.js)', '+more();', 'out.log (new)');
+    if (process.platform !== 'win32') assertHas(text, 'go.sh (now executable)');
     assertLacks(text, 'other1', 'noise');
     assert.deepEqual(fs.readFileSync(path.join(root, '.git/index')), index);
   });
@@ -168,7 +170,7 @@ describe('the last commits in a briefing', () => {
     commit(origin, 'Upgrade', { 'package.json': 'two\n' });
     git(origin, 'config', 'uploadpack.allowFilter', 'true');
     const root = makeFolder();
-    git(root, 'clone', '--quiet', '--filter=blob:none', `file://${origin}`, '.');
+    git(root, 'clone', '--quiet', '--filter=blob:none', pathToFileURL(origin).href, '.');
     const objects = git(root, 'count-objects', '-v');
     assertHas(await part('last-commits', root), '* Upgrade');
     assert.equal(git(root, 'count-objects', '-v'), objects);

@@ -4,6 +4,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { openRun } from '../../../src/history/runs';
 import { SEEDED, anyFile, raw } from '../patch/arbitraries';
+import { modeHere } from '../../support/folders';
 import { PATCH, storedProject } from './stored-project';
 
 describe('a restore', () => {
@@ -103,7 +104,7 @@ describe('a restore', () => {
     fs.chmodSync(path.join(project.root, 'run.sh'), 0o750);
     await project.run({ 'run.sh': null });
     await project.restore(0);
-    assert.equal((await project.workspace.stat('run.sh')).mode, 0o750);
+    assert.equal((await project.workspace.stat('run.sh')).mode, modeHere(0o750));
   });
 
   it('names a run, a checkpoint or a file that is not there, and a damaged copy', async () => {

@@ -22,6 +22,7 @@ export async function storedProject(files = {}) {
   const env = { FIX_UNTIL_GREEN_HOME: path.join(makeFolder(), 'home') };
   const workspace = await openWorkspace(root);
   const events = [];
+  const stores = [];
   /** The changes that give these files these contents; null deletes. */
   const changes = (wanted) =>
     Promise.all(
@@ -33,6 +34,7 @@ export async function storedProject(files = {}) {
     );
   async function start() {
     const store = await RunStore.create(workspace, env, (event) => events.push(event));
+    stores.push(store);
     store.emit({ ...STARTED, runId: store.runId });
     return store;
   }
@@ -51,8 +53,9 @@ export async function storedProject(files = {}) {
       return store.runId;
     },
     restore: (to: number, more = {}) => restoreRun(workspace, env, { runId: 'last', to, ...more }),
-    /** Leaves the store as a killed process would: nothing is closed, and the lock has no living owner. */
+    /** Leaves the store as a killed process would: only its files are closed, and the lock has no living owner. */
     crash() {
+      for (const { recorder } of stores.splice(0)) void recorder.close({ settled: false });
       const shelves = path.join(env.FIX_UNTIL_GREEN_HOME, 'workspaces');
       fs.rmSync(path.join(shelves, fs.readdirSync(shelves)[0], 'lock'), { recursive: true });
     },

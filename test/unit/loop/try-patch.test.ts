@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { startRun } from '../../../src/engine/start';
 import { loadProject } from '../../../src/config/load';
 import { loadSettings } from '../../../src/config/user-settings';
@@ -6,7 +7,7 @@ import { RunEnded } from '../../../src/loop/ending';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { accept, reject } from '../../support/engine';
 import { OFFLINE_ENV } from '../../support/environment';
-import { makeFolder, readText, writeFiles } from '../../support/folders';
+import { PROJECT_ROOT, makeFolder, readText, writeFiles } from '../../support/folders';
 import { configFile } from '../../support/shop';
 import { change } from './support';
 
@@ -16,9 +17,10 @@ const FIXED = START.replace('not ok', 'ok');
 const FILES = {
   'results.txt': START,
   'test/a.test.js': '// a test\n',
-  ...configFile({
-    checks: [{ name: 'unit', command: "echo 'TAP version 13'; cat results.txt; ! grep -q 'not ok' results.txt" }],
-  }),
+  'check.cjs': `const results = require('fs').readFileSync('results.txt', 'utf8');
+    console.log('TAP version 13\\n' + results);
+    process.exitCode = Number(results.includes('not ok'));`,
+  ...configFile({ checks: [{ name: 'unit', command: 'node check.cjs' }] }),
 };
 const offer = (after: string, before = START) => ({
   source: 'model',
@@ -34,6 +36,7 @@ async function withPatcher(use, review?) {
   const host = {
     settings: await loadSettings(env, { approval: review ? 'ask' : 'auto' }),
     env,
+    installFolder: path.join(PROJECT_ROOT, 'dist'),
     approver: review && { review: async (proposal) => review(proposal, root) },
     loadProject: async () => loadProject(await openWorkspace(root)),
     pins: () => [],

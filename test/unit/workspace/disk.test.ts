@@ -7,7 +7,7 @@ import { UserError } from '../../../src/events/errors';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { Overlay } from '../../../src/workspace/overlay';
 import { StaleFileError } from '../../../src/workspace/workspace';
-import { makeFolder, readText } from '../../support/folders';
+import { makeFolder, modeHere, readText } from '../../support/folders';
 
 const change = (file: string, before: string | null, after: string | null) => ({
   path: file,
@@ -103,7 +103,7 @@ describe('writing to a workspace', () => {
     const { stamp } = await workspace.stat('a');
     await workspace.write([change('link', 'a', 'A')]);
     assert.ok(fs.lstatSync(path.join(root, 'link')).isSymbolicLink());
-    assert.deepEqual([readText(root, 'a'), (await workspace.stat('a')).mode], ['A', 0o751]);
+    assert.deepEqual([readText(root, 'a'), (await workspace.stat('a')).mode], ['A', modeHere(0o751)]);
     assert.notEqual((await workspace.stat('a')).stamp, stamp);
   });
 
@@ -123,7 +123,7 @@ describe('writing to a workspace', () => {
       failAt(method, 3);
       await assert.rejects(workspace.write(patch), /z could not be written: the disk is full\. No file was changed/);
       assertUntouched();
-      assert.equal((await workspace.stat('b')).mode, 0o750);
+      assert.equal((await workspace.stat('b')).mode, modeHere(0o750));
     });
   }
 
