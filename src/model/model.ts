@@ -6,6 +6,8 @@ export interface ToolDefinition {
   description: string;
   /** A JSON schema of type object. */
   inputSchema: Record<string, unknown>;
+  /** An input to copy the shape of, for a model that is given its tools as text. */
+  example?: object;
 }
 
 export interface ModelRequest {

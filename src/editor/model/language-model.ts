@@ -61,7 +61,10 @@ class LanguageModel implements Model {
     const response = await this.chat.sendRequest(
       // The API has no system role.
       [vscode.LanguageModelChatMessage.User(request.system), ...request.messages.flatMap(toChatMessage)],
-      { tools: [...request.tools], justification: 'To propose patches for the checks that fail.' },
+      {
+        tools: request.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+        justification: 'To propose patches for the checks that fail.',
+      },
       token,
     );
     let text = '';

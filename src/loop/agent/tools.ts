@@ -10,6 +10,10 @@ const TOOLS = {
     description:
       'Propose one patch, applied whole or not at all. Each edit replaces old_text with new_text, creates a file (empty old_text), or moves or deletes one. summary: a short imperative line. unsure: anything a reviewer should double-check.',
     input: z.object({ summary: z.string(), edits, unsure: z.optional(z.string()) }),
+    example: {
+      summary: 'What the patch does',
+      edits: [{ path: 'the file to fix', old_text: 'its wrong line, copied exactly', new_text: 'the corrected line' }],
+    },
   },
   ask_human: {
     description: 'Ask the user, when only they can decide, or the task cannot be done honestly.',
@@ -49,6 +53,7 @@ const TOOLS = {
         }),
       ),
     }),
+    example: { findings: [] },
   },
 };
 
@@ -63,7 +68,7 @@ export function toolsFor(names: readonly ToolName[], actions: readonly Action[])
 }
 
 function defineTool(name: ToolName, actions: readonly Action[]): ToolDefinition {
-  const { description, input } = TOOLS[name];
+  const { description, input, ...more } = TOOLS[name];
   const inputSchema: Record<string, unknown> = z.toJSONSchema(input, { io: 'input' });
   delete inputSchema.$schema;
   const offered =
@@ -72,7 +77,7 @@ function defineTool(name: ToolName, actions: readonly Action[]): ToolDefinition 
           ({ command, description }) => `\nThe project has \`${command}\`${description ? `: ${description}` : ''}`,
         )
       : [];
-  return { name, description: description + offered.join(''), inputSchema };
+  return { name, description: description + offered.join(''), inputSchema, ...more };
 }
 
 /** The checked input, or what is wrong with it. */

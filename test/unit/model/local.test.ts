@@ -63,11 +63,10 @@ describe('a server that has no place for tools', () => {
   ];
   function assertAllText({ body }) {
     assert.equal(body.tools, undefined);
-    assert.match(body.messages[0].content, /"name":"read_file"[^]*<tool_call>/);
-    assert.deepEqual(body.messages.slice(2), [
-      { role: 'assistant', content: written },
-      { role: 'user', content: '<tool_response>\nlet a;\n</tool_response>' },
-    ]);
+    assert.match(body.messages[0].content, /Your tools:\n\{"name":"read_file"/);
+    const [, , call, result] = body.messages;
+    assert.deepEqual([call, result.role], [{ role: 'assistant', content: written }, 'user']);
+    assert.match(result.content, /^<tool_response>\nlet a;\n<\/tool_response>\n\nTo call a tool[^]*<tool_call>/);
   }
 
   it('gets them as text when llama.cpp says that it would drop them', async () => {
