@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { assertOutcome, openProject } from '../support/cli';
-import { repair, shop } from '../support/shop';
+import { UNIT, repair, shop } from '../support/shop';
 
-const scripts = { test: 'node --test test/', 'check:rates': 'node rates.js', release: 'touch released' };
+const scripts = { test: UNIT.command, 'check:rates': 'node rates.js', release: 'touch released' };
 const steps = ['npm ci', 'npm test', 'npm run check:rates', 'npm run release'].map((run) => ({ run }));
 const files = {
   ...Object.fromEntries(Object.entries(shop).filter(([name]) => name !== '.fix-until-green.json')),

@@ -26,7 +26,7 @@ describe('the loop', () => {
     const { json: history } = await project.cli('history', '--json');
     assert.deepEqual([history.runs[0].runId, history.summary.successRate], [result.runId, 1]);
     const { stdout: replay } = await project.cli('show', result.runId);
-    for (const part of ['Never weaken a check', 'node --test test/', `+  ${REPAIR}`, 'accepted by the tool'])
+    for (const part of ['Never weaken a check', UNIT.command, `+  ${REPAIR}`, 'accepted by the tool'])
       assert.ok(replay.includes(part), part);
     assert.equal((await project.cli('restore', 'last', '--to', '0')).code, 0);
     assert.equal(project.read(FILE), SHIPPING);

@@ -91,7 +91,7 @@ describe('green you can trust', () => {
 
   it('never shows a person a patch to its own config', async () => {
     const project = await openProject(shop, [
-      propose('Loosen', replace('.fix-until-green.json', 'node --test test/', 'true')),
+      propose('Loosen', replace('.fix-until-green.json', JSON.stringify(UNIT.command), '"true"')),
       repair,
     ]);
     const result = await attend(project);

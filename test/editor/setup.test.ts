@@ -4,7 +4,7 @@ import { waitFor } from '../support/cli';
 import { requiresEditor } from '../support/editor';
 import { makeFolder } from '../support/folders';
 import { NO_OBJECTION, propose, replace, useTool } from '../support/scripted-anthropic';
-import { BUG, REPAIR, SHIPPING, configFile, repair, shop } from '../support/shop';
+import { BUG, REPAIR, SHIPPING, UNIT, configFile, repair, shop } from '../support/shop';
 import { chatCalls, fail, serve } from '../unit/model/servers';
 import { openWorkbench } from './workbench';
 
@@ -64,7 +64,7 @@ describe('setting up a workspace of two folders', function () {
 
   it('runs in the chosen folder, and asks for the key when the model is first needed', async () => {
     await (await bench.panel()).getByLabel('Folder', { exact: true }).selectOption('shop');
-    await (await bench.panel()).getByText('node --test test/').waitFor();
+    await (await bench.panel()).getByText(UNIT.command).waitFor();
     await bench.start(repair);
     await page.locator('.quick-input-widget').getByText('API Key').waitFor();
     await page.keyboard.press('Escape');

@@ -28,11 +28,13 @@ test('a parcel pays the base fee', () => {
 });
 `;
 
-export const UNIT = { name: 'unit', kind: 'test', command: 'node --test test/' };
+/** Node 20 takes a folder and no glob. Later releases take a glob and no folder. */
+const TESTS = process.version.startsWith('v20.') ? 'test/' : '"test/**/*.js"';
+export const UNIT = { name: 'unit', kind: 'test', command: `node --test ${TESTS}` };
 export const configFile = (config = {}) => ({ '.fix-until-green.json': JSON.stringify({ checks: [UNIT], ...config }) });
 
 export const shop = {
-  'package.json': '{ "name": "shop", "scripts": { "test": "node --test test/" } }\n',
+  'package.json': `{ "name": "shop", "scripts": { "test": ${JSON.stringify(UNIT.command)} } }\n`,
   'src/shipping.js': SHIPPING,
   'test/shipping.test.js': SHIPPING_TEST,
   ...configFile(),
