@@ -54,7 +54,8 @@ export async function askForReports(
     for (const { tool, call } of own) {
       const name = `report-${randomBytes(6).toString('hex')}`;
       const file = `${backend.scratch}${backend.shell === 'cmd' ? '\\' : '/'}${name}`;
-      const request = await tool.report?.ask(call, file, () => settingsOf(call));
+      const isLast = calls.slice(calls.indexOf(call)).every((later) => toolOf(later)?.tool === tool);
+      const request = await tool.report?.ask(call, file, () => settingsOf(call), isLast);
       // A variable would send every call's report to the one file.
       if (!request || ('env' in request && own.length > 1)) return start;
       const { env = {}, args = [] } = request as { env?: Record<string, string>; args?: string[] };
@@ -116,7 +117,7 @@ class AskedReports {
     const results = new ParsedOutput(line);
     for (const { tool, name, origin } of this.asked) {
       const bytes = await this.backend.takeScratch(name);
-      if (bytes) await tool.report?.read(decodeText(bytes), new Findings(results, tool, origin), clean);
+      if (bytes) await tool.report?.read?.(decodeText(bytes), new Findings(results, tool, origin), clean);
     }
     return results;
   }

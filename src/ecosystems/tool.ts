@@ -70,8 +70,8 @@ interface Running {
   bail?: { program: RegExp; option: RegExp };
   /** A line that shows that it stopped before its last test. */
   stopped?: RegExp;
-  /** Variables for every command, so that no result is replayed. `unique` is new each time. */
-  uncached?(env: Readonly<Record<string, string>>, unique: string): Record<string, string>;
+  /** Variables for every command, so that no result is replayed or put in words that we cannot read. `unique` is new each time. */
+  variables?(env: Readonly<Record<string, string>>, unique: string): Record<string, string>;
   /** A cache that goes by whole seconds, and so is waited out after one of its `sources` changes. */
   slowCache?: { sources: RegExp; folder: string };
 }
@@ -84,18 +84,19 @@ export interface LineReader {
 export interface Report {
   /**
    * How this call is made to write `file`. Undefined if that might change what it does, or is not needed. `settings`
-   * gives the text of the runners' config files and option variables.
+   * gives the text of the runners' config files and option variables. With `isLast`, only the same tool runs after it.
    */
   ask(
     call: Call,
     file: string,
     settings: () => Promise<string>,
+    isLast: boolean,
   ): ReportRequest | undefined | Promise<ReportRequest | undefined>;
   /**
    * Tells of every test, by the names that the tool's reader gives them, and counts them. One that cannot be read is
-   * not counted. All text that is kept goes through `clean`.
+   * not counted. All text that is kept goes through `clean`. Without this, what was asked for is in the usual output.
    */
-  read(report: string, found: Findings, clean: (text: string) => string): void | Promise<void>;
+  read?(report: string, found: Findings, clean: (text: string) => string): void | Promise<void>;
 }
 
 /** Options at the end of the call or `after` one of its words, or else text to add to variables. */

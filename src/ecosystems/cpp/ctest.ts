@@ -4,12 +4,13 @@ import type { TestCounts } from '../../events/checks';
 import type { Block } from '../block';
 import type { Findings } from '../findings';
 import { TESTS, byLine } from '../shared/calls';
-import type { LineReader, Tool } from '../tool';
+import { readCases } from '../shared/junit';
+import type { LineReader, Report, Tool } from '../tool';
 import { messageOf, placeTests } from './test-files';
 
 const RESULT = /^ *\d+\/\d+ Test +#(\d+): (.+?) \.+(?: {3}(Passed)|([\w ]*\*\*\*.*?)) +[\d.]+ sec$/;
 const STARTED = /^ +Start +\d+: /;
-const SUMMARY = /^\d+% tests passed(?:, \d+ tests? failed)? out of \d+/;
+const SUMMARY = /^\d+% tests passed(?:, \d+ tests? failed)? out of (\d+)/;
 const NUMBERED = /^(\d+): ?(.*)$/;
 /** What GoogleTest, Unity and `ctest -V` print of all that went well. */
 const ROUTINE =
@@ -17,11 +18,36 @@ const ROUTINE =
 const RECAP = /^(?:\[ {2}FAILED {2}\] (?!.* ms\)$)| *\d+ FAILED TESTS?$| {2}YOU HAVE \d+ DISABLED)/;
 const CHOOSES_TESTS = / (?:-[RIS]|--tests-regex|--rerun-failed|--build-and-test)/;
 
+const junit: Report = {
+  // Its usual output names every test. With these options, or a preset that may hold them, it does not.
+  ask: ({ args }, file) =>
+    args.some((word) => /^(?:-Q|--quiet|--progress|--preset\b.*)$/.test(word)) && !args.includes('--output-junit')
+      ? { args: ['--output-junit', file] }
+      : undefined,
+  async read(xml, found, clean) {
+    const cases = await readCases(xml, clean);
+    if (!cases) return;
+    const counts = { passed: 0, failed: 0, skipped: 0 };
+    for (const { name, status: said, excuse, output } of cases) {
+      // The report calls a test skipped that could not be started.
+      const status = excuse && !/^SKIP_|^Disabled/.test(excuse) ? 'failed' : said;
+      const lines = output.split('\n').filter((line) => !ROUTINE.test(line) && !RECAP.test(line));
+      counts[status]++;
+      if (status === 'failed') found.failure({ name, message: messageOf(lines) }).detail.addAll(lines);
+      else found.test({ name, status });
+    }
+    found.count(counts);
+  },
+};
+
 export const ctest: Tool = {
   name: 'ctest',
   kindOf: byLine({ test: /^ctest (?!(?:.* )?(?:-[NDSM]|--show-only\S*|--version|--dashboard|--script|Submit) )/ }),
   wakesOn: /^Test project /,
   read,
+  report: junit,
+  variables: ({ CTEST_PROGRESS_OUTPUT }): Record<string, string> =>
+    CTEST_PROGRESS_OUTPUT ? { CTEST_PROGRESS_OUTPUT: '0' } : {},
   place: placeTests,
   focus(failures) {
     const names = failures.map(({ name }) => name.replace(/[\\^$.*+?()[\]|]/g, '\\$&'));
@@ -66,8 +92,9 @@ function read(found: Findings): LineReader {
         found.recognise();
       } else if (STARTED.test(text)) open = undefined;
       else if (SUMMARY.test(text) || text === 'No tests were found!!!') {
+        const isWhole = results.size >= Number(SUMMARY.exec(text)?.[1] ?? 0);
         report();
-        found.count(counts);
+        if (isWhole) found.count(counts);
         [counts, open] = [{ passed: 0, failed: 0, skipped: 0 }, undefined];
       } else {
         const [, owner = '', own = ''] = NUMBERED.exec(text) ?? [];

@@ -28,6 +28,16 @@ export const dotnetTest: Tool = {
   kindOf: byLine({ test: /^dotnet (?:test|vstest) (?!(?:.* )?(?:-t|--list-tests) )/ }),
   wakesOn: /^(?:Test run for |Test summary: |(?:Passed|Failed|Skipped)! )|: error TESTERROR:/,
   read,
+  // The terminal logger names no passing test, and the results are in the machine's language.
+  variables: () => ({ DOTNET_CLI_UI_LANGUAGE: 'en', MSBUILDTERMINALLOGGER: 'off' }),
+  // A TRX file holds only one project and framework, and the next overwrites it.
+  report: {
+    async ask({ args, folder }) {
+      const pinned = await Promise.all(folder.lineage().map((it) => it.text('global.json')));
+      const isUnfit = args[0] !== 'test' || args.includes('--') || pinned.join().includes('Microsoft.Testing.Platform');
+      return isUnfit || /console;/i.test(args.join()) ? undefined : { args: ['--logger', 'console;verbosity=normal'] };
+    },
+  },
   place,
   message(lines) {
     const end = lines.findIndex((line) => /^ +(?:Stack Trace:|at \S+\()/.test(line));

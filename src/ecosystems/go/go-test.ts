@@ -39,7 +39,7 @@ export const goTest: Tool = {
   stopped: /^\s*panic: /,
   // Go keys each cached result on GODEBUG, and ignores settings there that it does not know. `-count=1` in GOFLAGS
   // would hide the flags of `go env -w`, and break `go build $(GOFLAGS)`.
-  uncached: ({ GODEBUG }, unique) => ({ GODEBUG: `${GODEBUG ? `${GODEBUG},` : ''}fixuntilgreen=${unique}` }),
+  variables: ({ GODEBUG }, unique) => ({ GODEBUG: `${GODEBUG ? `${GODEBUG},` : ''}fixuntilgreen=${unique}` }),
 };
 
 class GoReader implements LineReader {

@@ -4,6 +4,7 @@ import type { Findings, SeenTest } from '../findings';
 import { TESTS, TEST_FILES, byLine, narrowing } from '../shared/calls';
 import { asMessage, indentOf, leadingMessage } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { mochaListing } from './reports';
 import { BAIL_LETTER, crashMessage, GLOB_CHARACTERS, focusOnFiles, placeByTitles } from './test-files';
 
 const MOST_LISTED = 100_000;
@@ -26,6 +27,7 @@ export const mocha: Tool = {
   takesTestFiles: TEST_FILES,
   wakesOn: /^ +(?:[✔✓√-] |\d+\) |\d+ passing|Exception during)/,
   read: (found) => new MochaReader(found),
+  report: mochaListing,
   place: placeByTitles,
   focus: focusOnFiles(GLOB_CHARACTERS),
   message: (lines) => leadingMessage(lines.map((line) => line.replace(/^ {5,6}/, ''))),

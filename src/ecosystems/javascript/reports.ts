@@ -1,4 +1,4 @@
-// The JSON report of Jest, which Vitest writes too, and the JUnit XML of node:test.
+// The JSON report of Jest, which Vitest writes too, the JUnit XML of node:test, and Mocha's list.
 import { valuesOf } from '../../shell/words';
 import { readCases } from '../shared/junit';
 import type { Report } from '../tool';
@@ -76,6 +76,18 @@ function configuredReporters(settings: string): string[] | undefined {
   const list = REPORTERS.exec(settings)?.[1];
   return mentions.length === 1 && list ? (list.match(/[^\s"'[\],][^"']*/g) ?? undefined) : undefined;
 }
+
+/** Mocha takes one reporter, the last that is named, so the one that lists every test displaces the project's. */
+export const mochaListing: Report = {
+  async ask({ args }, _file, settings, isLast) {
+    const configured = /\breporter["']?(?:\s*[:=]\s*|\s+)["']?([\w@./][^\s"',}]*)|(?:^|\s)-R\s+(\S+)/.exec(
+      await settings(),
+    );
+    const reporter = valuesOf(args, /^(?:-R|--reporter)$/).at(-1) ?? configured?.[1] ?? configured?.[2] ?? 'spec';
+    // A later command may want the file that the project's reporter writes.
+    return /^(?:spec|tap)$/.test(reporter) || !isLast ? undefined : { args: ['--reporter=spec'] };
+  },
+};
 
 export const nodeTestReport: Report = {
   async ask({ args }, file, settings) {

@@ -24,6 +24,8 @@ interface Element {
   failure?: Element[];
   error?: Element[];
   skipped?: Element[];
+  status?: string;
+  'system-out'?: Element;
 }
 
 interface Report {
@@ -88,6 +90,9 @@ export interface Case {
   /** Of its failure. */
   message: string;
   lines: string[];
+  /** Why it was skipped, and all that it printed. */
+  excuse: string;
+  output: string;
 }
 
 /** For a runner that names its tests in its own way. Undefined unless `xml` is a whole report. */
@@ -104,6 +109,8 @@ export async function readCases(xml: string, clean: (text: string) => string): P
       suites: suites.map(text),
       status: statusOf(element),
       message: text(problem?.message),
+      excuse: text(element.skipped?.[0]?.message),
+      output: text(element['system-out']?.['#text']),
       lines: text(problem?.['#text'])
         .split('\n')
         .map((line) => line.trimEnd()),
@@ -147,8 +154,8 @@ function casesIn(parent: Element, suites: string[]): { element: Element; suites:
   ];
 }
 
-function statusOf({ failure, error, skipped }: Element): keyof TestCounts {
-  if (skipped) return 'skipped';
+function statusOf({ failure, error, skipped, status }: Element): keyof TestCounts {
+  if (skipped || status === 'disabled') return 'skipped';
   return failure || error ? 'failed' : 'passed';
 }
 

@@ -42,6 +42,50 @@ describe('structured reports from the real runners', function () {
     assertPrices(await check('node', 'npm test', script('node --test --test-reporter=dot test/')));
   });
 
+  describe('of Mocha', () => {
+    const modules = path.resolve('node_modules');
+    const quiet = { 'quiet.js': 'module.exports = class {};' };
+
+    for (const [where, files] of Object.entries({
+      script: script('mocha -R ./quiet.js'),
+      config: { ...script('mocha'), '.mocharc.yml': 'reporter: ./quiet.js\n' },
+    }))
+      it(`name its tests under a reporter that its ${where} names`, async () => {
+        assertPrices(await check('mocha', 'npm test', { ...quiet, ...files }, modules));
+      });
+
+    it('leave a reporter whose file a later command may want', async () => {
+      const test = 'mocha -g quiet -R xunit -O output=out.xml && cat out.xml';
+      const result = await check('mocha', 'npm test', { ...script(test), '.gitignore': 'out.xml\n' }, modules);
+      assert.equal(result.status, 'passed');
+    });
+  });
+
+  describe('of CTest', () => {
+    requires('cmake --version', 'make --version');
+    const files = {
+      '.gitignore': 'out/\n',
+      'CMakeLists.txt': `cmake_minimum_required(VERSION 3.21)
+project(shop NONE)
+enable_testing()
+add_test(NAME good COMMAND true)
+add_test(NAME bad COMMAND sh -c "echo '3 < 4'; exit 1")
+add_test(NAME gone COMMAND no-such-program)
+add_test(NAME later COMMAND sh -c "exit 7")
+set_tests_properties(later PROPERTIES SKIP_RETURN_CODE 7)
+add_test(NAME off COMMAND true)
+set_tests_properties(off PROPERTIES DISABLED ON)
+`,
+    };
+
+    for (const option of ['-Q', '--progress'])
+      it(`name every test with ${option}`, async () => {
+        const result = await check('node', `cmake -S . -B out && ctest --test-dir out ${option}`, files);
+        assert.deepEqual([result.tests, passing(result)], [counts(1, 2, 2), ['good']]);
+        assert.match(failure(result, 'bad').message, /3 < 4/);
+      });
+  });
+
   describe('of Jest and Vitest', () => {
     let modules;
     before(() => {

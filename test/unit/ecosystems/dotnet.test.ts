@@ -1,4 +1,10 @@
 import assert from 'node:assert/strict';
+import { uncached } from '../../../src/backends/uncached';
+import { callsOf } from '../../../src/config/commands/calls';
+import { dotnetTest } from '../../../src/ecosystems/dotnet/dotnet-test';
+import { rootAsItIsNow } from '../../../src/ecosystems/folder';
+import { openWorkspace } from '../../../src/workspace/disk';
+import { makeFolder } from '../../support/folders';
 import { isManifest } from '../../../src/ecosystems/path-patterns';
 import { isToolConfig, looksLikeTest } from '../../../src/guard/path-kinds';
 import { counts, failure, placeOf, replay } from '../checks/support';
@@ -108,4 +114,21 @@ describe('.NET', () => {
     );
     assert.equal((await checkFor(check.command, 'lint')).fix, 'dotnet format whitespace Tax.Tests');
   });
+});
+
+describe('dotnet test as the user typed it', () => {
+  const added = async (command: string, files = {}) => {
+    const root = rootAsItIsNow(await openWorkspace(makeFolder(files)));
+    const [call] = await callsOf(command, root);
+    return dotnetTest.report.ask(call, 'unused', () => Promise.resolve(''), true);
+  };
+
+  it('is asked to name its tests, where it takes the option', async () => {
+    assert.deepEqual(await added('dotnet test -v q'), { args: ['--logger', 'console;verbosity=normal'] });
+    assert.equal(await added('dotnet test -l "console;verbosity=detailed"'), undefined);
+    const platform = { 'global.json': '{ "test": { "runner": "Microsoft.Testing.Platform" } }' };
+    assert.equal(await added('dotnet test', platform), undefined);
+  });
+
+  it('speaks English', () => assert.equal(uncached({ DOTNET_CLI_UI_LANGUAGE: 'de' }).DOTNET_CLI_UI_LANGUAGE, 'en'));
 });
