@@ -23,6 +23,7 @@ export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
 
 const withDefaults = (script: string): string =>
   script
+    .replace(/\{env:\w+:([^{}]*)\}/g, '$1')
     .replace(/\{posargs(?::([^{}]*))?\}/g, '$1')
     .replace(/\{(?:toxinidir|tox_root)\}/g, '.')
     .replace(/\{env_?python\}/g, 'python')

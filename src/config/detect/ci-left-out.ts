@@ -18,12 +18,20 @@ export interface Offered {
 }
 
 const VARIABLE = /\$\{\w+\}|\$\w+/g;
+const MOST_PARTS = 3;
 const LONGEST_COMMAND = 160;
 const CHECKING_ACTION =
-  /zizmor|deny|normalize|run_fuzzers|quality|\/workflows\/(?:.*\W)?(?:ci|build|integration|standards?|doc\w*)\b/i;
-const SERVING_ACTION = /matcher|cache|codeql|result|summary|coverage|comment|label|title|\b(?:pr|commit)\b|alls-green/i;
+  /zizmor|reuse|qodana|inspect|deny|normalize|run_fuzzers|quality|\/workflows\/(?:.*\W)?(?:ci|build|integration|standards?|doc\w*)\b/i;
+const SERVING_ACTION =
+  /matcher|cache|codeql|result|summary|coverage|comment|label|title|\b(?:pr|commit)\b|alls-green|wait|status/i;
 
-export function offersLeftOut(offered: readonly Offered[]): LeftOut[] {
+export function offersLeftOut(all: readonly Offered[]): LeftOut[] {
+  // A step that fans out over a workspace is named as CI has it.
+  const offered = [...groupBy(all, ({ step }) => `${step.cwd}\0${step.line}`).values()].flatMap((own) => {
+    const { check, step } = own[0]!;
+    if (new Set(own.map(({ identity }) => identity)).size <= MOST_PARTS) return own;
+    return { ...own[0]!, check: { ...check, command: step.line, cwd: step.cwd }, identity: step.line };
+  });
   const keyOf = (one: Offered): string => (commandOf(one) ? `${one.identity}\0${one.why}` : stepOf(one.step));
   return [...groupBy(offered, keyOf).values()].map((group) => {
     const { check, why, step } = group[0]!;

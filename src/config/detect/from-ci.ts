@@ -108,8 +108,8 @@ class Merger {
     const counts = ({ check, calls }: Entry): boolean =>
       !check.optional || (!!check.leftOut && (!!why || !wanted.script || calls.length <= wanted.calls.length));
     const made = this.entries.filter(counts).flatMap(({ calls }) => calls);
-    const above = isDirect && wanted.kind === 'test' ? await this.fromAbove(call) : undefined;
-    if ((above ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
+    const above = wanted.kind === 'test' ? await this.fromAbove(call) : undefined;
+    if ((above && isDirect ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
 
     const isVariant =
       !!above ||
@@ -120,7 +120,8 @@ class Merger {
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
     const asInCi = { ...check, command: wanted.step.line, cwd: wanted.isElsewhere ? '.' : wanted.step.cwd };
-    if (reason) return this.offer(isOurs ? asInCi : check, reason, wanted);
+    if (reason)
+      return this.offer(isOurs || (isDirect && /^\w+=/.test(wanted.step.line)) ? asInCi : check, reason, wanted);
     const entry = await entryOf(await readOnly(check, call.folder, this.hints), this.root);
     // A guess of ours gives way to the project's own script for the same tool.
     if (twin?.check.optional && !twin.check.leftOut) this.entries.splice(this.entries.indexOf(twin), 1);
@@ -162,7 +163,8 @@ class Merger {
       const { ecosystem, cwd } = check;
       const moved = { ...call, folder: this.root.at(cwd) };
       const isAbove = cwd !== call.folder.path && isUnder(call.folder.path, cwd);
-      if (!ecosystem || !isAbove || !calls.some((own) => isAlike(own, moved) && !own.via.length)) continue;
+      if (!ecosystem || !isAbove || !calls.some((own) => isAlike(own, moved) && !own.via.length === !call.via.length))
+        continue;
       if (await ecosystem.holds?.(moved.folder, call.folder, [check])) return moved;
     }
     return undefined;

@@ -1,7 +1,7 @@
 // Where CI can be read, what it does without is not a part of green: nothing says that the project passes it.
 import type { Call } from '../../ecosystems/call';
 import { isUnder } from '../../ecosystems/shared/paths';
-import { toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
 import type { Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf, isMadeBy } from './coverage';
@@ -49,7 +49,20 @@ export function withoutGuesses(
     if (check.optional || entry.isSettled) return check;
     const isUnused = check.isGuess && !entry.calls.some((call) => identities.has(identityOf(call)));
     const isApart = knowsFolders && check.cwd !== '.' && !check.isMember && !isEntered(check.cwd);
-    if (!isApart && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll))) return check;
+    // CI starts this folder's tests with another runner of the same language, and may know why.
+    const isDisplaced =
+      check.kind === 'test' &&
+      entry.calls.every((call) => toolOf(call) && !call.via.length && !identities.has(identityOf(call))) &&
+      entries.some(
+        (other) =>
+          other.isSettled &&
+          !other.check.optional &&
+          other.check.kind === 'test' &&
+          other.check.cwd === check.cwd &&
+          other.calls.some((call) => ownerOf(call) === check.ecosystem && call.folder.path === check.cwd),
+      );
+    if (!isApart && !(isDisplaced && seesAll) && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll)))
+      return check;
     const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
     return { ...check, optional: true, leftOut };
   });

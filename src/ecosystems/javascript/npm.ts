@@ -109,8 +109,8 @@ export async function scriptCalledBy(words: readonly string[], folder: Folder): 
 
 /** A line of a package script, made to run outside of one, where installed tools are not on PATH. */
 export function outsideScript(line: string, launch: (line: string) => string): string {
-  const [, variables = '', rest = ''] = /^((?:\w+=(?:'[^']*'|"[^"]*"|\S)* )*)(.*)$/.exec(line) ?? [];
-  return /^(node|npx|npm|pnpm|yarn|bun|bunx|deno|php|composer|cargo|go|uv|poetry|python3?) |^\S*[\\/]/.test(rest)
+  const [, variables = '', rest = ''] = /^((?:\w+=(?:'[^']*'|"[^"]*"|\S)* )*)(.*)$/s.exec(line) ?? [];
+  return /^(echo|node|npx|npm|pnpm|yarn|bun|bunx|deno|php|composer|cargo|go|uv|poetry|python3?) |^\S*[\\/]/.test(rest)
     ? line
     : variables + launch(rest);
 }

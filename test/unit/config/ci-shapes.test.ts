@@ -95,6 +95,14 @@ describe('what CI runs and we cannot', () =>
       NPM_TEST,
       ['`npm run build` in a, b'],
     ],
+    'names a step that fans out as CI has it': [
+      {
+        ...scripts({ all: 'run-s a:*', ...Object.fromEntries([1, 2, 3, 4].map((n) => [`a:${n}`, `node ${n}.js`])) }),
+        ...workflow(['npm run all']),
+      },
+      NPM_TEST,
+      ['`npm run all`'],
+    ],
     'names a build tool that does more than test': [
       { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
       { test: 'mvn -B --fail-at-end test' },
@@ -150,6 +158,19 @@ describe('how CI says that a check is called', () => {
       },
       { ...PYTEST, types: 'mypy -p shop' },
     ],
+    "takes the defaults of tox's variables": [
+      { ...PYTHON, 'tox.ini': '[testenv]\ncommands = {env:RUNNER:} pytest\n' },
+      PYTEST,
+    ],
+    'finds tasks beside a Rakefile': [
+      {
+        Rakefile: 'task :other\n',
+        'tasks/a.rake': 'Rake::TestTask.new\n',
+        'test/a_test.rb': '',
+        ...workflow(['rake test']),
+      },
+      { test: 'rake test TESTOPTS=-v' },
+    ],
     'gives the tests the features that CI always does': [
       { ...CRATE, ...workflow(['cargo test --features full']) },
       { test: 'cargo test --features full --no-fail-fast' },
@@ -199,6 +220,11 @@ describe('what CI does without', () =>
       { ...MYPY, '.pre-commit-config.yaml': 'repos:\n  - hooks:\n      - id: mypy\n        exclude: ^tests/\n' },
       PYTEST,
       ['mypy'],
+    ],
+    'a runner of our choosing gives way to its own': [
+      { ...PYTHON, ...workflow(['python -m unittest discover']) },
+      { unittest: 'python3 -m unittest discover' },
+      ['`python3 -m pytest`'],
     ],
     'a project that it never enters is named': [
       { ...CRATE, 'old/pytest.ini': '', 'old/a.py': '', ...workflow(['cargo test']) },
