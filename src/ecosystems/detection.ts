@@ -8,6 +8,7 @@ export interface Candidate {
   kind: CheckKind;
   command: string;
   junit?: string;
+  env?: Record<string, string>;
   /** Offered, but not run unless the user picks it: nothing shows that the project keeps to it. */
   optional?: boolean;
   /** The project does keep to it, and it is optional only for this reason. */

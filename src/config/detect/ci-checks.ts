@@ -36,11 +36,16 @@ const judgesInShell = (script: string, title: string): boolean =>
 /** Where a script has a plain check, its name is not taken to make checks of its other lines. */
 export async function checksIn(steps: readonly Step[], root: Folder): Promise<CiCheck[]> {
   const all = (await Promise.all(steps.map((step) => checksOfStep(step, root)))).flat();
-  const plain = new Set(all.filter(({ isByTitle }) => !isByTitle).map(({ step }) => step.script));
+  const plain = new Set(all.filter(({ isByTitle }) => !isByTitle).flatMap(({ step }) => step.script ?? []));
+  // What only calls itself a build is mostly packaging, unless it is all that its job does.
+  const isAlone = ({ origin, job }: Step): boolean =>
+    all.every(({ isByTitle, step }) => isByTitle || step.origin !== origin || step.job !== job);
   const seen = new Set(all.map(({ step }) => step.script));
   const inShell = steps.filter(({ script = '', title = '' }) => !seen.has(script) && judgesInShell(script, title));
   return [
-    ...all.filter(({ isByTitle, step }) => !isByTitle || !step.script || !plain.has(step.script)),
+    ...all.filter(
+      ({ isByTitle, kind, step }) => !isByTitle || (kind === 'build' ? isAlone(step) : !plain.has(step.script ?? '')),
+    ),
     ...inShell.map((step): CiCheck => {
       const call = { program: 'sh', word: 'sh', args: [step.line], ownArgs: [], folder: root, env: {}, via: [] };
       return { step, kind: 'lint', calls: [call], standsAlone: false, isElsewhere: false, isByTitle: true };
@@ -137,5 +142,5 @@ async function restOf(
   if (named) return { kind: named, calls: working };
   const byJob = kindByName(step.job);
   const kind = byTitle ?? (step.title && byJob === 'test' ? undefined : byJob);
-  return kind && kind !== 'build' ? { kind, calls: working, isByTitle: true } : undefined;
+  return kind ? { kind, calls: working, isByTitle: true } : undefined;
 }

@@ -18,9 +18,10 @@ const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|t
 const CHOOSES =
   /^(?:-[cmpP]|--testsuite|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
 const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|no:|not )/i;
+const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
-const ONLY_OBSERVES = /COV|COLOR|^CI$|PATH|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO|UV_|PYTHON)/;
+const ONLY_OBSERVES = /COV|COLOR|^CI$|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO|UV_|PYTHON(?!PATH))/;
 
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>
@@ -40,8 +41,12 @@ export function identityOf(call: Call): string | undefined {
 export const isAlike = (one: Call, other: Call): boolean =>
   one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 
+/** The variables that it sets for its tests. */
+export const variablesOf = ({ env }: Call): [string, string][] =>
+  Object.entries(env).filter(([name, value]) => !ONLY_OBSERVES.test(name) && !/^$|\/$/.test(value));
+
 export function choicesOf(call: Call): string[] {
-  const { args, env } = call;
+  const { args } = call;
   const found = toolOf(call);
   const values = valuesOf(args, CHOOSES).filter(
     (value) => !USUAL_VALUE.test(value) && !isMarker(value.replace(/^\.\//, '')),
@@ -49,10 +54,8 @@ export function choicesOf(call: Call): string[] {
   const choices = [...values, ...args.filter((word) => WIDENS.test(word))];
   if (found?.kind === 'test')
     choices.push(
-      ...args.filter((word) => END_TO_END.test(word)),
-      ...Object.entries(env).flatMap((pair) =>
-        ONLY_OBSERVES.test(pair[0]) || /^$|\/$/.test(pair[1]) ? [] : pair.join('='),
-      ),
+      ...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)),
+      ...variablesOf(call).map((pair) => pair.join('=')),
       ...(found.tool.beyondTests?.(call) ?? []),
     );
   return choices.map((word) => word.replace(/^\.\//, ''));

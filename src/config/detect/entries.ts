@@ -2,13 +2,14 @@ import type { CheckEntry } from '../schema';
 import type { Detected } from './detected';
 
 /** As the config file would hold it. */
-export function toEntry({ name, kind, command, cwd, junit }: Detected): CheckEntry {
+export function toEntry({ name, kind, command, cwd, junit, env }: Detected): CheckEntry {
   return {
     name: cwd === '.' ? name : `${cwd}:${name}`,
     kind,
     command,
     ...(cwd !== '.' && { cwd }),
     ...(junit && { junit }),
+    ...(env && { env }),
   };
 }
 

@@ -7,13 +7,13 @@ import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { CiCheck } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
-import { END_TO_END, choicesOf, isAlike, isMadeBy } from './coverage';
+import { END_TO_END, choicesOf, isAlike, isMadeBy, variablesOf } from './coverage';
 import { type Detected, describe } from './detected';
 import { kindByName } from './names';
 import { readOnly, surveyWith } from './read-only';
 
-/** Options that compile more of the code in. The one that is captured takes no value. */
-const ADDS_CODE = /^(?:--features|--?tags|(--all-features))(=|$)/;
+/** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
+const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/;
 
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
@@ -47,21 +47,26 @@ async function harmlessParts(check: Detected, calls: readonly Call[], root: Fold
   return parts.filter(({ optional }) => !optional);
 }
 
-/** Tests may not even compile without the features or tags that CI always gives. */
+/** Tests may not pass, or even compile, without the features, tags or variables that CI always gives. */
 function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detected {
   const calls = wanted
     .flatMap(({ calls, step, isElsewhere }) => (step.needs || isElsewhere ? [] : calls))
     .filter((call) => isAlike(own, call));
   if (calls.some((call) => isMadeBy([own], call))) return check;
   const takesValue = (word = ''): boolean => ADDS_CODE.exec(word)?.slice(1).join('') === '';
+  // Options go after the program and its subcommand, and so before the packages.
+  const head = `${own.word} ${own.args[0]}`;
   for (const call of calls) {
     const { args } = call;
     const added = args.filter((word, index) => ADDS_CODE.test(word) || takesValue(args[index - 1]));
-    const needsMore = choicesOf({ ...call, args: args.filter((word) => !added.includes(word)) }).length > 0;
-    if (!added.length || needsMore || isEndToEnd(call) || /[$]|nightly|unstable/.test(args.join())) continue;
-    // They go after the program and its subcommand, and so before the packages.
-    const options = added.map((word) => quote(word, LOCAL_SHELL)).join(' ');
-    return { ...check, command: check.command.replace(/^\S+ \S+/, (head) => `${head} ${options}`) };
+    const needsMore = choicesOf({ ...call, env: {}, args: args.filter((word) => !added.includes(word)) }).length > 0;
+    const variables = variablesOf(call);
+    const all = [...added, ...variables.flat()].join();
+    if (!all || needsMore || isEndToEnd(call) || END_TO_END.test(all) || /[$`]|nightly|unstable/.test(all)) continue;
+    if (added.length && !check.command.startsWith(head)) continue;
+    const options = added.map((word) => ` ${quote(word, LOCAL_SHELL)}`).join('');
+    const command = check.command.replace(head, () => head + options);
+    return { ...check, command, ...(variables.length > 0 && { env: Object.fromEntries(variables) }) };
   }
   return check;
 }

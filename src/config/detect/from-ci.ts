@@ -58,7 +58,7 @@ export async function withCi(
 }
 
 async function entryOf(check: Detected, root: Folder): Promise<Entry> {
-  return { check, calls: leavesOf(await callsOf(check.command, root.at(check.cwd))) };
+  return { check, calls: leavesOf(await callsOf(check.command, root.at(check.cwd), check.env)) };
 }
 
 /** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */

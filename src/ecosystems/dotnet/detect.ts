@@ -46,6 +46,13 @@ export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
   return Promise.all(found);
 }
 
+/** The checks of the root take in every project. Those further down take in what their solutions list. */
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  if (parent.path === '.') return true;
+  const listed = (await parent.text(...(await parent.names()).filter((name) => SOLUTION.test(name)))).matchAll(LISTED);
+  return [...listed].some(([, project = '']) => parent.at(posix.dirname(tidyPath(project))).path === child.path);
+}
+
 /** What runs each test project once: the solutions with most tests that share none, and the projects left over. */
 async function plan(root: Folder): Promise<{ solutions: Target[]; chosen: Target[]; loose: string[] }> {
   const files = (await root.list()).filter((path) => /(?:proj|slnx?)$/.test(path) && !NOT_THE_PRODUCT.test(path));

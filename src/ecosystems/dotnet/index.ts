@@ -1,5 +1,5 @@
 import type { Ecosystem } from '../ecosystem';
-import { detect, detectMembers } from './detect';
+import { detect, detectMembers, holds } from './detect';
 import { FRAME, dotnetTest } from './dotnet-test';
 import { languages } from './language';
 import { dotnetFormat, msbuild } from './msbuild';
@@ -10,7 +10,7 @@ export const dotnet: Ecosystem = {
   markers: ['*.sln', '*.slnx', '*.csproj', '*.fsproj', '*.vbproj'],
   detect,
   // Detection at the root plans for every test project in the tree.
-  holds: (parent) => parent.path === '.',
+  holds,
   detectMembers,
   paths: {
     tests: [/.*\.verified\.(?:txt|json|xml|png|cs)/],

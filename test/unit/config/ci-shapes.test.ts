@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { statementsOf } from '../../../src/config/ci/statements';
-import { commands, manifest } from './projects';
+import { commands, load, manifest } from './projects';
 import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, plan, scripts, workflow } from './workflows';
 
 const NPM_TEST = { test: 'npm test' };
@@ -103,6 +103,11 @@ describe('what CI runs and we cannot', () =>
       NPM_TEST,
       ['`npm run all`'],
     ],
+    'names a build by an unknown program where its job does nothing else': [
+      { ...PYTHON, ...workflow([{ name: 'Build', run: 'bake everything' }]) },
+      PYTEST,
+      ['`bake everything`'],
+    ],
     'names a build tool that does more than test': [
       { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
       { test: 'mvn -B --fail-at-end test' },
@@ -171,6 +176,10 @@ describe('how CI says that a check is called', () => {
       },
       { test: 'rake test TESTOPTS=-v' },
     ],
+    'grants the tests what CI does': [
+      { 'deno.json': '{}', 'a_test.ts': '', ...workflow(['deno test --allow-read']) },
+      { test: 'deno test --allow-read' },
+    ],
     'gives the tests the features that CI always does': [
       { ...CRATE, ...workflow(['cargo test --features full']) },
       { test: 'cargo test --features full --no-fail-fast' },
@@ -196,6 +205,11 @@ describe('how CI says that a check is called', () => {
       scripts({ test: 'npm run lint && jest', lint: 'eslint .' }),
       NPM_TEST,
     ],
+  });
+
+  it('gives the tests the variables that CI always does', async () => {
+    const { checks, leftOut } = await load({ ...PYTHON, ...workflow(['COVERAGE_FILE=a WIDTH=300 pytest']) });
+    assert.deepEqual([checks.map(({ env }) => env), leftOut], [[{ WIDTH: '300' }], []]);
   });
 
   it('drops an option that sends the results away', async () => {
@@ -225,6 +239,15 @@ describe('what CI does without', () =>
       { ...PYTHON, ...workflow(['python -m unittest discover']) },
       { unittest: 'python3 -m unittest discover' },
       ['`python3 -m pytest`'],
+    ],
+    'the tests of a solution further down are not said to be left out': [
+      {
+        'src/A.slnx': '<Project Path="A.Tests/A.Tests.csproj" />',
+        'src/A.Tests/A.Tests.csproj': '',
+        'src/A.Tests/CartTests.cs': '',
+        '.gitignore': 'bin/\nobj/\n',
+      },
+      { 'src:test': 'dotnet test --tl:off --logger "console;verbosity=normal"' },
     ],
     'a project that it never enters is named': [
       { ...CRATE, 'old/pytest.ini': '', 'old/a.py': '', ...workflow(['cargo test']) },
