@@ -7,8 +7,8 @@ import { buildSync } from 'esbuild';
 import { PROJECT_ROOT, makeFolder } from '../support/folders';
 import { Wine } from './wine';
 
-/** Two folders deep, as test/support is. */
-const BUNDLES = 'node_modules/.windows-tests';
+/** Ignored by git and the linters, and two folders deep, as test/support is. */
+const BUNDLES = '.vscode-test/windows';
 const SKIPS = 'windows/skips.ts';
 const WINES = Number(process.env.WINES ?? 2);
 const bundleOf = (file: string) => `${BUNDLES}/${file.replaceAll('/', '-').replace(/ts$/, 'mjs')}`;
