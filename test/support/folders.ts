@@ -20,7 +20,8 @@ process.on('exit', () => {
 
 /** A temporary folder holding `files`, removed when the tests end. */
 export function makeFolder(files: Record<string, string | Uint8Array> = {}) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'fug-test-')));
+  // Only the native call spells out a short name of Windows, such as RUNNER~1.
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'fug-test-')));
   made.push(folder);
   writeFiles(folder, files);
   return folder;

@@ -26,6 +26,7 @@ export class Wine {
     // With CI set, a suite that needs a tool which this Windows lacks would fail instead of being skipped.
     CI: undefined,
     LC_ALL: 'C.UTF-8',
+    TMPDIR: makeFolder(),
     WINEPREFIX: this.folder,
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'mscoree,mshtml=',
@@ -62,10 +63,13 @@ export class Wine {
   }
 
   private async start() {
+    // Signal 0 only asks. On Debian the first call also chooses the socket's folder, so it must not race the server.
+    const isListening = () => spawnSync('wineserver', ['--kill=0'], { env: this.env }).status === 0;
+    isListening();
     const server = spawn('wineserver', ['--foreground', '--persistent'], { env: this.env, stdio: 'ignore' });
     this.server = { pid: server.pid, crashed: once(server, 'exit') };
-    // Sent to a server that does not listen yet, a program would start another. Signal 0 only asks.
-    await waitFor("Wine's server", () => spawnSync('wineserver', ['--kill=0'], { env: this.env }).status === 0);
+    // Sent to a server that does not listen yet, a program would start another.
+    await waitFor("Wine's server", isListening);
     return (await this.run(['winecfg', '-v', 'win10'])) !== undefined;
   }
 
