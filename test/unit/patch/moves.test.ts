@@ -94,7 +94,7 @@ describe('a move', () => {
     fs.chmodSync(path.join(folder, 'a b'), 0o755);
     const input = gitPatch(changes);
     assert.equal(input.match(/^rename to /gm).length, 3);
-    execFileSync('git', ['apply'], { cwd: folder, input });
+    execFileSync('git', ['-c', 'core.autocrlf=false', 'apply'], { cwd: folder, input });
     assert.deepEqual(fs.readdirSync(folder).sort(), ['Latin', 'blob2', 'größe']);
     assert.equal(raw(fs.readFileSync(path.join(folder, 'Latin'))), 'Stra\xdfe\nmore\n');
     assert.ok(fs.statSync(path.join(folder, 'größe/x')).mode & 0o100);
