@@ -7,7 +7,7 @@ import { valuesOf } from '../../shell/words';
 import { lineOf } from '../../ecosystems/shared/calls';
 import { isUnder } from '../../ecosystems/shared/paths';
 
-export const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|bench|fuzz/i;
+export const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|(?<!^-| -)bench|fuzz/i;
 /** These neither check nor fail, or only prepare. */
 const IDLE =
   /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;

@@ -9,12 +9,12 @@ const CHORES =
 const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
 /** A title leads with what the step does: "Install test tools". */
 const CHORE_TITLE = new RegExp(
-  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|enable|disable|determine|detect|extract|send|post|comment|notify)(?!\\w)`,
+  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|determine|detect|extract|send|post|comment|notify)(?!\\w)`,
   'i',
 );
 /** These move files and text about, or set the machine up. */
 const PLUMBING =
-  /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|awk|tar|g?unzip|g?zip|7z|touch|ln|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
+  /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
 const JUDGING = /^(?:git diff .*--(?:exit-code|quiet|check)|docker(?:[ -]compose)? run )/;
 const KINDS: [CheckKind, RegExp][] = [
@@ -58,8 +58,8 @@ export function doesWork(call: Call): boolean {
   const line = [call.program, ...call.args].join(' ');
   if (isInstall(call) || isSetUp(call)) return false;
   if (JUDGING.test(line)) return true;
-  // Code on the line mostly prints a fact.
-  const onlyTells = /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-I?[cerp] [^]*[(;])/.test(line);
+  // Code on the line mostly prints a fact or edits a file.
+  const onlyTells = /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(line);
   return (
     /^[\w$][\w.+:@${}-]*$/.test(call.program) && !PLUMBING.test(call.program) && !onlyTells && !isChore(headOf(call))
   );

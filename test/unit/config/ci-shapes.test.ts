@@ -46,6 +46,7 @@ describe('what CI runs and we cannot', () =>
           { name: 'Layout', run: 'find . -name "*.c" |\n  xargs c-format -i\ngit diff --exit-code' },
           { name: 'Lint the pages', run: 'n=$(grep -c TODO a.md)\nexit $n' },
           { name: 'Install test tools', run: 'getter things' },
+          { name: 'Adapt the tests', run: 'perl -i -pe s/a/b/ a.py' },
           '(cd tools/test && go mod download)',
         ]),
       },
@@ -175,6 +176,11 @@ describe('how CI says that a check is called', () => {
         ...workflow(['rake test']),
       },
       { test: 'rake test TESTOPTS=-v' },
+    ],
+    'keeps the plain tests where CI only adds benchmarks to them': [
+      { 'go.mod': '', ...workflow(['go test -bench . ./...', 'go test -tags small ./...']) },
+      GO,
+      ['`go test -tags small ./...`'],
     ],
     'grants the tests what CI does': [
       { 'deno.json': '{}', 'a_test.ts': '', ...workflow(['deno test --allow-read']) },
