@@ -58,6 +58,8 @@ interface Reading {
 }
 
 interface Running {
+  /** It exits with 0 whatever it finds, so its call alone is no check. */
+  neverFails?: boolean;
   /** Its tests drive a browser or a server, so one that only CI runs is offered and not run. */
   isEndToEnd?: boolean;
   /** Whether this call uses what an earlier command built, and so by itself would check old code. */

@@ -79,7 +79,7 @@ async function checksOfStep(step: Step, root: Folder): Promise<CiCheck[]> {
   );
   const standsAlone =
     splitCommands(step.line)?.length === 1 &&
-    calls.every(toolOf) &&
+    calls.every((call) => toolOf(call) && !toolOf(call)?.tool.neverFails) &&
     !all.some(({ program }) => /^(?:xargs|true|grep|tee)$/.test(program));
   const runsTests = calls.some((call) => toolOf(call)?.kind === 'test');
   const pieces = groupBy(calls, (call) => {
@@ -140,7 +140,8 @@ async function restOf(
   if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named) return { kind: named, calls: working };
-  const byJob = kindByName(step.job);
+  // A job that is named after its program is there for that program's verdict.
+  const byJob = kindByName(step.job) ?? (working.some(({ program }) => program === step.job) ? 'lint' : undefined);
   const kind = byTitle ?? (step.title && byJob === 'test' ? undefined : byJob);
   return kind ? { kind, calls: working, isByTitle: true } : undefined;
 }

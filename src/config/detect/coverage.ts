@@ -16,7 +16,7 @@ const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
 const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|typecheck)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 const CHOOSES =
-  /^(?:-[cmpP]|--testsuite|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
+  /^(?:-[cmpP]|--testsuite|--preset|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
 const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|no:|not )/i;
 const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|run-?(?!InBand)\w+)$/;

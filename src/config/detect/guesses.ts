@@ -59,10 +59,11 @@ export function withoutGuesses(
           !other.check.optional &&
           other.check.kind === 'test' &&
           other.check.cwd === check.cwd &&
-          other.calls.some((call) => ownerOf(call) === check.ecosystem && call.folder.path === check.cwd),
+          other.calls.some(
+            (call) => ownerOf(call) === check.ecosystem && call.folder.path === check.cwd && (seesAll || call.script),
+          ),
       );
-    if (!isApart && !(isDisplaced && seesAll) && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll)))
-      return check;
+    if (!isApart && !isDisplaced && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll))) return check;
     const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
     return { ...check, optional: true, leftOut };
   });

@@ -36,7 +36,7 @@ export const isByProduct = (name: string): boolean =>
 export const isChore = (name: string): boolean => CHORE.test(name);
 
 export const isChoreTitle = (title = ''): boolean =>
-  CHORE_TITLE.test(title) && !/(?:and|&|,) (?:run )?test/i.test(title);
+  (CHORE_TITLE.test(title) || /release notes/i.test(title)) && !/(?:and|&|,) (?:run )?test/i.test(title);
 
 export const kindByName = (name = ''): CheckKind | undefined => KINDS.find(([, sign]) => sign.test(name))?.[0];
 

@@ -7,7 +7,7 @@ export const otherTools: Tool[] = [
   {
     name: 'gofmt',
     kindOf: byLine({ lint: /^(?:gofmt|gofumpt|goimports)(?: -\w+)* -s?[ld] / }),
-    // It exits with 0 whatever it finds, so a check always wraps it in other shell syntax.
+    neverFails: true,
     fixLine(line) {
       if (!/\bgofmt( -\w+)* -s?[ld]\b/.test(line)) return undefined;
       return / -s/.test(line) ? 'gofmt -s -w .' : 'go fmt ./...';

@@ -9,7 +9,7 @@ import { FOLDER_OPTION } from '../shared/calls';
 import { tidyPath } from '../shared/paths';
 import { readManifest, workspacePackages } from './npm';
 
-const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun|nr)$/;
 const MANAGER_VALUES = options(`-C --prefix --dir --cwd --filter -F --workspace --loglevel --reporter --include
   --exclude --from -j --jobs --workspace-concurrency -p --package`);
 /** Every operand of these names scripts, of the one package or of all. */

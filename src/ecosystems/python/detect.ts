@@ -112,6 +112,8 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const usesPytest =
     /\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
   if (usesPytest) return '-m pytest';
+  const [main] = (await folder.list()).flatMap((file) => /^(\w+\/tests?)\/__main__\.py$/.exec(file)?.[1] ?? []);
+  if (main) return `-m ${main.replace('/', '.')}`;
   if (/django/i.test(await folder.text('manage.py'))) return 'manage.py test --noinput -v 2';
 
   const all = await folder.ownFiles();

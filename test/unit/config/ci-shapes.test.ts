@@ -109,6 +109,11 @@ describe('what CI runs and we cannot', () =>
       PYTEST,
       ['`bake everything`'],
     ],
+    'names the program that a job is named after': [
+      { ...PYTHON, [WORKFLOW]: jobs({ sniff: { steps: [{ run: 'sniff src' }] } }) },
+      PYTEST,
+      ['`sniff src`'],
+    ],
     'names a build tool that does more than test': [
       { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
       { test: 'mvn -B --fail-at-end test' },
@@ -181,6 +186,22 @@ describe('how CI says that a check is called', () => {
       { 'go.mod': '', ...workflow(['go test -bench . ./...', 'go test -tags small ./...']) },
       GO,
       ['`go test -tags small ./...`'],
+    ],
+    'never takes a call that cannot fail for the check': [
+      {
+        'go.mod': '',
+        ...workflow(['if [ -n "$(gofmt -l .)" ]; then\n  gofmt -s -l .\n  goimports -l .\n  exit 1\nfi']),
+      },
+      { ...GO, format: '! gofmt -l . | grep .' },
+      ['`goimports -l .`'],
+    ],
+    'follows nr to its script': [
+      { ...scripts({ style: 'eslint .' }), ...workflow(['nr style']) },
+      { ...NPM_TEST, style: 'npm run style' },
+    ],
+    "takes a package's own test module": [
+      { 'setup.py': '', 'shop/test/__main__.py': '', ...workflow(['python -O -m shop.test']) },
+      { test: 'python3 -m shop.test' },
     ],
     'grants the tests what CI does': [
       { 'deno.json': '{}', 'a_test.ts': '', ...workflow(['deno test --allow-read']) },
