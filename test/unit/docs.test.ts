@@ -36,9 +36,7 @@ function resolves(page: string, href: string) {
 }
 
 describe('the manual', () => {
-  it('has generated tables that are up to date', function () {
-    // tsx needs esbuild's Windows build, which is not installed there.
-    if (process.env.UNDER_WINE) this.skip();
+  it('has generated tables that are up to date', () => {
     const words = ['--import=tsx', 'scripts/docs.ts', '--check'];
     const { status, stderr } = spawnSync(process.execPath, words, { cwd: PROJECT_ROOT, encoding: 'utf8' });
     assert.equal(status, 0, stderr);

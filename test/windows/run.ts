@@ -65,7 +65,7 @@ async function work(node) {
 
 /** A reason is printed before the tests that it skips, each of which Mocha then lists after a dash. */
 function countSkips(output: string) {
-  let why = 'the test skips itself';
+  let why = 'no reason was given';
   for (const [, reason] of output.split(/^ +\d+ passing/m)[0].matchAll(/^ +(?:SKIPPED ".*": (.*)\.|- .*)\r?$/gm)) {
     if (reason) why = reason;
     else skipped.set(why, (skipped.get(why) ?? 0) + 1);

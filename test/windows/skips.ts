@@ -14,6 +14,7 @@ const ON_WINDOWS: Record<string, string[]> = {
     "the shell of a task that names none is that of the editor's settings",
     'the shell of a task that names none gets words quoted in its own way',
     "what CI runs reads nox's default sessions",
+    'never takes a call that cannot fail for the check',
     'keeps our form of a linter that is a part of a longer line',
   ],
   'Windows has no signals or Unix modes': ['a check that a signal ended', 'the store of a run is private to the user'],
@@ -38,7 +39,11 @@ const UNDER_WINE: Record<string, string[]> = {
   "Wine's cmd has its own words for a missing program": ['diagnosing the environment names a missing command'],
   "Wine's cmd goes on after && when a program has failed": ['keeps the id of a node:test test as it turns green'],
   'Wine does not know when a folder was made': ['takes in files that a command wrote, and their new folders'],
-  "tsx needs esbuild's Windows build": ['names a living holder', 'has a JSON schema that is up to date'],
+  "tsx needs esbuild's Windows build": [
+    'names a living holder',
+    'has a JSON schema that is up to date',
+    'has generated tables that are up to date',
+  ],
 };
 
 const SKIPS = Object.entries({ ...ON_WINDOWS, ...(process.env.UNDER_WINE && UNDER_WINE) });

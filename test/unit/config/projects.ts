@@ -12,7 +12,7 @@ export function asForSh(line) {
     .replaceAll('\\', '/')
     .replaceAll('Scripts/python.exe', 'bin/python')
     .replace(/(?<=mvnw)\.cmd|(?<=gradlew)\.bat/, '')
-    .replace(/(?<=^|&& )python /g, 'python3 ')
+    .replace(/(?<=^|&& )python |(?<=^`)python (?=-m)/g, 'python3 ')
     .replace(/^ruby (?=bin\/)|^powershell -Command /, '')
     .replace(/%(\w+)%/g, '$$$1')
     .replace(/ (?:--config|-C) Debug/g, '');
@@ -27,7 +27,11 @@ export async function load(files, options = {}) {
     focus: asForSh(check.focus),
     fix: asForSh(check.fix),
   });
-  return { ...project, checks: project.checks.map(inSh) };
+  return {
+    ...project,
+    checks: project.checks.map(inSh),
+    leftOut: project.leftOut.map((it) => ({ ...it, what: asForSh(it.what) })),
+  };
 }
 
 export async function loadAsWritten(files, options = {}) {

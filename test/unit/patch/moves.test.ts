@@ -97,7 +97,7 @@ describe('a move', () => {
     execFileSync('git', ['-c', 'core.autocrlf=false', 'apply'], { cwd: folder, input });
     assert.deepEqual(fs.readdirSync(folder).sort(), ['Latin', 'blob2', 'größe']);
     assert.equal(raw(fs.readFileSync(path.join(folder, 'Latin'))), 'Stra\xdfe\nmore\n');
-    assert.ok(fs.statSync(path.join(folder, 'größe/x')).mode & 0o100);
+    if (process.platform !== 'win32') assert.ok(fs.statSync(path.join(folder, 'größe/x')).mode & 0o100);
   });
 });
 
