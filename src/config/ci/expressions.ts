@@ -29,7 +29,9 @@ export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
 
 /** Conditions are not judged, so `a && b || c` gives both `b` and `c`. */
 function valuesOf(expression: string, scope: Scope): string[] {
-  const choices = expression.split('||').map((choice) => valuesOfName(choice.split('&&').at(-1)!.trim(), scope));
+  // What a function gives is not known, whatever its arguments are.
+  const flat = expression.replace(/\w+\((?:'[^']*'|[^()']|\([^()]*\))*\)/g, '?');
+  const choices = flat.split('||').map((choice) => valuesOfName(choice.split('&&').at(-1)!.trim(), scope));
   return [...choices.slice(0, -1).flat().filter(Boolean), ...choices.at(-1)!];
 }
 

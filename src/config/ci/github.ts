@@ -11,7 +11,7 @@ const DEEPEST = 3;
 /** A job that is named only after shipping or measuring, and not after testing too. */
 const SHIPS =
   /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|preview|autofix|production|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
-const BUILDS = /^\w+ (?:run )?build\b|\/download-artifact$/;
+const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =

@@ -16,7 +16,7 @@ export interface Step {
   /** What that file calls the step, and its job. */
   title?: string;
   job?: string;
-  /** Its job has built the project before it. */
+  /** Its job has built or set up the project before it. */
   followsBuild?: boolean;
   /** What its job has that this machine may lack, as in "It needs …". */
   needs?: string;
@@ -24,6 +24,9 @@ export interface Step {
 
 /** Stands for what is worked out only as CI runs. A line with a variable in it is never run. */
 export const UNKNOWN = '$_';
+
+/** The name of the one step that stands for a file of a service whose format is not read. */
+export const UNREAD_CI = 'all that it runs';
 
 const STARTS_SERVICES = /\bdocker[ -](?:compose|run)\b|\bsystemctl start\b|[^&]&\s*$/m;
 

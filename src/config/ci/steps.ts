@@ -3,11 +3,14 @@ import { githubSteps } from './github';
 import { gitlabSteps } from './gitlab';
 import { noxSteps } from './nox';
 import { preCommitSteps } from './pre-commit';
-import type { Step } from './step';
+import { type Step, UNREAD_CI } from './step';
 import { toxSteps } from './tox';
 
 /** Each of these installs environments of its own, so what it would run stands in its place. */
 const STANDS_FOR_OTHERS = /(?:^|[\s/])(?:tox|nox|pre-commit|prek)(?:[\s/]|$)|^pre-commit-ci\//;
+
+const UNREAD = ['.circleci/config.yml', 'azure-pipelines.yml', 'Jenkinsfile', 'bitbucket-pipelines.yml'];
+const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
 
 const demandsOf = ({ needs, followsBuild }: Step): number => (needs ? 2 : Number(!!followsBuild));
 
@@ -27,5 +30,8 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
     const earlier = steps.get(key);
     if (!earlier || demandsOf(step) < demandsOf(earlier)) steps.set(key, step);
   }
-  return [...steps.values()];
+  // A service that has been given up for another often leaves its file behind.
+  const files = await Promise.all([...UNREAD, ...(hosted.length ? [] : OLDER)].map((file) => root.find(file)));
+  const unread = files.flatMap((origin) => (origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin } : []));
+  return [...steps.values(), ...unread];
 }

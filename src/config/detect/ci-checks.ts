@@ -139,6 +139,7 @@ async function restOf(
     working.push(last);
   if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
+  if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;
   if (named) return { kind: named, calls: working };
   // A job that is named after its program is there for that program's verdict.
   const byJob = kindByName(step.job) ?? (working.some(({ program }) => program === step.job) ? 'lint' : undefined);

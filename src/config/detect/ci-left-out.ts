@@ -3,7 +3,7 @@ import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
-import { type Step, UNKNOWN } from '../ci/step';
+import { type Step, UNKNOWN, UNREAD_CI } from '../ci/step';
 import type { Detected } from './detected';
 import { isChore, isChoreTitle, kindByName } from './names';
 
@@ -84,6 +84,8 @@ export function isCheckByName({ line, title }: Step): boolean {
 export function namesLeftOut(steps: readonly Step[]): LeftOut[] {
   return [...groupBy(steps, ({ origin }) => origin)].map(([origin, own]) => {
     const names = [...new Set(own.map(({ line }) => line))];
+    if (names[0] === UNREAD_CI)
+      return { what: `any other checks in ${origin}`, reason: 'Files of that kind are not read.' };
     return { what: listOf(names, 30), reason: `Only ${origin} can run ${names.length === 1 ? 'it' : 'them'}.` };
   });
 }

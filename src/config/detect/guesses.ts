@@ -2,7 +2,7 @@
 import type { Call } from '../../ecosystems/call';
 import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
-import type { Step } from '../ci/step';
+import { type Step, UNREAD_CI } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf, isMadeBy } from './coverage';
 import { type Detected, describe } from './detected';
@@ -33,7 +33,9 @@ export function withoutGuesses(
   const isUnread = (call: Call): boolean =>
     !toolOf(call) && !!(call.script ?? call.word.startsWith('$')) && !isMadeBy(made, call);
   const seesAll =
-    isRead && !steps.some(({ line, isName }) => isName && RUNS_UNSEEN.test(line)) && !calls.some(isUnread);
+    isRead &&
+    !steps.some(({ line, isName }) => isName && (line === UNREAD_CI || RUNS_UNSEEN.test(line))) &&
+    !calls.some(isUnread);
   const identities = new Set(calls.map(identityOf));
   const knowsFolders =
     seesAll &&

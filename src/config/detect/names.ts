@@ -5,7 +5,7 @@ import { isInstall } from './rewriters';
 
 const CHORES =
   'install\\w*|uninstall|sync|restore|add|remove|require|update|upgrade|download|fetch|set[ -]?up|prepare|bootstrap|' +
-  'configure|config|init|login|start|stop|ensure|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
+  'configure|config|init|login|start|stop|ensure|wait\\w*|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
 const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
 /** A title leads with what the step does: "Install test tools". */
 const CHORE_TITLE = new RegExp(

@@ -56,6 +56,14 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
   return found;
 }
 
+/** A package that is split off only to be published is tested from above, where the config names its folder. */
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  const [top] = parent.pathTo(child.path).split('/');
+  const suites = /<testsuites?\b[^]*<\/testsuites?>/.exec(await parent.text(...PHPUNIT_FILES))?.[0] ?? '';
+  const folders = [...suites.matchAll(/<directory[^>]*>\s*(?:\.\/)?([^\s</]+)/g)].map(([, name]) => name);
+  return folders.includes(top) && !(await testCommand(child));
+}
+
 async function testCommand(folder: Folder): Promise<string | undefined> {
   const { scripts } = await readManifest(folder);
   const script = ['test', 'tests', 'phpunit', 'pest'].find((name) => scripts.get(name)?.length);

@@ -4,7 +4,7 @@ import { plainVersions } from '../shared/programs';
 import { checkers } from './checkers';
 import { readManifest, scriptCalledBy, scriptCommand, scriptsRunBy } from './composer';
 import { dependencies } from './dependencies';
-import { MARKERS, detect, launch } from './detect';
+import { MARKERS, detect, holds, launch } from './detect';
 import { languages } from './language';
 import { pest } from './pest';
 import { phpunit } from './phpunit';
@@ -14,6 +14,7 @@ export const php: Ecosystem = {
   languages,
   markers: MARKERS,
   detect,
+  holds,
   launch,
   scriptCheck: async (name, folder) =>
     (await readManifest(folder)).scripts.has(name) ? scriptCommand(name) : undefined,

@@ -52,7 +52,11 @@ export async function tasksOf(folder: Folder): Promise<Map<string, Task>> {
     const needs = listed.replace(/%[iw]/gi, '').match(/\w[\w:-]*/g) ?? [];
     const earlier = tasks.get(name);
     tasks.set(name, {
-      maker: maker ?? earlier?.maker,
+      // A task may load its class only when it runs.
+      maker:
+        maker ??
+        earlier?.maker ??
+        Object.keys(MAKERS).find((it) => MAKERS[it]?.name === own && block.includes(`${it}.new`)),
       needs: [...(earlier?.needs ?? []), ...needs],
       body: (earlier?.body ?? '') + (/\{.*/.exec(rest)?.[0] ?? '') + block,
     });

@@ -114,6 +114,24 @@ describe('what CI runs and we cannot', () =>
       PYTEST,
       ['`sniff src`'],
     ],
+    'names the file of a service that is not read': [
+      { ...PYTHON, '.circleci/config.yml': 'jobs: {}' },
+      PYTEST,
+      ['any other checks in .circleci/config.yml'],
+    ],
+    "takes no argument of a workflow's function for its value": [
+      { ...PYTHON, ...workflow(["flake8 ${{ format('{0}/b', a && 'x' || 'y' || 'z') }}"]) },
+      PYTEST,
+      ['`flake8 …`'],
+    ],
+    'only names tests that follow a script which sets them up': [
+      {
+        ...scripts({ 'setup:old': 'node s.js', 'test:old': 'ava' }),
+        ...workflow(['npm run setup:old', 'npm run test:old']),
+      },
+      NPM_TEST,
+      ['`npm run test:old`'],
+    ],
     'names a build tool that does more than test': [
       { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
       { test: 'mvn -B --fail-at-end test' },
@@ -203,6 +221,14 @@ describe('how CI says that a check is called', () => {
       { 'setup.py': '', 'shop/test/__main__.py': '', ...workflow(['python -O -m shop.test']) },
       { test: 'python3 -m shop.test' },
     ],
+    'sees a task that is made as it runs': [
+      {
+        '.rspec': '',
+        Rakefile: 'task :rubocop do\n  RuboCop::RakeTask.new\nend\n',
+        ...workflow(['rspec', 'rake rubocop']),
+      },
+      { test: 'rspec', rubocop: 'rubocop' },
+    ],
     'grants the tests what CI does': [
       { 'deno.json': '{}', 'a_test.ts': '', ...workflow(['deno test --allow-read']) },
       { test: 'deno test --allow-read' },
@@ -275,6 +301,14 @@ describe('what CI does without', () =>
         '.gitignore': 'bin/\nobj/\n',
       },
       { 'src:test': 'dotnet test --tl:off --logger "console;verbosity=normal"' },
+    ],
+    'nor are those of a PHP package that the root tests': [
+      {
+        'phpunit.xml': '<testsuite><directory>src/</directory></testsuite>',
+        'src/Ftp/composer.json': '{}',
+        'src/Ftp/FtpTest.php': '',
+      },
+      { test: 'phpunit' },
     ],
     'a project that it never enters is named': [
       { ...CRATE, 'old/pytest.ini': '', 'old/a.py': '', ...workflow(['cargo test']) },
