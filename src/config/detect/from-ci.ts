@@ -24,6 +24,8 @@ import { readOnly, surveyWith } from './read-only';
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
 /** These send the results to a service. */
 const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
+/** The calls of one file that differ only in these are forms of one check. */
+const OPTIONS_OF_FILE = /(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/s;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
@@ -219,7 +221,7 @@ class Merger {
     const [call] = calls as [Call];
     const isDirect = !call.script && check.command.includes(`${call.program} `);
     const named = identityOf(call) ?? `${call.program} ${call.args.find((word) => !word.startsWith('-'))}`;
-    const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command;
+    const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command.replace(OPTIONS_OF_FILE, '');
     this.offered.push({ check: { ...check, optional: true }, step, why, isPart, identity });
   }
 }

@@ -67,7 +67,7 @@ async function whereTestsAreEnabled(folder: Folder): Promise<string | undefined>
 }
 
 const modulesOf = (folder: Folder): Promise<string[]> =>
-  shallowest(folder, (path) => /^(?:cmake\/(?:.*\/)?)?[^/]+\.cmake$/i.test(path));
+  shallowest(folder, (path) => /^(?:(?!test)(?:[^/]+\/)?cmake\/(?:.*\/)?)?[^/]+\.cmake$/i.test(path));
 
 async function shallowest(folder: Folder, isWanted: (path: string) => boolean): Promise<string[]> {
   const files = (await folder.ownFiles()).filter((path) => isWanted(path) && !OTHERS_CODE.test(path));

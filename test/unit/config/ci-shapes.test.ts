@@ -132,6 +132,11 @@ describe('what CI runs and we cannot', () =>
       NPM_TEST,
       ['`npm run test:old`'],
     ],
+    'names a file once for all its options': [
+      { ...PYTHON, 'tour.py': '', ...workflow(['python tour.py --os a', 'python tour.py --os b']) },
+      PYTEST,
+      ['`python tour.py --os a`, and 1 more form of it'],
+    ],
     'names a build tool that does more than test': [
       { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
       { test: 'mvn -B --fail-at-end test' },

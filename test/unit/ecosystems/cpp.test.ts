@@ -131,6 +131,13 @@ describe('C and C++', () => {
   });
 });
 
+describe("CMake's modules", () => {
+  it('may turn the tests on from a folder of scripts', async () => {
+    const files = { 'CMakeLists.txt': 'project(shop C)\n', 'scripts/cmake/common.cmake': 'enable_testing()\n' };
+    assert.match((await commands(files)).test, / && ctest /);
+  });
+});
+
 describe("CMake's presets", () => {
   const presetOf = async (configurePresets, testPresets = []) => {
     const { test } = await commands(
