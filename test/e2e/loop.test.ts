@@ -200,7 +200,7 @@ describe('the loop', () => {
 
   it('marks a change to a sensitive path for review, and lists changed lines that no test ran', async () => {
     const command =
-      'node --test --experimental-test-coverage --test-reporter=spec --test-reporter-destination=stdout --test-reporter=lcov --test-reporter-destination=lcov.info test/';
+      'node --test --experimental-test-coverage --test-reporter=spec --test-reporter-destination=stdout --test-reporter=lcov --test-reporter-destination=lcov.info test/shipping.test.js';
     const files = {
       ...shop,
       '.gitignore': 'lcov.info\n',

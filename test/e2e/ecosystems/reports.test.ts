@@ -39,7 +39,7 @@ describe('structured reports from the real runners', function () {
   this.timeout(400_000);
 
   it('count node:test under a reporter that counts nothing', async () => {
-    assertPrices(await check('node', 'npm test', script('node --test --test-reporter=dot test/')));
+    assertPrices(await check('node', 'npm test', script('node --test --test-reporter=dot test/*.js')));
   });
 
   describe('of Mocha', () => {
