@@ -5,7 +5,8 @@ import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
 import { readConfig } from './config-file';
-import { detectChecks, packageOf, withEachLinterOnce } from './detect/detect';
+import { detectChecks, packageOf } from './detect/detect';
+import { withEachLinterOnce } from './detect/once';
 import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/entries';
 import { withCi } from './detect/from-ci';
@@ -65,7 +66,7 @@ async function listed(entries: CheckEntry[], root: Folder, options: LoadOptions)
   const own = await Promise.all(entries.map((entry) => toCheck(entry, root, options)));
   const checks = await withBuildsInTime(own, root);
   const ci = await withCi(checks, root, options, { isFixed: true });
-  return { checks, leftOut: [...ci.leftOut, ...(await uncoveredTests(checks, root))] };
+  return { checks, leftOut: [...(await ci.leftOut()), ...(await uncoveredTests(checks, root))] };
 }
 
 /** All that could be a check without a config, and what of CI's is not run. */
@@ -74,7 +75,7 @@ export async function survey(root: Folder, options: LoadOptions): ReturnType<typ
   const { found, leftOut } = await withCi(detected, root, options);
   // A default test task takes the place of the test scripts, and so of the linters in them.
   const hasTask = (await listTasks(root.workspace).catch(() => [])).some(isDefaultTest);
-  return { found: hasTask ? found : await withEachLinterOnce(found, root), leftOut };
+  return { found: hasTask ? found : await withEachLinterOnce(found, root, options), leftOut };
 }
 
 /** What runs when the config lists no checks. */
@@ -95,7 +96,7 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   const uncovered = await uncoveredTests(task.entry ? checks : wanted, root);
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
-    leftOut: [...new Map([...leftOut, ...ofCi, ...uncovered].map((it) => [it.what, it])).values()],
+    leftOut: [...new Map([...leftOut, ...(await ofCi(builds)), ...uncovered].map((it) => [it.what, it])).values()],
   };
 }
 
@@ -109,7 +110,11 @@ export async function buildsFor(
   const tests = task
     ? [await toCheck(task, root, options)]
     : detected.filter(({ kind, optional }) => kind === 'test' && !optional);
-  return detectBuilds(tests, root, options);
+  const isBuiltInCi = detected.some(
+    ({ kind, optional, followsBuild }) =>
+      followsBuild && !optional && (kind === 'typecheck' || (kind === 'test' && !task)),
+  );
+  return detectBuilds(tests, root, options, isBuiltInCi);
 }
 
 const isDefaultTest = (task: { group?: string; isDefault?: boolean }): boolean =>

@@ -13,6 +13,8 @@ export interface Call {
   folder: Folder;
   /** It follows a `cd` to a folder that is worked out, so `folder` is only where that began. */
   isInUnknownFolder?: boolean;
+  /** A script on the way to it may go on, and pass, when it fails. */
+  mayFail?: boolean;
   /** Those that the command itself sets. */
   env: Record<string, string>;
   /** The package scripts through which it was reached, outermost first. */

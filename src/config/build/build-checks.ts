@@ -4,17 +4,25 @@ import type { Folder } from '../../ecosystems/folder';
 import { javascript } from '../../ecosystems/javascript';
 import { bestScript } from '../../ecosystems/javascript/detect';
 import { readManifest, workspaceGlobs, workspacePackages } from '../../ecosystems/javascript/npm';
+import { callsOf } from '../commands/calls';
 import type { Detected } from '../detect/detected';
 import { surveyWith, readOnly } from '../detect/read-only';
 import type { Check } from '../project';
 import { BUILD_SCRIPTS } from './conventions';
+import { buildOutputAt } from './output';
 import { builds, mayBuild, unbuiltOutput } from './unbuilt';
 
-/** The build scripts whose output these tests use, each after those that it depends on. */
+const MOST_ENTRIES = 4;
+
+/**
+ * The build scripts whose output these tests use, each after those that it depends on. With `isBuiltInCi`, CI
+ * builds before a check, which in a workspace may reach one package only through what another has built.
+ */
 export async function detectBuilds(
   tests: readonly Pick<Check, 'command' | 'cwd'>[],
   root: Folder,
   hints: Hints,
+  isBuiltInCi = false,
 ): Promise<Detected[]> {
   const isWorkspace = (await workspaceGlobs(root)).length > 0;
   // Most projects are spared the reading of their tests.
@@ -26,6 +34,8 @@ export async function detectBuilds(
   for (const test of tests) {
     for (const { home } of await unbuiltOutput(test, root)) homes.set(home.path, home);
   }
+  if (isBuiltInCi && isWorkspace && (await onlyBuilds(root, hints)))
+    for (const home of await usedAsBuilt(root)) homes.set(home.path, home);
   const isByRoot = isWorkspace && homes.size > 0 && (await bestScript(BUILD_SCRIPTS, root, surveyWith(hints)));
   const found: Detected[] = [];
   for (const home of isByRoot ? [root] : await inDependencyOrder([...homes.values()])) {
@@ -49,14 +59,46 @@ export async function detectBuilds(
   return found;
 }
 
+/** A build that first updates or generates something may write among the sources. */
+async function onlyBuilds(root: Folder, hints: Hints): Promise<boolean> {
+  const calls = await callsOf((await bestScript(BUILD_SCRIPTS, root, surveyWith(hints))) ?? '', root);
+  return !calls.some(({ via }) => via.some((name) => /^(?:update|sync|gen(?:erate)?|codegen)\b/.test(name)));
+}
+
+/** The workspace's packages that another depends on, and whose entry is ignored build output. */
+async function usedAsBuilt(root: Folder): Promise<Folder[]> {
+  const packages = await workspacePackages(root);
+  const manifests = await Promise.all([...packages, root].map(readManifest));
+  // An alias leads to a package's sources.
+  const aliases = await root.text('tsconfig.json', 'tsconfig.base.json');
+  const each = packages.map(async (home, index) => {
+    const own = manifests[index];
+    if (!own || aliases.includes(`"${String(own.name)}"`) || !manifests.some((other) => dependsOn(other, own.name)))
+      return [];
+    const entries =
+      JSON.stringify([own.types, own.exports ?? own.main]).match(/(?<=")[^"*]+\.[cm]?[jt]sx?(?=")/g) ?? [];
+    const outputs = await Promise.all(
+      entries.slice(0, MOST_ENTRIES).map((it) => buildOutputAt(home.at(it).path, root)),
+    );
+    return outputs.length && outputs.every(Boolean) ? home : [];
+  });
+  return (await Promise.all(each)).flat();
+}
+
+function dependsOn(manifest: Awaited<ReturnType<typeof readManifest>>, name: unknown): boolean {
+  return Object.hasOwn(
+    { ...(manifest?.dependencies as object), ...(manifest?.devDependencies as object) },
+    String(name),
+  );
+}
+
 async function inDependencyOrder(packages: Folder[]): Promise<Folder[]> {
   const manifests = await Promise.all(packages.map(readManifest));
   const [seen, ordered] = [new Set<number>(), [] as Folder[]];
   function visit(index: number): void {
     if (seen.has(index)) return;
     seen.add(index);
-    const needs = { ...(manifests[index]?.dependencies as object), ...(manifests[index]?.devDependencies as object) };
-    manifests.forEach((other, at) => Object.hasOwn(needs, String(other?.name)) && visit(at));
+    manifests.forEach((other, at) => dependsOn(manifests[index], other?.name) && visit(at));
     ordered.push(...packages.slice(index, index + 1));
   }
   packages.forEach((_, index) => visit(index));

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Folder } from '../../ecosystems/folder';
+import { NIGHTLY } from '../../ecosystems/rust/nightly';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
 import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
@@ -10,7 +11,8 @@ const ACTION_FILES = ['action.yml', 'action.yaml'];
 const DEEPEST = 3;
 /** A job that is named only after shipping or measuring, and not after testing too. */
 const SHIPS =
-  /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|preview|autofix|production|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+  /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
@@ -39,7 +41,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
   const inputs = { ...defaultsOf(valueAt(workflow.on, 'workflow_call', 'inputs')), ...given };
   const each = Object.entries(fieldsOf(workflow.jobs)).map(async ([name, fields]): Promise<Step[]> => {
     const job = fieldsOf(fields);
-    if (!mustPass(job) || SHIPS.test(name) || job.environment) return [];
+    if (!mustPass(job) || SHIPS.test(name) || (job.environment && !CHECKS.test(name))) return [];
     const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
     const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
     const [uses] = stringsOf(job.uses);
@@ -51,8 +53,9 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       .map((it) => fieldsOf(it.with));
     const home = checkouts.find(({ repository = 'github.' }) => /github\./.test(stringsOf(repository).join()));
     // Its commands are those of another project, which depends on this one.
-    if (checkouts.some((other) => other !== home && other.repository && !other.path))
-      return [{ line: `the job "${name}"`, isName: true, cwd: '.', origin }];
+    const others = checkouts.filter((other) => other !== home && other.repository);
+    const whole = { line: `the job "${name}"`, isName: true, cwd: '.', origin };
+    if (others.some(({ path }) => !path)) return [whole];
     const [cwd = '.'] = [job, workflow].flatMap((it) => stringsOf(valueAt(it.defaults, 'run', 'working-directory')));
     const found = await stepsOfJob(steps, {
       root,
@@ -64,11 +67,13 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       needs: needsOf(name, job, steps),
     });
     const built = found.findIndex(({ line }) => BUILDS.test(line));
-    return found.map((step, index) => ({
-      ...step,
-      cwd: posix.relative(`/${formsOf(home?.path, scope)[0]}`, posix.join('/', step.cwd)) || '.',
-      followsBuild: built >= 0 && index > built,
-    }));
+    const from = (checkout: Fields | undefined, { cwd }: Step): string =>
+      posix.relative(`/${formsOf(checkout?.path, scope)[0]}`, posix.join('/', cwd)) || '.';
+    return found.flatMap((step, index): Step[] => {
+      const isOurs = others.every((other) => from(other, step).startsWith('..'));
+      if (!isOurs) return /^(?:git |echo |\w+=)/.test(step.line) ? [] : [whole];
+      return [{ ...step, cwd: from(home, step), followsBuild: built >= 0 && index > built }];
+    });
   });
   return (await Promise.all(each)).flat();
 }
@@ -116,8 +121,11 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const script = uses ? scriptGivenTo(uses, given) : step.run;
     if (/^(?:python|node|ruby|perl)/.test(stringsOf(step.shell).join())) return [];
     const needs = job.needs ?? (uses && script && !given.command ? 'what only CI has' : undefined);
+    const variables = Object.entries(scope.env)
+      .map(([name, value]): [string, string[]] => [name, formsOf(value, scope)])
+      .filter(([, values]) => values.length > 1);
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
-      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, needs }))
+      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, needs, variables }))
       .flatMap((common) =>
         uses && !script
           ? [{ ...common, line: uses, isName: true }]
@@ -136,9 +144,8 @@ function scriptGivenTo(action: string, { run, script, command, args }: Fields): 
 
 function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined {
   if (job.services || steps.some(({ run }) => startsServices(stringsOf(run).join()))) return SERVICES;
+  if (job.environment) return 'what only CI has';
   if (stringsOf(job['runs-on']).some((system) => OTHER_SYSTEM.test(system))) return 'another operating system';
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);
-  return /[@"]nightly|(?:default|override set) \$?nightly/.test(JSON.stringify(setUp)) || name.includes('nightly')
-    ? 'a nightly toolchain'
-    : undefined;
+  return NIGHTLY.test(JSON.stringify(setUp)) || name.includes('nightly') ? 'a nightly toolchain' : undefined;
 }

@@ -16,6 +16,8 @@ export interface Step {
   /** What that file calls the step, and its job. */
   title?: string;
   job?: string;
+  /** The variables that differ from one run of its job to the next, each with its values. */
+  variables?: [string, string[]][];
   /** Its job has built or set up the project before it. */
   followsBuild?: boolean;
   /** What its job has that this machine may lack, as in "It needs …". */

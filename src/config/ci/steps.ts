@@ -17,8 +17,13 @@ const demandsOf = ({ needs, followsBuild }: Step): number => (needs ? 2 : Number
 /** All that the project's own files say is run on a change, each once. */
 export async function ciSteps(root: Folder): Promise<Step[]> {
   const hosted = (await Promise.all([githubSteps(root), gitlabSteps(root)])).flat();
+  const text = await root.text(...new Set(hosted.map(({ origin }) => origin)));
+  // Each is told what to run on its line, or by a variable such as TOXENV.
   const askedOf = (tool: string): string =>
-    hosted.flatMap(({ line }) => new RegExp(`\\b${tool} (.*)`).exec(line)?.[1] ?? []).join(' ');
+    [
+      ...hosted.flatMap(({ line }) => new RegExp(`\\b${tool} (.*)`).exec(line)?.[1] ?? []),
+      ...(text.match(new RegExp(`(?<=\\b${tool}[-_]?(?:env|session)"?: *)[^$}\\n]*`, 'gi')) ?? []),
+    ].join(' ');
   const local = await Promise.all([
     toxSteps(root, askedOf('tox')),
     noxSteps(root, askedOf('nox')),

@@ -17,11 +17,14 @@ import {
   scriptsRunBy,
 } from './programs';
 
-type Context = Pick<Call, 'folder' | 'env' | 'via' | 'isInUnknownFolder'>;
+type Context = Pick<Call, 'folder' | 'env' | 'via' | 'isInUnknownFolder' | 'mayFail'>;
 
 const MOST_CALLS = 20_000;
 const LARGEST_SCRIPT = 2 ** 20;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
+const QUOTED = /'[^']*'|"[^"]*"/g;
+/** Anything but `&&` between two commands loses the status of the first. */
+const LOSES_STATUS = /[|;]|(?<![&>])&(?![&>])/;
 export const FILE_NAME = /\.[a-z]\w*$|\.\{[\w,]+\}$/i;
 
 /** In the order in which they start. Every branch of a script counts, and what is computed at run time is not seen. */
@@ -65,6 +68,7 @@ class Walk {
     const { folder, via } = context;
     const call: Call = { folder, via, env, program: programOf(first), word: first, args, ownArgs: args };
     if (context.isInUnknownFolder) call.isInUnknownFolder = true;
+    if (context.mayFail) call.mayFail = true;
     this.calls.push(call);
 
     if (await this.wrapper(call)) return;
@@ -102,7 +106,8 @@ class Walk {
       const key = `${folder.path}\0${name || line}`;
       if (this.running.has(key)) continue;
       this.running.add(key);
-      await this.line(line, { folder, env: call.env, via: [...call.via, name] });
+      const mayFail = call.mayFail ?? (LOSES_STATUS.test(line.replace(QUOTED, '')) || undefined);
+      await this.line(line, { folder, env: call.env, via: [...call.via, name], mayFail });
       this.running.delete(key);
     }
   }

@@ -4,7 +4,8 @@ import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
-import { splitCommands } from '../../shell/shell';
+import { quote, splitCommands } from '../../shell/shell';
+import { valuesOf } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { leavesOf } from './coverage';
@@ -35,7 +36,11 @@ const judgesInShell = (script: string, title: string): boolean =>
 
 /** Where a script has a plain check, its name is not taken to make checks of its other lines. */
 export async function checksIn(steps: readonly Step[], root: Folder): Promise<CiCheck[]> {
-  const all = (await Promise.all(steps.map((step) => checksOfStep(step, root)))).flat();
+  const each = steps.map(async (step) => {
+    const own = await checksOfStep(step, root);
+    return own.some(({ kind }) => kind === 'test') ? [...own, ...(await variantsOf(step, root))] : own;
+  });
+  const all = (await Promise.all(each)).flat();
   const plain = new Set(all.filter(({ isByTitle }) => !isByTitle).flatMap(({ step }) => step.script ?? []));
   // What only calls itself a build is mostly packaging, unless it is all that its job does.
   const isAlone = ({ origin, job }: Step): boolean =>
@@ -53,6 +58,21 @@ export async function checksIn(steps: readonly Step[], root: Folder): Promise<Ci
   ];
 }
 
+/** A matrix may reach the tests only through a variable that a makefile or a script reads. */
+async function variantsOf(step: Step, root: Folder): Promise<CiCheck[]> {
+  if (!step.variables?.length) return [];
+  const calls = await callsOf(step.line, root.at(step.cwd));
+  const text = await root.text(...calls.flatMap(({ script }) => script ?? []));
+  const lines = step.variables
+    .filter(([name]) => text.match(/(?<=\$[({]?)\w+/g)?.includes(name))
+    .flatMap(([name, values]) =>
+      values.filter((value) => /^[^$]+$/.test(value)).map((value) => `${name}=${quote(value, 'sh')} ${step.line}`),
+    );
+  const needs = step.needs ?? 'what only CI has';
+  const found = await Promise.all(lines.map((line) => checksOfStep({ ...step, line, needs }, root)));
+  return found.flat().filter(({ kind }) => kind === 'test');
+}
+
 /** The innermost script, unless the call is only a part of a build. Null if it is a part of a release or the like. */
 function scriptOf({ via }: Call): string | undefined | null {
   const names = via
@@ -68,9 +88,18 @@ function filledIn(call: Call): Call {
   return { ...call, args: call.args.flatMap((word) => valueOf(word)?.split(' ').filter(Boolean) ?? word) };
 }
 
-async function checksOfStep(step: Step, root: Folder): Promise<CiCheck[]> {
-  const start = (await root.find(step.cwd)) ? root.at(step.cwd) : undefined;
-  const all = (await callsOf(step.line, start ?? root)).map(filledIn);
+/** An earlier step may copy or write the settings that a tool is given. */
+async function lacksSettings(call: Call): Promise<boolean> {
+  const [file = ''] =
+    toolOf(call) && !call.via.length ? valuesOf(call.args, /^(?:-c|--config(?:uration|-file)?)$/) : [];
+  return /^[\w./-]+\.[a-z]+$/.test(file) && !(await call.folder.find(file));
+}
+
+async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
+  const start = (await root.find(given.cwd)) ? root.at(given.cwd) : undefined;
+  const all = (await callsOf(given.line, start ?? root)).map(filledIn);
+  const isIncomplete = start && !given.needs && (await Promise.all(all.map(lacksSettings))).includes(true);
+  const step = isIncomplete ? { ...given, needs: 'a file that CI makes' } : given;
   const folders = [...new Set(all.filter(toolOf).map(({ folder }) => folder.path))];
   const isElsewhere = !start || (await Promise.all(folders.map((path) => root.find(path)))).includes(undefined);
   if (all[0] && (isInstall(all[0]) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
@@ -141,6 +170,7 @@ async function restOf(
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;
   if (named) return { kind: named, calls: working };
+  if (!byTitle && working.every((call) => isByProduct(`${call.program} ${call.args[0]}`))) return undefined;
   // A job that is named after its program is there for that program's verdict.
   const byJob = kindByName(step.job) ?? (working.some(({ program }) => program === step.job) ? 'lint' : undefined);
   const kind = byTitle ?? (step.title && byJob === 'test' ? undefined : byJob);

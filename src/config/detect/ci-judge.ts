@@ -17,7 +17,8 @@ export function whyNotRun({ step, kind, calls, script, isElsewhere }: CiCheck): 
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return 'it is not plainly a test, lint or type check';
   if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
     return 'a build may write into the project';
-  if (calls.some(({ folder }) => isAside(folder.path))) return 'it checks no part of the product';
+  if (calls.some(({ folder }) => isAside(folder.path)))
+    return kind === 'test' ? 'it is a project apart from the product' : 'it checks no part of the product';
   const readsBuild = kind === 'test' ? !!script : calls.some((call) => READS_BUILD.test(wordsOf(call)));
   if ((step.followsBuild && readsBuild) || calls.some((call) => toolOf(call)?.tool.needsBuild?.(call)))
     return 'it needs the build that CI makes';

@@ -23,7 +23,7 @@ const LONGEST_COMMAND = 160;
 const CHECKING_ACTION =
   /zizmor|reuse|qodana|inspect|deny|normalize|run_fuzzers|quality|\/workflows\/(?:.*\W)?(?:ci|build|integration|standards?|doc\w*)\b/i;
 const SERVING_ACTION =
-  /matcher|cache|codeql|result|summary|coverage|comment|label|title|\b(?:pr|commit)\b|alls-green|wait|status/i;
+  /matcher|cache|codeql|result|summary|coverage|comment|label|title|\b(?:pr|commit)\b|alls-green|wait|status|toolchain|changed|filter|harden|token/i;
 
 export function offersLeftOut(all: readonly Offered[]): LeftOut[] {
   // A step that fans out over a workspace is named as CI has it.
@@ -70,13 +70,13 @@ const stepOf = ({ title, job }: Step): string =>
   [title && `the step "${title}"`, job && `${title ? 'of ' : 'a step of '}the job "${job}"`].filter(Boolean).join(' ');
 
 /** Most actions only prepare or report, while every hook can stop a commit. */
-export function isCheckByName({ line, title }: Step): boolean {
+export function isCheckByName({ line, title, origin }: Step): boolean {
   if (!line.includes('/')) return true;
   const name = line.replace(/^[^/]*\//, '');
   if (isChore(name.replace(/[-_]/g, ' ')) || SERVING_ACTION.test(name) || isChoreTitle(title)) return false;
   return (
     CHECKING_ACTION.test(line) ||
-    (/lint/i.test(title ?? '') && !line.startsWith('actions/')) ||
+    (/lint/i.test(`${title} ${origin}`) && !line.startsWith('actions/')) ||
     (kindByName(name) ?? 'build') !== 'build'
   );
 }

@@ -30,6 +30,14 @@ export const leavesOf = (calls: readonly Call[]): Call[] =>
 /** Its file holds other recipes too. */
 const isRecipe = ({ script = '' }: Call): boolean => isMarker(baseName(script));
 
+/** One file can be several checks, as in `node make.js lint`. */
+function isSameUse(made: Call, call: Call): boolean {
+  if (!call.script || made.script !== call.script || isRecipe(call)) return false;
+  const given = call.args.slice(call.args.findIndex((word) => call.script!.includes(baseName(word))) + 1);
+  const [task = ''] = given;
+  return !/^[a-z][\w:-]*$/i.test(task) || made.args.includes(task);
+}
+
 /** The same for calls of one check, whatever their options. Undefined for what is no known check. */
 export function identityOf(call: Call): string | undefined {
   const found = toolOf(call);
@@ -80,8 +88,9 @@ export function isMadeBy(calls: readonly Call[], call: Call): boolean {
     if (isInBuild && found?.kind === 'test' && ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test')
       return true;
     if (made.folder.path !== call.folder.path) return false;
+    if (made.mayFail && !call.mayFail && found && found.kind !== 'test') return false;
     if (!choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;
-    if (lineOf(made) === lineOf(call) || (call.script && made.script === call.script && !isRecipe(call))) return true;
+    if (lineOf(made) === lineOf(call) || isSameUse(made, call)) return true;
     // Tests compile what they test.
     if (found?.kind === 'build')
       return ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test' && !call.via.length;

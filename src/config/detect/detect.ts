@@ -1,6 +1,5 @@
 // Finds every project in the tree, and the checks that each seems to have.
 import { posix } from 'node:path';
-import type { Call } from '../../ecosystems/call';
 import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Hints } from '../../ecosystems/detection';
 import type { Ecosystem } from '../../ecosystems/ecosystem';
@@ -8,23 +7,18 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { isMarker, markerIn } from '../../ecosystems/markers';
 import { baseName } from '../../ecosystems/path-patterns';
-import { lineOf } from '../../ecosystems/shared/calls';
-import { toolOf } from '../../ecosystems/tools';
-import { callsOf } from '../commands/calls';
-import { isMadeBy, leavesOf } from './coverage';
-import { type Detected, describe } from './detected';
+import { type Detected, hasTests } from './detected';
+import { withEachSuiteOnce } from './once';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|ci|_?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_])?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
+  /(^|\/)(\.[^/]+|ci|_?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 
 export const isAside = (folder: string): boolean => NOT_THE_PRODUCT.test(`${folder}/`);
 
 const runs = ({ optional, leftOut }: Detected): boolean => !optional || !!leftOut;
-const hasTests = (checks: readonly Detected[]): boolean =>
-  checks.some(({ kind, optional }) => kind === 'test' && !optional);
 
 /** The checks of a whole repository. Those of `active`, the package being edited, come first. */
 export async function detectChecks(root: Folder, active: Folder | undefined, hints: Hints): Promise<Detected[]> {
@@ -133,32 +127,4 @@ async function standsAlone(folder: Folder, ecosystem: Ecosystem, found: readonly
   const isSource = (file: string): boolean =>
     !isMarker(baseName(file)) && !!endings?.includes(posix.extname(file).slice(1));
   return !isUnderTests || !endings || (await folder.list()).some(isSource);
-}
-
-/** A test script that lints too makes a check of that linter idle. */
-export async function withEachLinterOnce(found: readonly Detected[], root: Folder): Promise<Detected[]> {
-  const linesOf = async ({ command, cwd }: Detected): Promise<string[]> =>
-    leavesOf(await callsOf(command, root.at(cwd))).map((call) => `${call.folder.path}\0${lineOf(call)}`);
-  const made = (await Promise.all(found.filter((check) => hasTests([check])).map(linesOf))).flat();
-  const each = found.map(async (check) => {
-    const lines = check.optional || check.kind === 'test' ? [] : await linesOf(check);
-    return lines.length && lines.every((line) => made.includes(line)) ? { ...check, optional: true } : check;
-  });
-  return Promise.all(each);
-}
-
-/** A script that only starts another project's tests makes that project's check idle, and other tests go before a browser's. */
-async function withEachSuiteOnce(found: readonly Detected[], root: Folder): Promise<Detected[]> {
-  if (found.filter((check) => hasTests([check])).length < 2) return [...found];
-  const made: Call[] = [];
-  const once: Detected[] = [];
-  for (const check of found) {
-    const calls = hasTests([check]) ? leavesOf(await callsOf(check.command, root.at(check.cwd))) : [];
-    const isRepeat = calls.some((call) => toolOf(call)?.kind === 'test') && calls.every((call) => isMadeBy(made, call));
-    const isEndToEnd = calls.length > 0 && calls.every((call) => toolOf(call)?.tool.isEndToEnd);
-    const leftOut = { what: describe(check), reason: 'It may need servers or a browser.', isTests: false };
-    once.push(isRepeat || isEndToEnd ? { ...check, optional: true, ...(!isRepeat && { leftOut }) } : check);
-    made.push(...calls);
-  }
-  return once;
 }

@@ -6,8 +6,13 @@ export interface Detected extends PlacedCandidate {
   origin: string;
   /** None for one that only CI or the config names. */
   ecosystem?: Ecosystem;
+  /** CI runs it only after a build. */
+  followsBuild?: boolean;
 }
 
 /** As the user is told of it. */
 export const describe = ({ command, cwd }: Pick<Detected, 'command' | 'cwd'>): string =>
   `\`${command}\`${cwd === '.' ? '' : ` in ${cwd}`}`;
+
+export const hasTests = (checks: readonly Detected[]): boolean =>
+  checks.some(({ kind, optional }) => kind === 'test' && !optional);

@@ -31,18 +31,33 @@ export async function fitted(
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
 }
 
-/** The test scripts that a script starts. None if it also starts a runner itself, which would then be lost. */
-async function harmlessParts(check: Detected, calls: readonly Call[], root: Folder, hints: Hints): Promise<Detected[]> {
-  const folder = root.at(check.cwd);
+/** The test scripts that a script starts, `depth` down. None if it also starts a runner itself, which would be lost. */
+async function harmlessParts(
+  check: Detected,
+  calls: readonly Call[],
+  root: Folder,
+  hints: Hints,
+  depth = 1,
+): Promise<Detected[]> {
   const isTest = (call: Call): boolean => toolOf(call)?.kind === 'test';
+  const scriptAt = ({ via }: Call, at: number): string => via.filter(Boolean)[at] ?? '';
+  const commandFor = async (name: string, cwd: string): Promise<string | undefined> =>
+    check.ecosystem?.scriptCheck?.(name, root.at(cwd), surveyWith(hints));
   const parts: Detected[] = [];
-  for (const [name, own] of groupBy(calls, ({ via }) => via.filter(Boolean)[1] ?? '')) {
-    if (!name && own.some(isTest)) return [];
-    const isTests = own.some(isTest) || (kindByName(name) === 'test' && own.some((call) => !toolOf(call)));
-    if (!isTests || END_TO_END.test(name) || /^(?:pre|post)test/.test(name) || own.some(isEndToEnd)) continue;
-    const command = await check.ecosystem?.scriptCheck?.(name, folder, surveyWith(hints));
-    if (command)
-      parts.push(await readOnly({ ...check, name, command, optional: false, leftOut: undefined }, folder, hints));
+  for (const [name, all] of groupBy(calls, (call) => scriptAt(call, depth))) {
+    if (!name && all.some(isTest)) return [];
+    if (!name || END_TO_END.test(name) || /^(?:pre|post)test/.test(name)) continue;
+    // A script that is not this package's own is one of each package of the workspace.
+    const isOwn = name !== scriptAt(all[0]!, depth - 1) && (await commandFor(name, check.cwd));
+    for (const [cwd, own] of groupBy(all, ({ folder }) => (isOwn ? check.cwd : folder.path))) {
+      const isTests = own.some(isTest) || (kindByName(name) === 'test' && own.some((call) => !toolOf(call)));
+      const command = isTests && (await commandFor(name, cwd));
+      if (!command) continue;
+      const part = { ...check, name, command, cwd, optional: false, leftOut: undefined };
+      if (cwd !== check.cwd) part.isMember = true;
+      if (own.some(isEndToEnd)) parts.push(...(await harmlessParts(part, own, root, hints, depth + 1)));
+      else parts.push(await readOnly<Detected>(part, root.at(cwd), hints));
+    }
   }
   return parts.filter(({ optional }) => !optional);
 }

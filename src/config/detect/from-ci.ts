@@ -24,9 +24,16 @@ import { readOnly, surveyWith } from './read-only';
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
 /** These send the results to a service. */
 const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
-/** The calls of one file that differ only in these are forms of one check. */
-const OPTIONS_OF_FILE = /(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/s;
+/** Calls that differ only in leading variables, or in the options of a file, are forms of one check. */
+const FORM = /^(?:\w+=(?:'[^']*'|"[^"]*"|\S*) )+|(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/gs;
+const VERSION = /\d+(?:\.\d+)+/g;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
+
+interface WithCi {
+  found: Detected[];
+  /** What of CI's is not run, if these builds are run too. */
+  leftOut: (builds?: readonly Detected[]) => Promise<LeftOut[]>;
+}
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
 export async function withCi(
@@ -34,9 +41,9 @@ export async function withCi(
   root: Folder,
   hints: Hints,
   { isFixed = false } = {},
-): Promise<{ found: Detected[]; leftOut: LeftOut[] }> {
+): Promise<WithCi> {
   const steps = await ciSteps(root);
-  if (!steps.length) return { found: [...found], leftOut: [] };
+  if (!steps.length) return { found: [...found], leftOut: () => Promise.resolve([]) };
   const checks = await checksIn(
     steps.filter(({ isName }) => !isName),
     root,
@@ -53,9 +60,14 @@ export async function withCi(
   // What can run here goes first, as it may be the same as what cannot.
   for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
   const unknown = steps.filter((step) => step.isName && !merger.takeName(step) && isCheckByName(step));
+  for (const entry of entries) {
+    const uses = checks.filter(({ calls }) => calls.some((call) => toolOf(call) && isMadeBy(entry.calls, call)));
+    if (uses.length && uses.every(({ step }) => step.followsBuild))
+      entry.check = { ...entry.check, followsBuild: true };
+  }
   return {
     found: [...withoutGuesses(entries, isFixed ? [] : checks, steps), ...merger.offers],
-    leftOut: [...merger.leftOut, ...namesLeftOut(unknown)],
+    leftOut: async (builds = []) => [...(await merger.leftOut(builds)), ...namesLeftOut(unknown)],
   };
 }
 
@@ -70,7 +82,7 @@ function isPlain({ check, calls }: Entry): boolean {
 
 /** Changes `entries` to agree with CI. */
 class Merger {
-  private readonly offered: Offered[] = [];
+  private readonly offered: (Offered & Pick<CiCheck, 'calls'>)[] = [];
 
   constructor(
     private readonly entries: Entry[],
@@ -83,8 +95,10 @@ class Merger {
     return this.offered.map(({ check }) => check).filter(({ command }) => !/[$]|\{\w+\}/.test(command));
   }
 
-  get leftOut(): LeftOut[] {
-    return offersLeftOut(this.offered);
+  async leftOut(builds: readonly Detected[]): Promise<LeftOut[]> {
+    const running = await Promise.all(builds.filter(({ optional }) => !optional).map((it) => entryOf(it, this.root)));
+    const made = running.flatMap(({ calls }) => calls);
+    return offersLeftOut(this.offered.filter(({ calls }) => !calls.every((call) => isMadeBy(made, call))));
   }
 
   private get running(): Entry[] {
@@ -220,8 +234,15 @@ class Merger {
     const isPart = isByTitle && step.script?.trim() !== step.line;
     const [call] = calls as [Call];
     const isDirect = !call.script && check.command.includes(`${call.program} `);
-    const named = identityOf(call) ?? `${call.program} ${call.args.find((word) => !word.startsWith('-'))}`;
-    const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command.replace(OPTIONS_OF_FILE, '');
-    this.offered.push({ check: { ...check, optional: true }, step, why, isPart, identity });
+    const named = identityOf(call) ?? `${call.program} ${call.args.find((word) => !/^-|^(?:run|exec)$/.test(word))}`;
+    const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command.replace(FORM, '');
+    this.offered.push({
+      check: { ...check, optional: true },
+      step,
+      why,
+      isPart,
+      identity: identity.replace(VERSION, ''),
+      calls,
+    });
   }
 }

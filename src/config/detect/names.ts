@@ -33,10 +33,12 @@ export const isByProduct = (name: string): boolean =>
     name,
   );
 
-export const isChore = (name: string): boolean => CHORE.test(name);
+const CHECKS_TOO = /(?:(?<![a-z])and|&|,)[ _-](?:run )?(?:test|verify|check(?!out))/i;
+
+export const isChore = (name: string): boolean => CHORE.test(name) && !CHECKS_TOO.test(name);
 
 export const isChoreTitle = (title = ''): boolean =>
-  (CHORE_TITLE.test(title) || /release notes/i.test(title)) && !/(?:and|&|,) (?:run )?test/i.test(title);
+  (CHORE_TITLE.test(title) || /release notes/i.test(title)) && !CHECKS_TOO.test(title);
 
 export const kindByName = (name = ''): CheckKind | undefined => KINDS.find(([, sign]) => sign.test(name))?.[0];
 

@@ -9,7 +9,7 @@ import { callsOf } from '../commands/calls';
 import { COMMANDS, scriptsRunBy } from '../commands/programs';
 import { CONFIG_FILE } from '../project';
 import { describe } from './detected';
-import { isInstall, remedyFor } from './rewriters';
+import { harmOf, isInstall, remedyFor } from './rewriters';
 
 const BUILT_IN = /^(?:echo|exit|true|set|export)$/;
 
@@ -33,11 +33,11 @@ export async function readOnly<T extends Candidate>(candidate: T, folder: Folder
   };
 }
 
-export function forRewriting(what: string, { program, args }: Call): LeftOut {
-  const call = [program, ...args].join(' ').slice(0, 120);
+export function forRewriting(what: string, rewriter: Call): LeftOut {
+  const call = [rewriter.program, ...rewriter.args].join(' ').slice(0, 120);
   return {
     what,
-    reason: `It rewrites files through \`${call}\`. List a command that only checks them in ${CONFIG_FILE}.`,
+    reason: `It ${harmOf(rewriter)} through \`${call}\`. List a command that only checks them in ${CONFIG_FILE}.`,
   };
 }
 
@@ -65,10 +65,10 @@ async function withoutRewriting(
       for (const run of runs) parts.push(await withoutRewriting(run.line, folder, hints, [...via, run.name]));
     } else {
       const safe = await remedied(words, folder);
-      parts.push(via.length && first ? await asInScript(safe, first.program, folder, hints) : safe);
+      if (safe) parts.push(via.length && first ? await asInScript(safe, first.program, folder, hints) : safe);
     }
   }
-  return parts.includes(undefined) ? undefined : parts.join(' && ');
+  return parts.includes(undefined) ? undefined : parts.filter(Boolean).join(' && ');
 }
 
 /** The remedies are tried on the words as typed, so they do nothing for a call inside a makefile or a shell script. */

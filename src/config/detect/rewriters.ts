@@ -1,6 +1,7 @@
 // The calls that rewrite the project's files, and how to make each only check them.
 import type { Call } from '../../ecosystems/call';
 import { DEPENDENCIES } from '../../ecosystems/dependencies';
+import { INSTALLS_TOOLS, RELEASES, SENDS_COVERAGE } from '../../ecosystems/general/harms';
 import { lineOf } from '../../ecosystems/shared/calls';
 import type { Remedy } from '../../ecosystems/tool';
 import { TOOLS, toolOf } from '../../ecosystems/tools';
@@ -13,12 +14,21 @@ const ONLY_READS = /^(?:echo|printf|test|\[\[?|case|grep|-.*)$/;
 /** Formatting what a build has just made changes nothing of the user's. */
 const BUILD_OUTPUT = /^(?:\.\/)?(?:dist|build|out|coverage)(?:\/|$)/;
 
+/** What a call with a remedy does, as the user is told. */
+export function harmOf(call: Call): string {
+  const line = lineOf(call);
+  if (RELEASES.test(line) || SENDS_COVERAGE.test(line)) return 'uploads';
+  return INSTALLS_TOOLS.test(line) ? 'installs' : 'rewrites files';
+}
+
 export const isInstall = (call: Call): boolean => INSTALLS.some(([install]) => install.test(lineOf(call).trim()));
 
 /** Undefined for a call that rewrites nothing. */
 export async function remedyFor(call: Call): Promise<Remedy | undefined> {
   const { program, args } = call;
   if (isInstall(call) && !ONLY_FETCHES.test(args.join(' '))) return {};
+  if (SENDS_COVERAGE.test(lineOf(call))) return { drop: /^/ };
+  if (harmOf(call) !== 'rewrites files' && !args.includes('--dry-run')) return {};
   if (ONLY_READS.test(program) || (call.delegates && !call.script)) return undefined;
   const targets = args.filter((word) => !word.startsWith('-'));
   if (args.includes('--version') || (targets.length && targets.every((word) => BUILD_OUTPUT.test(word))))

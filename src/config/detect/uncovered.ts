@@ -16,9 +16,11 @@ import type { Detected } from './detected';
 
 const TEST_FILE = /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|[a-z\d](?:Tests?|Spec))\.\w+$/;
 const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|third[_-]?party|extern(?:al)?|deps|[^/]+-\d+(?:\.\d+)+)\//i;
+  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
+/** Among a test's inputs, a file of such a language is only a sample. */
+const SAMPLE = /(?:^|\/)tests?\/(?:.*\/)?(?:sources?|inputs?|samples?|data|resources)\//;
 const BELOW_TESTS = /(?<=(?:^|\/)(?:tests?|spec))\/.*/;
 const MOST_NAMED = 10;
 
@@ -43,7 +45,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     const ecosystem = ECOSYSTEMS.find(({ languages }) =>
       languages?.some(({ extensions }) => extensions.includes(ending)),
     );
-    if (!ecosystem && !OTHER_CODE.test(file)) continue;
+    if (!ecosystem && (!OTHER_CODE.test(file) || SAMPLE.test(file))) continue;
     const folder = root.at(posix.dirname(file));
     const project = ecosystem && (await projectOf(folder, ecosystem));
     if (!(await isReached(folder, project, ecosystem, reaches)))

@@ -8,8 +8,9 @@ import { presetFor } from './presets';
 export const LISTS = 'CMakeLists.txt';
 const PROJECT = /^\s*project\s*\(\s*"?([\w.+-]*)/im;
 const ENABLES_TESTS = /^\s*(?:enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
-const OPTION = /^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)/gim;
-const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$/;
+/** Also through a macro of the project's, or as a variable of the cache. */
+const OPTION = /^\s*(?:\w*option\s*\(|\w+\s*\(\s*BOOL\s|set\s*\((?=.* CACHE BOOL (?!.*FORCE)))\s*(\w+)/gim;
+const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$|^(?:enable )?developer mode$/;
 const OTHERS_CODE =
   /(?:^|\/)(?:third[-_]?party|3rd[-_]?party|extern(?:al)?s?|deps|contrib|examples?|g(?:oogle)?test)\//i;
 const MOST_FILES = 200;

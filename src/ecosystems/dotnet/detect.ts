@@ -12,6 +12,7 @@ const HAS_RUNNER =
   /<IsTestProject>\s*true|(?:Include|Sdk)="(?:Microsoft\.NET\.Test\.Sdk|MSTest(?:\.Sdk\S*|\.TestAdapter)?|xunit(?:\.v3)?|NUnit3TestAdapter|TUnit)"/i;
 /** The runner may come from a file that all test projects share. */
 const NAMED_AS_TESTS = /(?:Tests?|Specs|Facts)\.\w+$/;
+const STARTS_CONTAINERS = /Include="Testcontainers\b/i;
 const NOT_THE_PRODUCT = /(?:^|\/)(?:examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
 
 /** A solution or a project, by its path in the workspace. */
@@ -39,9 +40,18 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
 /** The test projects that no chosen solution holds, wherever they are. */
 export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
   if (root.path !== '.') return [];
-  const found = (await plan(root)).loose.map(async (path) => {
+  const { loose, apart } = await plan(root);
+  const found = loose.map(async (path): Promise<PlacedCandidate> => {
     const folder = root.at(posix.dirname(path));
-    return { name: 'test', kind: 'test' as const, command: await dotnet('test', path, folder), cwd: folder.path };
+    const command = await dotnet('test', path, folder);
+    const leftOut = { what: `the tests of ${path}`, reason: 'They start containers.', isTests: false };
+    return {
+      name: 'test',
+      kind: 'test',
+      command,
+      cwd: folder.path,
+      ...(apart.includes(path) && { optional: true, leftOut }),
+    };
   });
   return Promise.all(found);
 }
@@ -54,7 +64,9 @@ export async function holds(parent: Folder, child: Folder): Promise<boolean> {
 }
 
 /** What runs each test project once: the solutions with most tests that share none, and the projects left over. */
-async function plan(root: Folder): Promise<{ solutions: Target[]; chosen: Target[]; loose: string[] }> {
+async function plan(
+  root: Folder,
+): Promise<{ solutions: Target[]; chosen: Target[]; loose: string[]; apart: string[] }> {
   const files = (await root.list()).filter((path) => /(?:proj|slnx?)$/.test(path) && !NOT_THE_PRODUCT.test(path));
   const tests: string[] = [];
   for (const path of files.filter((it) => PROJECT.test(it))) if (isTests(path, await root.text(path))) tests.push(path);
@@ -67,10 +79,15 @@ async function plan(root: Folder): Promise<{ solutions: Target[]; chosen: Target
   }
   solutions.sort((a, b) => b.tests.length - a.tests.length || a.path.length - b.path.length);
 
+  // Tests that need Docker give way to any others.
+  const texts = await Promise.all(tests.map((path) => root.text(path)));
+  const inDocker = tests.filter((_, index) => STARTS_CONTAINERS.test(texts[index]!));
+  const apart = inDocker.length < tests.length ? inDocker : [];
   const chosen: Target[] = [];
   const isRun = (test: string): boolean => chosen.some((solution) => solution.tests.includes(test));
-  for (const solution of solutions) if (!solution.tests.some(isRun)) chosen.push(solution);
-  return { solutions, chosen, loose: tests.filter((test) => !isRun(test)) };
+  for (const solution of solutions)
+    if (!solution.tests.some((test) => isRun(test) || apart.includes(test))) chosen.push(solution);
+  return { solutions, chosen, apart, loose: tests.filter((test) => !isRun(test)) };
 }
 
 const isTests = (path: string, text: string): boolean =>

@@ -11,7 +11,7 @@ export const otherTools: Tool[] = [
     name: 'terraform',
     rewrites: [{ call: /^(?:terraform|tofu) fmt /, unless: options('--?check -write=false'), add: ['-check'] }],
   },
-  { name: 'pre-commit', rewrites: [{ call: /^pre-commit run /, unless: DRY_RUN }] },
+  { name: 'pre-commit', rewrites: [{ call: /^(?:pre[-_]commit|prek|lefthook) run /, unless: DRY_RUN }] },
   {
     name: 'any other',
     rewrites: [

@@ -9,6 +9,7 @@ export const otherTools: Tool[] = [
   { name: 'jasmine', kindOf: byLine({ test: /^jasmine / }), takesTestFiles: TEST_FILES },
   { name: 'borp', kindOf: byLine({ test: /^borp / }), takesTestFiles: TEST_FILES },
   { name: 'karma', kindOf: byLine({ test: /^karma start (?:.* )?--single-run(?:=true)? / }), isEndToEnd: true },
+  { name: 'jasmine-browser', kindOf: byLine({ test: /^jasmine-browser-runner runSpecs / }), isEndToEnd: true },
   { name: 'cypress', kindOf: byLine({ test: /^cypress run / }), isEndToEnd: true },
   {
     name: 'ng',

@@ -24,9 +24,22 @@ async function mavenTests(folder: Folder): Promise<Candidate> {
 
 async function gradleTests(folder: Folder): Promise<Candidate> {
   const tool = (await wrapper(folder, 'gradlew', '.bat')) ?? 'gradle';
+  const files = await folder.list();
+  const names = tasksOf(files);
   // Without cleanTest, tests whose inputs have not changed are called up to date and not run.
-  const command = `${tool} cleanTest test --continue --no-build-cache --console=plain`;
-  return { name: 'test', kind: 'test', command, junit: '**/build/test-results/test/*.xml', buildTool: 'gradle' };
+  const tasks = names.map((task) => `clean${task[0]!.toUpperCase()}${task.slice(1)} ${task}`);
+  const command = `${tool} ${tasks.join(' ')} --continue --no-build-cache --console=plain`;
+  const junit = `**/build/test-results/${tasks.length > 1 ? '*' : names[0]}/*.xml`;
+  // A build of the project's own plug-ins has a `test` task, and mostly no tests.
+  const optional = folder.path !== '.' && !files.some((file) => /test|spec/i.test(file));
+  return { name: 'test', kind: 'test', command, junit, buildTool: 'gradle', ...(optional && { optional }) };
+}
+
+/** Kotlin Multiplatform has a task for each platform, and `test` starts none of them. */
+function tasksOf(files: readonly string[]): string[] {
+  const has = (sources: string): boolean => files.some((file) => `/${file}`.includes(`/src/${sources}/`));
+  if (!has('jvmTest') && !(has('commonTest') && has('jvmMain'))) return ['test'];
+  return has('test') ? ['test', 'jvmTest'] : ['jvmTest'];
 }
 
 /** The project's own launcher, here or further up. */

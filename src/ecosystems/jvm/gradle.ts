@@ -15,9 +15,9 @@ export const GRADLE_FILES = [...BUILDS, ...SETTINGS];
 export const gradle: Tool = {
   name: 'gradle',
   beyondTests: ({ args }) =>
-    args.filter((word) => /^[:\w]/.test(word) && !/(?:^|:)(?:clean|cleanTest|test)$/.test(word)),
+    args.filter((word) => /^[:\w]/.test(word) && !/(?:^|:)(?:clean|clean(?:Jvm)?Test|test)$/.test(word)),
   kindOf: byLine({
-    test: /^gradlew? (?:.* )?(?<!-x )(?:\S*:)?(?:test|check|build) /,
+    test: /^gradlew? (?:.* )?(?<!-x )(?:\S*:)?(?:test|jvmTest|check|build) /,
     lint: /^gradlew? (?:.* )?(?:\S*:)?(?:spotlessCheck|ktlintCheck|detekt|checkstyle\w+|lint) /,
     build: /^gradlew? (?:.* )?(?:\S*:)?(?:build|assemble|classes) /,
   }),

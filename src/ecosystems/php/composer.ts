@@ -41,9 +41,11 @@ export async function readManifest(folder: Folder): Promise<Manifest> {
 /** The path of a program that the project installs, or would. */
 export async function ownProgram(program: string, folder: Folder): Promise<string | undefined> {
   const { packages, binFolder } = await readManifest(folder);
-  const path = `${binFolder}/${program}`;
-  const isOwn = packages.some((name) => PACKAGES[program]?.test(name)) || (await folder.find(path));
-  return isOwn ? path.replaceAll('/', LOCAL_SHELL === 'cmd' ? '\\' : '/') : undefined;
+  const usual = `${binFolder}/${program}`;
+  const isDeclared = packages.some((name) => PACKAGES[program]?.test(name)) || (await folder.find(usual));
+  // PHIVE keeps each tool as one file in `tools`.
+  const path = isDeclared ? usual : (await folder.file(`tools/${program}`)) && `tools/${program}`;
+  return path?.replaceAll('/', LOCAL_SHELL === 'cmd' ? '\\' : '/');
 }
 
 /** As root Composer would ask whether to go on, and it stops any script after five minutes. */

@@ -331,3 +331,191 @@ describe('what CI does without', () =>
       { ...GO, 'b:test': GO.test, 'b:vet': GO.vet },
     ],
   }));
+
+describe('what would pass for checked', () =>
+  holds({
+    'tells the tasks of one script apart': [
+      {
+        ...scripts({ test: 'node tasks.js test' }),
+        'tasks.js': '',
+        ...workflow(['node tasks.js test --quiet', 'node tasks.js checkLicences']),
+      },
+      NPM_TEST,
+      ['`node tasks.js checkLicences`'],
+    ],
+    'runs a linter whose failure the test script loses': [
+      scripts({ test: 'eslint . ; jest', lint: 'eslint .' }),
+      { ...NPM_TEST, lint: 'npm run lint' },
+    ],
+    'names the tests of a job with secrets': [
+      { ...scripts({ 'test:live': 'jest -c live.js' }), ...workflow(['npm run test:live'], { environment: 'live' }) },
+      NPM_TEST,
+      ['`npm run test:live`'],
+    ],
+    'does not take a production install for a release': [
+      { ...PYTHON, 'smoke.sh': 'probe\n', [WORKFLOW]: jobs({ production: { steps: [{ run: 'sh smoke.sh' }] } }) },
+      PYTEST,
+      ['`sh smoke.sh`'],
+    ],
+    'names the runs that a matrix makes through a variable': [
+      {
+        'go.mod': 'module a\n',
+        Makefile: 'test:\n\tgo test $(TAGS) ./...\n',
+        ...workflow(['make test'], {
+          strategy: { matrix: { tags: ['', '-tags a', '-tags b'], os: ['x', 'y'] } },
+          env: { TAGS: '${{ matrix.tags }}', UNREAD: '${{ matrix.os }}' },
+        }),
+      },
+      GO,
+      ["`TAGS='-tags a' make test`, and 1 more form of it"],
+    ],
+    'reads the environments that TOXENV asks for': [
+      {
+        ...PYTHON,
+        'tox.ini': '[testenv]\ncommands = pytest\n[testenv:prose]\ncommands = spellcheck docs\n',
+        ...workflow([{ run: 'tox', env: { TOXENV: 'prose' } }]),
+      },
+      PYTEST,
+      ['`spellcheck docs`'],
+    ],
+    "does not take a second checkout's scripts for ours": [
+      {
+        ...scripts({}),
+        ...workflow([
+          { uses: 'actions/checkout@v4', with: { repository: 'other/user', path: 'user' } },
+          { run: 'npm run typecheck', 'working-directory': 'user' },
+        ]),
+      },
+      NPM_TEST,
+      ['the job "check"'],
+    ],
+    "runs Kotlin Multiplatform's JVM tests, and no build without tests": [
+      {
+        'settings.gradle': '',
+        'core/src/jvmTest/kotlin/ATest.kt': '',
+        'plugins/settings.gradle': '',
+        'plugins/src/main/kotlin/A.kt': '',
+      },
+      { test: 'gradle cleanJvmTest jvmTest --continue --no-build-cache --console=plain' },
+    ],
+  }));
+
+describe('scripts that are made of others', () => {
+  const workspace = {
+    '.gitignore': 'dist\n',
+    'package.json': JSON.stringify({
+      workspaces: ['packages/*'],
+      scripts: { build: 'tsup', typecheck: 'tsc --noEmit' },
+    }),
+    'packages/core/package.json': JSON.stringify({ name: 'core', types: 'dist/index.d.ts' }),
+    'packages/app/package.json': JSON.stringify({ name: 'app', dependencies: { core: '*' } }),
+  };
+  const types = { types: 'npm run typecheck' };
+  holds({
+    'runs only the part of a check that the tests do not': [
+      scripts({
+        test: 'jest && npm run api',
+        typecheck: 'npm run own && npm run api',
+        own: 'tsc --noEmit',
+        api: 'tsd',
+      }),
+      { ...NPM_TEST, types: 'npm run own' },
+    ],
+    "leaves out a browser's tests inside a package": [
+      {
+        'package.json': JSON.stringify({ workspaces: ['a'], scripts: { test: 'npm test --workspaces' } }),
+        'a/package.json': manifest({ test: 'npm run unit && npm run ui', unit: 'jest', ui: 'playwright test' }),
+        ...workflow(['npm test']),
+      },
+      { 'a:unit': 'npm run unit' },
+      ['the rest of `npm test`', '`npm run ui` in a'],
+    ],
+    'builds a workspace first where CI does': [
+      { ...workspace, ...workflow(['npm run build', 'npm run typecheck']) },
+      { build: 'npm run build', ...types },
+    ],
+    'does not build what an alias leads past': [
+      {
+        ...workspace,
+        'tsconfig.json': '{"compilerOptions":{"paths":{"core":["packages/core/src"]}}}',
+        ...workflow(['npm run build', 'npm run typecheck']),
+      },
+      types,
+      ['`npm run build`'],
+    ],
+    'does not build where CI checks the sources': [{ ...workspace, ...workflow(['npm run typecheck']) }, types],
+  });
+});
+
+describe('what a detected command must not do', () => {
+  for (const line of ['python -m pre_commit run -a', 'tox -e lint', 'go install a/b@v1', 'git push'])
+    it(`leaves out a recipe with ${line}`, async () =>
+      assert.deepEqual(await plan({ ...PYTHON, Makefile: `lint:\n\t${line}\n` }), [PYTEST, ['`make -k lint`']]));
+
+  holds({
+    'sends no coverage': [scripts({ test: 'node --test', posttest: 'codecov' }), { test: 'node --test' }],
+    'is given no settings that only CI has': [
+      { ...scripts({}), ...workflow(['cp ci/words.json .', 'npx cspell --config words.json docs']) },
+      NPM_TEST,
+      ['`npx --no-install cspell --config words.json docs`'],
+    ],
+  });
+});
+
+describe('what is worth naming', () =>
+  holds({
+    'a script that fetches and verifies, and any action of a lint workflow': [
+      {
+        ...PYTHON,
+        'download-and-verify.sh': 'probe\n',
+        '.github/workflows/lint.yml': jobs({
+          a: { steps: [{ uses: 'some/setup-x@v1' }, { uses: 'some/prose@v1' }, { run: 'sh download-and-verify.sh' }] },
+        }),
+      },
+      PYTEST,
+      ['`sh download-and-verify.sh`', 'some/prose'],
+    ],
+    'no sample among the inputs of a test': [{ ...CRATE, 'tests/syntax/source/a-test.ml': '' }, CARGO_TEST],
+  }));
+
+describe("a project's own way to its tools", () => {
+  it("turns CMake's developer mode on", async () => {
+    const [{ test }] = await plan({
+      'CMakeLists.txt': 'project(shop)\noption(SHOP_DEVELOPER_MODE "" OFF)\nenable_testing()\n',
+    });
+    assert.match(test, / -DSHOP_DEVELOPER_MODE=ON /);
+  });
+
+  it("turns on a test option that the project's own macro defines", async () => {
+    const [{ test }] = await plan({
+      'CMakeLists.txt': 'project(shop)\nshop_define(BOOL BUILD_TESTING "" OFF)\nenable_testing()\n',
+    });
+    assert.match(test, / -DBUILD_TESTING=ON /);
+  });
+
+  it('leaves out the test project of a solution that starts containers', async () => {
+    const [checks, notChecked] = await plan({
+      'A.slnx': '<Project Path="a/A.Tests.csproj"/><Project Path="b/B.Tests.csproj"/>',
+      'a/A.Tests.csproj': '',
+      'b/B.Tests.csproj': '<PackageReference Include="Testcontainers.Redis"/>',
+    });
+    assert.deepEqual([Object.keys(checks), notChecked], [['a:test'], ['the tests of b/B.Tests.csproj']]);
+  });
+
+  holds({
+    "knows that Clippy's own toolchain is a nightly": [
+      { ...CRATE, ...workflow([{ uses: 'dtolnay/rust-toolchain@clippy' }, 'cargo clippy']) },
+      CARGO_TEST,
+      ['`cargo clippy`'],
+    ],
+    "puts other tests before Jasmine's in a browser": [
+      { ...PYTHON, ...scripts({ test: 'jasmine-browser-runner runSpecs' }) },
+      PYTEST,
+      ['`npm test`'],
+    ],
+    'finds a PHP tool in tools/': [
+      { 'composer.json': '{}', 'phpunit.xml': '', 'tools/phpunit': '' },
+      { test: 'tools/phpunit' },
+    ],
+  });
+});
