@@ -170,7 +170,7 @@ async function restOf(
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;
   if (named) return { kind: named, calls: working };
-  if (!byTitle && working.every((call) => isByProduct(`${call.program} ${call.args[0]}`))) return undefined;
+  if (!byTitle && working.every(({ args }) => args[0] === 'coverage')) return undefined;
   // A job that is named after its program is there for that program's verdict.
   const byJob = kindByName(step.job) ?? (working.some(({ program }) => program === step.job) ? 'lint' : undefined);
   const kind = byTitle ?? (step.title && byJob === 'test' ? undefined : byJob);

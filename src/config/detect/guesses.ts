@@ -30,8 +30,9 @@ export function withoutGuesses(
   const made = entries.filter(({ check }) => !check.optional).flatMap(({ calls }) => calls);
   const calls = wanted.flatMap((one) => one.calls);
   const isRead = wanted.some(({ kind, step }) => kind === 'test' && step.job);
+  // A file, a variable or a task runner that we do not know may start anything.
   const isUnread = (call: Call): boolean =>
-    !toolOf(call) && !!(call.script ?? call.word.startsWith('$')) && !isMadeBy(made, call);
+    !toolOf(call) && (!!call.script || call.word.startsWith('$') || call.args[0] === 'run') && !isMadeBy(made, call);
   const seesAll =
     isRead &&
     !steps.some(({ line, isName }) => isName && (line === UNREAD_CI || RUNS_UNSEEN.test(line))) &&

@@ -38,7 +38,7 @@ const CHECKS_TOO = /(?:(?<![a-z])and|&|,)[ _-](?:run )?(?:test|verify|check(?!ou
 export const isChore = (name: string): boolean => CHORE.test(name) && !CHECKS_TOO.test(name);
 
 export const isChoreTitle = (title = ''): boolean =>
-  (CHORE_TITLE.test(title) || /release notes/i.test(title)) && !CHECKS_TOO.test(title);
+  (CHORE_TITLE.test(title) || /release notes/i.test(title)) && !/(?:and|&|,) (?:run )?test/i.test(title);
 
 export const kindByName = (name = ''): CheckKind | undefined => KINDS.find(([, sign]) => sign.test(name))?.[0];
 

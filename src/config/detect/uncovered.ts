@@ -19,8 +19,8 @@ const NOT_OURS =
   /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
-/** Among a test's inputs, a file of such a language is only a sample. */
-const SAMPLE = /(?:^|\/)tests?\/(?:.*\/)?(?:sources?|inputs?|samples?|data|resources)\//;
+/** This far down among the tests, a file of such a language is one of their inputs. */
+const SAMPLE = /^tests?\/(?:[^/]+\/){3}/;
 const BELOW_TESTS = /(?<=(?:^|\/)(?:tests?|spec))\/.*/;
 const MOST_NAMED = 10;
 

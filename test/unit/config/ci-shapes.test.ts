@@ -334,6 +334,11 @@ describe('what CI does without', () =>
 
 describe('what would pass for checked', () =>
   holds({
+    'keeps a linter that an unknown task runner may start': [
+      { ...CRATE, 'rustfmt.toml': '', ...workflow(['cargo test', 'tasker run check']) },
+      { ...CARGO_TEST, format: 'cargo fmt --check' },
+      ['`tasker run check`'],
+    ],
     'tells the tasks of one script apart': [
       {
         ...scripts({ test: 'node tasks.js test' }),
@@ -475,7 +480,7 @@ describe('what is worth naming', () =>
       PYTEST,
       ['`sh download-and-verify.sh`', 'some/prose'],
     ],
-    'no sample among the inputs of a test': [{ ...CRATE, 'tests/syntax/source/a-test.ml': '' }, CARGO_TEST],
+    'no sample among the inputs of a test': [{ ...CRATE, 'tests/syntax/source/ml/a-test.ml': '' }, CARGO_TEST],
   }));
 
 describe("a project's own way to its tools", () => {
