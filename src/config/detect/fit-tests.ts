@@ -78,7 +78,7 @@ function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detect
     const variables = variablesOf(call);
     const all = [...added, ...variables.flat()].join();
     if (!all || needsMore || isEndToEnd(call) || END_TO_END.test(all) || /[$`]|nightly|unstable/.test(all)) continue;
-    if (added.length && !check.command.startsWith(head)) continue;
+    if (added.includes('') || (added.length && !check.command.startsWith(head))) continue;
     const options = added.map((word) => ` ${quote(word, LOCAL_SHELL)}`).join('');
     const command = check.command.replace(head, () => head + options);
     return { ...check, command, ...(variables.length > 0 && { env: Object.fromEntries(variables) }) };

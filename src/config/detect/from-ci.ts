@@ -24,9 +24,10 @@ import { readOnly, surveyWith } from './read-only';
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
 /** These send the results to a service. */
 const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
-/** Calls that differ only in leading variables, or in the options of a file, are forms of one check. */
-const FORM = /^(?:\w+=(?:'[^']*'|"[^"]*"|\S*) )+|(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/gs;
+/** Calls that differ only in variables, or in the options of a file, are forms of one check. */
+const FORM = /^(?:\w+=(?:'[^']*'|"[^"]*"|\S*) )+| \w+=\S*|(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/gs;
 const VERSION = /\d+(?:\.\d+)+/g;
+const GLOB = /^[\w./-]*\*[\w./*-]*$/;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
 interface WithCi {
@@ -117,7 +118,7 @@ class Merger {
       const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
       // Our own call of a test runner is the one that we can read and narrow.
       const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
-      if (isGeneric && !why && wanted.kind !== 'test' && isSame) await this.recall(twin, call);
+      if (isGeneric && !why && wanted.kind !== 'test' && isSame) await this.recall(twin, call, wanted.step);
       if ((isGeneric || wanted.kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, wanted.step);
     }
     // What is left out has been named already, but a part of it may be fit to run.
@@ -199,8 +200,8 @@ class Merger {
     entry.check = { ...check, optional: false, origin };
   }
 
-  private async recall(entry: Entry, call: Call): Promise<void> {
-    const command = await this.commandFor(call);
+  private async recall(entry: Entry, call: Call, step: Step): Promise<void> {
+    const command = await this.commandFor(call, step);
     const check = await readOnly({ ...entry.check, command, optional: false }, call.folder, this.hints);
     if (check.optional || check.command === entry.check.command) return;
     Object.assign(entry, await entryOf({ ...check, optional: true }, this.root));
@@ -212,21 +213,23 @@ class Merger {
     const own =
       script && !isElsewhere && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
     const isDirect = !script && toolOf(call) && !isElsewhere && !/[${]/.test(call.args.join());
-    const command = own || (isDirect && (await this.commandFor(call)));
+    const command = own || (isDirect && (await this.commandFor(call, step)));
     const name = script ?? (toolOf(call) ? call.program : kind);
     const cwd = command ? call.folder.path : isElsewhere ? '.' : step.cwd;
     return { name, kind, command: command || step.line, cwd, origin: step.origin };
   }
 
   /** CI's own launcher may install or download, so the tool is started as its ecosystem does it here. */
-  private async commandFor(call: Call): Promise<string> {
+  private async commandFor(call: Call, { line }: Step): Promise<string> {
     const program =
       (await ownerOf(call)?.launch?.(call.program, call.folder, this.hints)) ?? quote(call.word, LOCAL_SHELL);
     const args = call.args.filter(
       (word, index) =>
         !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
     );
-    return [program, ...args.map((word) => quote(word, LOCAL_SHELL))].join(' ');
+    // Not every tool expands a pattern that CI leaves to the shell.
+    const isGlob = (word: string): boolean => GLOB.test(word) && line.split(/\s+/).includes(word);
+    return [program, ...args.map((word) => (isGlob(word) ? word : quote(word, LOCAL_SHELL)))].join(' ');
   }
 
   private offer(check: Detected, why: string, { step, calls, script, isByTitle }: CiCheck): void {

@@ -33,7 +33,7 @@ export const isByProduct = (name: string): boolean =>
     name,
   );
 
-const CHECKS_TOO = /(?:(?<![a-z])and|&|,)[ _-](?:run )?(?:test|verify|check(?!out))/i;
+const CHECKS_TOO = /(?:(?<![a-z])and|&|,)[ _-](?:run )?(?:test|verify|build|check(?!out))/i;
 
 export const isChore = (name: string): boolean => CHORE.test(name) && !CHECKS_TOO.test(name);
 

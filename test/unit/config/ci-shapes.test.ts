@@ -480,6 +480,16 @@ describe('what is worth naming', () =>
       PYTEST,
       ['`sh download-and-verify.sh`', 'some/prose'],
     ],
+    "another repository's workflow that sets up and builds": [
+      { ...PYTHON, [WORKFLOW]: jobs({ a: { uses: 'org/all/.github/workflows/setup-and-build.yml@v1' } }) },
+      PYTEST,
+      ['org/all/.github/workflows/setup-and-build.yml'],
+    ],
+    'a recipe once, whatever its variables': [
+      { ...PYTHON, Makefile: 'soak:\n\tprobe\n', ...workflow(['make soak mode=a', 'make soak mode=b']) },
+      PYTEST,
+      ['`make soak mode=a`, and 1 more form of it'],
+    ],
     'no sample among the inputs of a test': [{ ...CRATE, 'tests/syntax/source/ml/a-test.ml': '' }, CARGO_TEST],
   }));
 
@@ -517,6 +527,10 @@ describe("a project's own way to its tools", () => {
       { ...PYTHON, ...scripts({ test: 'jasmine-browser-runner runSpecs' }) },
       PYTEST,
       ['`npm test`'],
+    ],
+    'leaves a pattern to the shell where CI does': [
+      { ...PYTHON, ...workflow(['shellcheck bin/*.sh']) },
+      { ...PYTEST, shellcheck: 'shellcheck bin/*.sh' },
     ],
     'finds a PHP tool in tools/': [
       { 'composer.json': '{}', 'phpunit.xml': '', 'tools/phpunit': '' },
