@@ -51,19 +51,23 @@ describe('a run on Windows', () => {
     assert.equal(readText(root, TEST), crlf(SHIPPING_TEST));
   });
 
-  it("keeps a fixer's work on a file that a linter named by its whole path", async () => {
+  it("keeps a fixer's work on files that a linter named by their whole paths", async () => {
     const checks = [{ name: 'lint', kind: 'lint', command: 'node lint.cjs', fix: 'node lint.cjs --fix' }];
     const { root, run, requests } = await project([], {
       '.fix-until-green.json': JSON.stringify({ checks }),
-      'src/untidy.js': 'let  a;\r\n',
+      'src/a.js': 'let  a;\r\n',
+      'src/b.js': 'let  b;\r\n',
       'lint.cjs': `const fs = require('fs');
-        const file = require('path').resolve('src/untidy.js');
-        const text = fs.readFileSync(file, 'utf8');
-        if (process.argv[2]) fs.writeFileSync(file, text.replace('  ', ' '));
-        else if (text.includes('  ')) console.log('Not formatted: ' + file), (process.exitCode = 1);`,
+        for (const file of ['src/a.js', 'src/b.js'].map((name) => require('path').resolve(name))) {
+          const text = fs.readFileSync(file, 'utf8');
+          if (process.argv[2]) fs.writeFileSync(file, text.replace('  ', ' '));
+          else if (text.includes('  ')) console.log('Not formatted: ' + file), (process.exitCode = 1);
+        }`,
     });
-    assertOutcome(await run(), 'green');
-    assert.deepEqual([readText(root, 'src/untidy.js'), requests.length], ['let a;\r\n', 0]);
+    const result = await run();
+    assertOutcome(result, 'green');
+    assert.deepEqual([result.changedFiles, requests.length], [['src/a.js', 'src/b.js'], 0]);
+    assert.equal(readText(root, 'src/b.js'), 'let b;\r\n');
   });
 
   it('keeps a second run out, and lets one in once the first was killed', async () => {
