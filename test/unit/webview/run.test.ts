@@ -179,6 +179,19 @@ describe('the panel during a run', () => {
     assert.equal(await page.getByRole('button', { name: 'other/thing.js' }).count(), 0);
   });
 
+  it('opens a file that is named as on Windows', async () => {
+    const { show, click, lastIntent } = await open();
+    const places = ['c:\\cart\\src\\cart.js:8:3', 'file:///C:/cart/src/cart.js:9', '.\\src\\cart.js:10'];
+    const failure = { ...FAILURE, detail: `at (${places.join(') at (')})`, frames: [{ file: 'src/cart.js' }] };
+    await show([started({ root: 'C:\\cart' }), ...checked(1, 'first', [failure])]);
+    await click(FAILURE.name);
+    for (const [index, place] of places.entries()) {
+      await click(place);
+      const { path, line } = await lastIntent();
+      assert.deepEqual([path, line], ['src/cart.js', 8 + index]);
+    }
+  });
+
   it('does not say that nothing fails beside failures that are left alone', async () => {
     const { show, text } = await open();
     await show([started({ workflow: 'feature' }), ...checked(1, 'first', [FAILURE]), round(0, 0, { baseline: 3 })]);
