@@ -10,7 +10,7 @@ import { type Emit, scoped } from '../events/events';
 import { listOf } from '../events/wording';
 import { createPolicy, type Policy } from '../guard/policy';
 import type { RunStore } from '../history/store';
-import type { Agent } from '../loop/agent/conversation';
+import type { Agent } from '../loop/agent/agent';
 import type { Step } from '../loop/apply/change-log';
 import { Permissions } from '../loop/apply/permissions';
 import { Budget } from '../loop/budget';

@@ -3,7 +3,7 @@ import type { Emit } from '../events/events';
 import type { FileChange } from '../patch/change';
 import type { Workspace } from '../workspace/workspace';
 import type { Commands } from './agent/commands';
-import type { Agent } from './agent/conversation';
+import type { Agent } from './agent/agent';
 import type { EditInput } from './agent/edit-input';
 import type { Approval } from './apply/approval';
 import type { CommandCapture } from './apply/capture';

@@ -1,16 +1,13 @@
-import type { Action } from '../../config/project';
 import { Briefer, type Briefing, type Situation } from '../../context/briefing';
 import { limitsWithin } from '../../context/limits';
 import { READ_TOOLS, runReadTool } from '../../context/read-tools';
 import type { Reader } from '../../context/reader';
-import type { CheckOutputs } from '../../context/tools/read-output';
 import { type Emit, scoped } from '../../events/events';
-import type { Block, Message, Pin, Role, ToolCall, ToolResult, Usage } from '../../events/messages';
-import { ContextOverflowError, type Model, type ModelReply, type ToolDefinition } from '../../model/model';
+import type { Block, Message, ToolCall, ToolResult, Usage } from '../../events/messages';
+import { ContextOverflowError, type ModelReply, type ToolDefinition } from '../../model/model';
 import { SYSTEM_PROMPTS } from '../../model/prompts';
-import type { Workspace } from '../../workspace/workspace';
-import type { Budget } from '../budget';
 import { RunEnded } from '../ending';
+import type { Agent, Brief } from './agent';
 import { type Call, joinPatches, parseInput, type ToolName, toolsFor } from './tools';
 import { clipToRoom, roomFor } from './window';
 
@@ -18,35 +15,6 @@ export const MOST_TURNS = 20;
 /** A small model can go on asking for what is not there until its turns run out. */
 const MOST_FAILED_TURNS = 3;
 const RECAP_LINE_LENGTH = 600;
-
-export interface Brief<Name extends ToolName> {
-  role: Role;
-  tools: readonly Name[];
-  task: string;
-  situation: Omit<Situation, 'pins' | 'goal'>;
-  /** Sent in place of the usual briefing on the situation. */
-  briefing?: Briefing;
-  signaturesOnly?: boolean;
-}
-
-/** What every conversation of one attempt is made from. */
-export interface Agent {
-  goal?: string;
-  actions: readonly Action[];
-  budget: Budget;
-  signal: AbortSignal;
-  emit: Emit;
-  nextId(): number;
-  model(role: Role): Promise<Model>;
-  /** Of the attempt's files, unless others are given. */
-  reader(how?: { signaturesOnly?: boolean; files?: Workspace }): Reader;
-  outputs: CheckOutputs;
-  /** What tells the user's change from the run's, and the versions that the checks use. */
-  background(): Pick<Situation, 'ownChanges' | 'baseCommit' | 'versions'>;
-  pins(): Pin[];
-  /** All that the user has typed for the model so far. */
-  steering(): readonly string[];
-}
 
 /** What a conversation had yet to send when its run ended. The journal has its messages. */
 export interface SavedConversation {

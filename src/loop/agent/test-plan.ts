@@ -1,6 +1,7 @@
 import { RunEnded } from '../ending';
 import type { Person } from '../person';
-import { type Agent, consult } from './conversation';
+import type { Agent } from './agent';
+import { consult } from './conversation';
 
 /** The list of tests to write, as the model proposed it and the user left it. */
 export async function planTests(agent: Agent, person: Person): Promise<string> {

@@ -1,7 +1,8 @@
 import type { FileChange } from '../../patch/change';
 import { bulleted } from '../findings';
 import { type Evidence, shownToModel } from '../verify/evidence';
-import { type Agent, consult } from './conversation';
+import type { Agent } from './agent';
+import { consult } from './conversation';
 import { diffText } from './diff-text';
 import { roomFor } from './window';
 

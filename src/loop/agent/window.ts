@@ -1,7 +1,7 @@
 import { LIMITS } from '../../context/limits';
 import { SYSTEM_PROMPTS } from '../../model/prompts';
 import { RunEnded } from '../ending';
-import type { Agent, Brief } from './conversation';
+import type { Agent, Brief } from './agent';
 import { type ToolName, toolsFor } from './tools';
 
 /** Code has more tokens for its size than prose. */
