@@ -17,7 +17,7 @@ const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifac
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
-  /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch)|(?<!!)failure\(\))|^false$/s;
+  /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */

@@ -4,7 +4,8 @@ const TOKEN = /'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`|\[\[[^]*?\]\]|(?<!\S)#.*|&&|\|\
 const SEPARATOR = /^(?:\n|;|&&)$/;
 /** What leads up to a command. After `if !`, the script is about to complain of its failure. */
 const OPENING = /^(?:(?:then|else|do|time|if !|\{)\s+)+/;
-const NO_COMMAND = /^(?:(?:if|elif|while|until|for|case|function|then|else|do|fi|done|esac)(?![\w-])|[{}[]|\w+ ?\(\))/;
+const NO_COMMAND =
+  /^(?:(?:if|elif|while|until|for|case|function|then|else|do|fi|done|esac)(?![\w-])|[{}[]|\w+ ?\(\)|\S+ \+?= )/;
 /** Nothing waits for it, or its failure is passed over. */
 const MAY_FAIL = /(?:\|\|\s*(?:true|:|echo\b.*)|[^&]&)$/;
 

@@ -156,7 +156,7 @@ async function restOf(
     const onlyServes =
       TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
     const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));
-    if (isOther && named !== 'test' && named !== 'lint') return undefined;
+    if (isOther && ![named, byTitle].some((kind) => kind === 'test' || kind === 'lint')) return undefined;
     if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;
     if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))
       return undefined;

@@ -27,11 +27,13 @@ const SERVING_ACTION =
 
 export function offersLeftOut(all: readonly Offered[]): LeftOut[] {
   // A step that fans out over a workspace is named as CI has it.
-  const offered = [...groupBy(all, ({ step }) => `${step.cwd}\0${step.line}`).values()].flatMap((own) => {
-    const { check, step } = own[0]!;
-    if (new Set(own.map(({ identity }) => identity)).size <= MOST_PARTS) return own;
-    return { ...own[0]!, check: { ...check, command: step.line, cwd: step.cwd }, identity: step.line };
-  });
+  const offered = [...groupBy(withMatricesByStep(all), ({ step }) => `${step.cwd}\0${step.line}`).values()].flatMap(
+    (own) => {
+      const { check, step } = own[0]!;
+      if (new Set(own.map(({ identity }) => identity)).size <= MOST_PARTS) return own;
+      return { ...own[0]!, check: { ...check, command: step.line, cwd: step.cwd }, identity: step.line };
+    },
+  );
   const keyOf = (one: Offered): string => (commandOf(one) ? `${one.identity}\0${one.why}` : stepOf(one.step));
   return [...groupBy(offered, keyOf).values()].map((group) => {
     const { check, why, step } = group[0]!;
@@ -50,6 +52,15 @@ export function offersLeftOut(all: readonly Offered[]): LeftOut[] {
       what: command ? `\`${command}\`${where}${forms}` : stepOf(step),
       reason: `It is in ${check.origin}, but ${why}.`,
     };
+  });
+}
+
+/** A matrix can make one step start many programs, and its name then says more than they do. */
+function withMatricesByStep(all: readonly Offered[]): Offered[] {
+  return all.map((one) => {
+    const alike = all.filter(({ step }) => step.origin === one.step.origin && stepOf(step) === stepOf(one.step));
+    const programs = new Set(alike.map(({ step }) => step.script?.replace(/^(?:\w+=\S* )*/, '').split(' ')[0]));
+    return one.step.title && programs.size > MOST_PARTS ? { ...one, isPart: true } : one;
   });
 }
 

@@ -18,8 +18,10 @@ const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|t
 const CHOOSES =
   /^(?:-[cmpP]|--testsuite|--preset|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
 const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|no:|not )/i;
+const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
 const GRANTS = /^(?:-A|--allow-\w+)$/;
-const WIDENS = /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|run-?(?!InBand)\w+)$/;
+const WIDENS =
+  /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
 const ONLY_OBSERVES = /COV|COLOR|^CI$|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO|UV_|PYTHON(?!PATH))/;
 
@@ -77,8 +79,10 @@ export function targetsOf(call: Call): string[] {
     (/\/|\.\w/.test(word) || (mayBeBare && !VERB.test(word))) &&
     !call.args[index - 1]?.startsWith('-') &&
     !isMarker(baseName(word));
-  return call.args.filter(isPath).flatMap((word) => word.replace(/^\.\/(?:\.\.\.)?|\/$/g, '') || []);
+  return call.args.filter(isPath).flatMap((word) => plainPath(word) || []);
 }
+
+const plainPath = (word: string): string => word.replace(/^\.\/(?:\.\.\.)?|\/$/g, '');
 
 export function isMadeBy(calls: readonly Call[], call: Call): boolean {
   const found = toolOf(call);
@@ -96,6 +100,9 @@ export function isMadeBy(calls: readonly Call[], call: Call): boolean {
       return ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test' && !call.via.length;
     if (!isAlike(made, call)) return false;
     const [theirs, ours] = [targetsOf(call), targetsOf(made)];
+    const leftOut = valuesOf(made.args, LEAVES_OUT).flatMap((list) => list.split(',').map(plainPath));
+    const named = call.args.filter((_, index) => !LEAVES_OUT.test(call.args[index - 1] ?? '')).map(plainPath);
+    if (named.some((path) => leftOut.some((folder) => folder && isUnder(path, folder)))) return false;
     return !ours.length || (theirs.length > 0 && theirs.every((path) => ours.some((own) => path.startsWith(own))));
   });
 }

@@ -21,6 +21,7 @@ describe('the statements of a CI script', () => {
     ['if [ -n "$a" ]; then b; else c; fi', ['b', 'c']],
     ['if ! tidy --check; then exit 1; fi', ['tidy --check', 'exit 1']],
     ['case $a in\n  test-*) b ;;\nesac', ['b']],
+    ["$all += @{\n  Type = $update['type'];\n}\nb", ['b']],
     ['a `\n  -b\nc || true', ['a -b']],
   ] as const;
   for (const [script, statements] of cases)
@@ -38,6 +39,38 @@ describe('what CI runs and we cannot', () =>
       },
       NPM_TEST,
       ['`npm run locales`', '`tools/tour.sh`'],
+    ],
+    'names the tests in a folder that our own call leaves out': [
+      {
+        'deno.json': JSON.stringify({
+          tasks: { test: 'deno test --ignore=tools/', 'test:tools': 'deno test --doc tools/' },
+        }),
+        'tools/a.ts': '',
+        ...workflow(['deno task test', 'deno task test:tools', 'deno test --unstable-kv']),
+      },
+      { test: 'deno task test' },
+      ['`deno task test:tools`', '`deno test --unstable-kv`'],
+    ],
+    'names a check of a release build, and a matrix of emulators once': [
+      {
+        ...PYTHON,
+        Makefile: 'strict-%:\n\tanalyser $@\n',
+        ...workflow(
+          [
+            { name: 'Lint (release)', run: 'make strict-release' },
+            { name: 'Test', run: '${{ matrix.cpu }} out/tests' },
+          ],
+          {
+            strategy: { matrix: { cpu: ['as-arm', 'as-mips', 'as-ppc', 'as-sparc'] } },
+          },
+        ),
+      },
+      PYTEST,
+      ['`make strict-release`', 'the step "Test" of the job "check"'],
+    ],
+    'passes over a job that only a bot starts': [
+      { ...PYTHON, ...workflow(['./lint-update'], { if: "github.actor == 'updater[bot]'" }) },
+      PYTEST,
     ],
     'names shell by its step, and takes no set-up for a check': [
       {
