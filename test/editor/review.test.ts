@@ -130,6 +130,7 @@ describe('reviewing a patch in the editor', function () {
       await bench.run('Open Pending Review');
       await bench.decide('Try a rate of 150', 'Accept Change');
       if (!autoSave) {
+        await box('Change 2 of 2 · ✓ Accepted').waitFor();
         await bench.answerDialog('Cancel');
         await bench.decide('Change 2 of 2 · +1', 'Accept Change');
         await bench.answerDialog('Save');

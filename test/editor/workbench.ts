@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { TEST_KEY, waitFor } from '../support/cli';
 import { PATIENCE_MS, openEditor } from '../support/editor';
 import { readText, writeFiles } from '../support/folders';
@@ -9,6 +10,7 @@ import { NO_OBJECTION, scriptAnthropic } from '../support/scripted-anthropic';
 
 export const KEY = process.platform === 'darwin' ? 'Control+Meta' : 'Alt';
 export const MOD = process.platform === 'darwin' ? 'Meta' : 'Control';
+const BOX_LAG_MS = 300;
 /** As on the desktop: in a browser, the editor saves by itself. */
 const SETTINGS = {
   'files.autoSave': 'off',
@@ -78,6 +80,9 @@ export async function openWorkbench(root: string, { env = {}, settings = {}, ...
     /** The box of the current change, once it takes decisions. */
     async current(text: string) {
       const box = threads.filter({ hasText: '▶' }).filter({ hasText: text });
+      await box.waitFor();
+      // The editor passes changes to a box on in batches, so the arrow may be left over from before the last move.
+      await sleep(BOX_LAG_MS);
       await box.waitFor();
       return box;
     },
