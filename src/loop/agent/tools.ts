@@ -53,7 +53,8 @@ const TOOLS = {
         }),
       ),
     }),
-    example: { findings: [] },
+    // A small model may copy this as it stands, which must not count as a pass.
+    example: { findings: [{ path: 'the file', severity: 'blocker', message: 'what goes wrong, for which input' }] },
   },
 };
 
