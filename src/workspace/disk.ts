@@ -69,11 +69,14 @@ class DiskWorkspace implements Workspace {
     return findFiles(this.root, matches);
   }
 
-  async write(changes: readonly FileChange[]): Promise<void> {
+  async write(changes: readonly FileChange[], lastCheck?: () => Promise<void>): Promise<void> {
     const resolved = await resolveChanges(this, changes);
     await checkWritable(this, resolved);
     try {
-      await writeAll(this.root, resolved, () => checkWritable(this, resolved));
+      await writeAll(this.root, resolved, async () => {
+        await lastCheck?.();
+        await checkWritable(this, resolved);
+      });
     } finally {
       if (resolved.some(mayChangeListing)) this.listing = undefined;
     }

@@ -4,8 +4,11 @@ import type { FileChange } from '../patch/change';
 
 /** The files of one project, to read and to write. */
 export interface Workspace extends Files {
-  /** Makes all of the changes or none. Throws a `StaleFileError` if a file is not as its `before` says. */
-  write(changes: readonly FileChange[]): Promise<void>;
+  /**
+   * Makes all of the changes or none. Throws a `StaleFileError` if a file is not as its `before` says. On disk,
+   * `lastCheck` can still stop it by throwing once the slow part is done.
+   */
+  write(changes: readonly FileChange[], lastCheck?: () => Promise<void>): Promise<void>;
 }
 
 export class StaleFileError extends UserError {

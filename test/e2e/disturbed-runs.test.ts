@@ -75,8 +75,10 @@ async function disturbedRun(plan: Map<number, string>, isAttended: boolean) {
       // A command that was already under way may still write.
       if (frozen && (isPause || event.type === 'command-finished')) frozen = allTextIn(path.join(root, 'src'));
       // Until the first check, the run has not taken note of the branch.
-      if (plan.has(++steps) && (event.type !== 'run-started' || plan.get(steps) !== 'switch'))
-        act(plan.get(steps), run);
+      const isTooSoon = event.type === 'run-started';
+      // The reader's events come at any time. A staged file may be past the last look at the branch.
+      const isTooLate = fs.readdirSync(path.join(root, 'src')).some((name) => name.endsWith('.tmp'));
+      if (plan.has(++steps) && !((isTooSoon || isTooLate) && plan.get(steps) === 'switch')) act(plan.get(steps), run);
       if (event.type === 'command-finished') command = undefined;
       if (isPause) run.write('\n');
     },

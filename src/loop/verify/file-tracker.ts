@@ -36,7 +36,9 @@ export class FileTracker {
         this.inTurn(async () => {
           const paths = changes.map(({ path }) => path);
           await this.look(paths, 'unknown');
-          await disk.write(changes);
+          await disk
+            .write(changes, () => this.endIfMoved())
+            .catch((error: unknown) => this.endIfMoved().then(() => Promise.reject(error as Error)));
           this.record((await this.started?.scanner.scan(paths)) ?? [], 'tool');
         }),
     };
@@ -97,13 +99,17 @@ export class FileTracker {
       : undefined;
   }
 
+  private async endIfMoved(): Promise<void> {
+    const ending = await this.endingIfMoved();
+    if (ending) throw ending;
+  }
+
   private async look(paths: readonly string[] | undefined, by: FileEvent['by']): Promise<void> {
     if (!this.started) return;
     const { scanner } = this.started;
     const touches = await (paths ? scanner.scan(paths) : scanner.scanAll());
     // Afterwards, so that a switch during the scan is not taken for edits.
-    const ending = await this.endingIfMoved();
-    if (ending) throw ending;
+    await this.endIfMoved();
     this.record(touches, by);
     for (const path of paths ?? [...this.saved]) this.saved.delete(path);
   }
