@@ -74,11 +74,12 @@ async function disturbedRun(plan: Map<number, string>, isAttended: boolean) {
       if (event.type === 'command-started') command = event.name;
       // A command that was already under way may still write.
       if (frozen && (isPause || event.type === 'command-finished')) frozen = allTextIn(path.join(root, 'src'));
+      const action = plan.get(++steps);
       // Until the first check, the run has not taken note of the branch.
-      const isTooSoon = event.type === 'run-started';
-      // The reader's events come at any time. A staged file may be past the last look at the branch.
+      const isTooSoon = event.type === 'run-started' && action === 'switch';
+      // The reader's events come at any time, even between the last look at a file and its rename.
       const isTooLate = fs.readdirSync(path.join(root, 'src')).some((name) => name.endsWith('.tmp'));
-      if (plan.has(++steps) && !((isTooSoon || isTooLate) && plan.get(steps) === 'switch')) act(plan.get(steps), run);
+      if (action && !isTooSoon && !isTooLate) act(action, run);
       if (event.type === 'command-finished') command = undefined;
       if (isPause) run.write('\n');
     },
