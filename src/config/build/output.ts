@@ -4,7 +4,7 @@ import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Folder } from '../../ecosystems/folder';
 import { readManifest } from '../../ecosystems/javascript/npm';
 import { BUILD_SCRIPTS, COMPILED, OUTPUT_FOLDER, SOURCE_FOLDERS } from './conventions';
-import { isListed, isNamedByIgnoreFile, listsFilesIn } from './ignored';
+import { isListed, isNamedByIgnoreFile, listsFilesIn } from '../../ecosystems/shared/ignored';
 
 export interface BuildOutput {
   /** Relative to the workspace, like `source`. */

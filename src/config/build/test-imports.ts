@@ -10,7 +10,7 @@ import { runsTests, testOperands } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import { matcher } from '../../workspace/globs';
 import { configsOf } from '../commands/runner-configs';
-import { isListed } from './ignored';
+import { isListed } from '../../ecosystems/shared/ignored';
 import { type BuildOutput, buildOutputAt, homeOf } from './output';
 
 const SCRIPT = /(?<!\.d|\.test-d)\.[cm]?[jt]sx?$/;

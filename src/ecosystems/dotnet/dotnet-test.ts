@@ -6,6 +6,7 @@ import type { Places } from '../places';
 import { TESTS, byLine } from '../shared/calls';
 import { asMessage } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { NAMES_ON_PLATFORM, sdkAt } from './sdk';
 
 const RESULT = /^ {2}(Passed|Failed|Skipped) (\S.*?)(?: \[(?:< )?\d+ [hms][ \dhms]*\])?$/;
 const SUMMARY = /^(?:Passed|Failed|Skipped)! +- Failed: +(\d+), Passed: +(\d+), Skipped: +(\d+),/;
@@ -20,7 +21,7 @@ const OTHERS =
 const TERMINAL_RESULT = /^ {6}(\S.*?) \((?:< ?)?\d[ \dhms]*\): Error Message: ?(.*)$/;
 const TERMINAL_SUMMARY = /^Test summary: total: \d+[,;] failed: (\d+)[,;] succeeded: (\d+)[,;] skipped: (\d+)/;
 const METHOD = /^([\w.]+)(?: ?\(|$)/;
-export const FRAME = /^\s*at .+ in (.+\.(?:cs|fs|vb|razor|cshtml)):line (\d+)$/;
+export const FRAME = /^\s*at .+ in (.+\.(?:cs|fs|vb|razor|cshtml)):(?:line )?(\d+)$/;
 const NONE = { passed: 0, failed: 0, skipped: 0 };
 
 export const dotnetTest: Tool = {
@@ -33,9 +34,10 @@ export const dotnetTest: Tool = {
   // A TRX file holds only one project and framework, and the next overwrites it.
   report: {
     async ask({ args, folder }) {
-      const pinned = await Promise.all(folder.lineage().map((it) => it.text('global.json')));
-      const isUnfit = args[0] !== 'test' || args.includes('--') || pinned.join().includes('Microsoft.Testing.Platform');
-      return isUnfit || /console;/i.test(args.join()) ? undefined : { args: ['--logger', 'console;verbosity=normal'] };
+      if (args[0] !== 'test' || args.includes('--')) return undefined;
+      if ((await sdkAt(folder)).isPlatform)
+        return args.includes('--output') ? undefined : { args: NAMES_ON_PLATFORM.filter((it) => !args.includes(it)) };
+      return /console;/i.test(args.join()) ? undefined : { args: ['--logger', 'console;verbosity=normal'] };
     },
   },
   place,
@@ -50,15 +52,20 @@ export const dotnetTest: Tool = {
       : undefined;
   },
   narrowLine(line) {
-    const bare = line.replace(/"[^"]*"|'[^']*'/g, 'quoted');
-    // The newer testing platform leaves filters to each framework.
-    const isUnfit = /[&|;<>#]| --(?:filter|solution|project)\b| --(?: |$)/.test(bare);
-    return /^dotnet test(?: |$)/.test(line) && !isUnfit ? `${line} --filter ${TESTS}` : undefined;
+    const calls = line.split(' && ');
+    return calls.every(takesFilter) ? calls.map((call) => `${call} --filter ${TESTS}`).join(' && ') : undefined;
   },
   needsBuild: ({ args }) => args.some((word) => /^(?:vstest|--no-build|--no-restore|.*\.dll)$/.test(word)),
   alwaysCounts: true,
   goesOn: () => true,
 };
+
+function takesFilter(call: string): boolean {
+  const bare = call.replace(/"[^"]*"|'[^']*'/g, 'quoted');
+  // The newer testing platform leaves filters to each framework.
+  const isUnfit = /["'&|;<>#]| --(?:filter|solution|project|no-progress)\b| --(?: |$)/.test(bare);
+  return /^dotnet test(?: |$)/.test(call) && !isUnfit;
+}
 
 function read(found: Findings): LineReader {
   let open: Block | undefined;
@@ -88,7 +95,7 @@ function read(found: Findings): LineReader {
 }
 
 /** A passing test has no file to go by, so the name alone is the id. A failure is where its method is. */
-async function place(tests: SeenTest[], places: Places): Promise<void> {
+export async function place(tests: SeenTest[], places: Places): Promise<void> {
   for (const test of tests) {
     test.owner = places.check.cwd;
     const method = METHOD.exec(test.name)?.[1];

@@ -3,6 +3,7 @@ import { detect, detectMembers, holds } from './detect';
 import { FRAME, dotnetTest } from './dotnet-test';
 import { languages } from './language';
 import { dotnetFormat, msbuild } from './msbuild';
+import { testingPlatform } from './testing-platform';
 
 export const dotnet: Ecosystem = {
   name: 'dotnet',
@@ -23,7 +24,7 @@ export const dotnet: Ecosystem = {
     ],
     outputFolders: [/obj/],
   },
-  tools: [dotnetTest, msbuild, dotnetFormat],
+  tools: [dotnetTest, testingPlatform, msbuild, dotnetFormat],
   commands: { programs: /dotnet/, onlyLook: /dotnet (?:--info|--list-sdks)/ },
   dependencies: {
     declaredIn: /[^/]+\.[cf]sproj|Directory\.Packages\.props|global\.json/,

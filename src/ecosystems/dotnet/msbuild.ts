@@ -1,5 +1,6 @@
 // Errors in MSBuild's form, which the compilers of C#, F# and Visual C++, NuGet and `dotnet format` all print.
 import { options } from '../../shell/words';
+import type { SeenDiagnostic } from '../findings';
 import { byLine } from '../shared/calls';
 import { locationOf } from '../shared/text';
 import type { Tool } from '../tool';
@@ -15,13 +16,16 @@ export const msbuild: Tool = {
   read(found) {
     /** Each comes once for every target framework, and again in the summary. */
     const seen = new Set<string>();
+    let last: SeenDiagnostic | undefined;
     return {
       line(text) {
         const [, file, line, column, rule, message] = (text.includes('error ') && ERROR.exec(text)) || [];
         const key = [file, line, column, rule, message].join();
         if (!file || !message || seen.has(key)) return;
         seen.add(key);
-        found.diagnostic({ at: locationOf(file, line, column), rule, message, stopsBuild: true });
+        // NuGet repeats the heading before each indented line of one error.
+        if (message.startsWith(' ') && last && last.rule === rule) last.message += `\n${message.trim()}`;
+        else last = found.diagnostic({ at: locationOf(file, line, column), rule, message, stopsBuild: true });
       },
     };
   },

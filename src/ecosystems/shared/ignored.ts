@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Folder } from '../../ecosystems/folder';
+import type { Folder } from '../folder';
 
 /** Whether a .gitignore names this path, which need not exist. A folder is given with a slash at its end. */
 export async function isNamedByIgnoreFile(path: string, root: Folder): Promise<boolean> {

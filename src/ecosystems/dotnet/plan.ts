@@ -1,0 +1,98 @@
+// Which solutions and projects to start, so that each test project runs once.
+import { posix } from 'node:path';
+import type { Folder } from '../folder';
+import { tidyPath } from '../shared/paths';
+import { canRun, frameworksOf, needsWorkload } from './frameworks';
+
+export const SOLUTION = /\.slnx?$/;
+const PROJECT = /\.(?:cs|fs|vb)proj$/;
+const HAS_RUNNER =
+  /<IsTestProject>\s*true|(?:Include|Sdk)="(?:Microsoft\.NET\.Test\.Sdk|MSTest(?:\.Sdk\S*|\.TestAdapter)?|xunit(?:\.v3(?:\.mtp-\w+)?)?|NUnit3TestAdapter|TUnit)"/i;
+/** The runner may come from a file that all test projects share. */
+const NAMED_AS_TESTS = /(?:Tests?|Specs|Facts)\.\w+$/;
+const STARTS_CONTAINERS = /Include="Testcontainers\b/i;
+const USES_WINDOWS = /<Use(?:WPF|WindowsForms)\b[^>]*>\s*true|-windows10/i;
+const NOT_THE_PRODUCT = /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
+
+/** A solution or a project, by its path in the workspace. */
+export interface Target {
+  path: string;
+  /** The test projects that it runs. */
+  tests: string[];
+  /** Its tests' frameworks, by whether they can run on this system. */
+  here: string[];
+  elsewhere: string[];
+  /** It takes in a project for Windows, which other systems refuse to restore unless told to. */
+  isForWindows: boolean;
+}
+
+interface Plan {
+  solutions: Target[];
+  chosen: Target[];
+  /** The test projects that no chosen solution holds. */
+  loose: Target[];
+  /** Those of them that need Docker. */
+  apart: string[];
+}
+
+/** The projects that a solution lists, by their paths in the workspace. */
+export async function projectsOf(solution: string, root: Folder): Promise<string[]> {
+  const listed = (await root.text(solution)).matchAll(/"([^"]+\.(?:cs|fs|vb|vcx)proj)"/g);
+  return [...listed].map(([, project = '']) => posix.join(posix.dirname(solution), tidyPath(project)));
+}
+
+/** The solutions with most tests that share none, and the projects left over. */
+export async function plan(root: Folder, platform: string = process.platform): Promise<Plan> {
+  const all = (await root.list()).filter((path) => PROJECT.test(path) || SOLUTION.test(path));
+  const frameworks = new Map<string, string[]>();
+  const tests: string[] = [];
+  const onDesktop: string[] = [];
+  for (const path of all.filter((it) => PROJECT.test(it))) {
+    const [text, own] = await Promise.all([root.text(path), frameworksOf(path, root, platform)]);
+    frameworks.set(path, own);
+    if (!NOT_THE_PRODUCT.test(path) && isTests(path, text)) tests.push(path);
+    if (own.some((it) => it.includes('-windows')) && USES_WINDOWS.test(text + own.join())) onDesktop.push(path);
+  }
+  const among = (projects: string[]): string[] => [...new Set(projects.flatMap((it) => frameworks.get(it) ?? []))];
+  function targetOf(path: string, projects: string[]): Target {
+    const own = tests.filter((test) => projects.includes(test));
+    return {
+      path,
+      tests: own,
+      // A library for .NET Standard may only help the tests.
+      here: among(own).filter((it) => canRun(it, platform) && !it.startsWith('netstandard')),
+      elsewhere: among(own).filter((it) => !canRun(it, platform)),
+      isForWindows: platform !== 'win32' && projects.some((it) => onDesktop.includes(it)),
+    };
+  }
+
+  // Tests that need Docker give way to any others.
+  const texts = await Promise.all(tests.map((path) => root.text(path)));
+  const inDocker = tests.filter((_, index) => STARTS_CONTAINERS.test(texts[index]!));
+  const apart = inDocker.length < tests.length ? inDocker : [];
+
+  const solutions: Target[] = [];
+  const unfit = new Set<Target>();
+  for (const path of all.filter((it) => SOLUTION.test(it) && !NOT_THE_PRODUCT.test(it))) {
+    const projects = await projectsOf(path, root);
+    if (!projects.some((it) => PROJECT.test(it))) continue;
+    const solution = targetOf(path, projects);
+    solutions.push(solution);
+    // A framework that is named for a solution must be one of every test project's.
+    const isUneven =
+      solution.elsewhere.length > 0 &&
+      (!solution.here.length || solution.tests.some((test) => solution.here.some((it) => !among([test]).includes(it))));
+    // The SDK cannot load a C++ project.
+    const isUnloadable = among(projects).some(needsWorkload) || projects.some((it) => !PROJECT.test(it));
+    if (isUneven || isUnloadable || solution.tests.some((test) => apart.includes(test))) unfit.add(solution);
+  }
+  solutions.sort((a, b) => b.tests.length - a.tests.length || a.path.length - b.path.length);
+
+  const chosen: Target[] = [];
+  const isRun = (test: string): boolean => chosen.some((solution) => solution.tests.includes(test));
+  for (const solution of solutions) if (!unfit.has(solution) && !solution.tests.some(isRun)) chosen.push(solution);
+  return { solutions, chosen, apart, loose: tests.filter((test) => !isRun(test)).map((it) => targetOf(it, [it])) };
+}
+
+const isTests = (path: string, text: string): boolean =>
+  !/<IsTestProject>\s*false/i.test(text) && (HAS_RUNNER.test(text) || NAMED_AS_TESTS.test(path));
