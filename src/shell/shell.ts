@@ -14,6 +14,9 @@ export function quote(word: string, shell: Shell): string {
   return word.split('%').map(inQuotes).join('^%');
 }
 
+/** The words as one line for sh. */
+export const asLine = (words: readonly string[]): string => words.map((word) => quote(word, 'sh')).join(' ');
+
 /** Puts `values` in place of `{files}` or `{tests}`. Quotes right around the placeholder are dropped. */
 export function fillPlaceholder(
   template: string,

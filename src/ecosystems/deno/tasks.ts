@@ -1,7 +1,7 @@
 // The tasks in deno.json.
 import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import { quote } from '../../shell/shell';
+import { asLine } from '../../shell/shell';
 import { operandIndexes, options, valuesOf } from '../../shell/words';
 import type { Call, ScriptCall, ScriptRun } from '../call';
 import type { Folder } from '../folder';
@@ -49,7 +49,7 @@ export async function scriptsRunBy({ program, args, folder: start }: Call): Prom
     return [...task.dependencies.flatMap((it) => runsOf(it)), ...own];
   }
   const names = wanted.includes('*') ? [...tasks.keys()].filter((name) => picomatch.isMatch(name, wanted)) : [wanted];
-  return names.flatMap((name) => runsOf(name, rest.map((word) => ` ${quote(word, 'sh')}`).join('')));
+  return names.flatMap((name) => runsOf(name, rest.length ? ` ${asLine(rest)}` : ''));
 }
 
 export async function scriptCalledBy(words: readonly string[], folder: Folder): Promise<ScriptCall | undefined> {

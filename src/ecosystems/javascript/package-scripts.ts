@@ -1,7 +1,7 @@
 // Which scripts of which packages a call of npm, pnpm, Yarn, Bun or a task runner starts.
 import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import { quote } from '../../shell/shell';
+import { asLine } from '../../shell/shell';
 import { options, operandIndexes, simpleCommands, valuesOf } from '../../shell/words';
 import type { Call, ScriptRun } from '../call';
 import type { Folder } from '../folder';
@@ -18,7 +18,6 @@ const WORKSPACE_RUNNER = /^(?:turbo|nx|lerna)$/;
 const KEYWORD = /^(?:run|run-script|workspaces|foreach|recursive)$/;
 const EVERY_PACKAGE = options('workspaces recursive -r --recursive -ws --workspaces');
 
-const asLine = (words: readonly string[]): string => words.map((word) => ` ${quote(word, 'sh')}`).join('');
 const afterDashes = (words: string[]): string[] => (words.includes('--') ? words.slice(words.indexOf('--') + 1) : []);
 const beforeDashes = (words: string[]): string[] =>
   words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
@@ -124,7 +123,11 @@ async function scriptsIn(folders: Folder[], names: string[], args: string[]): Pr
         scripts.has(name) ? [{ name, line: scripts.get(name) + rest, folder }] : [];
       return [...scripts.keys()]
         .filter((name) => name === wanted || matches?.(name))
-        .flatMap((name) => [...run(`pre${name}`), ...run(name, asLine(args)), ...run(`post${name}`)]);
+        .flatMap((name) => [
+          ...run(`pre${name}`),
+          ...run(name, args.length ? ` ${asLine(args)}` : ''),
+          ...run(`post${name}`),
+        ]);
     });
   });
 }

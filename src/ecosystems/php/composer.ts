@@ -1,6 +1,6 @@
 // Composer's scripts, and the programs that it installs.
 import { parse } from 'jsonc-parser';
-import { LOCAL_SHELL, quote } from '../../shell/shell';
+import { LOCAL_SHELL, asLine, quote } from '../../shell/shell';
 import { operandIndexes, options, valuesOf } from '../../shell/words';
 import type { Call, ScriptCall, ScriptRun } from '../call';
 import type { Folder } from '../folder';
@@ -77,7 +77,7 @@ export async function scriptsRunBy({ program, args, folder: start }: Call): Prom
   if (!/^composer(?:\.phar)?$/.test(program)) return undefined;
   const folder = start.at(valuesOf(args, options('-d --working-dir'))[0] ?? '.');
   const { name, rest } = scriptNamedBy(args);
-  const passed = rest.map((word) => ` ${quote(word, 'sh')}`).join('');
+  const passed = rest.length ? ` ${asLine(rest)}` : '';
   if (name === 'exec') return [{ name: '', line: passed, folder }];
   const lines = (await readManifest(folder)).scripts.get(name);
   if (!lines) return undefined;
