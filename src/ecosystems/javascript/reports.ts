@@ -89,6 +89,14 @@ export const mochaListing: Report = {
   },
 };
 
+/** In a terminal, node-tap prints a summary of its own in place of TAP. */
+export const tapListing: Report = {
+  ask: ({ program, args }, _file, _settings, isLast) =>
+    program === 'tap' && isLast && !args.some((word) => /^(?:--reporter-file|-f$)/.test(word))
+      ? { args: ['--reporter=tap'] }
+      : undefined,
+};
+
 export const nodeTestReport: Report = {
   async ask({ args }, file, settings) {
     const reporters = valuesOf(args, /^--test-reporter$/);

@@ -6,6 +6,7 @@ import type { Findings } from '../findings';
 import { TESTS, TEST_FILES, byLine, narrowing } from '../shared/calls';
 import { MOST_FAILURES, locationOf, Recent, asMessage, indentOf, leadingMessage } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { tapListing } from './reports';
 import { BAIL_LETTER, crashMessage, GLOB_CHARACTERS, focusOnFiles, namesFile, placeByTitles } from './test-files';
 
 const POINT = /^( *)(not )?ok (?:\d+\b ?(?:- )?|- )(.*)$/;
@@ -24,6 +25,7 @@ export const tap: Tool = {
   takesTestFiles: TEST_FILES,
   wakesOn: /^ *(?:not )?ok [\d-]|^1\.\.\d|TAP version /,
   read: (found) => new TapReader(found),
+  report: tapListing,
   place: placeByTitles,
   focus: focusOnFiles(GLOB_CHARACTERS),
   narrow: narrowing(/^tape$/, SYNTAX, ({ options }) => [...options, TESTS]),

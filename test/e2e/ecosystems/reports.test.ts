@@ -61,6 +61,21 @@ describe('structured reports from the real runners', function () {
     });
   });
 
+  it('count the tests of node-tap, which prints no TAP in a terminal unless it is asked to', async () => {
+    const cwd = makeFolder({ 'package.json': '{}' });
+    execSync('npm install --no-audit --no-fund tap@21.7.4', { cwd, stdio: 'pipe' });
+    const files = {
+      ...script('tap --disable-coverage --allow-empty-coverage test/own.js'),
+      '.gitignore': '.tap/\n',
+      'test/own.js':
+        "require('tap').test('doubles', async (t) => {\n  t.equal(4, 4, 'two');\n  t.equal(7, 10, 'five');\n});\n",
+    };
+    const result = await check('node', 'npm test', files, path.join(cwd, 'node_modules'));
+    assert.deepEqual(passing(result), ['test/own.js::doubles > two']);
+    assert.deepEqual(result.failures.map(placeOf), ['test/own.js:3']);
+    assert.equal(result.tests?.passed, 1);
+  });
+
   describe('of CTest', () => {
     requires('cmake --version', 'make --version');
     const files = {
