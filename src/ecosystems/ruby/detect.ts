@@ -23,12 +23,13 @@ export async function launch(program: string, folder: Folder): Promise<string> {
 }
 
 export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]> {
-  const commands = await testCommands(folder);
+  const others = await otherSuites(folder);
+  const commands = await testCommands(folder, others.length > 0);
   const tests = commands.map((command, index): Candidate => ({ name: index ? 'spec' : 'test', kind: 'test', command }));
-  return [...tests, ...(await linters(folder, hints))];
+  return [...tests, ...others, ...(await linters(folder, hints))];
 }
 
-async function testCommands(folder: Folder): Promise<string[]> {
+async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<string[]> {
   const [files, tasks] = await Promise.all([folder.ownFiles(), tasksOf(folder)]);
   const filesIn = (name: string): string[] => files.filter((it) => it.startsWith(`${name}/`) && TEST_FILE.test(it));
   const [specs, hasTests] = [filesIn('spec'), filesIn('test').length > 0];
@@ -46,7 +47,7 @@ async function testCommands(folder: Folder): Promise<string[]> {
   if (!name) {
     // A library such as Hoe may make the task.
     const generic = tasks.size === 0 && (await folder.find(...RAKEFILES)) ? 'rake test' : LOAD_TESTS;
-    return [...(hasTests ? [await launch(generic, folder)] : []), ...rspec];
+    return [...(hasTests && !hasOtherTasks ? [await launch(generic, folder)] : []), ...rspec];
   }
   const reached = [...reachedFrom([name], tasks).values()];
   const isRSpec = (task: Task | undefined): boolean => task?.maker === 'RSpec::Core::RakeTask';
@@ -57,6 +58,17 @@ async function testCommands(folder: Folder): Promise<string[]> {
   return reached.some((task) => isRSpec(task) || /\brspec\b/.test(task?.body ?? '')) || !hasTests
     ? [own]
     : [own, ...rspec];
+}
+
+/** The test tasks that a bare `rake` runs beside `test` and `spec`. */
+async function otherSuites(folder: Folder): Promise<Candidate[]> {
+  const tasks = await tasksOf(folder);
+  const usual = reachedFrom(['test', 'spec'], tasks);
+  const others = [...reachedFrom(['default'], tasks)].filter(
+    ([name, task]) => !usual.has(name) && task?.maker?.endsWith('::TestTask'),
+  );
+  const rake = await launch('rake', folder);
+  return others.map(([name, task]) => ({ name, kind: 'test', command: `${rake} ${name}${verbosely([task])}` }));
 }
 
 /** TESTOPTS takes the place of a task's own options. */

@@ -9,6 +9,7 @@ import { minitest } from './minitest';
 import { rake, recipesRunBy } from './rake';
 import { rspec } from './rspec';
 import { rubocop } from './rubocop';
+import { testUnit } from './test-unit';
 
 export const ruby: Ecosystem = {
   name: 'ruby',
@@ -31,6 +32,7 @@ export const ruby: Ecosystem = {
   tools: [
     rspec,
     minitest,
+    testUnit,
     rake,
     rubocop,
     { name: 'cucumber', kindOf: byLine({ test: /^cucumber / }) },

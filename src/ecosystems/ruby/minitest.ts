@@ -29,19 +29,23 @@ const byName = byLine({ test: /^(?:minitest|(?:ruby bin\/)?rails (?:t|test(?::(?
 const runsTestFiles = ({ program, script = '', args }: Call): boolean =>
   program === 'ruby' && (TEST_FILE.test(script) || (args.includes('-Itest') && args.includes('-e')));
 
+export const focusOnFiles: Tool['focus'] = (failures, files, template) => {
+  const own = filesOfTests(failures, files, template);
+  if (!own || !template.includes(`TEST=${TESTS}`)) return own;
+  // Rake takes one glob.
+  return own.some((file) => /[,{}[\]*?]/.test(file)) ? undefined : [`{${[...new Set(own)].join(',')}}`];
+};
+
 export const minitest: Tool = {
   name: 'minitest',
   kindOf: (call) => (runsTestFiles(call) || call.program === TEST_TASK ? 'test' : byName(call)),
+  // Each of a Rakefile's test tasks has its own files.
+  beyondTests: ({ program, args }) => (program === TEST_TASK ? args.filter((name) => name !== 'test') : []),
   wakesOn: /^(?:# Running:$|\d+ (?:runs|tests), \d+ assertions)/,
   read: (found) => new MinitestReader(found),
-  place,
+  place: placeByClass,
   message: (lines) => asMessage(lines.filter((line) => !/^\s+\S+:\d+:in /.test(line))),
-  focus(failures, files, template) {
-    const own = filesOfTests(failures, files, template);
-    if (!own || !template.includes(`TEST=${TESTS}`)) return own;
-    // Rake takes one glob.
-    return own.some((file) => /[,{}[\]*?]/.test(file)) ? undefined : [`{${[...new Set(own)].join(',')}}`];
-  },
+  focus: focusOnFiles,
   narrow: narrowRails,
   alwaysCounts: true,
   goesOn: () => true,
@@ -92,7 +96,7 @@ class MinitestReader implements LineReader {
 }
 
 /** No file is printed for a test, and an assertion may fail in a helper, so its class is looked up. */
-async function place(tests: SeenTest[], places: Places): Promise<void> {
+export async function placeByClass(tests: SeenTest[], places: Places): Promise<void> {
   if (!tests.length) return;
   const files = (await places.ownFiles()).filter((path) => TEST_FILE.test(path) && isUnder(path, places.check.cwd));
   const declaring = new Map<string, Set<string>>();

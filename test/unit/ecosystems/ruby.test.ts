@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { counts, failure, idsOf, placeOf, read, replay } from '../checks/support';
+import { load } from '../config/projects';
 import { advice, assertProtected, checksOf, focused, listed } from './support';
 
 const SPEC = 'spec/price_spec.rb';
@@ -52,6 +53,33 @@ describe('Ruby', () => {
         ]);
       });
     }
+
+    for (const name of ['testunit.plain', 'testunit.verbose']) {
+      it(`reads ${name}`, async () => {
+        const result = await replay(name);
+        assert.deepEqual(result.tests, counts(2, 3, 1));
+        assert.deepEqual(listed(result), [
+          'test PriceTest#test_first at test/price_test.rb:14',
+          'test PriceTest#test_five at test/price_test.rb:10',
+          'test WordsTest::a price#test: is odd: at times at test/words_test.rb:6',
+        ]);
+        assert.equal(failure(result, 'PriceTest#test_five').message, '<10> expected but was\n<7>');
+        assert.match(failure(result, 'PriceTest#test_first').message, /^IndexError: index 0 outside/);
+        assert.equal(
+          focused(result, 'rake test TEST={tests}'),
+          "rake test TEST='{test/price_test.rb,test/words_test.rb}'",
+        );
+      });
+    }
+
+    it('names the tests that did not fail in testunit.verbose', async () => {
+      const others = (await replay('testunit.verbose')).cases.filter(({ status }) => status !== 'failed');
+      assert.deepEqual(others.map(({ id, status, file }) => `${id} ${status} ${file}`).sort(), [
+        'PriceTest#test_two passed test/price_test.rb',
+        'PriceTest#test_yen skipped test/price_test.rb',
+        'WordsTest::a price#test: is noted passed test/words_test.rb',
+      ]);
+    });
 
     it('reads Rails', async () => {
       const result = await replay('rails.plain');
@@ -115,6 +143,21 @@ describe('Ruby', () => {
       ['bundle exec rake test TESTOPTS=-v | bundle exec rake test TESTOPTS=-v TEST={tests}'],
     ],
     "Minitest's test task": [{ ...TEST, Rakefile: 'Minitest::TestTask.create\n' }, ['rake test A=-v']],
+    'another test task that the default one runs': [
+      {
+        ...TEST,
+        Rakefile:
+          'Rake::TestTask.new\nRake::TestTask.new(:more)\nRake::TestTask.new(:slow)\ntask default: [:test, :more]\n',
+      },
+      [
+        'rake test TESTOPTS=-v | rake test TESTOPTS=-v TEST={tests}',
+        'rake more TESTOPTS=-v | rake more TESTOPTS=-v TEST={tests}',
+      ],
+    ],
+    'a default test task of another name': [
+      { ...TEST, Rakefile: 'Minitest::TestTask.create(:units)\ntask default: :units\n' },
+      ['rake units A=-v'],
+    ],
     'Rails with both kinds of tests': [
       { ...GEMFILE, ...TEST, 'bin/rails': '', [SPEC]: '' },
       ['bin/rails test -v | bin/rails test -v {tests}', 'bundle exec rspec | bundle exec rspec {tests}'],
@@ -138,6 +181,16 @@ describe('Ruby', () => {
   };
   for (const [name, [files, expected]] of Object.entries(cases))
     it(`detects ${name}`, async () => assert.deepEqual(await checksOf(files), expected));
+
+  it('does not take one test task for another that CI runs', async () => {
+    const { leftOut } = await load({
+      ...TEST,
+      Rakefile: 'Rake::TestTask.new\nRake::TestTask.new(:slow)\n',
+      '.github/workflows/ci.yml':
+        'on: push\njobs:\n  test:\n    steps:\n      - run: rake test\n      - run: rake slow\n',
+    });
+    assert.match(JSON.stringify(leftOut), /rake slow/);
+  });
 
   it('protects tests and what steers them', () =>
     assertProtected({
