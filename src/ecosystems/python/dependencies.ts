@@ -5,7 +5,6 @@ import type { Folder } from '../folder';
 import type { Places } from '../places';
 import { lockedPackages } from '../shared/data-files';
 import { installCommand } from '../shared/installs';
-import { isOnPath } from '../shared/on-path';
 import { ancestors } from '../shared/paths';
 import { virtualenvIn } from './environment';
 import { normalised, packagesIn } from './pyproject';
@@ -91,7 +90,7 @@ async function missing(text: string, folder: string, places: Places): Promise<Di
   const tool = NO_TOOL.exec(text)?.[1];
   const module = tool ?? NO_MODULE.exec(text)?.[1];
   if (!module || (!tool && !(await isRequired(module, folder, places)))) return undefined;
-  const installs = { ...(isOnPath('uv', process.env) && { 'uv.lock': 'uv sync' }), ...INSTALLS };
+  const installs = { ...((await usesUv(places)) && { 'uv.lock': 'uv sync' }), ...INSTALLS };
   const found = await installCommand(installs, folder, places.workspace);
   // A bare pip may belong to another Python than the one that runs the check.
   const python = /^\S*python[\d.]*(?:\.exe)?(?= )/.exec(places.check.command)?.[0];
@@ -101,6 +100,14 @@ async function missing(text: string, folder: string, places: Places): Promise<Di
   const message = `${module} is not installed for the Python that runs the check. ${step}, or activate the right environment.`;
   // Installing the project brings what it depends on, and a runner or a linter is seldom that.
   return { message, install: tool && install?.line.endsWith('-e .') ? undefined : install, isMissingTool: !!tool };
+}
+
+/** It starts the check, or it made the virtualenv that does. */
+async function usesUv(places: Places): Promise<boolean> {
+  const { command, cwd } = places.check;
+  const virtualenv = /^(\S+)[\\/](?:bin|Scripts)[\\/]/.exec(command)?.[1]?.replaceAll('\\', '/');
+  if (!virtualenv) return command.startsWith('uv ');
+  return /^uv = /m.test(await places.text(posix.join(cwd, virtualenv, 'pyvenv.cfg')));
 }
 
 async function isRequired(module: string, folder: string, places: Places): Promise<boolean> {

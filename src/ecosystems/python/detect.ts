@@ -1,3 +1,4 @@
+import type { CheckKind } from '../../events/checks';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Hints, Candidate } from '../detection';
 import type { Folder } from '../folder';
@@ -23,50 +24,29 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
 
   const ruff = await ruffSettings(folder);
-  const usesRuff = ruff.length > 0;
-  if (usesRuff || /\bruff\b/.test(mentions)) {
-    const { run, isAbsent } = await toolNamed('ruff', folder, hints);
-    const formats = ruff.some((table) => valueAt(table, 'format'));
-    found.push(
-      {
-        name: 'lint',
-        kind: 'lint',
-        command: `${run} check --no-fix .`,
-        ...optionalUnless(usesRuff, 'ruff', isAbsent),
-      },
-      {
-        name: 'format',
-        kind: 'lint',
-        command: `${run} format --check .`,
-        ...optionalUnless(formats, 'ruff', isAbsent),
-      },
-    );
+  async function add(name: string, kind: CheckKind, line: string, isConfigured: boolean): Promise<void> {
+    const [tool = '', ...args] = line.split(' ');
+    const { run, isAbsent } = await toolNamed(tool, folder, hints);
+    const isMentioned = mentions.split(/\W/).includes(tool) || (tool === 'ruff' && ruff.length > 0);
+    // One that is only offered may be turned on by a hook's name, so it must be able to start.
+    if (isConfigured || (isMentioned && !isAbsent))
+      found.push({ name, kind, command: [run, ...args].join(' '), ...optionalUnless(isConfigured, tool, isAbsent) });
   }
+
+  const formats = ruff.some((table) => valueAt(table, 'format'));
+  await add('lint', 'lint', 'ruff check --no-fix .', ruff.length > 0);
+  await add('format', 'lint', 'ruff format --check .', formats);
+
   const mypyTable = await toolTable(folder, 'mypy');
   const ini = await folder.text('setup.cfg', 'tox.ini', 'mypy.ini', '.mypy.ini');
   const mypySection = /^\[mypy\].*(?:\n(?!\[).*)*/m.exec(ini)?.[0];
-  const mypy = mypyTable ?? mypySection;
-  if (mypy || /\bmypy\b/.test(mentions)) {
-    const { run, isAbsent } = await toolNamed('mypy', folder, hints);
-    const namesFiles = ['files', 'packages', 'modules'].some(
-      (key) => valueAt(mypyTable, key) || new RegExp(`^\\s*${key}\\s*=`, 'm').test(mypySection ?? ''),
-    );
-    const target = namesFiles ? '' : ' .';
-    found.push({
-      name: 'types',
-      kind: 'typecheck',
-      command: run + target,
-      ...optionalUnless(!!mypy, 'mypy', isAbsent),
-    });
-  }
-  const pyright = /\bbasedpyright\b/.test(mentions) ? 'basedpyright' : 'pyright';
+  const namesFiles = ['files', 'packages', 'modules'].some(
+    (key) => valueAt(mypyTable, key) || new RegExp(`^\\s*${key}\\s*=`, 'm').test(mypySection ?? ''),
+  );
+  await add('types', 'typecheck', namesFiles ? 'mypy' : 'mypy .', !!(mypyTable ?? mypySection));
+
   const usesPyright = /^\[tool\.(?:based)?pyright[.\]]/m.test(settings) || !!(await folder.find('pyrightconfig.json'));
-  if (usesPyright || /\b(?:based)?pyright\b/.test(mentions)) {
-    const { run, isAbsent } = await toolNamed(pyright, folder, hints);
-    // Installed apart, it would look for the project's packages beside the Python on PATH.
-    const command = run === pyright && /^\S+[\\/]\S+$/.test(interpreter) ? `${run} --pythonpath ${interpreter}` : run;
-    found.push({ name: 'pyright', kind: 'typecheck', command, ...optionalUnless(usesPyright, pyright, isAbsent) });
-  }
+  await add('pyright', 'typecheck', /\bbasedpyright\b/.test(mentions) ? 'basedpyright' : 'pyright', usesPyright);
   return found;
 }
 
@@ -99,16 +79,19 @@ export async function toolNamed(
     packagesIn(await folder.text('pyproject.toml')).includes(name) ||
     new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
   const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
+  // However it is started, pyright looks for the project's packages beside the Python on PATH.
+  const told =
+    name.endsWith('pyright') && /^\S+[\\/]\S+$/.test(interpreter) ? `${name} --pythonpath ${interpreter}` : name;
   if ((isDependency || isBeside) && !/^python3?$/.test(interpreter))
-    return { run: `${interpreter} -m ${name}`, isAbsent: false };
+    return { run: `${interpreter} -m ${told}`, isAbsent: false };
   // It is installed apart from the project, as with pipx, or only where pre-commit or tox can run it.
-  return { run: name, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
+  return { run: told, isAbsent: !isDependency && !isOnPath(name, hints.env ?? process.env) };
 }
 
 async function testArguments(folder: Folder, mentions: string): Promise<string | undefined> {
-  // It sets up what the tests need, such as Django's settings.
+  // It sets up what the tests need, such as Django's settings, unless it leaves that to pytest.
   const own = await folder.find('runtests.py', 'run_tests.py', 'tests/runtests.py');
-  if (own) return own;
+  if (own) return (await onlyStartsPytest(own, folder)) ? '-m pytest' : own;
   const usesPytest =
     /\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
   if (usesPytest) return '-m pytest';
@@ -131,6 +114,12 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const areFound = await Promise.all(folders.map((name) => isPackage(folder, name)));
   if (areFound.every(Boolean)) return '-m unittest -v';
   return folders.length === 1 ? `-m unittest discover -v -s ${quote(folders[0] ?? '.', LOCAL_SHELL)}` : '-m pytest';
+}
+
+async function onlyStartsPytest(script: string, folder: Folder): Promise<boolean> {
+  const text = await folder.text(script);
+  const setsUp = /\benviron\b|\bsys\.path\.(?:insert|append)|\.(?:setup|configure)\(|\bsubprocess\b/.test(text);
+  return text.includes('pytest.main(') && !setsUp && !!(await folder.find('conftest.py', 'tests/conftest.py'));
 }
 
 async function isPackage(root: Folder, name: string): Promise<boolean> {

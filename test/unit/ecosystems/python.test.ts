@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { read } from '../checks/support';
+import { commands } from '../config/projects';
+import { advice } from './support';
+
+const VENV = { '.venv/pyvenv.cfg': '' };
+const PYTHON = '.venv/bin/python';
+const detected = (files) => commands({ ...VENV, 'pytest.ini': '', ...files }, { env: {} });
+
+describe('Python', () => {
+  it("tells the virtualenv's own pyright where the packages are", async () => {
+    const { pyright } = await detected({ 'requirements.txt': 'pyright\n', 'pyrightconfig.json': '{}' });
+    assert.equal(pyright, `${PYTHON} -m pyright --pythonpath ${PYTHON}`);
+  });
+
+  it('runs no formatter that only pre-commit has installed', async () => {
+    const files = {
+      'pyproject.toml': '[tool.ruff]\n',
+      '.pre-commit-config.yaml': 'repos:\n  - repo: ruff\n    hooks:\n      - id: ruff-format\n',
+    };
+    assert.deepEqual(Object.keys(await detected(files)), ['test']);
+    const { format } = await detected({ ...files, 'requirements.txt': 'ruff\n' });
+    assert.equal(format, `${PYTHON} -m ruff format --check .`);
+  });
+
+  it('runs the suite once where a script only starts pytest, and keeps a script that sets the tests up', async () => {
+    const files = { 'tests/conftest.py': '', 'runtests.py': 'import pytest\npytest.main(sys.argv[1:])\n' };
+    const tox = { 'tox.ini': '[tox]\nenvlist = py\n[testenv]\ncommands = pytest --cov\n' };
+    assert.deepEqual(await detected({ ...files, ...tox }), { test: `${PYTHON} -m pytest` });
+    const setsUp = `os.environ['SHOP'] = 'test'\n${files['runtests.py']}`;
+    assert.deepEqual(await detected({ ...files, 'runtests.py': setsUp }), { test: `${PYTHON} runtests.py` });
+  });
+
+  it('advises uv only where it starts the check or made its virtualenv', async () => {
+    const adviceFor = async (command, settings = '') => {
+      const files = { 'uv.lock': '', 'requirements.txt': 'money\n', '.venv/pyvenv.cfg': settings };
+      return advice(await read("ModuleNotFoundError: No module named 'money'\n", { files, command, exitCode: 1 }));
+    };
+    assert.match(await adviceFor('uv run pytest'), /`uv sync`/);
+    assert.match(await adviceFor(`${PYTHON} -m pytest`, 'home = /usr/bin\nuv = 0.9.0\n'), /`uv sync`/);
+    assert.match(await adviceFor(`${PYTHON} -m pytest`), /-m pip install -r requirements\.txt`/);
+  });
+});
