@@ -3,6 +3,9 @@ import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
 import { GRADLE_FILES } from './gradle';
 
+const WORKS_ON_JARS =
+  /moditect-maven-plugin|maven-shade-plugin|<goal>(?:unpack|copy)(?:-dependencies)?<|<packaging>maven-plugin</;
+
 export async function detect(folder: Folder): Promise<Candidate[]> {
   const [hasMaven, hasGradle] = await Promise.all([folder.find('pom.xml'), folder.find(...GRADLE_FILES)]);
   return [...(hasMaven ? [await mavenTests(folder)] : []), ...(hasGradle ? [await gradleTests(folder)] : [])];
@@ -19,7 +22,15 @@ export async function holds(parent: Folder, child: Folder): Promise<boolean> {
 
 async function mavenTests(folder: Folder): Promise<Candidate> {
   const tool = (await wrapper(folder, 'mvnw', '.cmd')) ?? 'mvn';
-  return { name: 'test', kind: 'test', command: `${tool} -B --fail-at-end test`, buildTool: 'maven' };
+  const goal = (await needsJars(folder)) ? 'package -Dmaven.javadoc.skip=true' : 'test';
+  return { name: 'test', kind: 'test', command: `${tool} -B --fail-at-end ${goal}`, buildTool: 'maven' };
+}
+
+/** In the `test` phase a module sees only the classes of the others, and nothing that packaging adds to them. */
+async function needsJars(folder: Folder): Promise<boolean> {
+  const poms = (await folder.ownFiles()).filter((file) => /^(?!(?:.*\/)?src\/)(?:.*\/)?pom\.xml$/.test(file));
+  const hasModules = /<(?:module|subproject)s>/.test(await folder.text('pom.xml'));
+  return hasModules && WORKS_ON_JARS.test((await folder.text(...poms)).replace(/<!--[^]*?-->/g, ''));
 }
 
 async function gradleTests(folder: Folder): Promise<Candidate> {

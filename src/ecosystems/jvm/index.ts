@@ -44,6 +44,11 @@ export const jvm: Ecosystem = {
         'No JDK was found. Set JAVA_HOME',
       ],
       [
+        /(?:Source|Target) option [\d.]+ is no longer supported|invalid (?:source|target) release|release version \d+ not supported|Detected JDK version .* is not in the allowed range|Cannot find (?:matching toolchain|a Java installation)|No matching toolchains found/i,
+        'The project needs another version of the JDK. Install it, and set JAVA_HOME',
+      ],
+      [/SDK location not found/, 'The build needs the Android SDK. Install it, and set ANDROID_HOME'],
+      [
         /Could not (?:resolve dependencies for project|resolve all (?:files|dependencies) for configuration)/,
         "The build's dependencies could not be fetched. Check the network and the repository settings",
       ],

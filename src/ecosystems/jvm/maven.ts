@@ -39,7 +39,8 @@ export const maven: Tool = {
     ];
   },
   narrow(command) {
-    const canNarrow = command.runs(/^mvnw?$/) && command.words.includes('test') && !/ -Dtest=/.test(command.line);
+    const runsTests = command.words.some((word) => word === 'test' || word === 'package');
+    const canNarrow = command.runs(/^mvnw?$/) && runsTests && !/ -Dtest=/.test(command.line);
     return canNarrow ? `${command.line} -Dtest=${TESTS} -Dsurefire.failIfNoSpecifiedTests=false` : undefined;
   },
   rewrites: [{ call: /^mvnw? .*spotless:apply /, unless: DRY_RUN }],

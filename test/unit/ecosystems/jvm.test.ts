@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict';
+import { diagnoseEnvironment } from '../../../src/checks/environment';
+import { read } from '../checks/support';
+import { commands, load } from '../config/projects';
+
+const PARENT = { 'pom.xml': '<modules><module>core</module><module>app</module></modules>', 'app/pom.xml': '' };
+const SHADE = '<plugin><artifactId>maven-shade-plugin</artifactId></plugin>';
+
+describe('Maven', () => {
+  it("packages the modules where one may need another's jar", async () => {
+    const [{ command, focus }] = (await load({ ...PARENT, 'core/pom.xml': SHADE })).checks;
+    assert.equal(command, 'mvn -B --fail-at-end package -Dmaven.javadoc.skip=true');
+    assert.equal(focus, `${command} -Dtest={tests} -Dsurefire.failIfNoSpecifiedTests=false`);
+  });
+
+  it('otherwise goes no further than the tests', async () => {
+    const unused = { 'core/pom.xml': `<!-- ${SHADE} -->`, 'core/src/it/sample/pom.xml': SHADE };
+    for (const files of [{ 'pom.xml': SHADE }, { ...PARENT, ...unused }])
+      assert.deepEqual(await commands(files), { test: 'mvn -B --fail-at-end test' });
+  });
+
+  it('blames the machine for a JDK of the wrong version', async () => {
+    const result = await read('[ERROR] error: Source option 5 is no longer supported. Use 7 or later.\n');
+    const { message } = await diagnoseEnvironment(result.check, result, result.workspace);
+    assert.match(message, /another version of the JDK/);
+  });
+});
