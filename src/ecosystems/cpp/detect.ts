@@ -11,6 +11,7 @@ const ENABLES_TESTS = /^\s*(?:enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
 /** Also through a macro of the project's, or as a variable of the cache. */
 const OPTION = /^\s*(?:\w*option\s*\(|\w+\s*\(\s*BOOL\s|set\s*\((?=.* CACHE BOOL (?!.*FORCE)))\s*(\w+)/gim;
 const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$|^(?:enable )?developer mode$/;
+const REMOVES = /^\s*file\s*\(\s*(?:RENAME|REMOVE)\s+"?\$\{\w+_SOURCE_DIR\}\/([^\s")]+)/gim;
 const OTHERS_CODE =
   /(?:^|\/)(?:third[-_]?party|3rd[-_]?party|extern(?:al)?s?|deps|contrib|examples?|g(?:oogle)?test)\//i;
 const MOST_FILES = 200;
@@ -24,11 +25,14 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
   // Release builds drop `assert`. Visual Studio takes the configuration when it builds, and not before.
   const debug = (option: string): string => (LOCAL_SHELL === 'cmd' ? ` ${option} Debug` : '');
   const preset = await presetFor(folder, env);
+  const lost = await sourceRemovedBy(text, folder);
+  const renames = lost ? optionsOf(text).filter((name) => /rename/i.test(name)) : [];
   const build = (source: string, switches: string[]): string =>
     [
       `cmake -S ${quote(source, LOCAL_SHELL)} -B ${out} -DCMAKE_BUILD_TYPE=Debug`,
       ...(preset && source === '.' ? [`--preset ${quote(preset, LOCAL_SHELL)}`] : []),
       ...switches.map((name) => `-D${name}=ON`),
+      ...renames.map((name) => `-D${name}=OFF`),
       `&& cmake --build ${out}${debug('--config')} -j ${JOBS}`,
     ].join(' ');
 
@@ -39,8 +43,21 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
   const tests = isApart || home === '.' ? out : `${out}/${quote(home, LOCAL_SHELL)}`;
   const switches = testSwitches(`${text}\n${await folder.text(...(await modulesOf(folder)))}`);
   const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
-  return [{ name: 'test', kind: 'test', command: `${build(isApart ? home : '.', switches)} && ${ctest}` }];
+  const command = `${build(isApart ? home : '.', switches)} && ${ctest}`;
+  const leftOut = {
+    what: `the tests of ${folder.at(LISTS).path}`,
+    reason: `Configuring it removes ${lost}. List the check in your config to run it anyway.`,
+  };
+  return [{ name: 'test', kind: 'test', command, ...(lost && !renames.length && { optional: true, leftOut }) }];
 }
+
+/** A file of the project's that configuring would move or delete, so that a generated one is found in its place. */
+async function sourceRemovedBy(text: string, folder: Folder): Promise<string | undefined> {
+  const files = await folder.list();
+  return [...text.matchAll(REMOVES)].map(([, name = '']) => name).find((name) => files.includes(name));
+}
+
+const optionsOf = (text: string): string[] => [...new Set([...text.matchAll(OPTION)].map(([, name = '']) => name))];
 
 /** A folder with no `project` of its own is only ever a part. */
 export async function holds(_parent: Folder, child: Folder): Promise<boolean> {
@@ -77,7 +94,7 @@ async function shallowest(folder: Folder, isWanted: (path: string) => boolean): 
 
 /** The options that build the ordinary tests, which are often off: `SHOP_BUILD_TESTS`, but not `SHOP_CUDA_TESTS`. */
 function testSwitches(text: string): string[] {
-  const names = [...new Set([...text.matchAll(OPTION)].map(([, name = '']) => name))];
+  const names = optionsOf(text);
   const project = PROJECT.exec(text)?.[1] ?? '';
   const prefixes = names.map((name) => wordsOf(name)[0]);
   const own = new Set([

@@ -29,6 +29,16 @@ describe('C and C++', () => {
       assert.deepEqual(await commands(ci), {});
     });
 
+    it('never lets the configuring take away a source file', async () => {
+      const move = 'file(RENAME ${CMAKE_CURRENT_SOURCE_DIR}/conf.h ${CMAKE_CURRENT_SOURCE_DIR}/conf.h.old)';
+      const found = (...lines) => load({ ...lists('enable_testing()', ...lines, move), 'conf.h': '' });
+      assert.match((await found('option(RENAME_CONF "" ON)')).checks[0].command, / -DRENAME_CONF=OFF && /);
+      const { checks, leftOut } = await found();
+      assert.deepEqual([checks, leftOut.map(({ isTests }) => isTests)], [[], [true]]);
+      assert.match(leftOut[0].reason, /removes conf\.h/);
+      assert.ok((await commands(lists('enable_testing()', move))).test);
+    });
+
     it('runs a project further down that the top one does not add', async () => {
       const files = {
         ...lists('enable_testing()'),
