@@ -8,13 +8,13 @@ import { readConfig, tasksOf } from './tasks';
 
 const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
 const CHECKERS: { name: string; kind: CheckKind; verb: string; line: string; tasks: string[] }[] = [
-  { name: 'lint', kind: 'lint', verb: 'lint', line: 'deno lint', tasks: ['lint', 'check'] },
+  { name: 'lint', kind: 'lint', verb: 'lint', line: 'deno lint', tasks: ['lint', 'lint:check', 'check:lint', 'check'] },
   {
     name: 'format',
     kind: 'lint',
     verb: 'fmt',
     line: 'deno fmt --check',
-    tasks: ['fmt:check', 'format:check', 'lint', 'check'],
+    tasks: ['fmt:check', 'format:check', 'check:fmt', 'check:format', 'lint', 'check'],
   },
   {
     name: 'types',

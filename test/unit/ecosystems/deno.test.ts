@@ -74,6 +74,10 @@ describe('Deno', () => {
       config({ tasks: { check: { command: 'deno lint', dependencies: ['tidy'] }, tidy: 'deno fmt' } }),
       ['deno fmt --check && deno lint | deno fmt && deno lint --fix'],
     ],
+    'the linter once, where a task of checks has it': [
+      config({ lint: {}, tasks: { 'check:lint': 'deno lint && deno fmt --check' } }),
+      ['deno task check:lint | deno lint --fix && deno fmt'],
+    ],
     'no task that does more than check': [
       config({ tasks: { test: 'deno test', check: 'deno check mod.ts && deno publish' } }),
       ['deno task test | deno task test {tests}'],
