@@ -103,6 +103,8 @@ export interface Dependencies {
   fallbackSetup?: { file: string; line: string; ifHolds?: RegExp }[];
   /** Where its programs are on a new machine, besides PATH. Those in the project come first. */
   programFolders?: { inProject?: string[]; onMachine?: string[] };
+  /** The variables that a developer's shell would have for `program`, an absolute path on this machine. */
+  activate?(program: string, env: NodeJS.ProcessEnv): Record<string, string> | undefined;
   /** Commands that install, each with the manifest and lock file that it may change. */
   installs?: [command: RegExp, files: string[]][];
   /** Whole names, in their own case, of the files that say what a project depends on and how strictly it is checked. */

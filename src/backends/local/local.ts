@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOCAL_SHELL } from '../../shell/shell';
 import type { Workspace } from '../../workspace/workspace';
+import { activated } from '../activated';
 import type { Backend } from '../backend';
 import { withAddedOptions, commandEnvironment } from '../environment';
 import { missingFolder } from '../exit-status';
@@ -30,7 +31,7 @@ export function openLocal(
       const { line, cwd, env: own, timeoutMs } = await scratch.provideFor(command);
       const folder = join(workspace.root, cwd);
       if (!isFolder(folder)) return missingFolder(cwd, io);
-      const variables = uncached(withAddedOptions(commandEnvironment(env, own), command));
+      const variables = uncached(withAddedOptions(commandEnvironment(activated(env, line, folder), own), command));
       return runCommand({ run: line, folder, env: variables, timeoutMs, installFolder }, io);
     },
     dispose: () => scratch.remove(),

@@ -4,6 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { DEPENDENCIES } from '../../ecosystems/dependencies';
 import { messageOf, UserError } from '../../events/errors';
+import { activated } from '../activated';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
 import { withAddedOptions, commandEnvironment, withoutCredentials } from '../environment';
 import { missingFolder } from '../exit-status';
@@ -111,7 +112,8 @@ async function runSandboxed(
   const { workspace, installFolder } = options;
   const temporary = join(privateFolder, 'tmp');
   const requestFile = join(privateFolder, 'request.json');
-  const inherited = Object.entries(withoutCredentials(options.env)).filter(
+  const folder = join(workspace.root, command.cwd);
+  const inherited = Object.entries(withoutCredentials(activated(options.env, command.line, folder))).filter(
     ([name]) => !LOOKS_SECRET.test(name) && name !== JOB_VARIABLE,
   );
   const absent = absentNames(options);
@@ -119,7 +121,7 @@ async function runSandboxed(
   const request: SandboxRequest = {
     config: sandboxRules(options, temporary, absent, usesScratch(command, scratch) ? [scratch] : []),
     line: command.line,
-    folder: join(workspace.root, command.cwd),
+    folder,
     env: uncached(withAddedOptions(env, command)),
     problemFile: join(privateFolder, 'problem'),
   };

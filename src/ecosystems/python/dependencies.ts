@@ -6,7 +6,7 @@ import type { Places } from '../places';
 import { lockedPackages } from '../shared/data-files';
 import { installCommand } from '../shared/installs';
 import { ancestors } from '../shared/paths';
-import { virtualenvIn } from './environment';
+import { activate, virtualenvIn } from './environment';
 import { normalised, packagesIn } from './pyproject';
 
 const NO_MODULE = /No module named '(\w+)'/;
@@ -55,6 +55,7 @@ export const dependencies: Dependencies = {
     { file: 'requirements.txt', line: `${PIP} -r requirements.txt` },
   ],
   programFolders: { inProject: ['.venv/bin'] },
+  activate,
   installs: [
     [/^uv (?:sync|add|remove|lock)\b/, ['pyproject.toml', 'uv.lock']],
     [/^poetry (?:install|add|remove|lock|update)\b/, ['pyproject.toml', 'poetry.lock']],

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Hints } from '../detection';
@@ -15,6 +16,15 @@ const UV_PYTHON = 'uv run --no-sync --offline python';
 export async function virtualenvIn(folder: Folder): Promise<string | undefined> {
   const marker = await folder.find(...VIRTUALENVS.map((name) => `${name}/pyvenv.cfg`));
   return marker && path.posix.dirname(marker);
+}
+
+/** Tests start the project's own scripts by name, and some tools ask the Python that is on PATH. */
+export function activate(program: string, env: NodeJS.ProcessEnv): Record<string, string> | undefined {
+  const programs = path.dirname(program);
+  const home = path.dirname(programs);
+  if (!/^(?:bin|Scripts)$/.test(path.basename(programs)) || !existsSync(path.join(home, 'pyvenv.cfg')))
+    return undefined;
+  return { VIRTUAL_ENV: home, PATH: [programs, env.PATH ?? env.Path ?? []].flat().join(path.delimiter) };
 }
 
 /** The words that start the project's Python from `folder`. They hold an absolute path only as a last resort. */

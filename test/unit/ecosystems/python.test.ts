@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { read } from '../checks/support';
+import { execSync } from 'node:child_process';
+import { requires } from '../../support/requires';
+import { read, site } from '../checks/support';
 import { commands } from '../config/projects';
 import { advice } from './support';
 
@@ -29,6 +31,20 @@ describe('Python', () => {
     assert.deepEqual(await detected({ ...files, ...tox }), { test: `${PYTHON} -m pytest` });
     const setsUp = `os.environ['SHOP'] = 'test'\n${files['runtests.py']}`;
     assert.deepEqual(await detected({ ...files, 'runtests.py': setsUp }), { test: `${PYTHON} runtests.py` });
+  });
+
+  describe('in a real virtualenv', () => {
+    requires('python3 -c "import venv"');
+
+    it('runs a check as if it were activated, and leaves other checks alone', async () => {
+      const { run, workspace } = await site({
+        'which.py': "import os, shutil\nprint('found', shutil.which('python'), os.environ.get('VIRTUAL_ENV'))\n",
+      });
+      execSync('python3 -m venv --without-pip .venv', { cwd: workspace.root });
+      const python = process.platform === 'win32' ? '.venv\\Scripts\\python.exe' : PYTHON;
+      assert.match((await run({ command: `${python} which.py` })).excerpt, /found \S*\.venv\S+python\S* \S*\.venv$/m);
+      assert.doesNotMatch((await run({ command: 'python3 which.py' })).excerpt, /\.venv/);
+    });
   });
 
   it('advises uv only where it starts the check or made its virtualenv', async () => {
