@@ -78,7 +78,12 @@ export async function toolNamed(
     (await folder.text('uv.lock')).includes(`\nname = "${name}"\n`) ||
     packagesIn(await folder.text('pyproject.toml')).includes(name) ||
     new RegExp(`(^|["'])\\s*${name}\\b(?![.-])`, 'm').test(dependencies);
-  const isBeside = await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, name));
+  const has = async (program: string): Promise<boolean> =>
+    /[\\/]/.test(interpreter) &&
+    !!(await folder.find(interpreter.replaceAll('\\', '/').replace(/python[\d.]*?(?=(\.exe)?$)/, program)));
+  const isBeside = await has(name);
+  // The virtualenv has been filled, and without the group of dependencies that holds this tool.
+  if (isDependency && !isBeside && (await has('pytest'))) return { run: name, isAbsent: true };
   // However it is started, pyright looks for the project's packages beside the Python on PATH.
   const told =
     name.endsWith('pyright') && /^\S+[\\/]\S+$/.test(interpreter) ? `${name} --pythonpath ${interpreter}` : name;

@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { requires } from '../../support/requires';
 import { read, site } from '../checks/support';
-import { commands } from '../config/projects';
+import { commands, load } from '../config/projects';
 import { advice } from './support';
 
 const VENV = { '.venv/pyvenv.cfg': '' };
 const PYTHON = '.venv/bin/python';
+const installed = (name) => ({ [`.venv/bin/${name}`]: '', [`.venv/Scripts/${name}.exe`]: '' });
 const detected = (files) => commands({ ...VENV, 'pytest.ini': '', ...files }, { env: {} });
 
 describe('Python', () => {
@@ -23,6 +24,16 @@ describe('Python', () => {
     assert.deepEqual(Object.keys(await detected(files)), ['test']);
     const { format } = await detected({ ...files, 'requirements.txt': 'ruff\n' });
     assert.equal(format, `${PYTHON} -m ruff format --check .`);
+  });
+
+  it('leaves out a declared tool that a filled virtualenv lacks, and says so', async () => {
+    const files = { 'pyproject.toml': '[dependency-groups]\ntyping = ["mypy"]\n[tool.mypy]\n' };
+    const filled = { ...files, ...installed('pytest') };
+    assert.equal((await detected(files)).types, `${PYTHON} -m mypy .`);
+    assert.equal((await detected({ ...filled, ...installed('mypy') })).types, `${PYTHON} -m mypy .`);
+    assert.equal((await detected(filled)).types, undefined);
+    const { leftOut } = await load({ ...VENV, ...filled }, { env: {} });
+    assert.match(JSON.stringify(leftOut), /mypy is configured but not installed/);
   });
 
   it('runs the suite once where a script only starts pytest, and keeps a script that sets the tests up', async () => {
