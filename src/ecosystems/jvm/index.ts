@@ -47,6 +47,7 @@ export const jvm: Ecosystem = {
         /(?:Source|Target) option [\d.]+ is no longer supported|invalid (?:source|target) release|release version \d+ not supported|Detected JDK version .* is not in the allowed range|Cannot find (?:matching toolchain|a Java installation)|No matching toolchains found/i,
         'The project needs another version of the JDK. Install it, and set JAVA_HOME',
       ],
+      [/requires Maven version [\d.]+/, 'The build needs a newer Maven. Install one'],
       [/SDK location not found/, 'The build needs the Android SDK. Install it, and set ANDROID_HOME'],
       [
         /Could not (?:resolve dependencies for project|resolve all (?:files|dependencies) for configuration)/,
