@@ -1,12 +1,15 @@
 import path from 'node:path';
 import type { Folder } from '../ecosystems/folder';
-import { packageManagerOf, readManifest, scriptCommand } from '../ecosystems/javascript/npm';
+import { ECOSYSTEMS } from '../ecosystems/index';
 import { UserError } from '../events/errors';
 import { LOCAL_SHELL, quote } from '../shell/shell';
 import { type TaskVariables, expand, taskCommand } from './task-command';
 import { EditorOnlyError, TASKS_FILE, type Task, listTasks, npmLabel } from './task-file';
 import { type TaskShell, usualShell } from './task-shell';
 import { nearest } from './validate';
+
+/** The editor's tasks of type `npm` are the scripts of this manifest. */
+const NPM = ECOSYSTEMS.find(({ packages }) => packages?.manifest === 'package.json')!.packages!;
 
 /** What only the editor knows: the tasks of providers, and variables such as `config:name`. */
 export interface TaskSource {
@@ -79,8 +82,8 @@ async function ownStep(task: Task, root: Folder, variables: TaskVariables): Prom
   const cwd = await folderOf(task.options?.cwd ?? task.path, root, variables);
   const env = expandAll(task.options?.env, variables);
   if (runsItself) return { command: taskCommand(task, path.join(variables.root, cwd), variables), cwd, env };
-  if (!task.script || !(await readManifest(root.at(cwd)))?.scripts.has(task.script)) return undefined;
-  return { command: scriptCommand(await packageManagerOf(root.at(cwd)), task.script), cwd, env };
+  if (!task.script || !(await NPM.scriptsIn(root.at(cwd)))?.has(task.script)) return undefined;
+  return { command: await NPM.scriptCommand(task.script, root.at(cwd)), cwd, env };
 }
 
 async function folderOf(typed: string | undefined, root: Folder, variables: TaskVariables): Promise<string> {
@@ -128,7 +131,7 @@ async function explainMissing(
       `The task "${label}" needs a script "${task.script}" in ${root.at(`${task.path ?? '.'}/package.json`).path}. Add it, or correct the label.`,
     );
   if (!labels.includes(label)) {
-    const scripts = [...((await readManifest(root))?.scripts.keys() ?? [])];
+    const scripts = [...((await NPM.scriptsIn(root))?.keys() ?? [])];
     const guess = nearest(label, [...labels, ...scripts.map((script) => npmLabel({ script }))]);
     const elsewhere = source
       ? ''

@@ -4,6 +4,7 @@ import type { Detection } from './detection';
 import type { Origin } from './findings';
 import type { Folder } from './folder';
 import type { Language } from './language';
+import type { Packages } from './packages';
 import type { Places } from './places';
 import type { Place } from './shared/programs';
 import type { RunnerConfig } from './shared/settings-text';
@@ -17,6 +18,7 @@ export interface Ecosystem extends Detection {
   tools?: Tool[];
   commands?: Commands;
   configs?: Configs;
+  packages?: Packages;
   dependencies?: Dependencies;
   versions?: Versions;
   stack?: Stack;

@@ -1,6 +1,4 @@
-// What builds are called and where they put what they make.
-
-export const BUILD_SCRIPTS = ['build', 'compile', 'bundle'];
+// Where builds put what they make.
 
 export const OUTPUT_FOLDER =
   /^(?:(?:dist|build|out|lib)(?:[-_.]\w+)?|_build|es|esm|cjs|umd|compiled|generated|target|obj|\w+-build-.+|\.(?:next|nuxt|output|svelte-kit))$/;

@@ -2,9 +2,11 @@
 import { posix } from 'node:path';
 import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Folder } from '../../ecosystems/folder';
-import { readManifest } from '../../ecosystems/javascript/npm';
-import { BUILD_SCRIPTS, COMPILED, OUTPUT_FOLDER, SOURCE_FOLDERS } from './conventions';
+import { ECOSYSTEMS } from '../../ecosystems/index';
+import { COMPILED, OUTPUT_FOLDER, SOURCE_FOLDERS } from './conventions';
 import { isListed, isNamedByIgnoreFile, listsFilesIn } from '../../ecosystems/shared/ignored';
+
+export const PACKAGES = ECOSYSTEMS.flatMap(({ packages }) => packages ?? []);
 
 export interface BuildOutput {
   /** Relative to the workspace, like `source`. */
@@ -18,21 +20,12 @@ export interface BuildOutput {
 export async function homeOf(path: string, root: Folder): Promise<Folder> {
   const listing = await root.list();
   const places = root.at(posix.dirname(path)).lineage();
-  return places.find((place) => isListed(listing, place.at('package.json').path)) ?? root;
+  return places.find((place) => PACKAGES.some(({ manifest }) => isListed(listing, place.at(manifest).path))) ?? root;
 }
 
 /** Whether a folder of this name is where `home` usually, or by its own words, puts what it builds. */
 export async function outputNames(home: Folder): Promise<(name: string) => boolean> {
-  const manifest = await readManifest(home);
-  const scripts = BUILD_SCRIPTS.map((name) => manifest?.scripts.get(name) ?? '').join('\n');
-  const told = [
-    ...`${scripts}\n${await home.text('tsconfig.json', 'tsconfig.build.json')}`.matchAll(
-      /(?:out-?[dD]ir"?:?| -[do])[ =]*"?(?:\.\/)?([\w.-]+)/g,
-    ),
-    ...JSON.stringify([manifest?.main, manifest?.module, manifest?.exports, manifest?.bin]).matchAll(
-      /"(?:\.\/)?([\w-][\w.-]*)\//g,
-    ),
-  ].map(([, name]) => name);
+  const told = (await Promise.all(PACKAGES.map((it) => it.outputFolders(home)))).flat();
   return (name) => OUTPUT_FOLDER.test(name) || told.includes(name);
 }
 

@@ -1,14 +1,14 @@
 // Which build output a test check uses without building it.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
-import { readManifest } from '../../ecosystems/javascript/npm';
-import { runsTests } from '../../ecosystems/tools';
+import { BUILD_SCRIPTS } from '../../ecosystems/shared/build-scripts';
+import { runsTests, testOperands } from '../../ecosystems/tools';
+import { matcher } from '../../workspace/globs';
 import { callsOf } from '../commands/calls';
 import { COMMANDS } from '../commands/programs';
+import { configsOf } from '../commands/runner-configs';
 import type { Check } from '../project';
-import { BUILD_SCRIPTS } from './conventions';
-import type { BuildOutput } from './output';
-import { outputUsedBy } from './test-imports';
+import { type BuildOutput, PACKAGES, buildOutputAt } from './output';
 
 type Command = Pick<Check, 'command' | 'cwd'>;
 
@@ -17,8 +17,31 @@ export async function unbuiltOutput({ command, cwd }: Command, root: Folder): Pr
   const lastTest = calls.some(runsTests) ? calls.findLastIndex(runsTests) : calls.length - 1;
   const builders = await buildersAmong(calls.slice(0, lastTest));
   if (builders.some(({ folder }) => folder.path === '.')) return [];
-  const outputs = await outputUsedBy(calls.filter((call) => !builders.includes(call)));
+  const outputs = await outputUsedBy(
+    calls.filter((call) => !builders.includes(call)),
+    root,
+  );
   return outputs.filter((output) => !builders.some(({ folder }) => mayBuild(folder.path, output)));
+}
+
+/** One for each folder of output. */
+async function outputUsedBy(calls: readonly Call[], root: Folder): Promise<BuildOutput[]> {
+  const runs = calls
+    .filter((call) => runsTests(call) || call.script)
+    .map((call) => ({
+      call,
+      operands: runsTests(call) ? testOperands(call) : undefined,
+      configs: () => configsOf([call]),
+      matcher,
+    }));
+  const outputs = new Map<string, BuildOutput>();
+  for (const packages of PACKAGES)
+    for (const path of await packages.unlistedImports(runs)) {
+      if ([...outputs.keys()].some((folder) => path.startsWith(`${folder}/`))) continue;
+      const output = await buildOutputAt(path, root);
+      if (output) outputs.set(output.folder, output);
+    }
+  return [...outputs.values()];
 }
 
 /** Whether a build that runs in `cwd` may be what makes this output. */
@@ -41,6 +64,6 @@ async function isBuilder(call: Call): Promise<boolean> {
   if (via.some((name) => BUILD_SCRIPTS.includes(name.replace(/:.*/, '')))) return true;
   const line = [program, ...args].join(' ');
   for (const commands of COMMANDS) if (await commands.builds?.(call)) return true;
-  const scripts = (await readManifest(folder))?.scripts;
-  return BUILD_SCRIPTS.some((name) => scripts?.get(name)?.endsWith(line));
+  const all = await Promise.all(PACKAGES.map((it) => it.scriptsIn(folder)));
+  return all.some((scripts) => BUILD_SCRIPTS.some((name) => scripts?.get(name)?.endsWith(line)));
 }

@@ -13,6 +13,7 @@ import { mocha } from './mocha';
 import { nodeTest } from './node-test';
 import { packageManagerOf, toolCommand } from './npm';
 import { otherTools } from './other-tools';
+import { packages } from './packages';
 import { paths } from './paths';
 import { playwright } from './playwright';
 import { commands } from './programs';
@@ -35,6 +36,7 @@ export const javascript: Ecosystem = {
   tools: [nodeTest, tap, jest, vitest, mocha, ava, bunTest, playwright, eslint, biome, tsc, ...otherTools],
   commands,
   configs,
+  packages,
   dependencies,
   versions,
   stack,

@@ -1,17 +1,13 @@
-// Which ignored build output a check's tests use. Where that is in doubt, they are taken not to.
+// What a check's tests load that is not in the listing. Where that is in doubt, they are taken not to.
 import { posix } from 'node:path';
-import type { Call } from '../../ecosystems/call';
-import type { Folder } from '../../ecosystems/folder';
-import { readManifest, workspaceGlobs, workspacePackages } from '../../ecosystems/javascript/npm';
-import { SCRIPT_ENDINGS } from '../../ecosystems/javascript/programs';
-import { tidyPath } from '../../ecosystems/shared/paths';
-import { type RunnerConfig, settingIn, withoutComments } from '../../ecosystems/shared/settings-text';
-import { runsTests, testOperands } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
-import { matcher } from '../../workspace/globs';
-import { configsOf } from '../commands/runner-configs';
-import { isListed } from '../../ecosystems/shared/ignored';
-import { type BuildOutput, buildOutputAt, homeOf } from './output';
+import type { Folder } from '../folder';
+import type { TestRun } from '../packages';
+import { isListed } from '../shared/ignored';
+import { tidyPath } from '../shared/paths';
+import { type RunnerConfig, settingIn, withoutComments } from '../shared/settings-text';
+import { readManifest, workspaceGlobs, workspacePackages } from './npm';
+import { SCRIPT_ENDINGS } from './programs';
 
 const SCRIPT = /(?<!\.d|\.test-d)\.[cm]?[jt]sx?$/;
 const TEST = /(?:^|\/)(?:tests?|specs?|__tests__)[/.-]|[._-](?:test|spec)\.\w+$/;
@@ -27,22 +23,14 @@ const MAPS_NAMES = /\b(?:moduleNameMapper|alias|paths)["']?\s*:|tsconfigPaths/;
 const MOST_TESTS_A_CALL = 300;
 const MOST_FILES = 1000;
 
-/** One for each folder of output. */
-export async function outputUsedBy(calls: readonly Call[]): Promise<BuildOutput[]> {
-  const root = calls[0]?.folder.root;
+export async function unlistedImports(runs: readonly TestRun[]): Promise<Iterable<string>> {
+  const root = runs[0]?.call.folder.root;
   if (!root) return [];
   const members = (await workspaceGlobs(root)).length ? await workspacePackages(root) : [];
   const packages = new Map(await Promise.all(members.map(async (it) => [(await readManifest(it))?.name, it] as const)));
   const imports = new Imports(await root.list(), packages);
-  for (const call of calls) if (runsTests(call) || call.script) await imports.follow(call);
-
-  const outputs = new Map<string, BuildOutput>();
-  for (const path of imports.unlisted) {
-    if ([...outputs.keys()].some((folder) => path.startsWith(`${folder}/`))) continue;
-    const output = await buildOutputAt(path, root);
-    if (output) outputs.set(output.folder, output);
-  }
-  return [...outputs.values()];
+  for (const run of runs) await imports.follow(run);
+  return imports.unlisted;
 }
 
 /** Follows what tests name or import, also through the files that they import. */
@@ -57,11 +45,12 @@ class Imports {
     private readonly packages: Map<unknown, Folder>,
   ) {}
 
-  async follow(call: Call): Promise<void> {
+  async follow(run: TestRun): Promise<void> {
     if (this.read.size >= MOST_FILES) return;
+    const { call } = run;
     const { folder } = call;
-    const configs = await configsOf([call]);
-    const home = await homeOf(folder.at('package.json').path, folder.root);
+    const configs = await run.configs();
+    const home = folder.lineage().find((it) => isListed(this.listing, it.at('package.json').path)) ?? folder.root;
     this.packages.set((await readManifest(home))?.name, home);
     const settings = [...configs.map(({ text }) => text), withoutComments(await folder.text('tsconfig.json'))];
     const mapped = {
@@ -69,11 +58,11 @@ class Imports {
       paths: configs.some(({ text }) => MAPS_OUTPUT.test(text)),
     };
 
-    const operands = runsTests(call) ? testOperands(call).filter((word) => !/^(?:run|watch)$/.test(word)) : [];
+    const operands = run.operands?.filter((word) => !/^(?:run|watch)$/.test(word)) ?? [];
     const preloaded = valuesOf(call.ownArgs, /^(?:-r|--require|--import)$/);
     for (const word of [...operands, ...preloaded]) if (word.includes('/')) this.reach(folder.at(word).path);
     if (call.script) this.reach(call.script);
-    if (runsTests(call)) this.toRead.push(...(await testFiles(folder, operands, configs)));
+    if (run.operands) this.toRead.push(...(await testFiles(run, operands, configs)));
 
     for (let path; (path = this.toRead.shift()) && this.read.size < MOST_FILES;) {
       if (this.read.has(path)) continue;
@@ -114,13 +103,14 @@ class Imports {
 }
 
 /** Those that the command names, or else the runner's config, or else those that runners find unasked. */
-async function testFiles(folder: Folder, operands: string[], configs: RunnerConfig[]): Promise<string[]> {
+async function testFiles(run: TestRun, operands: string[], configs: RunnerConfig[]): Promise<string[]> {
+  const { folder } = run.call;
   // Coverage has an `include` too, which names source.
   const configured = configs
     .flatMap((it) => settingIn(it, 'spec|testMatch|roots|include'))
     .filter((it) => /test|spec/.test(it));
   const globs = (operands.length ? operands : configured).map((it) => folder.at(it.replace('<rootDir>', '.')).path);
-  const isChosen = globs.length ? matcher(globs) : undefined;
+  const isChosen = globs.length ? run.matcher(globs) : undefined;
   return (await folder.list())
     .filter((file) => SCRIPT.test(file) && (operands.length || TEST.test(file)))
     .filter((file) => isChosen?.(folder.at(file).path) ?? !SET_APART.test(file))
