@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { NIGHTLY } from '../../ecosystems/rust/nightly';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
-import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
+import { SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
 
 const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 60;
@@ -14,16 +14,20 @@ const SHIPS =
   /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
+const FETCHES_CODE = /checkout|download-artifact/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const OTHER_SYSTEM = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
+const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */
 interface Job extends Pick<Step, 'origin' | 'job' | 'title' | 'needs' | 'cwd'> {
   root: Folder;
   scope: Scope;
+  /** The variables of the whole workflow. */
+  shared: Fields;
   depth: number;
 }
 
@@ -46,7 +50,12 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
     const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
     const [uses] = stringsOf(job.uses);
     if (uses?.startsWith('./')) return stepsOfWorkflow(root, uses.slice(2), inputsOf(job, scope), depth + 1);
-    if (uses) return [{ line: uses.replace(/@.*/, ''), isName: true, cwd: '.', origin, job: name }];
+    const mayOnlyServe =
+      (!given && followsMerge(workflow.on)) ||
+      holdsOnly(job.if, ONLY_AFTER_MERGE) ||
+      !!job.outputs ||
+      SHIPS.test(posix.basename(origin));
+    if (uses) return [{ line: uses.replace(/@.*/, ''), isName: true, cwd: '.', origin, job: name, mayOnlyServe }];
     const steps = itemsOf(job.steps).map(fieldsOf).filter(mustPass);
     const checkouts = steps
       .filter(({ uses }) => /\/checkout@/.test(stringsOf(uses).join()))
@@ -54,7 +63,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
     const home = checkouts.find(({ repository = 'github.' }) => /github\./.test(stringsOf(repository).join()));
     // Its commands are those of another project, which depends on this one.
     const others = checkouts.filter((other) => other !== home && other.repository);
-    const whole = { line: `the job "${name}"`, isName: true, cwd: '.', origin };
+    const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name };
     if (others.some(({ path }) => !path)) return [whole];
     const [cwd = '.'] = [job, workflow].flatMap((it) => stringsOf(valueAt(it.defaults, 'run', 'working-directory')));
     const found = await stepsOfJob(steps, {
@@ -63,26 +72,43 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       job: name,
       cwd,
       scope,
+      shared: fieldsOf(workflow.env),
       depth,
       needs: needsOf(name, job, steps),
     });
     const built = found.findIndex(({ line }) => BUILDS.test(line));
+    const hasCode = steps.some(({ uses }) => FETCHES_CODE.test(stringsOf(uses).join()));
     const from = (checkout: Fields | undefined, { cwd }: Step): string =>
       posix.relative(`/${formsOf(checkout?.path, scope)[0]}`, posix.join('/', cwd)) || '.';
     return found.flatMap((step, index): Step[] => {
       const isOurs = others.every((other) => from(other, step).startsWith('..'));
       if (!isOurs) return /^(?:git |echo |\w+=)/.test(step.line) ? [] : [whole];
-      return [{ ...step, cwd: from(home, step), followsBuild: built >= 0 && index > built }];
+      return [
+        {
+          ...step,
+          cwd: from(home, step),
+          followsBuild: built >= 0 && index > built,
+          mayOnlyServe: mayOnlyServe || !hasCode,
+        },
+      ];
     });
   });
   return (await Promise.all(each)).flat();
 }
 
+const triggersOf = (on: unknown): string[] =>
+  typeof on === 'string' || Array.isArray(on) ? stringsOf(on) : Object.keys(fieldsOf(on));
+
+function followsMerge(on: unknown): boolean {
+  const branches = stringsOf(valueAt(on, 'push', 'branches'));
+  const isOfRequest = triggersOf(on).some((trigger) => /^(?:pull_request|merge_group)$/.test(trigger));
+  return !isOfRequest && branches.length > 0 && !branches.some((branch) => /^\*+$/.test(branch));
+}
+
 function judgesChanges(on: unknown): boolean {
-  const triggers = typeof on === 'string' || Array.isArray(on) ? stringsOf(on) : Object.keys(fieldsOf(on));
   const push = fieldsOf(fieldsOf(on).push);
   const { types = 'synchronize' } = fieldsOf(fieldsOf(on).pull_request);
-  return triggers.some(
+  return triggersOf(on).some(
     (trigger) =>
       trigger === 'merge_group' ||
       (trigger === 'push' && (!push.tags || push.branches)) ||
@@ -109,7 +135,7 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
   const each = steps.map(async (step): Promise<Step[]> => {
     const { root, origin, depth } = job;
     const scope = { ...job.scope, env: { ...job.scope.env, ...fieldsOf(step.env) } };
-    const title = stringsOf(step.name)[0]?.replace(/\s*\$\{\{.*?\}\}/g, '') ?? job.title;
+    const title = stringsOf(step.name)[0]?.replace(/\$\{\{.*?\}\}/g, '…') ?? job.title;
     const uses = stringsOf(step.uses)[0]?.replace(/@.*/, '');
     const action = uses?.startsWith('./') && depth < DEEPEST && (await readYaml(root.at(uses), ...ACTION_FILES));
     if (action && valueAt(action.runs, 'steps')) {
@@ -118,14 +144,15 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
       return stepsOfJob(own, { ...job, title, cwd: '.', scope: { ...scope, inputs }, depth: depth + 1 });
     }
     const given = fieldsOf(step.with);
-    const script = uses ? scriptGivenTo(uses, given) : step.run;
-    if (/^(?:python|node|ruby|perl)/.test(stringsOf(step.shell).join())) return [];
+    const isProgram = /^(?:python|node|ruby|perl)/.test(stringsOf(step.shell).join());
+    const script = uses ? scriptGivenTo(uses, given) : isProgram ? UNKNOWN : step.run;
+    const source = stringsOf(script)[0] ?? uses;
     const needs = job.needs ?? (uses && script && !given.command ? 'what only CI has' : undefined);
     const variables = Object.entries(scope.env)
-      .map(([name, value]): [string, string[]] => [name, formsOf(value, scope)])
-      .filter(([, values]) => values.length > 1);
+      .filter(([name, value]) => job.shared[name] !== value)
+      .map(([name, value]): [string, string[]] => [name, formsOf(value, scope)]);
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
-      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, needs, variables }))
+      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables }))
       .flatMap((common) =>
         uses && !script
           ? [{ ...common, line: uses, isName: true }]

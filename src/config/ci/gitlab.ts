@@ -1,8 +1,10 @@
 import type { Folder } from '../../ecosystems/folder';
-import { SERVICES, startsServices, type Step, stepsOfScript } from './step';
+import { SERVICES, startsServices, type Step, stepsOfScript, UNREAD_CI } from './step';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.gitlab-ci.yml';
+/** Ways to include jobs that are written somewhere else. */
+const FOREIGN = ['project', 'remote', 'template', 'component'];
 const DEEPEST_EXTENDS = 10;
 
 /** The jobs that must pass, from the file and the project's own files that it includes. */
@@ -16,7 +18,10 @@ export async function gitlabSteps(root: Folder): Promise<Step[]> {
     const bases = depth < DEEPEST_EXTENDS ? stringsOf(job.extends).map((base) => whole(base, depth + 1)) : [];
     return Object.assign({}, ...bases, job) as Fields;
   };
-  return Object.keys(all)
+  const isIncomplete = itemsOf(own.include).some(
+    (item) => /^https?:/.test(stringsOf(item).join()) || FOREIGN.some((key) => key in fieldsOf(item)),
+  );
+  const steps = Object.keys(all)
     .filter((name) => !name.startsWith('.'))
     .map((name): Fields => ({ services: all.services, ...fieldsOf(all.default), ...whole(name), name }))
     .filter((job) => job.script && job.when !== 'manual' && job.allow_failure !== true)
@@ -26,4 +31,5 @@ export async function gitlabSteps(root: Folder): Promise<Step[]> {
       const needs = job.services || startsServices(script) ? SERVICES : undefined;
       return stepsOfScript(script, { cwd: '.', origin: FILE, job: String(job.name), needs });
     });
+  return isIncomplete ? [...steps, { line: UNREAD_CI, isName: true, cwd: '.', origin: FILE }] : steps;
 }

@@ -3,7 +3,8 @@ const HERE_DOCUMENT = /<<-?\s*['"]?(\w+)['"]?[^]*?^\s*\1\s*$/gm;
 const TOKEN = /'[^']*'|"(?:\\.|[^"\\])*"|`[^`]*`|\[\[[^]*?\]\]|(?<!\S)#.*|&&|\|\|?\s*|\\.|[^]/g;
 const SEPARATOR = /^(?:\n|;|&&)$/;
 /** What leads up to a command. After `if !`, the script is about to complain of its failure. */
-const OPENING = /^(?:(?:then|else|do|time|if !|\{)\s+)+/;
+const OPENING = /^(?:(?:then|else|do|time|if !|[{&])\s+)+/;
+const WINDOWS_PATH = /^\.\\\S+/;
 const NO_COMMAND =
   /^(?:(?:if|elif|while|until|for|case|function|then|else|do|fi|done|esac)(?![\w-])|[{}[]|\w+ ?\(\)|\S+ \+?= )/;
 /** Nothing waits for it, or its failure is passed over. */
@@ -18,7 +19,12 @@ export function statementsOf(script: string): string[] {
     // A bracket that closes nothing ends a pattern of `case`.
     if (token === ')' && !depth) open = '';
     else if (SEPARATOR.test(token) && !depth) {
-      statements.push(open.trim().replace(OPENING, ''));
+      statements.push(
+        open
+          .trim()
+          .replace(OPENING, '')
+          .replace(WINDOWS_PATH, (path) => path.replaceAll('\\', '/')),
+      );
       open = '';
     } else {
       depth += Number(token === '(') - Number(token === ')');

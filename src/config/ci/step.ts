@@ -8,16 +8,22 @@ export interface Step {
   isName?: boolean;
   /** A hook that is given only some of the files. */
   isNarrowed?: boolean;
+  /** It starts a tool whose own file gives the steps. */
+  isReplaced?: boolean;
   /** The script that the statement is a part of. */
   script?: string;
+  /** That script as it is written, which is the same for each form that a matrix gives it. */
+  source?: string;
   cwd: string;
   /** The file that says so. */
   origin: string;
   /** What that file calls the step, and its job. */
   title?: string;
   job?: string;
-  /** The variables that differ from one run of its job to the next, each with its values. */
+  /** The variables that are set for it and not for all of CI, each with the values that it takes. */
   variables?: [string, string[]][];
+  /** Its job is seldom there to judge a change: it never fetches the project, follows a merge or works for other jobs. */
+  mayOnlyServe?: boolean;
   /** Its job has built or set up the project before it. */
   followsBuild?: boolean;
   /** What its job has that this machine may lack, as in "It needs …". */
@@ -31,6 +37,10 @@ export const UNKNOWN = '$_';
 export const UNREAD_CI = 'all that it runs';
 
 const STARTS_SERVICES = /\bdocker[ -](?:compose|run)\b|\bsystemctl start\b|[^&]&\s*$/m;
+
+/** The names of steps that stand for a whole job, and for a whole script, in which no check can be pointed to. */
+export const WHOLE_JOB = 'the whole job';
+export const WHOLE_STEP = 'the whole step';
 
 export const SERVICES = 'the services that its job starts';
 

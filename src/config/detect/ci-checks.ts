@@ -8,9 +8,9 @@ import { quote, splitCommands } from '../../shell/shell';
 import { valuesOf } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
-import { leavesOf } from './coverage';
+import { leavesOf, variablesOf } from './coverage';
 import { isInstall } from './rewriters';
-import { doesWork, headOf, isByProduct, isChore, isChoreTitle, isSetUp, kindByName } from './names';
+import { doesWork, headOf, isByProduct, isChore, isChoreTitle, isJudging, isSetUp, kindByName } from './names';
 
 /** A named script, one call of a known tool, or the rest of a step. */
 export interface CiCheck {
@@ -22,55 +22,27 @@ export interface CiCheck {
   standsAlone: boolean;
   /** Its folder is made by CI, and the project's root stands in. */
   isElsewhere: boolean;
-  /** Only the name of its step or job says that it is a check. */
-  isByTitle?: boolean;
+  /** Nothing in the command says that it is a check. */
+  isUnsure?: boolean;
 }
 
+/** Values that only repeat where the job runs, or that it tests. */
+const ONLY_LABELS = /^(?:$|test(?:ing)?$|(?:py(?:py)?-?|v)?\d+\.[\dx]|\d\d$|(?:ubuntu|windows|macos|linux)\b)/i;
 /** The name of a script that is there to start the tests, and no more. */
 const TEST_ENTRY =
   /^(?:[\W_]|make|just|task|bundle|exec|rake|(?:ba)?sh|scripts?|bin|run|unit|tests?|ci|cov(?:er(?:age)?)?)+$/;
 
-/** A check may be written out in the step, with no program that tells of it. */
-const judgesInShell = (script: string, title: string): boolean =>
-  /lint|format|style|spell|licen[cs]e/i.test(title) && !isChoreTitle(title) && /\bexit [1-9$"]/.test(script);
-
-/** Where a script has a plain check, its name is not taken to make checks of its other lines. */
-export async function checksIn(steps: readonly Step[], root: Folder): Promise<CiCheck[]> {
-  const each = steps.map(async (step) => {
-    const own = await checksOfStep(step, root);
-    return own.some(({ kind }) => kind === 'test') ? [...own, ...(await variantsOf(step, root))] : own;
-  });
-  const all = (await Promise.all(each)).flat();
-  const plain = new Set(all.filter(({ isByTitle }) => !isByTitle).flatMap(({ step }) => step.script ?? []));
-  // What only calls itself a build is mostly packaging, unless it is all that its job does.
-  const isAlone = ({ origin, job }: Step): boolean =>
-    all.every(({ isByTitle, step }) => isByTitle || step.origin !== origin || step.job !== job);
-  const seen = new Set(all.map(({ step }) => step.script));
-  const inShell = steps.filter(({ script = '', title = '' }) => !seen.has(script) && judgesInShell(script, title));
-  return [
-    ...all.filter(
-      ({ isByTitle, kind, step }) => !isByTitle || (kind === 'build' ? isAlone(step) : !plain.has(step.script ?? '')),
-    ),
-    ...inShell.map((step): CiCheck => {
-      const call = { program: 'sh', word: 'sh', args: [step.line], ownArgs: [], folder: root, env: {}, via: [] };
-      return { step, kind: 'lint', calls: [call], standsAlone: false, isElsewhere: false, isByTitle: true };
-    }),
-  ];
-}
-
-/** A matrix may reach the tests only through a variable that a makefile or a script reads. */
-async function variantsOf(step: Step, root: Folder): Promise<CiCheck[]> {
-  if (!step.variables?.length) return [];
-  const calls = await callsOf(step.line, root.at(step.cwd));
-  const text = await root.text(...calls.flatMap(({ script }) => script ?? []));
-  const lines = step.variables
-    .filter(([name]) => text.match(/(?<=\$[({]?)\w+/g)?.includes(name))
-    .flatMap(([name, values]) =>
-      values.filter((value) => /^[^$]+$/.test(value)).map((value) => `${name}=${quote(value, 'sh')} ${step.line}`),
-    );
-  const needs = step.needs ?? 'what only CI has';
-  const found = await Promise.all(lines.map((line) => checksOfStep({ ...step, line, needs }, root)));
-  return found.flat().filter(({ kind }) => kind === 'test');
+/** What a statement checks, and for tests the same again with the variables that its job gives them. */
+export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
+  const own = await checksOfStep(step, root);
+  const set = (step.variables ?? []).flatMap(([name, values]) =>
+    values.flatMap((value) => (value.includes('$') || ONLY_LABELS.test(value) ? [] : [[name, value] as const])),
+  );
+  const variables = variablesOf({ env: Object.fromEntries(set) });
+  if (!variables.length || !own.some(({ kind }) => kind === 'test')) return own;
+  const line = [...variables.map(([name, value]) => `${name}=${quote(value, 'sh')}`), step.line].join(' ');
+  const variants = await checksOfStep({ ...step, line, needs: step.needs ?? 'what only CI has' }, root);
+  return [...own, ...variants.filter(({ kind, calls }) => kind === 'test' && calls.some(toolOf))];
 }
 
 /** The innermost script, unless the call is only a part of a build. Null if it is a part of a release or the like. */
@@ -102,7 +74,7 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const step = isIncomplete ? { ...given, needs: 'a file that CI makes' } : given;
   const folders = [...new Set(all.filter(toolOf).map(({ folder }) => folder.path))];
   const isElsewhere = !start || (await Promise.all(folders.map((path) => root.find(path)))).includes(undefined);
-  if (all[0] && (isInstall(all[0]) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
+  if (all[0] && ((isInstall(all[0]) && !doesWork(all[0])) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
   const calls = leavesOf(all).filter(
     (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help)$/.test(word)),
   );
@@ -110,29 +82,29 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
     splitCommands(step.line)?.length === 1 &&
     calls.every((call) => toolOf(call) && !toolOf(call)?.tool.neverFails) &&
     !all.some(({ program }) => /^(?:xargs|true|grep|tee)$/.test(program));
-  const runsTests = calls.some((call) => toolOf(call)?.kind === 'test');
   const pieces = groupBy(calls, (call) => {
     const script = scriptOf(call);
     return script ? `${call.folder.path}\0${script}` : toolOf(call) ? String(calls.indexOf(call)) : '';
   });
   const found = [...pieces].flatMap(([key, own]): CiCheck[] => {
     const script = scriptOf(own[0]!) ?? undefined;
-    const kind = key && kindOfPiece(own, script, runsTests, step);
+    const kind = key && kindOfPiece(own, script, step);
     return kind ? [{ step, kind, calls: own, script, isElsewhere, standsAlone }] : [];
   });
   const rest = await restOf(step, all, pieces.get('') ?? [], found);
   return rest ? [...found, { step, isElsewhere, standsAlone: false, ...rest }] : found;
 }
 
-function kindOfPiece(own: Call[], script: string | undefined, runsTests: boolean, step: Step): CheckKind | undefined {
+function kindOfPiece(own: Call[], script: string | undefined, step: Step): CheckKind | undefined {
   const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
   const named = kindByName(script);
   if (named === 'build') return named;
   const kind = known.find((one) => one === 'test') ?? known[0] ?? named;
-  // Beside a runner, a script whose name says nothing only serves it.
+  // Within a script for tests, one whose name says nothing only serves it.
+  const servesTests = own[0]!.via.some((name) => kindByName(name) === 'test');
   return (
     kind ??
-    (runsTests || isChoreTitle(step.title) || isByProduct(script ?? '')
+    (servesTests || isChoreTitle(step.title) || isByProduct(script ?? '')
       ? undefined
       : (kindByName(step.title) ?? 'lint'))
   );
@@ -144,7 +116,7 @@ async function restOf(
   all: Call[],
   rest: Call[],
   found: CiCheck[],
-): Promise<Pick<CiCheck, 'kind' | 'calls' | 'isByTitle'> | undefined> {
+): Promise<Pick<CiCheck, 'kind' | 'calls' | 'isUnsure'> | undefined> {
   const working = rest.filter(doesWork);
   const entry = all.find(({ script, via }) => script && !via.some(Boolean));
   const isOwn = entry?.script && (await entry.folder.root.find(entry.script));
@@ -169,10 +141,9 @@ async function restOf(
   if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;
-  if (named) return { kind: named, calls: working };
-  if (!byTitle && working.every(({ args }) => args[0] === 'coverage')) return undefined;
-  // A job that is named after its program is there for that program's verdict.
-  const byJob = kindByName(step.job) ?? (working.some(({ program }) => program === step.job) ? 'lint' : undefined);
-  const kind = byTitle ?? (step.title && byJob === 'test' ? undefined : byJob);
-  return kind ? { kind, calls: working, isByTitle: true } : undefined;
+  return {
+    kind: named ?? byTitle ?? kindByName(step.job) ?? 'lint',
+    calls: working,
+    isUnsure: !named && !working.some(isJudging),
+  };
 }

@@ -5,6 +5,8 @@ import type { CiCheck } from './ci-checks';
 import { END_TO_END, choicesOf } from './coverage';
 import { isAside } from './detect';
 
+export const NOT_PLAIN = 'runs more than the usual test and lint tools';
+
 const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle|exports|publint|attw)(?![a-z])/;
 
 const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, ...args].join(' ');
@@ -12,20 +14,20 @@ const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, 
 export const isEndToEnd = (call: Call): boolean =>
   toolOf(call)?.kind === 'test' && (END_TO_END.test(wordsOf(call)) || !!toolOf(call)?.tool.isEndToEnd);
 
-/** Undefined if it may. */
+/** Follows "it". Undefined if it may. */
 export function whyNotRun({ step, kind, calls, script, isElsewhere }: CiCheck): string | undefined {
-  if (calls.some((call) => !toolOf(call)) && kind !== 'build') return 'it is not plainly a test, lint or type check';
+  if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
   if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
-    return 'a build may write into the project';
+    return 'is a build that may write into the project';
   if (calls.some(({ folder }) => isAside(folder.path)))
-    return kind === 'test' ? 'it is a project apart from the product' : 'it checks no part of the product';
+    return kind === 'test' ? 'is a project apart from the product' : 'checks no part of the product';
   const readsBuild = kind === 'test' ? !!script : calls.some((call) => READS_BUILD.test(wordsOf(call)));
   if ((step.followsBuild && readsBuild) || calls.some((call) => toolOf(call)?.tool.needsBuild?.(call)))
-    return 'it needs the build that CI makes';
-  if (step.needs) return `it needs ${step.needs}`;
+    return 'needs the build that CI makes';
+  if (step.needs) return `needs ${step.needs}`;
   const words = script ? [] : calls.flatMap((call) => [ownerOf(call)?.launch ? call.program : call.word, ...call.args]);
-  if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'it needs what only CI has';
-  if (calls.some(isEndToEnd)) return 'it may need servers or a browser';
-  if (kind === 'test' && !script && calls.some((call) => choicesOf(call).length)) return 'it has a set-up of its own';
+  if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'needs what only CI has';
+  if (calls.some(isEndToEnd)) return 'may need servers or a browser';
+  if (kind === 'test' && !script && calls.some((call) => choicesOf(call).length)) return 'has a set-up of its own';
   return undefined;
 }

@@ -1,102 +1,122 @@
-// How what CI does and we do not is put to the user.
+// How what CI does and we do not is put to the user: job by job, in the words of CI's own file.
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
-import { type Step, UNKNOWN, UNREAD_CI } from '../ci/step';
+import { type Step, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { NOT_PLAIN } from './ci-judge';
 import type { Detected } from './detected';
-import { isChore, isChoreTitle, kindByName } from './names';
 
 export interface Offered {
   check: Detected;
   step: Step;
+  /** Follows "it". */
   why: string;
   /** The same for the forms of one check. */
   identity: string;
-  /** Its command is only one line of what its step does. */
+  /** Its command says little without the rest of its step or job. */
   isPart?: boolean;
+}
+
+/** One thing that a job does. It has a text of its own, or else a command, or else only its job can be named. */
+interface Item extends Pick<Offered, 'step' | 'why' | 'identity'> {
+  text?: string;
+  check?: Detected;
 }
 
 const VARIABLE = /\$\{\w+\}|\$\w+/g;
 const MOST_PARTS = 3;
-const LONGEST_COMMAND = 160;
-const CHECKING_ACTION =
-  /zizmor|reuse|qodana|inspect|deny|normalize|run_fuzzers|quality|\/workflows\/(?:.*\W)?(?:ci|build|integration|standards?|doc\w*)\b/i;
-const SERVING_ACTION =
-  /matcher|cache|codeql|result|summary|coverage|comment|label|title|\b(?:pr|commit)\b|alls-green|wait|status|toolchain|changed|filter|harden|token/i;
+const MOST_ITEMS = 8;
+const MOST_HOOKS = 30;
+const LONGEST_COMMAND = 100;
 
-export function offersLeftOut(all: readonly Offered[]): LeftOut[] {
-  // A step that fans out over a workspace is named as CI has it.
-  const offered = [...groupBy(withMatricesByStep(all), ({ step }) => `${step.cwd}\0${step.line}`).values()].flatMap(
-    (own) => {
-      const { check, step } = own[0]!;
-      if (new Set(own.map(({ identity }) => identity)).size <= MOST_PARTS) return own;
-      return { ...own[0]!, check: { ...check, command: step.line, cwd: step.cwd }, identity: step.line };
-    },
+export function ciLeftOut(offered: readonly Offered[], names: readonly Step[]): LeftOut[] {
+  const steps = groupBy(offered, ({ step }) => `${jobOf(step)}\0${step.source ?? step.script ?? step.line}`);
+  const all = [...[...steps.values()].flatMap(itemsOf), ...names.filter(isRead).map(itemOfName)];
+  const inPart = new Set(all.flatMap(({ step }) => (step.line === WHOLE_JOB ? [] : jobOf(step))));
+  const items = all.filter(({ step }) => step.line !== WHOLE_JOB || !inPart.has(jobOf(step)));
+  const ofJobs = groupBy(items, ({ step, why, identity }) => `${jobOf(step)}\0${why}\0${!identity}`);
+  // Jobs that leave the same out share a line.
+  const lines = groupBy([...ofJobs.values()], (own) =>
+    [own[0]!.step.origin, own[0]!.why, ...distinct(own.map(({ identity }) => identity))].join('\0'),
   );
-  const keyOf = (one: Offered): string => (commandOf(one) ? `${one.identity}\0${one.why}` : stepOf(one.step));
-  return [...groupBy(offered, keyOf).values()].map((group) => {
-    const { check, why, step } = group[0]!;
-    const command = commandOf(group[0]!);
-    const folders = [...new Set(group.map((one) => one.check.cwd))];
-    const where =
-      folders.join() === '.'
-        ? ''
-        : ` in ${listOf(
-            folders.map((it) => (it === '.' ? 'the top folder' : it)),
-            5,
-          )}`;
-    const others = new Set(group.map((one) => one.check.command)).size - 1;
-    const forms = others ? `, and ${plural(others, 'more form')} of it` : '';
-    return {
-      what: command ? `\`${command}\`${where}${forms}` : stepOf(step),
-      reason: `It is in ${check.origin}, but ${why}.`,
-    };
-  });
+  const unread = names.filter((step) => !isRead(step));
+  return [
+    ...[...lines.values()].map((jobs) => lineOf(jobs.flat())),
+    ...unread.map(({ origin }) => ({ what: `any other checks in ${origin}`, reason: 'They are not read.' })),
+  ];
 }
 
-/** A matrix can make one step start many programs, and its name then says more than they do. */
-function withMatricesByStep(all: readonly Offered[]): Offered[] {
-  return all.map((one) => {
-    const alike = all.filter(({ step }) => step.origin === one.step.origin && stepOf(step) === stepOf(one.step));
-    const programs = new Set(alike.map(({ step }) => step.script?.replace(/^(?:\w+=\S* )*/, '').split(' ')[0]));
-    return one.step.title && programs.size > MOST_PARTS ? { ...one, isPart: true } : one;
-  });
+const distinct = <T>(all: readonly T[]): T[] => [...new Set(all)];
+
+const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
+
+const isRead = ({ line }: Step): boolean => line !== UNREAD_CI;
+
+function itemOfName(step: Step): Item {
+  if (step.line === WHOLE_JOB || step.line.startsWith('./'))
+    return { step: { ...step, line: WHOLE_JOB }, why: 'has a set-up of its own', identity: '' };
+  if (step.line === WHOLE_STEP) return byTitle(step, NOT_PLAIN);
+  // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
+  const identity = step.line.includes('/workflows/') ? step.line : step.line.split('/', 2).join('/');
+  return { step, identity, text: step.line, why: 'runs only there' };
 }
 
-/** Undefined where the step's name says more: for shell syntax, or a program that is worked out. */
-function commandOf({ check, step, isPart }: Offered): string | undefined {
-  const command = check.command
+const byTitle = (step: Step, why: string): Item => ({
+  step,
+  why,
+  identity: step.title!,
+  text: `the step "${step.title}"`,
+});
+
+/** A step is named by its commands if they are few and plain, and otherwise by its title. */
+function itemsOf(own: readonly Offered[]): Item[] {
+  const isFew = (all: readonly Offered[]): boolean =>
+    distinct(all.map(({ identity }) => identity)).length <= MOST_PARTS;
+  const { step, why } = own.find(({ check }) => check.kind === 'test') ?? own[0]!;
+  // A statement that fans out over a workspace is named as CI has it.
+  const asWritten = ({ check, ...one }: Offered): Offered => ({
+    ...one,
+    why,
+    check: { ...check, command: one.step.line, cwd: one.step.cwd },
+    identity: one.step.line,
+  });
+  const chosen = isFew(own) ? own : own.map(asWritten);
+  if (isFew(chosen) && chosen.every(isPlainCommand)) return [...chosen];
+  if (step.title) return [byTitle(step, why)];
+  return chosen.map((one) => (isPlainCommand(one) ? one : { step, why: one.why, identity: '' }));
+}
+
+function lineOf(items: readonly Item[]): LeftOut {
+  const [{ step, why, identity }] = items as [Item];
+  const forms = identity ? [...groupBy(items, (item) => item.identity).values()] : [];
+  const texts = forms.map((own) => own.at(-1)!.text ?? commandOf(own.flatMap(({ check }) => check ?? [])));
+  const names = distinct(items.flatMap(({ step: { job } }) => (job ? `"${job}"` : [])));
+  const jobs = names.length ? `the ${names.length > 1 ? 'jobs' : 'job'} ${listOf(names, MOST_ITEMS)}` : '';
+  const whole = step.line === WHOLE_JOB ? jobs : `some commands of ${jobs || step.origin}`;
+  const [they, each] = (texts.length || names.length) > 1 ? ['They are', 'each'] : ['It is', 'it'];
+  return {
+    what: texts.length ? listOf(texts, jobs ? MOST_ITEMS : MOST_HOOKS) : whole,
+    reason: `${they} in ${texts.length && jobs ? `${jobs} of ` : ''}${step.origin}, but ${each} ${why}.`,
+  };
+}
+
+function isPlainCommand({ check: { command }, isPart }: Offered): boolean {
+  const [words, ...more] = splitCommands(command.replace(VARIABLE, '…')) ?? [];
+  const program = words?.find((word) => !/^\w+=/.test(word));
+  return !!program && !program.includes('…') && !more.length && !/[\n`]/.test(command) && !isPart;
+}
+
+function commandOf(forms: readonly Detected[]): string {
+  const whole = forms[0]!.command
     .replace(/ +/g, ' ')
     .replaceAll(UNKNOWN, '…')
     .replace(/…(?: …)+/g, '…');
-  const [words, ...more] = splitCommands(command.replace(VARIABLE, '…')) ?? [];
-  const program = words?.find((word) => !/^\w+=/.test(word));
-  const isPlain = program && !program.includes('…') && !more.length && !/\n/.test(command);
-  if (!(isPlain && !isPart) && check.command === step.line && (step.title ?? step.job)) return undefined;
-  return command.length > LONGEST_COMMAND ? `${command.slice(0, LONGEST_COMMAND).replace(/ \S*$/, '')} …` : command;
-}
-
-const stepOf = ({ title, job }: Step): string =>
-  [title && `the step "${title}"`, job && `${title ? 'of ' : 'a step of '}the job "${job}"`].filter(Boolean).join(' ');
-
-/** Most actions only prepare or report, while every hook can stop a commit. */
-export function isCheckByName({ line, title, origin }: Step): boolean {
-  if (!line.includes('/')) return true;
-  const name = line.replace(/^[^/]*\//, '');
-  if (isChore(name.replace(/[-_]/g, ' ')) || SERVING_ACTION.test(name) || isChoreTitle(title)) return false;
-  return (
-    CHECKING_ACTION.test(line) ||
-    (/lint/i.test(`${title} ${origin}`) && !line.startsWith('actions/')) ||
-    (kindByName(name) ?? 'build') !== 'build'
-  );
-}
-
-export function namesLeftOut(steps: readonly Step[]): LeftOut[] {
-  return [...groupBy(steps, ({ origin }) => origin)].map(([origin, own]) => {
-    const names = [...new Set(own.map(({ line }) => line))];
-    if (names[0] === UNREAD_CI)
-      return { what: `any other checks in ${origin}`, reason: 'Files of that kind are not read.' };
-    return { what: listOf(names, 30), reason: `Only ${origin} can run ${names.length === 1 ? 'it' : 'them'}.` };
-  });
+  const command = whole.length > LONGEST_COMMAND ? `${whole.slice(0, LONGEST_COMMAND).replace(/ \S*$/, '')} …` : whole;
+  const folders = distinct(forms.map(({ cwd }) => cwd));
+  const places = folders.map((it) => (it === '.' ? 'the top folder' : it));
+  const others = distinct(forms.map(({ command }) => command)).length - 1;
+  const notes = [folders.join() !== '.' && `in ${listOf(places)}`, others > 0 && `and ${plural(others, 'more form')}`];
+  const note = notes.filter(Boolean).join(', ');
+  return `\`${command}\`${note && ` (${note})`}`;
 }

@@ -1,5 +1,6 @@
 // Whether a call that CI or another script makes is one that the checks make already.
 import type { Call } from '../../ecosystems/call';
+import type { Folder } from '../../ecosystems/folder';
 import { isMarker } from '../../ecosystems/markers';
 import { baseName } from '../../ecosystems/path-patterns';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
@@ -12,7 +13,7 @@ export const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|(
 const IDLE =
   /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
 /** One program can be several checks. */
-const SUBCOMMAND = /^(?:check|format|fmt|lint|clippy|vet)$/;
+const SUBCOMMAND = /^(?:format|fmt|lint|clippy|vet)$/;
 const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|typecheck)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 const CHOOSES =
@@ -52,7 +53,7 @@ export const isAlike = (one: Call, other: Call): boolean =>
   one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 
 /** The variables that it sets for its tests. */
-export const variablesOf = ({ env }: Call): [string, string][] =>
+export const variablesOf = ({ env }: Pick<Call, 'env'>): [string, string][] =>
   Object.entries(env).filter(([name, value]) => !ONLY_OBSERVES.test(name) && !/^$|\/$/.test(value));
 
 export function choicesOf(call: Call): string[] {
@@ -84,9 +85,20 @@ export function targetsOf(call: Call): string[] {
 
 const plainPath = (word: string): string => word.replace(/^\.\/(?:\.\.\.)?|\/$/g, '');
 
-export function isMadeBy(calls: readonly Call[], call: Call): boolean {
-  const found = toolOf(call);
+/** The call as if it were made in `folder`, where all that it is given lies there. */
+function seenFrom(folder: Folder, call: Call): Call {
+  const paths = targetsOf(call).map((path) => call.folder.at(path).path);
+  if (folder.path === call.folder.path || !paths.length || !paths.every((path) => isUnder(path, folder.path)))
+    return call;
+  if (!isUnder(folder.path, call.folder.path)) return call;
+  const prefix = `${call.folder.pathTo(folder.path)}/`;
+  return { ...call, folder, args: call.args.map((word) => word.replace(/^\.\//, '').replace(prefix, '')) };
+}
+
+export function isMadeBy(calls: readonly Call[], given: Call): boolean {
+  const found = toolOf(given);
   return calls.some((made) => {
+    const call = found?.kind === 'test' ? seenFrom(made.folder, given) : given;
     // CI goes into the folder of its own build to start the same tests.
     const isInBuild = found?.tool.needsBuild?.(call) && isUnder(call.folder.path, made.folder.path);
     if (isInBuild && found?.kind === 'test' && ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test')

@@ -1,5 +1,6 @@
 // CI says which checks matter and how they are called. What is plainly one is run; the rest is offered and named.
 import type { Call } from '../../ecosystems/call';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
@@ -11,8 +12,9 @@ import { LOCAL_SHELL, quote, splitCommands } from '../../shell/shell';
 import type { Step } from '../ci/step';
 import { ciSteps } from '../ci/steps';
 import { callsOf } from '../commands/calls';
-import { checksIn, type CiCheck } from './ci-checks';
-import { type Offered, isCheckByName, namesLeftOut, offersLeftOut } from './ci-left-out';
+import type { CiCheck } from './ci-checks';
+import { workOf } from './ci-jobs';
+import { type Offered, ciLeftOut } from './ci-left-out';
 import { whyNotRun } from './ci-judge';
 import { identityOf, isAlike, isMadeBy, leavesOf, targetsOf } from './coverage';
 import type { Detected } from './detected';
@@ -45,10 +47,7 @@ export async function withCi(
 ): Promise<WithCi> {
   const steps = await ciSteps(root);
   if (!steps.length) return { found: [...found], leftOut: () => Promise.resolve([]) };
-  const checks = await checksIn(
-    steps.filter(({ isName }) => !isName),
-    root,
-  );
+  const { checks, names } = await workOf(steps, root);
   const entries: Entry[] = [];
   for (const check of found) {
     const entry = await entryOf(check, root);
@@ -60,7 +59,8 @@ export async function withCi(
   const merger = new Merger(entries, root, hints, isFixed);
   // What can run here goes first, as it may be the same as what cannot.
   for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
-  const unknown = steps.filter((step) => step.isName && !merger.takeName(step) && isCheckByName(step));
+  const taken = new Set(steps.filter((step) => step.isName && merger.takeName(step)));
+  const unknown = names.filter((step) => !taken.has(step));
   for (const entry of entries) {
     const uses = checks.filter(({ calls }) => calls.some((call) => toolOf(call) && isMadeBy(entry.calls, call)));
     if (uses.length && uses.every(({ step }) => step.followsBuild))
@@ -68,12 +68,17 @@ export async function withCi(
   }
   return {
     found: [...withoutGuesses(entries, isFixed ? [] : checks, steps), ...merger.offers],
-    leftOut: async (builds = []) => [...(await merger.leftOut(builds)), ...namesLeftOut(unknown)],
+    leftOut: async (builds = []) => ciLeftOut(await merger.leftOut(builds), unknown),
   };
 }
 
 async function entryOf(check: Detected, root: Folder): Promise<Entry> {
   return { check, calls: leavesOf(await callsOf(check.command, root.at(check.cwd), check.env)) };
+}
+
+async function startsWhatCiMade({ command, cwd }: Detected, root: Folder): Promise<boolean> {
+  const path = /^(?:\w+=\S* )*([\w.-]*[/\\]\S+)/.exec(command)?.[1]?.replaceAll('\\', '/');
+  return !!path && !isInstalledDependency(path) && !(await root.at(cwd).find(path));
 }
 
 /** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */
@@ -96,10 +101,10 @@ class Merger {
     return this.offered.map(({ check }) => check).filter(({ command }) => !/[$]|\{\w+\}/.test(command));
   }
 
-  async leftOut(builds: readonly Detected[]): Promise<LeftOut[]> {
+  async leftOut(builds: readonly Detected[]): Promise<Offered[]> {
     const running = await Promise.all(builds.filter(({ optional }) => !optional).map((it) => entryOf(it, this.root)));
     const made = running.flatMap(({ calls }) => calls);
-    return offersLeftOut(this.offered.filter(({ calls }) => !calls.every((call) => isMadeBy(made, call))));
+    return this.offered.filter(({ calls }) => !calls.every((call) => isMadeBy(made, call)));
   }
 
   private get running(): Entry[] {
@@ -108,7 +113,7 @@ class Merger {
 
   async take(wanted: CiCheck): Promise<void> {
     const [call] = wanted.calls as [Call];
-    const why = this.isFixed ? 'it is not among your checks' : whyNotRun(wanted);
+    const why = this.isFixed ? 'is not among your checks' : whyNotRun(wanted);
     const twin = [...this.running, ...this.entries.filter(isPlain)].find(({ calls }) =>
       calls.some((made) => isAlike(made, call)),
     );
@@ -131,8 +136,8 @@ class Merger {
     const isVariant =
       !!above ||
       ((isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one))));
-    const lacks = isDirect && !wanted.standsAlone ? 'it is a part of a longer command' : undefined;
-    const reason = isVariant ? 'it is another configuration of a check that runs' : (why ?? lacks);
+    const lacks = isDirect && !wanted.standsAlone ? 'is a part of a longer command' : undefined;
+    const reason = isVariant ? 'is another configuration of a check that runs' : (why ?? lacks);
     const check = await this.checkFor(wanted);
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
@@ -140,6 +145,13 @@ class Merger {
     if (reason)
       return this.offer(isOurs || (isDirect && /^\w+=/.test(wanted.step.line)) ? asInCi : check, reason, wanted);
     const entry = await entryOf(await readOnly(check, call.folder, this.hints), this.root);
+    // A script that also starts others would run those twice, or run what is not plainly a check.
+    const others = wanted.script ? entry.calls.filter((one) => !isMadeBy(wanted.calls, one)) : [];
+    if (others.some((one) => !toolOf(one) || isMadeBy(made, one))) {
+      for (const one of wanted.calls)
+        await this.take({ ...wanted, calls: [one], script: undefined, standsAlone: !one.mayFail });
+      return;
+    }
     // A guess of ours gives way to the project's own script for the same tool.
     if (twin?.check.optional && !twin.check.leftOut) this.entries.splice(this.entries.indexOf(twin), 1);
     // So does one further down, where CI names that project's files from here.
@@ -232,12 +244,15 @@ class Merger {
     return [program, ...args.map((word) => (isGlob(word) ? word : quote(word, LOCAL_SHELL)))].join(' ');
   }
 
-  private offer(check: Detected, why: string, { step, calls, script, isByTitle }: CiCheck): void {
+  private async offer(check: Detected, why: string, { step, calls, script, isUnsure }: CiCheck): Promise<void> {
     if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
-    const isPart = isByTitle && step.script?.trim() !== step.line;
     const [call] = calls as [Call];
+    const isPart = (isUnsure && step.script?.trim() !== step.line) || (await startsWhatCiMade(check, this.root));
     const isDirect = !call.script && check.command.includes(`${call.program} `);
-    const named = identityOf(call) ?? `${call.program} ${call.args.find((word) => !/^-|^(?:run|exec)$/.test(word))}`;
+    const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
+    const named =
+      identityOf(call) ??
+      `${call.program} ${words.slice(0, /^[a-z][\w-]*$/.test(words[1] ?? '') && call.args[1] === words[1] ? 2 : 1).join(' ')}`;
     const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command.replace(FORM, '');
     this.offered.push({
       check: { ...check, optional: true },

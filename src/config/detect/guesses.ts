@@ -29,7 +29,8 @@ export function withoutGuesses(
 ): Detected[] {
   const made = entries.filter(({ check }) => !check.optional).flatMap(({ calls }) => calls);
   const calls = wanted.flatMap((one) => one.calls);
-  const isRead = wanted.some(({ kind, step }) => kind === 'test' && step.job);
+  const startsOthers = steps.some(({ isReplaced, job }) => isReplaced && job);
+  const isRead = wanted.some(({ kind, step }) => kind === 'test' && (step.job ?? startsOthers));
   // A file, a variable or a task runner that we do not know may start anything.
   const isUnread = (call: Call): boolean =>
     !toolOf(call) && (!!call.script || call.word.startsWith('$') || call.args[0] === 'run') && !isMadeBy(made, call);

@@ -4,32 +4,39 @@ import type { CheckKind } from '../../events/checks';
 import { isInstall } from './rewriters';
 
 const CHORES =
-  'install\\w*|uninstall|sync|restore|add|remove|require|update|upgrade|download|fetch|set[ -]?up|prepare|bootstrap|' +
-  'configure|config|init|login|start|stop|ensure|wait\\w*|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
+  'install\\w*|uninstall|sync|restore|add|remove|require|update|upgrade|download|fetch|set[ -]?up|prepare|bootstrap|autogen|attest|' +
+  'configure|config|init|login|start|stop|deps|ensure(?![ -](?:no|that)\\b)|wait\\w*|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
 const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
 /** A title leads with what the step does: "Install test tools". */
 const CHORE_TITLE = new RegExp(
-  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|determine|detect|extract|send|post|comment|notify)(?!\\w)`,
+  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|use|adapt|mount|determine|compute|detect|extract|send|post|comment|notify)(?!\\w)`,
   'i',
 );
 /** These move files and text about, or set the machine up. */
 const PLUMBING =
   /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
-const JUDGING = /^(?:git diff .*--(?:exit-code|quiet|check)|docker(?:[ -]compose)? run )/;
+const JUDGING =
+  /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run )| --(?:check|verify|dry-run|fail-under)\b/;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
-  ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite)(?![a-z])/i],
+  ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite|fuzz\w*)(?![a-z])/i],
   [
     'lint',
-    /lint|spell|typos|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
+    /lint|spell|typos|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
   ],
   ['build', /(?<![a-z])(?:build|compile|(?:java|r)?docs?)(?![a-z])/i],
 ];
 
 /** Where nothing in a name says that it checks, these say that it measures or makes something. */
 export const isByProduct = (name: string): boolean =>
-  /(?<![a-z])(?:bench|perf|profil|gen(?:erate|\b)|codegen|cov|bundle|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+  /(?<![a-z])(?:bench|perf|profil|gen(?:erate|\b)|codegen|l?cov|bundle|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+    name,
+  );
+
+/** It tends the repository, its pull requests or the job itself, and judges no code. */
+export const isHousekeeping = (name: string): boolean =>
+  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|change[ds]|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|merge|disk|report/i.test(
     name,
   );
 
@@ -38,7 +45,11 @@ const CHECKS_TOO = /(?:(?<![a-z])and|&|,)[ _-](?:run )?(?:test|verify|build|chec
 export const isChore = (name: string): boolean => CHORE.test(name) && !CHECKS_TOO.test(name);
 
 export const isChoreTitle = (title = ''): boolean =>
-  (CHORE_TITLE.test(title) || /release notes/i.test(title)) && !/(?:and|&|,) (?:run )?test/i.test(title);
+  (CHORE_TITLE.test(title) || /release notes/i.test(title)) &&
+  !/(?:and|&|,) (?:run )?(?:test|check(?! ?out)|fail)/i.test(title);
+
+/** A build is as often a preparation. */
+export const namesCheck = (name = ''): boolean => (kindByName(name) ?? 'build') !== 'build';
 
 export const kindByName = (name = ''): CheckKind | undefined => KINDS.find(([, sign]) => sign.test(name))?.[0];
 
@@ -55,11 +66,14 @@ export function headOf({ word, args }: Call): string {
 
 export const isSetUp = ({ args }: Call): boolean => args.some((word) => /^-{0,2}install$/.test(word));
 
+export const isJudging = ({ program, args }: Call): boolean => JUDGING.test([program, ...args].join(' '));
+
 /** Whether it does something that could be a check, for all that is known. */
 export function doesWork(call: Call): boolean {
   const line = [call.program, ...call.args].join(' ');
-  if (isInstall(call) || isSetUp(call)) return false;
-  if (JUDGING.test(line)) return true;
+  if (isSetUp(call)) return false;
+  if (isJudging(call)) return true;
+  if (isInstall(call)) return false;
   // Code on the line mostly prints a fact or edits a file.
   const onlyTells = /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(line);
   return (

@@ -9,7 +9,7 @@ import { callsOf } from '../commands/calls';
 import { COMMANDS, scriptsRunBy } from '../commands/programs';
 import { CONFIG_FILE } from '../project';
 import { describe } from './detected';
-import { harmOf, isInstall, remedyFor } from './rewriters';
+import { harmOf, isInstall, isUnknownFixer, remedyFor } from './rewriters';
 
 const BUILT_IN = /^(?:echo|exit|true|set|export)$/;
 
@@ -63,7 +63,7 @@ async function withoutRewriting(
       if (/^\w+=/.test(part) || runs.some((run) => run.folder.path !== folder.path || via.includes(run.name)))
         return undefined;
       for (const run of runs) parts.push(await withoutRewriting(run.line, folder, hints, [...via, run.name]));
-    } else {
+    } else if (!calls.some((call) => isUnknownFixer({ ...call, via }))) {
       const safe = await remedied(words, folder);
       if (safe) parts.push(via.length && first ? await asInScript(safe, first.program, folder, hints) : safe);
     }

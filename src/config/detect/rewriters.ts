@@ -2,7 +2,7 @@
 import type { Call } from '../../ecosystems/call';
 import { DEPENDENCIES } from '../../ecosystems/dependencies';
 import { INSTALLS_TOOLS, RELEASES, SENDS_COVERAGE } from '../../ecosystems/general/harms';
-import { lineOf } from '../../ecosystems/shared/calls';
+import { ONLY_CHECKS, lineOf } from '../../ecosystems/shared/calls';
 import type { Remedy } from '../../ecosystems/tool';
 import { TOOLS, toolOf } from '../../ecosystems/tools';
 
@@ -10,6 +10,7 @@ const REWRITERS = TOOLS.flatMap(({ rewrites = [] }) => rewrites);
 const INSTALLS = DEPENDENCIES.flatMap(({ installs = [] }) => installs);
 /** These fill a cache, as the build itself would, or only say what they would do. */
 const ONLY_FETCHES = /^(?:mod download|fetch)\b|(?:^| )--?(?:diff|check|dry-run)\b/;
+const FIXING_SCRIPT = /^(?:format|fmt)$|(?:^|[:-])fix(?:$|[:-])/;
 const ONLY_READS = /^(?:echo|printf|test|\[\[?|case|grep|-.*)$/;
 /** Formatting what a build has just made changes nothing of the user's. */
 const BUILD_OUTPUT = /^(?:\.\/)?(?:dist|build|out|coverage)(?:\/|$)/;
@@ -22,6 +23,15 @@ export function harmOf(call: Call): string {
 }
 
 export const isInstall = (call: Call): boolean => INSTALLS.some(([install]) => install.test(lineOf(call).trim()));
+
+/** A program that is not known, in a script that is there to change files. */
+export const isUnknownFixer = (call: Call): boolean =>
+  FIXING_SCRIPT.test(call.via.findLast(Boolean) ?? '') &&
+  !call.delegates &&
+  !toolOf(call) &&
+  !ONLY_READS.test(call.program) &&
+  !REWRITERS.some(({ call: known, add }) => add && known.test(lineOf(call))) &&
+  !call.args.some((word) => ONLY_CHECKS.test(word));
 
 /** Undefined for a call that rewrites nothing. */
 export async function remedyFor(call: Call): Promise<Remedy | undefined> {
@@ -39,6 +49,7 @@ export async function remedyFor(call: Call): Promise<Remedy | undefined> {
     ({ call, when, unless }) => call.test(line) && (!when || has(when)) && !(unless && has(unless)),
   );
   if (rewriter) return rewriter;
+  if (isUnknownFixer(call)) return {};
   const add = (await toolOf(call)?.tool.againstSettings?.(call)) ?? [];
   return add.length ? { add } : undefined;
 }

@@ -14,7 +14,8 @@ import { CONFIG_FILE } from '../project';
 import { leavesOf } from './coverage';
 import type { Detected } from './detected';
 
-const TEST_FILE = /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|[a-z\d](?:Tests?|Spec))\.\w+$/;
+const TEST_FILE =
+  /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
 const NOT_OURS =
   /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
@@ -59,7 +60,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
       group.map((path) => (path === '.' ? 'the top folder' : path)),
       MOST_NAMED,
     )}`,
-    reason: `No check runs those such as ${places.get(group[0]!)}. Add one in ${CONFIG_FILE}.`,
+    reason: `No check is seen to run those such as ${places.get(group[0]!)}. Add one in ${CONFIG_FILE}.`,
   }));
 }
 

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { statementsOf } from '../../../src/config/ci/statements';
 import { commands, load, manifest } from './projects';
-import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, plan, scripts, workflow } from './workflows';
+import { CARGO_TEST, CHECKOUT, CRATE, PYTEST, PYTHON, WORKFLOW, jobs, plan, scripts, workflow } from './workflows';
 
 const NPM_TEST = { test: 'npm test' };
 const GO = { test: 'go test -v -count=1 ./...', vet: 'go vet ./...' };
-const jobs = (all, on: unknown = 'push') => JSON.stringify({ on, jobs: all });
 const MYPY = { ...PYTHON, 'pyproject.toml': '[dependency-groups]\ndev = ["mypy"]\n[tool.mypy]\nstrict = true\n' };
 
 function holds(cases: Record<string, [object, object, string[]?]>) {
@@ -22,6 +21,7 @@ describe('the statements of a CI script', () => {
     ['if ! tidy --check; then exit 1; fi', ['tidy --check', 'exit 1']],
     ['case $a in\n  test-*) b ;;\nesac', ['b']],
     ["$all += @{\n  Type = $update['type'];\n}\nb", ['b']],
+    ['& .\\tools\\a.ps1 -b', ['./tools/a.ps1 -b']],
     ['a `\n  -b\nc || true', ['a -b']],
   ] as const;
   for (const [script, statements] of cases)
@@ -38,7 +38,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['npm run locales', 'npm run bench', 'tools/tour.sh', 'tools/upload.sh']),
       },
       NPM_TEST,
-      ['`npm run locales`', '`tools/tour.sh`'],
+      ['`npm run locales`, `tools/tour.sh`'],
     ],
     'names the tests in a folder that our own call leaves out': [
       {
@@ -49,7 +49,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['deno task test', 'deno task test:tools', 'deno test --unstable-kv']),
       },
       { test: 'deno task test' },
-      ['`deno task test:tools`', '`deno test --unstable-kv`'],
+      ['`deno task test:tools`, `deno test --unstable-kv`'],
     ],
     'names a check of a release build, and a matrix of emulators once': [
       {
@@ -66,7 +66,7 @@ describe('what CI runs and we cannot', () =>
         ),
       },
       PYTEST,
-      ['`make strict-release`', 'the step "Test" of the job "check"'],
+      ['`make strict-release`, the step "Test"'],
     ],
     'passes over a job that only a bot starts': [
       { ...PYTHON, ...workflow(['./lint-update'], { if: "github.actor == 'updater[bot]'" }) },
@@ -84,7 +84,7 @@ describe('what CI runs and we cannot', () =>
         ]),
       },
       PYTEST,
-      ['the step "Layout" of the job "check"', 'the step "Lint the pages" of the job "check"'],
+      ['the step "Layout", the step "Lint the pages"'],
     ],
     'names the actions and workflows that check': [
       {
@@ -95,7 +95,7 @@ describe('what CI runs and we cannot', () =>
         }),
       },
       PYTEST,
-      ['x/spelling, x/shared/.github/workflows/ci.yml'],
+      ['x/spelling', 'x/shared/.github/workflows/ci.yml'],
     ],
     "only names a job that runs another project's tests": [
       { ...PYTHON, ...workflow([{ uses: 'actions/checkout@v4', with: { repository: 'x/user' } }, 'flake8 src']) },
@@ -127,7 +127,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['npm run build --workspaces']),
       },
       NPM_TEST,
-      ['`npm run build` in a, b'],
+      ['`npm run build` (in a, b)'],
     ],
     'names a step that fans out as CI has it': [
       {
@@ -143,7 +143,7 @@ describe('what CI runs and we cannot', () =>
       ['`bake everything`'],
     ],
     'names the program that a job is named after': [
-      { ...PYTHON, [WORKFLOW]: jobs({ sniff: { steps: [{ run: 'sniff src' }] } }) },
+      { ...PYTHON, [WORKFLOW]: jobs({ sniff: { steps: [CHECKOUT, { run: 'sniff src' }] } }) },
       PYTEST,
       ['`sniff src`'],
     ],
@@ -168,7 +168,7 @@ describe('what CI runs and we cannot', () =>
     'names a file once for all its options': [
       { ...PYTHON, 'tour.py': '', ...workflow(['python tour.py --os a', 'python tour.py --os b']) },
       PYTEST,
-      ['`python tour.py --os a`, and 1 more form of it'],
+      ['`python tour.py --os a` (and 1 more form)'],
     ],
     'names a build tool that does more than test': [
       { 'pom.xml': '', ...workflow(['mvn -B test', 'mvn -B']) },
@@ -316,6 +316,11 @@ describe('what CI does without', () =>
       CARGO_TEST,
       ['`cargo clippy --all-targets`'],
     ],
+    'nor is one that the environments of its tox do without': [
+      { ...MYPY, 'tox.ini': '[testenv]\ncommands = pytest\n', ...workflow(['tox']) },
+      PYTEST,
+      ['`mypy .`'],
+    ],
     'unless a script that cannot be read may run it': [
       { ...CRATE, 'clippy.toml': '', 'all.py': '', ...workflow(['cargo test', 'python all.py']) },
       { ...CARGO_TEST, lint: 'cargo clippy --all-targets' },
@@ -400,12 +405,12 @@ describe('what would pass for checked', () =>
         'go.mod': 'module a\n',
         Makefile: 'test:\n\tgo test $(TAGS) ./...\n',
         ...workflow(['make test'], {
-          strategy: { matrix: { tags: ['', '-tags a', '-tags b'], os: ['x', 'y'] } },
-          env: { TAGS: '${{ matrix.tags }}', UNREAD: '${{ matrix.os }}' },
+          strategy: { matrix: { tags: ['', '-tags a', '-tags b'], os: ['ubuntu-latest', 'macos-14'] } },
+          env: { TAGS: '${{ matrix.tags }}', SYSTEM: '${{ matrix.os }}' },
         }),
       },
       GO,
-      ["`TAGS='-tags a' make test`, and 1 more form of it"],
+      ["`TAGS='-tags b' make test`"],
     ],
     'reads the environments that TOXENV asks for': [
       {
@@ -466,7 +471,15 @@ describe('scripts that are made of others', () => {
         ...workflow(['npm test']),
       },
       { 'a:unit': 'npm run unit' },
-      ['the rest of `npm test`', '`npm run ui` in a'],
+      ['the rest of `npm test`', '`npm run ui` (in a)'],
+    ],
+    'takes the tools out of a script that also starts the tests': [
+      {
+        ...scripts({ ok: 'eslint src && npm run notices && npm test', notices: 'node n.js' }),
+        ...workflow(['npm run ok']),
+      },
+      { ...NPM_TEST, eslint: 'npx --no-install eslint src' },
+      ['`npm run notices`'],
     ],
     'builds a workspace first where CI does': [
       { ...workspace, ...workflow(['npm run build', 'npm run typecheck']) },
@@ -491,6 +504,10 @@ describe('what a detected command must not do', () => {
       assert.deepEqual(await plan({ ...PYTHON, Makefile: `lint:\n\t${line}\n` }), [PYTEST, ['`make -k lint`']]));
 
   holds({
+    'starts no unknown program of a script that formats': [
+      scripts({ test: 'npm run format && jest', format: 'tidy-md --output . && prettier --write .' }),
+      { test: 'prettier . --check && npx --no-install jest' },
+    ],
     'sends no coverage': [scripts({ test: 'node --test', posttest: 'codecov' }), { test: 'node --test' }],
     'is given no settings that only CI has': [
       { ...scripts({}), ...workflow(['cp ci/words.json .', 'npx cspell --config words.json docs']) },
@@ -507,7 +524,14 @@ describe('what is worth naming', () =>
         ...PYTHON,
         'download-and-verify.sh': 'probe\n',
         '.github/workflows/lint.yml': jobs({
-          a: { steps: [{ uses: 'some/setup-x@v1' }, { uses: 'some/prose@v1' }, { run: 'sh download-and-verify.sh' }] },
+          a: {
+            steps: [
+              CHECKOUT,
+              { uses: 'some/setup-x@v1' },
+              { uses: 'some/prose@v1' },
+              { run: 'sh download-and-verify.sh' },
+            ],
+          },
         }),
       },
       PYTEST,
@@ -521,7 +545,7 @@ describe('what is worth naming', () =>
     'a recipe once, whatever its variables': [
       { ...PYTHON, Makefile: 'soak:\n\tprobe\n', ...workflow(['make soak mode=a', 'make soak mode=b']) },
       PYTEST,
-      ['`make soak mode=a`, and 1 more form of it'],
+      ['`make soak mode=a` (and 1 more form)'],
     ],
     'no sample among the inputs of a test': [{ ...CRATE, 'tests/syntax/source/ml/a-test.ml': '' }, CARGO_TEST],
   }));

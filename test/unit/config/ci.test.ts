@@ -27,7 +27,7 @@ describe('what CI runs', () => {
         }),
       },
       CARGO_TEST,
-      ['`cargo test --features a`, and 1 more form of it'],
+      ['`cargo test --features a` (and 1 more form)'],
     ],
     'adds the scripts of known tools, one by one': [
       {

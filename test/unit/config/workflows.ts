@@ -7,6 +7,8 @@ export const workflow = (steps, job = {}, on = ['pull_request']) => ({
     jobs: { check: { 'runs-on': 'ubuntu-latest', steps: steps.map((run) => (run.trim ? { run } : run)), ...job } },
   }),
 });
+export const jobs = (all, on: unknown = 'push') => JSON.stringify({ on, jobs: all });
+export const CHECKOUT = { uses: 'actions/checkout@v4' };
 export const CRATE = { 'Cargo.toml': '[package]\n' };
 export const CARGO_TEST = { test: 'cargo test --no-fail-fast' };
 export const PYTHON = { 'pytest.ini': '' };

@@ -1,0 +1,107 @@
+// Decides job by job what CI checks. A job is there for a reason, so one that has the code is never passed over in silence.
+import type { Folder } from '../../ecosystems/folder';
+import { groupBy } from '../../events/group-by';
+import { type Step, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { checksIn, type CiCheck } from './ci-checks';
+import { isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
+
+export interface CiWork {
+  checks: CiCheck[];
+  /** The actions, hooks and whole jobs, which are known only by name. */
+  names: Step[];
+}
+
+const SENDS = /^(?!.*--dry-run).* (?:publish|push)\b/;
+const ONLY_TELLS = /^(?:echo|ls|cat|cd)\b/;
+
+interface Finding {
+  step: Step;
+  check?: CiCheck;
+  isUnsure?: boolean;
+}
+
+/** What several jobs do is there once, from the job that asks least of the machine. */
+export async function workOf(steps: readonly Step[], root: Folder): Promise<CiWork> {
+  const known = new Map<string, Promise<CiCheck[]>>();
+  const findingsOf = async (step: Step): Promise<Finding[]> => {
+    if (step.isReplaced) return [];
+    if (step.isName) return findingsOfName(step);
+    const key = JSON.stringify(step);
+    if (!known.has(key)) known.set(key, checksIn(step, root));
+    return (await known.get(key)!).map((check) => ({ step: check.step, check, isUnsure: check.isUnsure }));
+  };
+  const jobs = [...groupBy(steps, ({ origin, job, title }) => `${origin}\0${job ?? title}`).values()];
+  const each = jobs.map(async (job) => ofJob(job, (await Promise.all(job.map(findingsOf))).flat()));
+  const all = (await Promise.all(each)).flat();
+  const keyOf = ({ step }: Finding): string => `${step.cwd}\0${step.line}`;
+  const checks = [
+    ...groupBy(
+      all.filter(({ check }) => check),
+      keyOf,
+    ).values(),
+  ].flatMap((same) => {
+    const { step } = same.toSorted((a, b) => demandsOf(a.step) - demandsOf(b.step))[0]!;
+    return [...new Set(same.flatMap((one) => (one.step === step ? one.check! : [])))];
+  });
+  return { checks, names: all.flatMap(({ step, check }) => (check ? [] : step)) };
+}
+
+const demandsOf = ({ needs, followsBuild }: Step): number => (needs ? 2 : Number(!!followsBuild));
+
+/** Every hook can stop a commit, while most actions only prepare or report. */
+function findingsOfName(step: Step): Finding[] {
+  if (!step.line.includes('/')) return [{ step }];
+  const name = step.line.replace(/^[^/]*\//, '');
+  if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(step.line) || isChoreTitle(step.title)) return [];
+  return [{ step, isUnsure: !namesCheck(name) }];
+}
+
+const textOf = ({ source, script, line }: Step): string => source ?? script ?? line;
+
+const isTitled = ({ title = '' }: Step): boolean => namesCheck(title) && !isChoreTitle(title) && !isHousekeeping(title);
+
+/** What comes before a check prepares for it, unless a name says otherwise. What comes last is the job's purpose. */
+function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
+  const [{ origin, job: name = '', mayOnlyServe }] = job as [Step];
+  const serves = mayOnlyServe || job.some(({ line }) => SENDS.test(line));
+  const isIdle = (serves && !/test|lint|check|^ci$/i.test(name)) || isHousekeeping(name);
+  const found = [...given, ...(isIdle ? [] : checksInShell(job, given))];
+  const sure = [...found.flatMap(({ step, isUnsure }) => (isUnsure ? [] : step)), ...job.filter((it) => it.isReplaced)];
+  const order = job.map(textOf);
+  const placeOf = (step: Step): number => order.indexOf(textOf(step));
+  const last = Math.max(...[...sure, ...found.map(({ step }) => step).filter(isTitled)].map(placeOf));
+  const kept = found.filter(({ step, isUnsure }) => {
+    if (!isUnsure) return true;
+    if (sure.some(({ script }) => script && script === step.script)) return false;
+    if (isTitled(step)) return true;
+    if (isIdle || isHousekeeping(step.title ?? '') || (last >= 0 && isByProduct(`${step.title} ${step.line}`)))
+      return false;
+    // Linters stand side by side, and need little.
+    const isAmongLinters = step.isName
+      ? /lint/i.test(name + origin) || sure.every(({ isName }) => isName)
+      : kindByName(name) === 'lint';
+    return isAmongLinters || placeOf(step) >= last;
+  });
+  // Tests compile the project too, but a job that only builds mostly does so for another platform or toolchain.
+  const isPlainBuild = /^(?:build|compile|check)$/.test(name) && !job.some(({ line }) => / -D|^\w+=\S* \w/.test(line));
+  const isAccountedFor =
+    job.some((it) => it.isReplaced) || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
+  if (isAccountedFor || !name || isIdle || serves || job.every(({ isName }) => isName)) return kept;
+  return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name } }];
+}
+
+/** A check may be written out in a step, with no program that tells of it. */
+function checksInShell(job: readonly Step[], found: readonly Finding[]): Finding[] {
+  const seen = new Set(
+    [...found.map(({ step }) => step), ...job.filter((it) => it.isName ?? it.isReplaced)].map(textOf),
+  );
+  const steps = job.filter(
+    (step) =>
+      isTitled(step) &&
+      !seen.has(textOf(step)) &&
+      !/version/i.test(step.title!) &&
+      !ONLY_TELLS.test(step.line) &&
+      !/GITHUB_(?:OUTPUT|ENV)/.test(textOf(step)),
+  );
+  return [...groupBy(steps, textOf).values()].map(([step]) => ({ step: { ...step!, line: WHOLE_STEP, isName: true } }));
+}
