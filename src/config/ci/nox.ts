@@ -1,6 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
+import { asLine } from '../../shell/shell';
 import { type Step, UNKNOWN } from './step';
-import { asLine } from './tox';
 
 const FILE = 'noxfile.py';
 const SESSION = /^@(?:nox\.)?session\b([^]*?)^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;

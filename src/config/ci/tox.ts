@@ -1,5 +1,5 @@
 import type { Folder } from '../../ecosystems/folder';
-import { quote } from '../../shell/shell';
+import { asLine } from '../../shell/shell';
 import { type Step, UNKNOWN, stepsOfScript } from './step';
 import { fieldsOf, readToml, stringsOf } from '../../ecosystems/shared/data-files';
 
@@ -60,5 +60,3 @@ async function fromToml(root: Folder): Promise<Environments> {
   const scripts = new Map(environments.map(([name, environment]) => [name, scriptOf(environment)]));
   return { origin, listed: stringsOf(tox.env_list).join(), scripts };
 }
-
-export const asLine = (words: readonly string[]): string => words.map((word) => quote(word, 'sh')).join(' ');

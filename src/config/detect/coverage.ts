@@ -87,7 +87,8 @@ const plainPath = (word: string): string => word.replace(/^\.\/(?:\.\.\.)?|\/$/g
 
 /** The call as if it were made in `folder`, where all that it is given lies there. */
 function seenFrom(folder: Folder, call: Call): Call {
-  const paths = targetsOf(call).map((path) => call.folder.at(path).path);
+  const manifests = call.args.filter((word) => isMarker(baseName(word)));
+  const paths = [...targetsOf(call), ...manifests].map((path) => call.folder.at(path).path);
   if (folder.path === call.folder.path || !paths.length || !paths.every((path) => isUnder(path, folder.path)))
     return call;
   if (!isUnder(folder.path, call.folder.path)) return call;

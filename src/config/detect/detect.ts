@@ -73,7 +73,8 @@ async function detectWith(ecosystem: Ecosystem, folder: Folder, hints: Hints): P
 }
 
 async function placed(check: Omit<Detected, 'origin'>, ecosystem: Ecosystem, root: Folder): Promise<Detected> {
-  const marker = await markerIn(root.at(check.cwd), ecosystem);
+  const named = check.command.split(' ').find((word) => isMarker(word, ecosystem));
+  const marker = named ?? (await markerIn(root.at(check.cwd), ecosystem));
   return { ...check, ecosystem, origin: marker ? posix.join(check.cwd, marker) : 'its test files' };
 }
 

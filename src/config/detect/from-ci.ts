@@ -4,6 +4,7 @@ import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
+import { isOnPath } from '../../ecosystems/shared/on-path';
 import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
@@ -17,7 +18,7 @@ import { workOf } from './ci-jobs';
 import { type Offered, ciLeftOut } from './ci-left-out';
 import { whyNotRun } from './ci-judge';
 import { identityOf, isAlike, isMadeBy, leavesOf, targetsOf } from './coverage';
-import type { Detected } from './detected';
+import { type Detected, describe } from './detected';
 import { fitted } from './fit-tests';
 import { type Entry, checksWholeTree, withoutGuesses } from './guesses';
 import { readOnly, surveyWith } from './read-only';
@@ -137,8 +138,9 @@ class Merger {
       !!above ||
       ((isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one))));
     const lacks = isDirect && !wanted.standsAlone ? 'is a part of a longer command' : undefined;
-    const reason = isVariant ? 'is another configuration of a check that runs' : (why ?? lacks);
     const check = await this.checkFor(wanted);
+    const missing = this.missingFor(check, call) ? 'is not installed' : undefined;
+    const reason = isVariant ? 'is another configuration of a check that runs' : (why ?? lacks ?? missing);
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
     const asInCi = { ...check, command: wanted.step.line, cwd: wanted.isElsewhere ? '.' : wanted.step.cwd };
@@ -203,6 +205,10 @@ class Merger {
     const { check } = entry;
     entry.isSettled = true;
     if (!check.optional) return;
+    if (entry.calls[0] && this.missingFor(check, entry.calls[0])) {
+      const leftOut = { what: describe(check), reason: `It is in ${origin}, but it is not installed.` };
+      return void (entry.check = { ...check, leftOut });
+    }
     // Of two build tools for one suite, that of CI wins.
     const rival = this.running.find(
       ({ check: other }) => check.buildTool && other.buildTool && other.cwd === check.cwd && other.kind === check.kind,
@@ -212,11 +218,24 @@ class Merger {
     entry.check = { ...check, optional: false, origin };
   }
 
+  /** CI, tox and pre-commit install linters that a developer may never have. The tests' own program is another matter. */
+  private missingFor({ command, kind }: Detected, { program }: Call): boolean {
+    const isOfTests = this.running.some(
+      ({ check, calls }) => check.kind === 'test' && calls.some((call) => call.program === program),
+    );
+    return (
+      kind !== 'test' &&
+      command.split(' ')[0] === program &&
+      !isOfTests &&
+      !isOnPath(program, this.hints.env ?? process.env)
+    );
+  }
+
   private async recall(entry: Entry, call: Call, step: Step): Promise<void> {
     const command = await this.commandFor(call, step);
     const check = await readOnly({ ...entry.check, command, optional: false }, call.folder, this.hints);
     if (check.optional || check.command === entry.check.command) return;
-    Object.assign(entry, await entryOf({ ...check, optional: true }, this.root));
+    Object.assign(entry, await entryOf({ ...check, optional: entry.check.optional, origin: step.origin }, this.root));
   }
 
   private async checkFor({ step, kind, calls, script, isElsewhere }: CiCheck): Promise<Detected> {
@@ -226,7 +245,7 @@ class Merger {
       script && !isElsewhere && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
     const isDirect = !script && toolOf(call) && !isElsewhere && !/[${]/.test(call.args.join());
     const command = own || (isDirect && (await this.commandFor(call, step)));
-    const name = script ?? (toolOf(call) ? call.program : kind);
+    const name = script ?? (toolOf(call) && (command || step.line).includes(call.program) ? call.program : kind);
     const cwd = command ? call.folder.path : isElsewhere ? '.' : step.cwd;
     return { name, kind, command: command || step.line, cwd, origin: step.origin };
   }

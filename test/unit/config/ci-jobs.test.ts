@@ -74,6 +74,14 @@ describe("the account of CI's jobs", () => {
     assert.deepEqual(await plan(files), [PYTEST, ['any other checks in .gitlab-ci.yml']]);
   });
 
+  it('runs a suite once where CI names its manifest from further up', async () => {
+    const files = {
+      'lib/Cargo.toml': '[package]\n',
+      [WORKFLOW]: jobs({ a: job(['cargo test --manifest-path lib/Cargo.toml']) }),
+    };
+    assert.deepEqual(await plan(files), [{ 'lib:test': CARGO_TEST.test }, []]);
+  });
+
   it("knows a project's tests where CI names them from further up", async () => {
     const files = {
       'api/pytest.ini': '',

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { commands, configured, load, manifest } from './projects';
-import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, plan, scripts, workflow } from './workflows';
+import { CARGO_TEST, CRATE, PYTEST, PYTHON, WITH_LINTERS, WORKFLOW, plan, scripts, workflow } from './workflows';
 
 describe('what CI runs', () => {
   const cases = {
@@ -56,6 +56,16 @@ describe('what CI runs', () => {
     'runs a formatter in a form that only checks': [
       { ...PYTHON, ...workflow(['black src']) },
       { ...PYTEST, black: 'black src --check' },
+    ],
+    'only names a linter that CI installs and this machine lacks': [
+      { ...PYTHON, ...workflow(['pip install pylint', 'pylint src']) },
+      PYTEST,
+      ['`pylint src`'],
+    ],
+    'and one that an action brings': [
+      { 'go.mod': '', ...workflow([{ uses: 'golangci/golangci-lint-action@v8' }]) },
+      { test: 'go test -v -count=1 ./...', vet: 'go vet ./...' },
+      ['`golangci-lint run --max-issues-per-linter=0 --max-same-issues=0 ./...`'],
     ],
     'only names what needs services': [
       { ...scripts({ 'test:db': 'mocha db' }), ...workflow(['npm test', 'npm run test:db'], { services: { db: {} } }) },
@@ -176,7 +186,10 @@ describe('what CI runs', () => {
   it('is read the same with a byte order mark and CRLF', async () => {
     const text = 'on: push\njobs:\n  a:\n    steps:\n      - run: |\n          flake8 \\\n            src\n';
     const saved = `\ufeff${text.replaceAll('\n', '\r\n')}`;
-    assert.deepEqual(await commands({ ...PYTHON, [WORKFLOW]: saved }), { ...PYTEST, flake8: 'flake8 src' });
+    assert.deepEqual(await commands({ ...PYTHON, [WORKFLOW]: saved }, WITH_LINTERS), {
+      ...PYTEST,
+      flake8: 'flake8 src',
+    });
   });
 
   it('says where each check came from', async () => {

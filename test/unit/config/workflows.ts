@@ -1,3 +1,6 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { makeFolder } from '../../support/folders';
 import { load, manifest } from './projects';
 
 export const WORKFLOW = '.github/workflows/ci.yml';
@@ -15,8 +18,14 @@ export const PYTHON = { 'pytest.ini': '' };
 export const PYTEST = { test: 'python3 -m pytest' };
 export const scripts = (more) => ({ 'package.json': manifest({ test: 'jest', ...more }) });
 
+const bin = makeFolder();
+for (const name of ['black', 'flake8', 'mypy', 'rubocop', 'shellcheck', 'gofmt'])
+  fs.writeFileSync(path.join(bin, process.platform === 'win32' ? `${name}.exe` : name), '', { mode: 0o755 });
+/** A machine with these linters, and no others. */
+export const WITH_LINTERS = { env: { PATH: bin } };
+
 /** The commands that run, by their names, and what is said to be left out. */
 export async function plan(files) {
-  const { checks, leftOut } = await load(files);
+  const { checks, leftOut } = await load(files, WITH_LINTERS);
   return [Object.fromEntries(checks.map(({ name, command }) => [name, command])), leftOut.map(({ what }) => what)];
 }
