@@ -11,7 +11,7 @@ const ACTION_FILES = ['action.yml', 'action.yaml'];
 const DEEPEST = 3;
 /** A job that is named only after shipping or measuring, and not after testing too. */
 const SHIPS =
-  /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+  /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const FETCHES_CODE = /checkout|download-artifact/;

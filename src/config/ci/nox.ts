@@ -1,6 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
 import { asLine } from '../../shell/shell';
-import { type Step, UNKNOWN } from './step';
+import { type Step, UNKNOWN, WHOLE_JOB } from './step';
 
 const FILE = 'noxfile.py';
 const SESSION = /^@(?:nox\.)?session\b([^]*?)^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;
@@ -24,8 +24,9 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
   const functions = new Map([...text.matchAll(FUNCTION)].map(([, name = '', body = '']) => [name, body]));
   return (namedIn(asked).length ? namedIn(asked) : defaults).flatMap(({ name, body: own }): Step[] => {
     const body = withHelpers(own, functions);
+    const common = { cwd: '.', origin: FILE, job: name, jobWord: 'session' } as const;
     // Its commands are those of another project, which depends on this one.
-    if (/\bclone\b/.test(body)) return [{ line: name, isName: true, cwd: '.', origin: FILE }];
+    if (/\bclone\b/.test(body)) return [{ ...common, line: WHOLE_JOB, isName: true }];
     return [...body.matchAll(RUN)].flatMap(([, given = '']) => {
       // A word that is worked out stays in the line as a variable, so that the line is never run.
       const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter(
@@ -36,7 +37,7 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
         .slice(0, keyword < 0 ? undefined : keyword)
         .map((word) => (/^["']/.test(word) ? asLine([word.slice(1, -1)]) : UNKNOWN))
         .join(' ');
-      return /^\w/.test(line) ? [{ line, cwd: '.', origin: FILE, title: name, script: body }] : [];
+      return /^\w/.test(line) ? [{ ...common, line, script: body }] : [];
     });
   });
 }

@@ -20,6 +20,8 @@ export interface Step {
   /** What that file calls the step, and its job. */
   title?: string;
   job?: string;
+  /** Where the file has another word for a job. */
+  jobWord?: 'environment' | 'session';
   /** The variables that are set for it and not for all of CI, each with the values that it takes. */
   variables?: [string, string[]][];
   /** Its job is seldom there to judge a change: it never fetches the project, follows a merge or works for other jobs. */

@@ -22,19 +22,24 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const askedOf = (tool: string): string =>
     [
       ...hosted.flatMap(({ line }) => new RegExp(`\\b${tool} (.*)`).exec(line)?.[1] ?? []),
+      ...hosted.flatMap(({ variables = [] }) =>
+        variables.flatMap(([name, values]) => (name.toLowerCase().startsWith(tool) ? values : [])),
+      ),
       ...(text.match(new RegExp(`(?<=\\b${tool}[-_]?(?:env|session)"?: *)[^$}\\n]*`, 'gi')) ?? []),
     ].join(' ');
+  // A service or a tool that has been given up for another often leaves its file behind.
+  const hasTests = hosted.some(({ line, title }) => /test|\b[tn]ox\b|verify|gradle|mvn|rake/i.test(`${line} ${title}`));
+  const isInUse = (tool: string): boolean => !hasTests || new RegExp(`\\b${tool}`, 'i').test(text);
   const local = await Promise.all([
-    toxSteps(root, askedOf('tox')),
-    noxSteps(root, askedOf('nox')),
+    isInUse('tox') ? toxSteps(root, askedOf('tox')) : [],
+    isInUse('nox') ? noxSteps(root, askedOf('nox')) : [],
     preCommitSteps(root),
   ]);
   const replaced = [TOX, NOX, PRE_COMMIT].filter((_, index) => local[index]!.length);
   const steps = [...hosted, ...local.flat()].map((step) =>
     replaced.some((tool) => tool.test(step.line)) ? { ...step, isReplaced: true } : step,
   );
-  // A service that has been given up for another often leaves its file behind.
-  const files = await Promise.all([...UNREAD, ...(hosted.length ? [] : OLDER)].map((file) => root.find(file)));
+  const files = await Promise.all([...UNREAD, ...(hasTests ? [] : OLDER)].map((file) => root.find(file)));
   const unread = files.flatMap((origin) => (origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin } : []));
   return [...steps, ...unread];
 }

@@ -7,7 +7,7 @@ interface Environments {
   origin: string;
   listed: string;
   /** Each one's commands. The one that the others build on has no name. */
-  scripts: Map<string, string>;
+  scripts: Map<string, { script: string; folder: string }>;
 }
 
 /** The commands of the environments that tox runs by default, and of those that `asked` names. */
@@ -18,28 +18,40 @@ export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
   const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));
   return [...scripts]
     .filter(([name]) => !name || (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted))
-    .flatMap(([title, script]) => stepsOfScript(withDefaults(script), { cwd: '.', origin, title: title || 'tests' }));
+    .flatMap(([name, { script, folder }]) => {
+      // The usual tests are often moved only to keep the sources off the path.
+      const cwd = (name && withDefaults(folder)) || '.';
+      return stepsOfScript(withDefaults(script), { cwd, origin, job: name || 'testenv', jobWord: 'environment' });
+    });
 }
 
-const withDefaults = (script: string): string =>
-  script
-    .replace(/\{env:\w+:([^{}]*)\}/g, '$1')
-    .replace(/\{posargs(?::([^{}]*))?\}/g, '$1')
-    .replace(/\{(?:toxinidir|tox_root)\}/g, '.')
-    .replace(/\{env_?python\}/g, 'python')
-    .replace(/\{env_?bin_?dir\}\//g, '')
-    .replace(/(?<!\$)\{[^{}]*\}/g, () => UNKNOWN);
+const KNOWN: Record<string, string> = {
+  toxinidir: '.',
+  tox_root: '.',
+  envpython: 'python',
+  env_python: 'python',
+  '/': '/',
+};
+
+/** From the innermost braces out. */
+function withDefaults(text: string): string {
+  const next = text.replace(/\{env_?bin_?dir\}\//g, '').replace(/(?<!\$)\{([^{}]*)\}/g, (_, name: string) => {
+    const given = /^(?:env:\w+:|posargs:?|tty:[^:]*:?)(.*)/s.exec(name)?.[1];
+    return given ?? (Object.hasOwn(KNOWN, name) ? KNOWN[name]! : UNKNOWN);
+  });
+  return next === text ? text : withDefaults(next);
+}
 
 function fromIni(text: string): Environments | undefined {
   const sections = [...text.matchAll(/^\[(.+)\] *((?:\n(?!\[).*)*)/gm)];
   const valueOf = (body: string, key: string): string =>
     new RegExp(`^${key} *=(.*(?:\\n(?:[ \\t].*)?$)*)`, 'm').exec(body)?.[1] ?? '';
-  const scripts = new Map<string, string>();
+  const scripts = new Map() as Environments['scripts'];
   for (const [, title = '', body = ''] of sections) {
     // A dash lets a command fail, and a factor such as `py312:` says where it applies.
     const lines = valueOf(body, 'commands').replace(/^\s*-\s.*|^\s*[\w!,{}.-]+: /gm, '');
     if (/^testenv(?::|$)/.test(title) && !/^true/i.test(valueOf(body, 'ignore_outcome').trim()))
-      scripts.set(title.slice('testenv:'.length), lines);
+      scripts.set(title.slice('testenv:'.length), { script: lines, folder: valueOf(body, 'change_?dir').trim() });
   }
   const listed = valueOf(sections.find(([, title]) => title === 'tox')?.[2] ?? '', 'env_?list');
   return scripts.size ? { origin: 'tox.ini', listed, scripts } : undefined;
@@ -51,10 +63,10 @@ async function fromToml(root: Folder): Promise<Environments> {
   const tox = origin === 'tox.toml' ? whole : fieldsOf(fieldsOf(whole.tool).tox);
   const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
   if (legacy) return { ...legacy, origin };
-  const scriptOf = (environment: unknown): string => {
-    const { commands } = fieldsOf(environment);
+  const scriptOf = (environment: unknown): { script: string; folder: string } => {
+    const { commands, change_dir: folder } = fieldsOf(environment);
     const lines = Array.isArray(commands) ? commands : [];
-    return lines.map((words) => asLine(stringsOf(words))).join('\n');
+    return { script: lines.map((words) => asLine(stringsOf(words))).join('\n'), folder: stringsOf(folder).join() };
   };
   const environments = Object.entries({ '': tox.env_run_base, ...fieldsOf(tox.env) });
   const scripts = new Map(environments.map(([name, environment]) => [name, scriptOf(environment)]));

@@ -24,6 +24,10 @@ export interface CiCheck {
   isElsewhere: boolean;
   /** Nothing in the command says that it is a check. */
   isUnsure?: boolean;
+  /** It is the project's own script or recipe, and so is named wherever it stands. */
+  isOwn?: boolean;
+  /** It is unsure, and comes before a check of its job. */
+  mayPrepare?: boolean;
 }
 
 /** Values that only repeat where the job runs, or that it tests. */
@@ -32,13 +36,18 @@ const ONLY_LABELS = /^(?:$|test(?:ing)?$|(?:py(?:py)?-?|v)?\d+\.[\dx]|\d\d$|(?:u
 const TEST_ENTRY =
   /^(?:[\W_]|make|just|task|bundle|exec|rake|(?:ba)?sh|scripts?|bin|run|unit|tests?|ci|cov(?:er(?:age)?)?)+$/;
 
+/** Those of its job's variables that may matter to tests, each with one of its values. */
+export function variablesFor({ variables = [] }: Step): [string, string][] {
+  const set = variables.flatMap(([name, values]) =>
+    values.flatMap((value) => (value.includes('$') || ONLY_LABELS.test(value) ? [] : [[name, value] as const])),
+  );
+  return variablesOf({ env: Object.fromEntries(set) });
+}
+
 /** What a statement checks, and for tests the same again with the variables that its job gives them. */
 export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
   const own = await checksOfStep(step, root);
-  const set = (step.variables ?? []).flatMap(([name, values]) =>
-    values.flatMap((value) => (value.includes('$') || ONLY_LABELS.test(value) ? [] : [[name, value] as const])),
-  );
-  const variables = variablesOf({ env: Object.fromEntries(set) });
+  const variables = variablesFor(step);
   if (!variables.length || !own.some(({ kind }) => kind === 'test')) return own;
   const line = [...variables.map(([name, value]) => `${name}=${quote(value, 'sh')}`), step.line].join(' ');
   const variants = await checksOfStep({ ...step, line, needs: step.needs ?? 'what only CI has' }, root);
@@ -89,7 +98,8 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const found = [...pieces].flatMap(([key, own]): CiCheck[] => {
     const script = scriptOf(own[0]!) ?? undefined;
     const kind = key && kindOfPiece(own, script, step);
-    return kind ? [{ step, kind, calls: own, script, isElsewhere, standsAlone }] : [];
+    const isUnsure = !kindByName(script) && !own.some(toolOf);
+    return kind ? [{ step, kind, calls: own, script, isElsewhere, standsAlone, isUnsure, isOwn: true }] : [];
   });
   const rest = await restOf(step, all, pieces.get('') ?? [], found);
   return rest ? [...found, { step, isElsewhere, standsAlone: false, ...rest }] : found;
@@ -116,13 +126,17 @@ async function restOf(
   all: Call[],
   rest: Call[],
   found: CiCheck[],
-): Promise<Pick<CiCheck, 'kind' | 'calls' | 'isUnsure'> | undefined> {
+): Promise<Pick<CiCheck, 'kind' | 'calls' | 'isUnsure' | 'isOwn'> | undefined> {
   const working = rest.filter(doesWork);
   const entry = all.find(({ script, via }) => script && !via.some(Boolean));
   const isOwn = entry?.script && (await entry.folder.root.find(entry.script));
   const byTitle = kindByName(step.title);
   if (isOwn && !toolOf(entry)) {
-    const name = headOf(entry);
+    // Of several goals, one may only clean up for another.
+    const name = headOf({
+      ...entry,
+      args: entry.args.filter((word) => !/^(?:dist)?clean$/.test(word) || entry.args.at(-1) === word),
+    });
     const named = kindByName(name);
     const inner = working.map((call) => kindByName(headOf(call))).find(Boolean);
     const onlyServes =
@@ -132,7 +146,12 @@ async function restOf(
     if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;
     if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))
       return undefined;
-    return { kind: named ?? inner ?? byTitle ?? 'lint', calls: working.length ? working : [entry] };
+    return {
+      kind: named ?? inner ?? byTitle ?? 'lint',
+      calls: working.length ? working : [entry],
+      isOwn: true,
+      isUnsure: !named && !inner,
+    };
   }
   // A script may only start another, in a way that cannot be followed.
   const last = all.at(-1);

@@ -2,7 +2,7 @@
 import type { Folder } from '../../ecosystems/folder';
 import { groupBy } from '../../events/group-by';
 import { type Step, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
-import { checksIn, type CiCheck } from './ci-checks';
+import { checksIn, type CiCheck, variablesFor } from './ci-checks';
 import { isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
 
 export interface CiWork {
@@ -30,7 +30,7 @@ export async function workOf(steps: readonly Step[], root: Folder): Promise<CiWo
     if (!known.has(key)) known.set(key, checksIn(step, root));
     return (await known.get(key)!).map((check) => ({ step: check.step, check, isUnsure: check.isUnsure }));
   };
-  const jobs = [...groupBy(steps, ({ origin, job, title }) => `${origin}\0${job ?? title}`).values()];
+  const jobs = [...groupBy(steps, ({ origin, job }) => `${origin}\0${job}`).values()];
   const each = jobs.map(async (job) => ofJob(job, (await Promise.all(job.map(findingsOf))).flat()));
   const all = (await Promise.all(each)).flat();
   const keyOf = ({ step }: Finding): string => `${step.cwd}\0${step.line}`;
@@ -46,7 +46,8 @@ export async function workOf(steps: readonly Step[], root: Folder): Promise<CiWo
   return { checks, names: all.flatMap(({ step, check }) => (check ? [] : step)) };
 }
 
-const demandsOf = ({ needs, followsBuild }: Step): number => (needs ? 2 : Number(!!followsBuild));
+const demandsOf = (step: Step): number =>
+  (step.needs ? 4 : step.followsBuild ? 2 : 0) + Number(variablesFor(step).length > 0);
 
 /** Every hook can stop a commit, while most actions only prepare or report. */
 function findingsOfName(step: Step): Finding[] {
@@ -62,16 +63,17 @@ const isTitled = ({ title = '' }: Step): boolean => namesCheck(title) && !isChor
 
 /** What comes before a check prepares for it, unless a name says otherwise. What comes last is the job's purpose. */
 function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
-  const [{ origin, job: name = '', mayOnlyServe }] = job as [Step];
+  const [{ origin, job: name = '', jobWord, mayOnlyServe }] = job as [Step];
   const serves = mayOnlyServe || job.some(({ line }) => SENDS.test(line));
   const isIdle = (serves && !/test|lint|check|^ci$/i.test(name)) || isHousekeeping(name);
   const found = [...given, ...(isIdle ? [] : checksInShell(job, given))];
-  const sure = [...found.flatMap(({ step, isUnsure }) => (isUnsure ? [] : step)), ...job.filter((it) => it.isReplaced)];
+  const replaced = job.filter(({ isReplaced }) => isReplaced);
+  const sure = [...found.flatMap(({ step, isUnsure }) => (isUnsure ? [] : step)), ...replaced];
   const order = job.map(textOf);
   const placeOf = (step: Step): number => order.indexOf(textOf(step));
   const last = Math.max(...[...sure, ...found.map(({ step }) => step).filter(isTitled)].map(placeOf));
-  const kept = found.filter(({ step, isUnsure }) => {
-    if (!isUnsure) return true;
+  const kept = found.filter(({ step, check, isUnsure }) => {
+    if (!isUnsure || check?.isOwn) return true;
     if (sure.some(({ script }) => script && script === step.script)) return false;
     if (isTitled(step)) return true;
     if (isIdle || isHousekeeping(step.title ?? '') || (last >= 0 && isByProduct(`${step.title} ${step.line}`)))
@@ -82,12 +84,15 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
       : kindByName(name) === 'lint';
     return isAmongLinters || placeOf(step) >= last;
   });
+  const tests = found.flatMap(({ step, check, isUnsure }) => (check?.kind === 'test' && !isUnsure ? step : []));
+  for (const one of kept)
+    if (one.check && one.isUnsure && [...tests, ...replaced].some((step) => placeOf(step) > placeOf(one.step)))
+      one.check = { ...one.check, mayPrepare: true };
   // Tests compile the project too, but a job that only builds mostly does so for another platform or toolchain.
   const isPlainBuild = /^(?:build|compile|check)$/.test(name) && !job.some(({ line }) => / -D|^\w+=\S* \w/.test(line));
-  const isAccountedFor =
-    job.some((it) => it.isReplaced) || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
+  const isAccountedFor = replaced.length > 0 || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
   if (isAccountedFor || !name || isIdle || serves || job.every(({ isName }) => isName)) return kept;
-  return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name } }];
+  return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name, jobWord } }];
 }
 
 /** A check may be written out in a step, with no program that tells of it. */

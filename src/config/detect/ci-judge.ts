@@ -2,7 +2,7 @@
 import type { Call } from '../../ecosystems/call';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import type { CiCheck } from './ci-checks';
-import { END_TO_END, choicesOf } from './coverage';
+import { END_TO_END, GRANTS, choicesOf } from './coverage';
 import { isAside } from './detect';
 
 export const NOT_PLAIN = 'runs more than the usual test and lint tools';
@@ -15,19 +15,24 @@ export const isEndToEnd = (call: Call): boolean =>
   toolOf(call)?.kind === 'test' && (END_TO_END.test(wordsOf(call)) || !!toolOf(call)?.tool.isEndToEnd);
 
 /** Follows "it". Undefined if it may. */
-export function whyNotRun({ step, kind, calls, script, isElsewhere }: CiCheck): string | undefined {
+export function whyNotRun(
+  { step, kind, calls, script, isElsewhere, mayPrepare }: CiCheck,
+  hasTests: boolean,
+): string | undefined {
+  if (mayPrepare) return 'comes before the tests, and may be a check or something that they need';
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
   if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
     return 'is a build that may write into the project';
   if (calls.some(({ folder }) => isAside(folder.path)))
     return kind === 'test' ? 'is a project apart from the product' : 'checks no part of the product';
-  const readsBuild = kind === 'test' ? !!script : calls.some((call) => READS_BUILD.test(wordsOf(call)));
+  const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));
   if ((step.followsBuild && readsBuild) || calls.some((call) => toolOf(call)?.tool.needsBuild?.(call)))
     return 'needs the build that CI makes';
   if (step.needs) return `needs ${step.needs}`;
   const words = script ? [] : calls.flatMap((call) => [ownerOf(call)?.launch ? call.program : call.word, ...call.args]);
   if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'needs what only CI has';
   if (calls.some(isEndToEnd)) return 'may need servers or a browser';
-  if (kind === 'test' && !script && calls.some((call) => choicesOf(call).length)) return 'has a set-up of its own';
+  const isSetApart = (call: Call): boolean => choicesOf(call).some((word) => hasTests || !GRANTS.test(word));
+  if (kind === 'test' && !script && calls.some(isSetApart)) return 'has a set-up of its own';
   return undefined;
 }

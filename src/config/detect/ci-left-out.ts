@@ -92,8 +92,10 @@ function lineOf(items: readonly Item[]): LeftOut {
   const forms = identity ? [...groupBy(items, (item) => item.identity).values()] : [];
   const texts = forms.map((own) => own.at(-1)!.text ?? commandOf(own.flatMap(({ check }) => check ?? [])));
   const names = distinct(items.flatMap(({ step: { job } }) => (job ? `"${job}"` : [])));
-  const jobs = names.length ? `the ${names.length > 1 ? 'jobs' : 'job'} ${listOf(names, MOST_ITEMS)}` : '';
-  const whole = step.line === WHOLE_JOB ? jobs : `some commands of ${jobs || step.origin}`;
+  const jobs = names.length
+    ? `the ${step.jobWord ?? 'job'}${names.length > 1 ? 's' : ''} ${listOf(names, MOST_ITEMS)}`
+    : '';
+  const whole = step.line === WHOLE_JOB || step.jobWord ? jobs : `some commands of ${jobs || step.origin}`;
   const [they, each] = (texts.length || names.length) > 1 ? ['They are', 'each'] : ['It is', 'it'];
   return {
     what: texts.length ? listOf(texts, jobs ? MOST_ITEMS : MOST_HOOKS) : whole,

@@ -18,13 +18,14 @@ const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|t
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 const CHOOSES =
   /^(?:-[cmpP]|--testsuite|--preset|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
-const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|no:|not )/i;
+const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknown-linux-gnu$|no:|not )/i;
 const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
-const GRANTS = /^(?:-A|--allow-\w+)$/;
+export const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS =
-  /^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
+  /^-race$|sanitize=|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
-const ONLY_OBSERVES = /COV|COLOR|^CI$|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO|UV_|PYTHON(?!PATH))/;
+const ONLY_OBSERVES =
+  /COV|COLOR|^CI$|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO(?!EXPERIMENT|ARCH|OS)|UV_|PYTHON(?!PATH))/;
 
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>
@@ -96,6 +97,17 @@ function seenFrom(folder: Folder, call: Call): Call {
   return { ...call, folder, args: call.args.map((word) => word.replace(/^\.\//, '').replace(prefix, '')) };
 }
 
+/** The same runner, given other folders. */
+export function isOtherSuite(made: Call, call: Call): boolean {
+  const [ours, theirs] = [targetsOf(made), targetsOf(call)];
+  const overlap = (one: string, other: string): boolean => one.startsWith(other.replace(/\*.*/, ''));
+  return (
+    ours.length > 0 &&
+    theirs.length > 0 &&
+    !ours.some((own) => theirs.some((path) => overlap(own, path) || overlap(path, own)))
+  );
+}
+
 export function isMadeBy(calls: readonly Call[], given: Call): boolean {
   const found = toolOf(given);
   return calls.some((made) => {
@@ -115,7 +127,11 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     const [theirs, ours] = [targetsOf(call), targetsOf(made)];
     const leftOut = valuesOf(made.args, LEAVES_OUT).flatMap((list) => list.split(',').map(plainPath));
     const named = call.args.filter((_, index) => !LEAVES_OUT.test(call.args[index - 1] ?? '')).map(plainPath);
-    if (named.some((path) => leftOut.some((folder) => folder && isUnder(path, folder)))) return false;
+    const isIn = (path: string, pattern: string): boolean =>
+      pattern.includes('*')
+        ? pattern.split('/').some((name) => /^\w+$/.test(name) && path.split('/').includes(name))
+        : isUnder(path, pattern);
+    if (named.some((path) => leftOut.some((pattern) => pattern && isIn(path, pattern)))) return false;
     return !ours.length || (theirs.length > 0 && theirs.every((path) => ours.some((own) => path.startsWith(own))));
   });
 }

@@ -12,7 +12,7 @@ import { withEachSuiteOnce } from './once';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|ci|(\w*[-_])?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz|templates?|(__)?fixtures(__)?|testdata|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
+  /(^|\/)(\.[^/]+|ci|(\w*[-_])?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz[\w-]*|templates?|(__)?fixtures(__)?|testdata|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 
@@ -56,7 +56,7 @@ export async function detectIn(folder: Folder, hints: Hints, ecosystems = ECOSYS
         // A second way to build it, such as a package for another language, is seldom kept working everywhere.
         (check.kind === 'build' && hasTests([other])) ||
         (other.kind === check.kind &&
-          !other.optional &&
+          runs(other) &&
           (check.ecosystem?.isFallback
             ? other.ecosystem !== check.ecosystem && (at < index || !other.ecosystem?.isFallback)
             : at < index && other.ecosystem === check.ecosystem && other.buildTool !== check.buildTool)),
@@ -82,7 +82,8 @@ async function detectMembers(folder: Folder, own: readonly Detected[], hints: Hi
   const groups = ECOSYSTEMS.map(async (ecosystem) => {
     const atTop = own.filter((check) => check.ecosystem === ecosystem);
     const found = (await ecosystem.detectMembers?.(folder, atTop, surveyWith(hints))) ?? [];
-    return Promise.all(found.map((check) => placed(check, ecosystem, folder.root)));
+    const kept = found.filter(({ kind, cwd }) => kind === 'test' || !isAside(cwd));
+    return Promise.all(kept.map((check) => placed(check, ecosystem, folder.root)));
   });
   return (await Promise.all(groups)).flat();
 }

@@ -5,7 +5,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import type { CiCheck } from './ci-checks';
+import { type CiCheck, variablesFor } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
 import { END_TO_END, choicesOf, isAlike, isMadeBy, variablesOf } from './coverage';
 import { type Detected, describe } from './detected';
@@ -15,21 +15,40 @@ import { readOnly, surveyWith } from './read-only';
 /** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
 const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/;
 
+/** These lead to CI's own files, servers and accounts, steer its compilers, or have the tests write. */
+const OF_THE_MACHINE =
+  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|BUNDLE|FLAGS|OPT|ARGS|WRAPPER|UPDATE|RECORD|SNAPSHOT|^C(?:C|XX)=|=[/.~]|:\/\//i;
+
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
-  check: Detected,
+  given: Detected,
   calls: readonly Call[],
   wanted: readonly CiCheck[],
   root: Folder,
   hints: Hints,
 ): Promise<Detected[]> {
-  if (check.kind !== 'test' || (check.optional && !check.leftOut) || check.ecosystem?.isFallback) return [check];
+  if (given.kind !== 'test' || (given.optional && !given.leftOut) || given.ecosystem?.isFallback) return [given];
+  const env = { ...usualVariables(calls, wanted), ...given.env };
+  const check = Object.keys(env).length ? { ...given, env } : given;
   if (calls.length === 1 && !calls[0]!.via.length) return [widened(check, calls[0]!, wanted)];
   const parts = check.leftOut || calls.some(isEndToEnd) ? await harmlessParts(check, calls, root, hints) : [];
   const reason = 'Some of it installs, rewrites files or may need a browser, so only its other tests run.';
   const leftOut = { what: `the rest of ${describe(check)}`, reason, isTests: false };
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
 }
+
+/** What the jobs set for each run of these tests, such as a time zone. */
+function usualVariables(calls: readonly Call[], wanted: readonly CiCheck[]): Record<string, string> {
+  const runs = wanted.filter(
+    (one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)),
+  );
+  const isUsual = (name: string, value: string): boolean =>
+    runs.every(({ step }) => step.variables?.some(([own, values]) => own === name && values.join() === value));
+  const all = runs[0] ? variablesFor(runs[0].step) : [];
+  return Object.fromEntries(all.filter(([name, value]) => isUsual(name, value) && isPortable(`${name}=${value}`)));
+}
+
+const isPortable = (variable: string): boolean => !OF_THE_MACHINE.test(variable) && !END_TO_END.test(variable);
 
 /** The test scripts that a script starts, `depth` down. None if it also starts a runner itself, which would be lost. */
 async function harmlessParts(
@@ -81,7 +100,11 @@ function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detect
     if (added.includes('') || (added.length && !check.command.startsWith(head))) continue;
     const options = added.map((word) => ` ${quote(word, LOCAL_SHELL)}`).join('');
     const command = check.command.replace(head, () => head + options);
-    return { ...check, command, ...(variables.length > 0 && { env: Object.fromEntries(variables) }) };
+    return {
+      ...check,
+      command,
+      ...(variables.length > 0 && { env: { ...check.env, ...Object.fromEntries(variables) } }),
+    };
   }
   return check;
 }

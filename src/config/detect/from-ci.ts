@@ -17,8 +17,8 @@ import type { CiCheck } from './ci-checks';
 import { workOf } from './ci-jobs';
 import { type Offered, ciLeftOut } from './ci-left-out';
 import { whyNotRun } from './ci-judge';
-import { identityOf, isAlike, isMadeBy, leavesOf, targetsOf } from './coverage';
-import { type Detected, describe } from './detected';
+import { identityOf, isAlike, isMadeBy, isOtherSuite, leavesOf, targetsOf, variablesOf } from './coverage';
+import { type Detected, describe, hasTests } from './detected';
 import { fitted } from './fit-tests';
 import { type Entry, checksWholeTree, withoutGuesses } from './guesses';
 import { readOnly, surveyWith } from './read-only';
@@ -89,7 +89,7 @@ function isPlain({ check, calls }: Entry): boolean {
 
 /** Changes `entries` to agree with CI. */
 class Merger {
-  private readonly offered: (Offered & Pick<CiCheck, 'calls'>)[] = [];
+  private readonly offered: (Offered & Pick<CiCheck, 'calls'> & { isWhole: boolean })[] = [];
 
   constructor(
     private readonly entries: Entry[],
@@ -99,7 +99,9 @@ class Merger {
   ) {}
 
   get offers(): Detected[] {
-    return this.offered.map(({ check }) => check).filter(({ command }) => !/[$]|\{\w+\}/.test(command));
+    return this.offered
+      .flatMap(({ check, isWhole, isPart }) => (isWhole && !isPart ? check : []))
+      .filter(({ command }) => !/[$]|\{\w+\}/.test(command));
   }
 
   async leftOut(builds: readonly Detected[]): Promise<Offered[]> {
@@ -114,7 +116,9 @@ class Merger {
 
   async take(wanted: CiCheck): Promise<void> {
     const [call] = wanted.calls as [Call];
-    const why = this.isFixed ? 'is not among your checks' : whyNotRun(wanted);
+    const why = this.isFixed
+      ? 'is not among your checks'
+      : whyNotRun(wanted, hasTests(this.entries.map(({ check }) => check)));
     const twin = [...this.running, ...this.entries.filter(isPlain)].find(({ calls }) =>
       calls.some((made) => isAlike(made, call)),
     );
@@ -132,11 +136,20 @@ class Merger {
       !check.optional || (!!check.leftOut && (!!why || !wanted.script || calls.length <= wanted.calls.length));
     const made = this.entries.filter(counts).flatMap(({ calls }) => calls);
     const above = wanted.kind === 'test' ? await this.fromAbove(call) : undefined;
-    if ((above && isDirect ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
+    // In a folder that CI makes, only tests of its build are ours. Others may be another project's.
+    const isForeign =
+      wanted.isElsewhere &&
+      wanted.kind === 'test' &&
+      !toolOf(call)?.tool.needsBuild?.(call) &&
+      !wanted.step.cwd.includes('$');
+    if (!isForeign && (above && isDirect ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
 
     const isVariant =
       !!above ||
-      ((isDirect || wanted.kind === 'test') && wanted.calls.some((one) => made.some((it) => isAlike(it, one))));
+      ((isDirect || wanted.kind === 'test') &&
+        wanted.calls.some((one) =>
+          made.some((it) => isAlike(it, one) && !(wanted.kind === 'test' && isOtherSuite(it, one))),
+        ));
     const lacks = isDirect && !wanted.standsAlone ? 'is a part of a longer command' : undefined;
     const check = await this.checkFor(wanted);
     const missing = this.missingFor(check, call) ? 'is not installed' : undefined;
@@ -144,8 +157,9 @@ class Merger {
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
     const asInCi = { ...check, command: wanted.step.line, cwd: wanted.isElsewhere ? '.' : wanted.step.cwd };
-    if (reason)
-      return this.offer(isOurs || (isDirect && /^\w+=/.test(wanted.step.line)) ? asInCi : check, reason, wanted);
+    const setsVariables = isDirect ? /^\w+=/.test(wanted.step.line) : isVariant && variablesOf(call).length > 0;
+    if (reason) return this.offer(isOurs || setsVariables || isForeign ? asInCi : check, reason, wanted, !lacks);
+    if (isOurs) return;
     const entry = await entryOf(await readOnly(check, call.folder, this.hints), this.root);
     // A script that also starts others would run those twice, or run what is not plainly a check.
     const others = wanted.script ? entry.calls.filter((one) => !isMadeBy(wanted.calls, one)) : [];
@@ -218,15 +232,13 @@ class Merger {
     entry.check = { ...check, optional: false, origin };
   }
 
-  /** CI, tox and pre-commit install linters that a developer may never have. The tests' own program is another matter. */
+  /** CI, tox and pre-commit install linters that a developer may never have. One that another check starts is left to the run. */
   private missingFor({ command, kind }: Detected, { program }: Call): boolean {
-    const isOfTests = this.running.some(
-      ({ check, calls }) => check.kind === 'test' && calls.some((call) => call.program === program),
-    );
+    const isInUse = this.running.some(({ calls }) => calls.some((call) => call.program === program));
     return (
       kind !== 'test' &&
       command.split(' ')[0] === program &&
-      !isOfTests &&
+      !isInUse &&
       !isOnPath(program, this.hints.env ?? process.env)
     );
   }
@@ -253,7 +265,8 @@ class Merger {
   /** CI's own launcher may install or download, so the tool is started as its ecosystem does it here. */
   private async commandFor(call: Call, { line }: Step): Promise<string> {
     const program =
-      (await ownerOf(call)?.launch?.(call.program, call.folder, this.hints)) ?? quote(call.word, LOCAL_SHELL);
+      (await ownerOf(call)?.launch?.(call.program, call.folder, this.hints)) ??
+      quote(/^[/~]/.test(call.word) ? call.program : call.word, LOCAL_SHELL);
     const args = call.args.filter(
       (word, index) =>
         !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
@@ -263,10 +276,16 @@ class Merger {
     return [program, ...args.map((word) => (isGlob(word) ? word : quote(word, LOCAL_SHELL)))].join(' ');
   }
 
-  private async offer(check: Detected, why: string, { step, calls, script, isUnsure }: CiCheck): Promise<void> {
+  private async offer(
+    check: Detected,
+    why: string,
+    { step, calls, script, isUnsure, isOwn }: CiCheck,
+    isWhole: boolean,
+  ): Promise<void> {
     if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
     const [call] = calls as [Call];
-    const isPart = (isUnsure && step.script?.trim() !== step.line) || (await startsWhatCiMade(check, this.root));
+    const isPart =
+      (isUnsure && !isOwn && step.script?.trim() !== step.line) || (await startsWhatCiMade(check, this.root));
     const isDirect = !call.script && check.command.includes(`${call.program} `);
     const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
     const named =
@@ -278,6 +297,7 @@ class Merger {
       step,
       why,
       isPart,
+      isWhole,
       identity: identity.replace(VERSION, ''),
       calls,
     });

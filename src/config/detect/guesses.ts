@@ -29,8 +29,8 @@ export function withoutGuesses(
 ): Detected[] {
   const made = entries.filter(({ check }) => !check.optional).flatMap(({ calls }) => calls);
   const calls = wanted.flatMap((one) => one.calls);
-  const startsOthers = steps.some(({ isReplaced, job }) => isReplaced && job);
-  const isRead = wanted.some(({ kind, step }) => kind === 'test' && (step.job ?? startsOthers));
+  const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
+  const isRead = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));
   // A file, a variable or a task runner that we do not know may start anything.
   const isUnread = (call: Call): boolean =>
     !toolOf(call) && (!!call.script || call.word.startsWith('$') || call.args[0] === 'run') && !isMadeBy(made, call);
@@ -47,6 +47,13 @@ export function withoutGuesses(
   const isEntered = (folder: string): boolean =>
     calls.some((call) => isUnder(call.folder.path, folder) || call.args.some((word) => word.includes(folder))) ||
     steps.some(({ cwd, line }) => isUnder(cwd, folder) || line.includes(folder));
+  const mayCheck = ({ check, calls: own }: Entry): boolean =>
+    calls.some(
+      (call) =>
+        (isUnread(call) && toolOf(call)?.kind !== 'test' && !/test/.test(call.word)) ||
+        (own.some((it) => identityOf(it) === identityOf(call)) &&
+          (call.isInUnknownFolder || isUnder(call.folder.path, check.cwd))),
+    );
 
   return entries.map((entry) => {
     const { check } = entry;
@@ -67,7 +74,10 @@ export function withoutGuesses(
             (call) => ownerOf(call) === check.ecosystem && call.folder.path === check.cwd && (seesAll || call.script),
           ),
       );
-    if (!isApart && !isDisplaced && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll))) return check;
+    // Below the root, a linter is more often set up than kept to.
+    const isIdle =
+      isRead && check.kind !== 'test' && check.cwd !== '.' && (check.isGuess || check.isMember) && !mayCheck(entry);
+    if (!isApart && !isDisplaced && !isIdle && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll))) return check;
     const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
     return { ...check, optional: true, leftOut };
   });

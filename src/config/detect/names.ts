@@ -9,12 +9,12 @@ const CHORES =
 const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
 /** A title leads with what the step does: "Install test tools". */
 const CHORE_TITLE = new RegExp(
-  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|use|adapt|mount|determine|compute|detect|extract|send|post|comment|notify)(?!\\w)`,
+  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|use|delete|adapt|mount|determine|compute|detect|extract|send|post|comment|notify)(?!\\w)`,
   'i',
 );
 /** These move files and text about, or set the machine up. */
 const PLUMBING =
-  /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
+  /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
 const JUDGING =
   /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run )| --(?:check|verify|dry-run|fail-under)\b/;
@@ -36,7 +36,7 @@ export const isByProduct = (name: string): boolean =>
 
 /** It tends the repository, its pull requests or the job itself, and judges no code. */
 export const isHousekeeping = (name: string): boolean =>
-  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|change[ds]|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|merge|disk|report/i.test(
+  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|changed[ -]files|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|merge|disk|report/i.test(
     name,
   );
 
@@ -51,7 +51,8 @@ export const isChoreTitle = (title = ''): boolean =>
 /** A build is as often a preparation. */
 export const namesCheck = (name = ''): boolean => (kindByName(name) ?? 'build') !== 'build';
 
-export const kindByName = (name = ''): CheckKind | undefined => KINDS.find(([, sign]) => sign.test(name))?.[0];
+export const kindByName = (name = ''): CheckKind | undefined =>
+  KINDS.find(([, sign]) => sign.test(name.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, ' ')))?.[0];
 
 /** The first words of a call, which say what it does. The values of its options do not. */
 export function headOf({ word, args }: Call): string {
@@ -71,7 +72,7 @@ export const isJudging = ({ program, args }: Call): boolean => JUDGING.test([pro
 /** Whether it does something that could be a check, for all that is known. */
 export function doesWork(call: Call): boolean {
   const line = [call.program, ...call.args].join(' ');
-  if (isSetUp(call)) return false;
+  if (isSetUp(call) || /codecov\.io|coveralls\.io/.test(line)) return false;
   if (isJudging(call)) return true;
   if (isInstall(call)) return false;
   // Code on the line mostly prints a fact or edits a file.

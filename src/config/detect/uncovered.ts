@@ -16,6 +16,7 @@ import type { Detected } from './detected';
 
 const TEST_FILE =
   /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
+const MAKES_TESTS = /(?:^|\/)(?:gen|generate|create|make|update)[-_][^/]*tests\.\w+$/;
 const NOT_OURS =
   /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
@@ -37,7 +38,11 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
   const reaches = (await Promise.all(tests.map((check) => reachesOf(check, root)))).flat();
   const files = (await root.list()).filter(
     (file) =>
-      /[tT]est|[sS]pec/.test(file) && TEST_FILE.test(file) && !NOT_OURS.test(file) && !isInstalledDependency(file),
+      /[tT]est|[sS]pec/.test(file) &&
+      TEST_FILE.test(file) &&
+      !MAKES_TESTS.test(file) &&
+      !NOT_OURS.test(file) &&
+      !isInstalledDependency(file),
   );
   /** Each with one of its files. */
   const places = new Map<string, string>();
