@@ -20,9 +20,9 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   if (isUntested && sources.length === 1 && NEVER_BUILT.test(await folder.text(...sources))) return [];
   const isLinted = (await Promise.all(folder.lineage().map((place) => place.find(...GOLANGCI_FILES)))).some(Boolean);
   const found: Candidate[] = [
-    { name: 'test', kind: 'test', command: `go test -v -count=1 ${packages}` },
+    { name: 'test', kind: 'test', command: `go test -v -count=1 ${packages}`, optional: isUntested },
     // golangci-lint vets too, with the project's own exceptions. Without tests, only this compiles the code.
-    { name: 'vet', kind: 'lint', command: `go vet ${packages}`, optional: isLinted && !isUntested },
+    { name: 'vet', kind: 'lint', command: `go vet ${packages}`, optional: isLinted && !isUntested, isGuess: true },
   ];
   if (LOCAL_SHELL === 'sh')
     found.push({ name: 'format', kind: 'lint', command: '! gofmt -l . | grep .', optional: true });

@@ -10,8 +10,13 @@ const names = async (files) => Object.keys(await commands({ ...MODULE, ...files 
 describe('detection in Go', () => {
   it('vets only where the project may keep to it', async () => {
     assert.deepEqual(await names({}), ['test', 'vet']);
+    assert.deepEqual(await names(ci('go test ./...')), ['test']);
     assert.deepEqual(await names({ '.golangci.yml': '' }), ['test']);
     assert.deepEqual(await names({ '.golangci.yml': '', ...ci('go test ./...', 'go vet ./...') }), ['test', 'vet']);
+  });
+
+  it('only compiles a module further down that has no tests', async () => {
+    assert.deepEqual(await names({ 'gen/go.mod': '', 'gen/main.go': 'package main\n' }), ['test', 'vet', 'gen:vet']);
   });
 
   it('passes over a module that only pins tools', async () => {
