@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Folder } from '../../ecosystems/folder';
-import { NIGHTLY } from '../../ecosystems/rust/nightly';
+import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
 import { SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
@@ -174,5 +174,6 @@ function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined
   if (job.environment) return 'what only CI has';
   if (stringsOf(job['runs-on']).some((system) => OTHER_SYSTEM.test(system))) return 'another operating system';
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);
-  return NIGHTLY.test(JSON.stringify(setUp)) || name.includes('nightly') ? 'a nightly toolchain' : undefined;
+  const isNightly = ECOSYSTEMS.some(({ nightly }) => nightly?.test(JSON.stringify(setUp))) || name.includes('nightly');
+  return isNightly ? 'a nightly toolchain' : undefined;
 }

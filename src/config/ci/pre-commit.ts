@@ -20,6 +20,8 @@ export async function preCommitSteps(root: Folder): Promise<Step[]> {
       }));
       const isWhole = takesFiles === false && /^(?:system|unsupported)$/.test(stringsOf(language).join());
       const line = stringsOf([entry, args]).join(' ');
-      return isWhole ? [{ line, cwd: '.', origin: FILE, title: names[0]?.line, job: 'lint' }] : names;
+      return isWhole
+        ? [{ line, cwd: '.', origin: FILE, title: names[0]?.line, job: names[0]?.line, jobWord: 'hook' }]
+        : names;
     });
 }

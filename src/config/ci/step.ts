@@ -21,7 +21,7 @@ export interface Step {
   title?: string;
   job?: string;
   /** Where the file has another word for a job. */
-  jobWord?: 'environment' | 'session';
+  jobWord?: 'environment' | 'session' | 'hook';
   /** The variables that are set for it and not for all of CI, each with the values that it takes. */
   variables?: [string, string[]][];
   /** Its job is seldom there to judge a change: it never fetches the project, follows a merge or works for other jobs. */

@@ -85,8 +85,9 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
     return isAmongLinters || placeOf(step) >= last;
   });
   const tests = found.flatMap(({ step, check, isUnsure }) => (check?.kind === 'test' && !isUnsure ? step : []));
+  const lastTest = Math.max(...[...tests, ...replaced].map(placeOf));
   for (const one of kept)
-    if (one.check && one.isUnsure && [...tests, ...replaced].some((step) => placeOf(step) > placeOf(one.step)))
+    if (one.check && one.isUnsure && !isTitled(one.step) && placeOf(one.step) < lastTest)
       one.check = { ...one.check, mayPrepare: true };
   // Tests compile the project too, but a job that only builds mostly does so for another platform or toolchain.
   const isPlainBuild = /^(?:build|compile|check)$/.test(name) && !job.some(({ line }) => / -D|^\w+=\S* \w/.test(line));

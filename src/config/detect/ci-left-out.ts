@@ -16,23 +16,31 @@ export interface Offered {
   identity: string;
   /** Its command says little without the rest of its step or job. */
   isPart?: boolean;
+  /** Run by itself, it would fail just when CI does. */
+  isWhole?: boolean;
 }
 
 /** One thing that a job does. It has a text of its own, or else a command, or else only its job can be named. */
-interface Item extends Pick<Offered, 'step' | 'why' | 'identity'> {
+interface Item extends Pick<Offered, 'step' | 'why' | 'identity' | 'isWhole'> {
   text?: string;
   check?: Detected;
 }
 
 const VARIABLE = /\$\{\w+\}|\$\w+/g;
+const UNFILLED = /[$]|\{\w+\}/;
 const MOST_PARTS = 3;
 const MOST_ITEMS = 8;
 const MOST_HOOKS = 30;
 const LONGEST_COMMAND = 100;
 
+/** The commands that are named, and can be added as they stand. A matrix gives only its first form of each. */
+export function ciOffers(offered: readonly Offered[]): Detected[] {
+  const whole = allItems(offered).filter(({ check, isWhole }) => check && isWhole && !UNFILLED.test(check.command));
+  return [...groupBy(whole, ({ check, identity }) => `${check!.cwd}\0${identity}`).values()].map(([it]) => it!.check!);
+}
+
 export function ciLeftOut(offered: readonly Offered[], names: readonly Step[]): LeftOut[] {
-  const steps = groupBy(offered, ({ step }) => `${jobOf(step)}\0${step.source ?? step.script ?? step.line}`);
-  const all = [...[...steps.values()].flatMap(itemsOf), ...names.filter(isRead).map(itemOfName)];
+  const all = [...allItems(offered), ...names.filter(isRead).map(itemOfName)];
   const inPart = new Set(all.flatMap(({ step }) => (step.line === WHOLE_JOB ? [] : jobOf(step))));
   const items = all.filter(({ step }) => step.line !== WHOLE_JOB || !inPart.has(jobOf(step)));
   const ofJobs = groupBy(items, ({ step, why, identity }) => `${jobOf(step)}\0${why}\0${!identity}`);
@@ -52,6 +60,11 @@ const distinct = <T>(all: readonly T[]): T[] => [...new Set(all)];
 const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
 
 const isRead = ({ line }: Step): boolean => line !== UNREAD_CI;
+
+function allItems(offered: readonly Offered[]): Item[] {
+  const steps = groupBy(offered, ({ step }) => `${jobOf(step)}\0${step.source ?? step.script ?? step.line}`);
+  return [...steps.values()].flatMap(itemsOf);
+}
 
 function itemOfName(step: Step): Item {
   if (step.line === WHOLE_JOB || step.line.startsWith('./'))

@@ -15,7 +15,7 @@ import { ciSteps } from '../ci/steps';
 import { callsOf } from '../commands/calls';
 import type { CiCheck } from './ci-checks';
 import { workOf } from './ci-jobs';
-import { type Offered, ciLeftOut } from './ci-left-out';
+import { type Offered, ciLeftOut, ciOffers } from './ci-left-out';
 import { whyNotRun } from './ci-judge';
 import { identityOf, isAlike, isMadeBy, isOtherSuite, leavesOf, targetsOf, variablesOf } from './coverage';
 import { type Detected, describe, hasTests } from './detected';
@@ -89,7 +89,7 @@ function isPlain({ check, calls }: Entry): boolean {
 
 /** Changes `entries` to agree with CI. */
 class Merger {
-  private readonly offered: (Offered & Pick<CiCheck, 'calls'> & { isWhole: boolean })[] = [];
+  private readonly offered: (Offered & Pick<CiCheck, 'calls'>)[] = [];
 
   constructor(
     private readonly entries: Entry[],
@@ -99,9 +99,7 @@ class Merger {
   ) {}
 
   get offers(): Detected[] {
-    return this.offered
-      .flatMap(({ check, isWhole, isPart }) => (isWhole && !isPart ? check : []))
-      .filter(({ command }) => !/[$]|\{\w+\}/.test(command));
+    return ciOffers(this.offered);
   }
 
   async leftOut(builds: readonly Detected[]): Promise<Offered[]> {

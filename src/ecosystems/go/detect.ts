@@ -22,7 +22,12 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const found: Candidate[] = [
     { name: 'test', kind: 'test', command: `go test -v -count=1 ${packages}`, optional: isUntested },
     // golangci-lint vets too, with the project's own exceptions. Without tests, only this compiles the code.
-    { name: 'vet', kind: 'lint', command: `go vet ${packages}`, optional: isLinted && !isUntested, isGuess: true },
+    {
+      name: 'vet',
+      kind: 'lint',
+      command: `go vet ${packages}`,
+      ...(!isUntested && { optional: isLinted, isGuess: true }),
+    },
   ];
   if (LOCAL_SHELL === 'sh')
     found.push({ name: 'format', kind: 'lint', command: '! gofmt -l . | grep .', optional: true });

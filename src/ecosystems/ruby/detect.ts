@@ -36,7 +36,9 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
   const isMinitestSpec = /require[ (]+["']minitest/.test(
     await folder.text('spec/spec_helper.rb', ...specs.slice(0, 1)),
   );
-  const usesRSpec = !!(await folder.find('.rspec')) || (specs.length > 0 && !isMinitestSpec);
+  // Further down, settings with no specs beside them are mostly a template.
+  const mayHaveSpecs = folder.path === '.' || files.some((file) => file.endsWith('_spec.rb'));
+  const usesRSpec = (mayHaveSpecs && !!(await folder.find('.rspec'))) || (specs.length > 0 && !isMinitestSpec);
   const rspec = usesRSpec ? [await launch('rspec', folder)] : [];
 
   if (await folder.find('bin/rails')) {

@@ -13,6 +13,7 @@ export const rust: Ecosystem = {
   name: 'rust',
   languages,
   markers: ['Cargo.toml'],
+  nightly: /[@"]nightly|toolchain@(?:clippy|miri)|(?:default|override set) \$?nightly/,
   detect,
   holds,
   paths: {

@@ -240,8 +240,8 @@ describe('how CI says that a check is called', () => {
     ],
     'keeps the plain tests where CI only adds benchmarks to them': [
       { 'go.mod': '', ...workflow(['go test -bench . ./...', 'go test -tags small ./...']) },
-      GO,
-      ['`go test -tags small ./...`'],
+      { test: GO.test },
+      ['`go vet ./...`', '`go test -tags small ./...`'],
     ],
     'never takes a call that cannot fail for the check': [
       {
@@ -362,11 +362,12 @@ describe('what CI does without', () =>
       {
         'go.mod': '',
         'b/go.mod': '',
-        'b/b.go': '',
+        'b/b_test.go': '',
         Makefile: 'all:\n\tfor d in $$ALL; do cd $$d && go test ./...; done\n',
         ...workflow(['make all']),
       },
-      { ...GO, 'b:test': GO.test, 'b:vet': GO.vet },
+      { test: GO.test, 'b:test': GO.test },
+      ['`go vet ./...`', '`go vet ./...` in b'],
     ],
   }));
 
@@ -409,8 +410,8 @@ describe('what would pass for checked', () =>
           env: { TAGS: '${{ matrix.tags }}', SYSTEM: '${{ matrix.os }}' },
         }),
       },
-      GO,
-      ["`TAGS='-tags b' make test`"],
+      { test: GO.test },
+      ['`go vet ./...`', "`TAGS='-tags b' make test`"],
     ],
     'reads the environments that TOXENV asks for': [
       {
@@ -506,7 +507,7 @@ describe('what a detected command must not do', () => {
   holds({
     'starts no unknown program of a script that formats': [
       scripts({ test: 'npm run format && jest', format: 'tidy-md --output . && prettier --write .' }),
-      { test: 'prettier . --check && npx --no-install jest' },
+      { test: 'npx --no-install prettier . --check && npx --no-install jest' },
     ],
     'sends no coverage': [scripts({ test: 'node --test', posttest: 'codecov' }), { test: 'node --test' }],
     'is given no settings that only CI has': [
