@@ -47,6 +47,8 @@ export interface Detection {
   detectMembers?(root: Folder, atRoot: readonly Candidate[], survey: Survey): Promise<PlacedCandidate[]>;
   /** Whether `checks`, of the project in `parent`, take in the project further down. Without this, they do not. */
   holds?(parent: Folder, child: Folder, checks: readonly Candidate[]): boolean | Promise<boolean>;
+  /** Whether the project in `parent` names the other, wherever that is, and so runs its tests. */
+  lists?(parent: Folder, other: Folder): Promise<boolean>;
   /** The command that runs this script of the folder's manifest as a check. */
   scriptCheck?(name: string, folder: Folder, survey: Survey): Promise<string | undefined>;
   /** The words that start one of its tools here, and download nothing. Without this, those that CI uses. */

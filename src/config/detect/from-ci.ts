@@ -144,6 +144,7 @@ class Merger {
 
     const isVariant =
       !!above ||
+      (wanted.kind === 'test' && isDirect && (await this.isRunInParts(call))) ||
       ((isDirect || wanted.kind === 'test') &&
         wanted.calls.some((one) =>
           made.some((it) => isAlike(it, one) && !(wanted.kind === 'test' && isOtherSuite(it, one))),
@@ -211,6 +212,13 @@ class Merger {
       if (await ecosystem.holds?.(moved.folder, call.folder, [check])) return moved;
     }
     return undefined;
+  }
+
+  /** The projects that the call would take in have checks of their own. */
+  private async isRunInParts(call: Call): Promise<boolean> {
+    const parts = this.running.filter(({ calls }) => calls.some((own) => identityOf(own) === identityOf(call)));
+    const each = parts.map(async ({ check }) => check.ecosystem?.lists?.(call.folder, this.root.at(check.cwd)));
+    return (await Promise.all(each)).includes(true);
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {

@@ -91,7 +91,11 @@ async function isReached(
   reaches: readonly Reach[],
 ): Promise<boolean> {
   const above = folder.lineage().map(({ path }) => path);
-  for (const reach of reaches.filter(({ folder: { path } }) => above.includes(path))) {
+  for (const reach of reaches) {
+    if (!above.includes(reach.folder.path)) {
+      if (project && (await reach.ecosystem?.lists?.(reach.folder, project))) return true;
+      continue;
+    }
     if (!reach.ecosystem) return true;
     if (!ecosystem || !isOneFamily(reach.ecosystem, ecosystem)) continue;
     const isBelow = project && above.indexOf(project.path) < above.indexOf(reach.folder.path);

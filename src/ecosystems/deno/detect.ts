@@ -1,12 +1,17 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { CheckKind } from '../../events/checks';
 import type { Call } from '../call';
 import type { Candidate, Survey } from '../detection';
 import type { Folder } from '../folder';
+import { isNamedByIgnoreFile } from '../shared/ignored';
 import { tidyPath } from '../shared/paths';
 import { readConfig, tasksOf } from './tasks';
 
 const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
+const RELATIVE_IMPORT = /^[^/*\n]*\b(?:from |import\()["'](\.\.?\/[^"']+)/gm;
+const NOT_LOADED = /(?:^|\/)_?(?:examples?|bench\w*|scripts?|tools|test_?data|fixtures)\//;
+const MOST_SOURCES = 200;
 const CHECKERS: { name: string; kind: CheckKind; verb: string; line: string; tasks: string[] }[] = [
   { name: 'lint', kind: 'lint', verb: 'lint', line: 'deno lint', tasks: ['lint', 'lint:check', 'check:lint', 'check'] },
   {
@@ -41,6 +46,13 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
     found.push({ name: 'test', kind: 'test', command, optional: isNodeProject });
   }
 
+  const unbuilt = found[0] && hasTask('build') && (await unbuiltModule(folder));
+  if (unbuilt && !(await survey.callsOf(found[0]!.command, folder)).some(({ via }) => via.includes('build'))) {
+    // Such a build mostly downloads its tools, so it is not started unasked.
+    const reason = `They import ${unbuilt}, which is not there. Run \`deno task build\` first.`;
+    found[0] = { ...found[0]!, optional: true, leftOut: { what: "Deno's tests", reason, isTests: false } };
+  }
+
   const runs = (calls: Call[], verb: string): boolean =>
     calls.some((it) => it.program === 'deno' && it.args[0] === verb);
   const covered = found[0] ? await survey.callsOf(found[0].command, folder) : [];
@@ -57,6 +69,17 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
     found.push({ name, kind, command: command ?? line, optional: !command && !config[verb], isGuess: !command });
   }
   return found;
+}
+
+/** A module that the code imports, git ignores and nothing has made yet. */
+async function unbuiltModule(folder: Folder): Promise<string | undefined> {
+  const sources = (await folder.ownFiles()).filter((file) => /\.m?tsx?$/.test(file) && !NOT_LOADED.test(file));
+  for (const file of sources.slice(0, MOST_SOURCES))
+    for (const [, name = ''] of (await folder.text(file)).matchAll(RELATIVE_IMPORT)) {
+      const { path } = folder.at(posix.join(posix.dirname(file), name));
+      if (!(await folder.root.find(path)) && (await isNamedByIgnoreFile(path, folder.root))) return path;
+    }
+  return undefined;
 }
 
 /** The root of a workspace tests its members. */

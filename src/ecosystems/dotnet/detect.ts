@@ -38,8 +38,10 @@ export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
 }
 
 /** The checks of the root take in every project. Those further down take in what their solutions list. */
-export async function holds(parent: Folder, child: Folder): Promise<boolean> {
-  if (parent.path === '.') return true;
+export const holds = async (parent: Folder, child: Folder): Promise<boolean> =>
+  parent.path === '.' || lists(parent, child);
+
+export async function lists(parent: Folder, child: Folder): Promise<boolean> {
   const solutions = (await parent.names()).filter((name) => SOLUTION.test(name));
   const listed = await Promise.all(solutions.map((name) => projectsOf(parent.at(name).path, parent.root)));
   return listed.flat().some((project) => posix.dirname(project) === child.path);

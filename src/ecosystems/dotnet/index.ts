@@ -1,5 +1,5 @@
 import type { Ecosystem } from '../ecosystem';
-import { detect, detectMembers, holds } from './detect';
+import { detect, detectMembers, holds, lists } from './detect';
 import { FRAME, dotnetTest } from './dotnet-test';
 import { languages } from './language';
 import { dotnetFormat, msbuild } from './msbuild';
@@ -12,6 +12,7 @@ export const dotnet: Ecosystem = {
   detect,
   // Detection at the root plans for every test project in the tree.
   holds,
+  lists,
   detectMembers,
   paths: {
     tests: [/.*\.verified\.(?:txt|json|xml|png|cs)/],

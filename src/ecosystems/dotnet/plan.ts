@@ -10,6 +10,10 @@ const HAS_RUNNER =
   /<IsTestProject>\s*true|(?:Include|Sdk)="(?:Microsoft\.NET\.Test\.Sdk|MSTest(?:\.Sdk\S*|\.TestAdapter)?|xunit(?:\.v3(?:\.mtp-\w+)?)?|NUnit3TestAdapter|TUnit)"/i;
 /** The runner may come from a file that all test projects share. */
 const NAMED_AS_TESTS = /(?:Tests?|Specs|Facts)\.\w+$/;
+const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
+const IS_PROGRAM = /<OutputType>\s*Exe/i;
+/** These are started by hand, or run until they are stopped. */
+const SET_APART = /(?:Manual|Fuzz)[^/]*$/;
 const STARTS_CONTAINERS = /Include="Testcontainers\b/i;
 const USES_WINDOWS = /<Use(?:WPF|WindowsForms)\b[^>]*>\s*true|-windows10/i;
 const NOT_THE_PRODUCT = /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
@@ -50,7 +54,7 @@ export async function plan(root: Folder, platform: string = process.platform): P
   for (const path of all.filter((it) => PROJECT.test(it))) {
     const [text, own] = await Promise.all([root.text(path), frameworksOf(path, root, platform)]);
     frameworks.set(path, own);
-    if (!NOT_THE_PRODUCT.test(path) && isTests(path, text)) tests.push(path);
+    if (!NOT_THE_PRODUCT.test(path) && (await isTests(path, text, root))) tests.push(path);
     if (own.some((it) => it.includes('-windows')) && USES_WINDOWS.test(text + own.join())) onDesktop.push(path);
   }
   const among = (projects: string[]): string[] => [...new Set(projects.flatMap((it) => frameworks.get(it) ?? []))];
@@ -91,8 +95,18 @@ export async function plan(root: Folder, platform: string = process.platform): P
   const chosen: Target[] = [];
   const isRun = (test: string): boolean => chosen.some((solution) => solution.tests.includes(test));
   for (const solution of solutions) if (!unfit.has(solution) && !solution.tests.some(isRun)) chosen.push(solution);
-  return { solutions, chosen, apart, loose: tests.filter((test) => !isRun(test)).map((it) => targetOf(it, [it])) };
+  const loose = tests.filter((test) => !isRun(test) && !SET_APART.test(test));
+  return { solutions, chosen, apart, loose: loose.map((it) => targetOf(it, [it])) };
 }
 
-const isTests = (path: string, text: string): boolean =>
-  !/<IsTestProject>\s*false/i.test(text) && (HAS_RUNNER.test(text) || NAMED_AS_TESTS.test(path));
+async function isTests(path: string, text: string, root: Folder): Promise<boolean> {
+  if (/<IsTestProject>\s*false/i.test(text)) return false;
+  if (HAS_RUNNER.test(text)) return true;
+  if (!NAMED_AS_TESTS.test(path)) return false;
+  // A program with such a name and no runner is a benchmark or a demo.
+  const shared = root
+    .at(posix.dirname(path))
+    .lineage()
+    .map((folder) => folder.text(...SHARED_FILES));
+  return !IS_PROGRAM.test(text) || text.includes('<Import ') || HAS_RUNNER.test((await Promise.all(shared)).join());
+}

@@ -3,8 +3,9 @@ import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
 import { GRADLE_FILES } from './gradle';
 
+const HAS_MODULES = /<(?:module|subproject)s>/;
 const WORKS_ON_JARS =
-  /moditect-maven-plugin|maven-shade-plugin|<goal>(?:unpack|copy)(?:-dependencies)?<|<packaging>maven-plugin</;
+  /moditect-maven-plugin|maven-shade-plugin|<multiReleaseOutput>true|<goal>(?:unpack|copy)(?:-dependencies)?<|<packaging>maven-plugin</;
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
   const [hasMaven, hasGradle] = await Promise.all([folder.find('pom.xml'), folder.find(...GRADLE_FILES)]);
@@ -23,13 +24,28 @@ export async function holds(parent: Folder, child: Folder): Promise<boolean> {
 async function mavenTests(folder: Folder): Promise<Candidate> {
   const tool = (await wrapper(folder, 'mvnw', '.cmd')) ?? 'mvn';
   const goal = (await needsJars(folder)) ? 'package -Dmaven.javadoc.skip=true' : 'test';
-  return { name: 'test', kind: 'test', command: `${tool} -B --fail-at-end ${goal}`, buildTool: 'maven' };
+  const command = `${tool} -B --fail-at-end ${goal}`;
+  return {
+    name: 'test',
+    kind: 'test',
+    command,
+    buildTool: 'maven',
+    ...((await isDropped(folder)) && { optional: true }),
+  };
+}
+
+/** A module that its parent no longer lists is seldom kept working. */
+async function isDropped(folder: Folder): Promise<boolean> {
+  const [, parent] = folder.lineage();
+  const name = /<parent>(?:(?!<\/parent>)[^])*?(<artifactId>[^<]+<)/.exec(await folder.text('pom.xml'))?.[1];
+  const pom = (await parent?.text('pom.xml'))?.replace(/<parent>[^]*?<\/parent>/, '');
+  return !!name && !!pom?.includes(name) && HAS_MODULES.test(pom);
 }
 
 /** In the `test` phase a module sees only the classes of the others, and nothing that packaging adds to them. */
 async function needsJars(folder: Folder): Promise<boolean> {
   const poms = (await folder.ownFiles()).filter((file) => /^(?!(?:.*\/)?src\/)(?:.*\/)?pom\.xml$/.test(file));
-  const hasModules = /<(?:module|subproject)s>/.test(await folder.text('pom.xml'));
+  const hasModules = HAS_MODULES.test(await folder.text('pom.xml'));
   return hasModules && WORKS_ON_JARS.test((await folder.text(...poms)).replace(/<!--[^]*?-->/g, ''));
 }
 

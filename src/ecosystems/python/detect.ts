@@ -21,7 +21,15 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const mentions = `${settings}\n${await folder.text(...REQUIREMENTS)}`;
   const found: Candidate[] = [];
   const tests = await testArguments(folder, mentions);
-  if (tests) found.push({ name: 'test', kind: 'test', command: `${interpreter} ${tests}` });
+  // Bindings to the code around them can be imported only once they are built into an environment.
+  const isUnbuilt = folder.path !== '.' && /^python3?$/.test(interpreter) && /\bext_modules\b/.test(mentions);
+  if (tests)
+    found.push({
+      name: 'test',
+      kind: 'test',
+      command: `${interpreter} ${tests}`,
+      ...(isUnbuilt && { optional: true }),
+    });
 
   const ruff = await ruffSettings(folder);
   async function add(name: string, kind: CheckKind, line: string, isConfigured: boolean): Promise<void> {

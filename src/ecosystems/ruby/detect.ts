@@ -82,6 +82,8 @@ function verbosely(tasks: (Task | undefined)[]): string {
 
 async function linters(folder: Folder, hints: Hints): Promise<Candidate[]> {
   const bundle = await bundleOf(folder);
+  // The linter of the bundle's own folder takes in those below it.
+  if (bundle && bundle.path !== folder.path && (await bundle.find('.rubocop.yml', '.standard.yml'))) return [];
   const gemspecs = ((await bundle?.names()) ?? []).filter((name) => name.endsWith('.gemspec'));
   const declared = ((await bundle?.text(...GEMFILES, ...gemspecs)) ?? '')
     .replace(/#.*/g, '')
