@@ -1,4 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
+import { toolOf } from '../../ecosystems/tools';
+import { callsOf } from '../commands/calls';
 import { githubSteps } from './github';
 import { gitlabSteps } from './gitlab';
 import { noxSteps } from './nox';
@@ -28,7 +30,7 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
       ...(text.match(new RegExp(`(?<=\\b${tool}[-_]?(?:env|session)"?: *)[^$}\\n]*`, 'gi')) ?? []),
     ].join(' ');
   // A service or a tool that has been given up for another often leaves its file behind.
-  const hasTests = hosted.some(({ line, title }) => /test|\b[tn]ox\b|verify|gradle|mvn|rake/i.test(`${line} ${title}`));
+  const hasTests = await startsTests(hosted, root);
   const isInUse = (tool: string): boolean => !hasTests || new RegExp(`\\b${tool}`, 'i').test(text);
   const local = await Promise.all([
     isInUse('tox') ? toxSteps(root, askedOf('tox')) : [],
@@ -42,4 +44,10 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const files = await Promise.all([...UNREAD, ...(hasTests ? [] : OLDER)].map((file) => root.find(file)));
   const unread = files.flatMap((origin) => (origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin } : []));
   return [...steps, ...unread];
+}
+
+async function startsTests(steps: readonly Step[], root: Folder): Promise<boolean> {
+  if (steps.some(({ line, title }) => /test|\b[tn]ox\b|verify/i.test(`${line} ${title}`))) return true;
+  const calls = await Promise.all(steps.map(async ({ line, isName }) => (isName ? [] : callsOf(line, root))));
+  return calls.flat().some((call) => toolOf(call)?.kind === 'test');
 }

@@ -121,7 +121,8 @@ class Merger {
       calls.some((made) => isAlike(made, call)),
     );
     const isDirect = !wanted.script && !!toolOf(call);
-    const mayRun = !this.isFixed && !wanted.step.needs && wanted.kind !== 'build';
+    const isInParts = wanted.kind === 'test' && isDirect && (await this.isRunInParts(call));
+    const mayRun = !this.isFixed && !isInParts && !wanted.step.needs && wanted.kind !== 'build';
     if (twin && isDirect && mayRun && !twin.isSettled && !twin.check.leftOut) {
       const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
       // Our own call of a test runner is the one that we can read and narrow.
@@ -144,7 +145,7 @@ class Merger {
 
     const isVariant =
       !!above ||
-      (wanted.kind === 'test' && isDirect && (await this.isRunInParts(call))) ||
+      isInParts ||
       ((isDirect || wanted.kind === 'test') &&
         wanted.calls.some((one) =>
           made.some((it) => isAlike(it, one) && !(wanted.kind === 'test' && isOtherSuite(it, one))),
@@ -290,8 +291,8 @@ class Merger {
   ): Promise<void> {
     if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
     const [call] = calls as [Call];
-    const isPart =
-      (isUnsure && !isOwn && step.script?.trim() !== step.line) || (await startsWhatCiMade(check, this.root));
+    const saysLittle = (isUnsure && !isOwn) || call.program === 'git';
+    const isPart = (saysLittle && step.script?.trim() !== step.line) || (await startsWhatCiMade(check, this.root));
     const isDirect = !call.script && check.command.includes(`${call.program} `);
     const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
     const named =

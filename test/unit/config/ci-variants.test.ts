@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { offerChecks } from '../../../src/config/offers';
+import { openWorkspace } from '../../../src/workspace/disk';
+import { makeFolder } from '../../support/folders';
+import { load } from './projects';
+import { CRATE, PYTEST, PYTHON, WITH_LINTERS, plan, scripts, workflow } from './workflows';
+
+const offered = async (files) =>
+  (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, entry }) =>
+    picked ? [] : entry.command,
+  );
+const tox = (text) => ({ ...PYTHON, 'tox.ini': text });
+
+describe("tox's environments", () => {
+  it('are each accounted for, as jobs are', async () => {
+    const files = tox(
+      '[tox]\nenvlist = py, news\n[testenv]\ncommands = pytest\n[testenv:news]\ncommands = towncrier\n',
+    );
+    const { leftOut } = await load(files);
+    assert.deepEqual(leftOut, [
+      {
+        what: '`towncrier`',
+        reason: 'It is in the environment "news" of tox.ini, but it runs more than the usual test and lint tools.',
+      },
+    ]);
+  });
+
+  it('keep their folder, and the defaults within defaults', async () => {
+    const style = '[testenv:style]\nchangedir = lib\ncommands = flake8 {posargs:{env:WHERE:shop}}\n';
+    const { checks } = await load({ ...tox(`[tox]\nenvlist = style\n${style}`), 'lib/shop/a.py': '' }, WITH_LINTERS);
+    assert.deepEqual(
+      checks.filter(({ kind }) => kind === 'lint').map(({ command, cwd }) => [command, cwd]),
+      [['flake8 shop', 'lib']],
+    );
+  });
+
+  it('say nothing where CI tests without tox', async () => {
+    const files = tox('[tox]\nenvlist = style\n[testenv:style]\ncommands = flake8 shop\n');
+    assert.deepEqual(await plan({ ...files, ...workflow(['pytest']) }), [PYTEST, []]);
+  });
+});
+
+describe('the ways in which CI runs the tests', () => {
+  const variablesWith = async (env) => (await load({ ...PYTHON, ...workflow(['pytest'], { env }) })).checks[0].env;
+
+  it("give ours a variable that all of them have, unless it leads to CI's own machine", async () => {
+    assert.deepEqual(await variablesWith({ TZ: 'Asia/Tokyo' }), { TZ: 'Asia/Tokyo' });
+    assert.deepEqual({ ...(await variablesWith({ DATABASE_URL: 'x', API_TOKEN: 'y', UPDATE_GOLDEN: '1' })) }, {});
+  });
+
+  it('are named where one finds more, as with a sanitizer', async () => {
+    const [, notChecked] = await plan({ 'go.mod': '', ...workflow(['go vet ./...', 'go test -race ./...']) });
+    assert.deepEqual(notChecked, ['`go test -race ./...`']);
+  });
+
+  it('are all run where they take different folders', async () => {
+    const files = { ...scripts({ test: 'jest src/a', 'test:b': 'jest src/b' }), ...workflow(['npm run test:b']) };
+    assert.deepEqual(await plan(files), [{ test: 'npm test', 'test:b': 'npm run test:b' }, []]);
+  });
+
+  it('are offered in their first form only', async () => {
+    const steps = ['cargo test', 'cargo test --features ${{ matrix.feature }}'];
+    const files = { ...CRATE, ...workflow(steps, { strategy: { matrix: { feature: ['a', 'b', 'c'] } } }) };
+    assert.deepEqual(
+      (await offered(files)).filter((command) => command.includes('--features')),
+      ['cargo test --features a'],
+    );
+  });
+});
+
+describe('what CI does beside the tests', () => {
+  it("names the project's own script that comes before them", async () => {
+    const { leftOut } = await load({ ...PYTHON, 'frob.sh': 'frob\n', ...workflow(['./frob.sh', 'pytest']) });
+    assert.match(leftOut[0].reason, /comes before the tests, and may be a check or something that they need/);
+  });
+
+  it('offers no piece of a step that means nothing alone', async () => {
+    const step = { name: 'Check the style', run: 'find . | xargs restyle -i\ngit diff --exit-code' };
+    const files = { ...PYTHON, ...workflow(['pytest', step]) };
+    assert.deepEqual([await offered(files), (await plan(files))[1]], [[], ['the step "Check the style"']]);
+  });
+
+  it('never links the package into the machine', async () => {
+    const [checks] = await plan(scripts({ test: 'npm link && jest' }));
+    assert.deepEqual(checks, { test: 'npx --no-install jest' });
+  });
+
+  it('says of a hook that it is one', async () => {
+    const hook = { id: 'tables', entry: 'frob check', language: 'system', pass_filenames: false };
+    const files = { ...PYTHON, '.pre-commit-config.yaml': JSON.stringify({ repos: [{ hooks: [hook] }] }) };
+    assert.match((await load(files)).leftOut[0].reason, /^It is in the hook "tables" of \.pre-commit-config\.yaml/);
+  });
+});
