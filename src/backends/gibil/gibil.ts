@@ -6,7 +6,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { Backend, BackendOptions, Command, CommandIo, CommandResult } from '../backend';
 import { withAddedOptions, UNATTENDED, withoutCredentials } from '../environment';
 import { usesScratch } from '../scratch';
-import { uncached } from '../uncached';
+import { withToolVariables } from '../tool-variables';
 import { runJob } from './job';
 import { GibilTools } from './mcp';
 import { LostMachineError, newTag } from './remote';
@@ -141,7 +141,7 @@ class RecoveringVm {
       name,
       value === workspace.root ? root : onVm(value),
     ]);
-    const env = uncached(
+    const env = withToolVariables(
       withAddedOptions({ ...this.variables, ...(Object.fromEntries(own) as Record<string, string>) }, command),
     );
     if (usesScratch(command, scratchOf(root))) env[SCRATCH_VARIABLE] = scratchOf(root);

@@ -6,7 +6,7 @@ import { activated } from '../activated';
 import type { Backend } from '../backend';
 import { withAddedOptions, commandEnvironment } from '../environment';
 import { missingFolder } from '../exit-status';
-import { uncached } from '../uncached';
+import { withToolVariables } from '../tool-variables';
 import { runCommand } from './command';
 import { localFiles } from './files';
 import { Scratch } from './scratch';
@@ -31,7 +31,9 @@ export function openLocal(
       const { line, cwd, env: own, timeoutMs } = await scratch.provideFor(command);
       const folder = join(workspace.root, cwd);
       if (!isFolder(folder)) return missingFolder(cwd, io);
-      const variables = uncached(withAddedOptions(commandEnvironment(activated(env, line, folder), own), command));
+      const variables = withToolVariables(
+        withAddedOptions(commandEnvironment(activated(env, line, folder), own), command),
+      );
       return runCommand({ run: line, folder, env: variables, timeoutMs, installFolder }, io);
     },
     dispose: () => scratch.remove(),

@@ -13,7 +13,7 @@ import { isFolder, openLocal } from '../local/local';
 import { JOB_VARIABLE } from '../local/processes';
 import { Scratch } from '../local/scratch';
 import { usesScratch } from '../scratch';
-import { uncached } from '../uncached';
+import { withToolVariables } from '../tool-variables';
 import { keepingAbsent } from './absent-paths';
 import type { SandboxRequest } from './request';
 import { absentNames, sandboxRules } from './rules';
@@ -122,7 +122,7 @@ async function runSandboxed(
     config: sandboxRules(options, temporary, absent, usesScratch(command, scratch) ? [scratch] : []),
     line: command.line,
     folder,
-    env: uncached(withAddedOptions(env, command)),
+    env: withToolVariables(withAddedOptions(env, command)),
     problemFile: join(privateFolder, 'problem'),
   };
   await writeFile(requestFile, JSON.stringify(request));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { uncached } from '../../../src/backends/uncached';
+import { withToolVariables } from '../../../src/backends/tool-variables';
 import { diagnoseEnvironment } from '../../../src/checks/environment';
 import { callsOf } from '../../../src/config/commands/calls';
 import { dotnetTest } from '../../../src/ecosystems/dotnet/dotnet-test';
@@ -209,7 +209,7 @@ describe('.NET', () => {
       const result = await read(`  Run tests: '/project/Shop.Tests.dll' [net10.0|x64]\r\n${own}`, rest);
       assert.deepEqual(result.tests, counts(2, 2, 1));
       assert.deepEqual(result.failures.map(placeOf), ['Shop.Tests/PriceFacts.cs:5', 'Shop.Tests/PriceFacts.cs:8']);
-      assert.equal(uncached({}).TestingPlatformCaptureOutput, 'false');
+      assert.equal(withToolVariables({}).TestingPlatformCaptureOutput, 'false');
     });
   });
 
@@ -259,5 +259,6 @@ describe('dotnet test as the user typed it', () => {
     assert.equal(await added('dotnet test --output Normal', platform), undefined);
   });
 
-  it('speaks English', () => assert.equal(uncached({ DOTNET_CLI_UI_LANGUAGE: 'de' }).DOTNET_CLI_UI_LANGUAGE, 'en'));
+  it('speaks English', () =>
+    assert.equal(withToolVariables({ DOTNET_CLI_UI_LANGUAGE: 'de' }).DOTNET_CLI_UI_LANGUAGE, 'en'));
 });
