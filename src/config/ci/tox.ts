@@ -1,13 +1,19 @@
 import type { Folder } from '../../ecosystems/folder';
 import { asLine } from '../../shell/shell';
-import { type Step, UNKNOWN, stepsOfScript } from './step';
+import { type Step, UNKNOWN, WHOLE_JOB, stepsOfScript } from './step';
 import { fieldsOf, readToml, stringsOf } from '../../ecosystems/shared/data-files';
+
+interface Environment {
+  script: string;
+  folder: string;
+  variables: [string, string][];
+}
 
 interface Environments {
   origin: string;
   listed: string;
-  /** Each one's commands. The one that the others build on has no name. */
-  scripts: Map<string, { script: string; folder: string }>;
+  /** The one that the others build on has no name. */
+  scripts: Map<string, Environment>;
 }
 
 /** The commands of the environments that tox runs by default, and of those that `asked` names. */
@@ -16,14 +22,31 @@ export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
   const wanted = new Set(`${listed} ${asked}`.split(/[^\w.]+/));
   // A name is made of factors, each of which may be a choice: `docs-{build,doctests}`.
   const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));
-  return [...scripts]
+  const steps = [...scripts]
     .filter(([name]) => !name || (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted))
-    .flatMap(([name, { script, folder }]) => {
+    .flatMap(([name, { script, folder, variables: set }]) => {
       // The usual tests are often moved only to keep the sources off the path.
       const cwd = (name && withDefaults(folder)) || '.';
-      return stepsOfScript(withDefaults(script), { cwd, origin, job: name || 'testenv', jobWord: 'environment' });
+      const variables = set.flatMap(([key, value]): [string, string[]][] =>
+        value.includes('{') ? [] : [[key, [value]]],
+      );
+      return stepsOfScript(withDefaults(script), {
+        cwd,
+        origin,
+        variables,
+        job: name || 'testenv',
+        jobWord: 'environment',
+      });
     });
+  // A factor after the Python's own, as in `py312-slim`, gives the same tests other packages.
+  const factors = [...listed.matchAll(/\bpy(?:\w|\{[^}]*\})*\}?((?:-(?:\{[^}]*\}|\w+))+)/g)]
+    .flatMap(([, rest = '']) => rest.match(/\w+/g) ?? [])
+    .filter((factor) => !USUAL_FACTOR.test(factor) && ![...scripts.keys()].some((name) => name.includes(factor)));
+  const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, jobWord: 'environment' } as const;
+  return [...steps, ...[...new Set(factors)].map((job) => ({ ...whole, job }))];
 }
+
+const USUAL_FACTOR = /\d|^(?:tests?|unit|cov\w*|nocov|linux|windows|macos|darwin)$/;
 
 const KNOWN: Record<string, string> = {
   toxinidir: '.',
@@ -50,8 +73,13 @@ function fromIni(text: string): Environments | undefined {
   for (const [, title = '', body = ''] of sections) {
     // A dash lets a command fail, and a factor such as `py312:` says where it applies.
     const lines = valueOf(body, 'commands').replace(/^\s*-\s.*|^\s*[\w!,{}.-]+: /gm, '');
+    const set = [...valueOf(body, 'set_?env').matchAll(/^\s*(\w+) *= *(.*?)\s*$/gm)];
     if (/^testenv(?::|$)/.test(title) && !/^true/i.test(valueOf(body, 'ignore_outcome').trim()))
-      scripts.set(title.slice('testenv:'.length), { script: lines, folder: valueOf(body, 'change_?dir').trim() });
+      scripts.set(title.slice('testenv:'.length), {
+        script: lines,
+        folder: valueOf(body, 'change_?dir').trim(),
+        variables: set.map(([, name = '', value = '']) => [name, value]),
+      });
   }
   const listed = valueOf(sections.find(([, title]) => title === 'tox')?.[2] ?? '', 'env_?list');
   return scripts.size ? { origin: 'tox.ini', listed, scripts } : undefined;
@@ -63,10 +91,16 @@ async function fromToml(root: Folder): Promise<Environments> {
   const tox = origin === 'tox.toml' ? whole : fieldsOf(fieldsOf(whole.tool).tox);
   const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
   if (legacy) return { ...legacy, origin };
-  const scriptOf = (environment: unknown): { script: string; folder: string } => {
-    const { commands, change_dir: folder } = fieldsOf(environment);
+  const scriptOf = (environment: unknown): Environment => {
+    const { commands, change_dir: folder, set_env: set } = fieldsOf(environment);
     const lines = Array.isArray(commands) ? commands : [];
-    return { script: lines.map((words) => asLine(stringsOf(words))).join('\n'), folder: stringsOf(folder).join() };
+    return {
+      script: lines.map((words) => asLine(stringsOf(words))).join('\n'),
+      folder: stringsOf(folder).join(),
+      variables: Object.entries(fieldsOf(set)).flatMap(([name, value]) =>
+        typeof value === 'string' ? [[name, value]] : [],
+      ),
+    };
   };
   const environments = Object.entries({ '': tox.env_run_base, ...fieldsOf(tox.env) });
   const scripts = new Map(environments.map(([name, environment]) => [name, scriptOf(environment)]));

@@ -32,26 +32,32 @@ export interface CiCheck {
 
 /** Values that only repeat where the job runs, or that it tests. */
 const ONLY_LABELS = /^(?:$|test(?:ing)?$|(?:py(?:py)?-?|v)?\d+\.[\dx]|\d\d$|(?:ubuntu|windows|macos|linux)\b)/i;
+const MOST_VALUES = 8;
 /** The name of a script that is there to start the tests, and no more. */
 const TEST_ENTRY =
   /^(?:[\W_]|make|just|task|bundle|exec|rake|(?:ba)?sh|scripts?|bin|run|unit|tests?|ci|cov(?:er(?:age)?)?)+$/;
 
-/** Those of its job's variables that may matter to tests, each with one of its values. */
-export function variablesFor({ variables = [] }: Step): [string, string][] {
-  const set = variables.flatMap(([name, values]) =>
-    values.flatMap((value) => (value.includes('$') || ONLY_LABELS.test(value) ? [] : [[name, value] as const])),
-  );
+export const isPlainValue = (value: string): boolean => !value.includes('$') && !ONLY_LABELS.test(value);
+
+/** Those of its job's variables that may matter to tests, each with its value at `index`, or else its first. */
+export function variablesFor({ variables = [] }: Step, index = 0): [string, string][] {
+  const set = variables.flatMap(([name, all]) => {
+    const values = all.filter(isPlainValue);
+    return values.length ? [[name, values[index] ?? values[0]!] as const] : [];
+  });
   return variablesOf({ env: Object.fromEntries(set) });
 }
 
 /** What a statement checks, and for tests the same again with the variables that its job gives them. */
 export async function checksIn(step: Step, root: Folder): Promise<CiCheck[]> {
   const own = await checksOfStep(step, root);
-  const variables = variablesFor(step);
-  if (!variables.length || !own.some(({ kind }) => kind === 'test')) return own;
-  const line = [...variables.map(([name, value]) => `${name}=${quote(value, 'sh')}`), step.line].join(' ');
-  const variants = await checksOfStep({ ...step, line, needs: step.needs ?? 'what only CI has' }, root);
-  return [...own, ...variants.filter(({ kind, calls }) => kind === 'test' && calls.some(toolOf))];
+  if (!variablesFor(step).length || !own.some(({ kind }) => kind === 'test')) return own;
+  const lines = Array.from({ length: MOST_VALUES }, (_, index) =>
+    [...variablesFor(step, index).map(([name, value]) => `${name}=${quote(value, 'sh')}`), step.line].join(' '),
+  );
+  const needs = step.needs ?? 'what only CI has';
+  const variants = await Promise.all([...new Set(lines)].map((line) => checksOfStep({ ...step, line, needs }, root)));
+  return [...own, ...variants.flat().filter(({ kind, calls }) => kind === 'test' && calls.some(toolOf))];
 }
 
 /** The innermost script, unless the call is only a part of a build. Null if it is a part of a release or the like. */
@@ -142,7 +148,8 @@ async function restOf(
     const onlyServes =
       TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
     const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));
-    if (isOther && ![named, byTitle].some((kind) => kind === 'test' || kind === 'lint')) return undefined;
+    const judges = working.some(isJudging) || inner === 'lint';
+    if (isOther && !judges && ![named, byTitle].some((kind) => kind === 'test' || kind === 'lint')) return undefined;
     if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;
     if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))
       return undefined;
@@ -150,7 +157,7 @@ async function restOf(
       kind: named ?? inner ?? byTitle ?? 'lint',
       calls: working.length ? working : [entry],
       isOwn: true,
-      isUnsure: !named && !inner,
+      isUnsure: !named && !inner && !judges,
     };
   }
   // A script may only start another, in a way that cannot be followed.

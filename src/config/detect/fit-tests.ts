@@ -5,7 +5,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import { type CiCheck, variablesFor } from './ci-checks';
+import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
 import { END_TO_END, choicesOf, isAlike, isMadeBy, variablesOf } from './coverage';
 import { type Detected, describe } from './detected';
@@ -17,7 +17,7 @@ const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/
 
 /** These lead to CI's own files, servers and accounts, steer its compilers, or have the tests write. */
 const OF_THE_MACHINE =
-  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|BUNDLE|FLAGS|OPT|ARGS|WRAPPER|UPDATE|RECORD|SNAPSHOT|^C(?:C|XX)=|=[/.~]|:\/\//i;
+  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|BUNDLE|VERSION|FLAGS|OPT|ARGS|WRAPPER|UPDATE|RECORD|SNAPSHOT|^C(?:C|XX)=|=[/.~]|:\/\//i;
 
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
@@ -37,15 +37,15 @@ export async function fitted(
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
 }
 
-/** What the jobs set for each run of these tests, such as a time zone. */
+/** What the jobs set for each run of these tests, such as a time zone. Of several values it is the first. */
 function usualVariables(calls: readonly Call[], wanted: readonly CiCheck[]): Record<string, string> {
   const runs = wanted.filter(
     (one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)),
   );
-  const isUsual = (name: string, value: string): boolean =>
-    runs.every(({ step }) => step.variables?.some(([own, values]) => own === name && values.join() === value));
+  const isUsual = (name: string): boolean =>
+    runs.every(({ step }) => step.variables?.some(([own, values]) => own === name && values.every(isPlainValue)));
   const all = runs[0] ? variablesFor(runs[0].step) : [];
-  return Object.fromEntries(all.filter(([name, value]) => isUsual(name, value) && isPortable(`${name}=${value}`)));
+  return Object.fromEntries(all.filter(([name, value]) => isUsual(name) && isPortable(`${name}=${value}`)));
 }
 
 const isPortable = (variable: string): boolean => !OF_THE_MACHINE.test(variable) && !END_TO_END.test(variable);

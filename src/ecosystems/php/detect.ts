@@ -83,7 +83,8 @@ async function soleCalls(
 ): Promise<{ command: string; call: Call; rewrites: boolean }[]> {
   const names = [...(await readManifest(folder)).scripts.keys()].filter((name) => !/^(?:pre|post)-/.test(name));
   const each = names.map(scriptCommand).map(async (command) => {
-    const [call, ...others] = (await survey.callsOf(command, folder)).filter(({ delegates }) => !delegates);
+    const calls = await survey.callsOf(command, folder);
+    const [call, ...others] = calls.filter(({ delegates, program }) => !delegates && program !== 'pwd');
     return call && !others.length ? [{ command, call, rewrites: await survey.rewrites(command, folder) }] : [];
   });
   return (await Promise.all(each)).flat();

@@ -1,5 +1,6 @@
 import { options } from '../../shell/words';
 import type { Commands } from '../call';
+import { poeTasks } from './poe';
 
 const MANAGERS = ['uvx', 'uv run', 'poetry run', 'pipenv run', 'pdm run', 'hatch run'];
 const MANAGER_VALUES = options(
@@ -25,6 +26,7 @@ export const commands: Commands = {
     },
   ],
   codeFiles: /py/,
+  recipesRunBy: poeTasks,
   subcommands: /(?:uv|poetry|pipenv|pdm) (?:run|exec|pip)|\S*python[\d.]* -m(?: pip)?/,
   onlyLook: /(?:\S*python[\d.]* -m )?pip3? (?:list|show|freeze)/,
 };

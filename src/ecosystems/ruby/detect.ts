@@ -54,8 +54,9 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
   const reached = [...reachedFrom([name], tasks).values()];
   const isRSpec = (task: Task | undefined): boolean => task?.maker === 'RSpec::Core::RakeTask';
   // Called directly, RSpec can be focused and asked for a report.
-  if (reached.some(isRSpec) && reached.every((task) => task && !task.body && (isRSpec(task) || !task.maker)))
-    return [await launch('rspec', folder)];
+  const isPlain = (task: Task | undefined): boolean => !!task && !task.body && (isRSpec(task) || !task.maker);
+  const neverFails = reached.some((task) => isRSpec(task) && /\bfail_on_error *= *false/.test(task!.body));
+  if (neverFails || (reached.some(isRSpec) && reached.every(isPlain))) return [await launch('rspec', folder)];
   const own = await launch(`rake ${name}${verbosely(reached)}`, folder);
   return reached.some((task) => isRSpec(task) || /\brspec\b/.test(task?.body ?? '')) || !hasTests
     ? [own]
