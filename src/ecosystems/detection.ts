@@ -17,6 +17,8 @@ export interface Candidate {
   isGuess?: boolean;
   /** It is a package's of a workspace, whose root may run it in ways that are not seen. */
   isMember?: boolean;
+  /** The file that it comes from, where the folder has several of its ecosystem's markers. */
+  marker?: string;
   /** In an ecosystem with several, the build tool that it belongs to. One's checks do not cover another's project. */
   buildTool?: string;
 }

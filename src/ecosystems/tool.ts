@@ -20,8 +20,8 @@ export interface Source {
 export interface Tool extends Source, Reading, Running {
   /** What kind of check this call is. Undefined if it is another program's, or no check. See `shared/calls.ts`. */
   kindOf?(call: Call): CheckKind | undefined;
-  /** For a build tool: the goals of this call that do more than run the usual tests. */
-  beyondTests?(call: Call): string[];
+  /** The goals or options of this call that check more than its usual form, or than the tests do. */
+  extras?(call: Call): string[];
   /** For a runner that is handed its test files: the options whose values are not tests. */
   takesTestFiles?: { except: RegExp };
   /** The command with `{tests}` in it, if it runs this tool and naming tests would really narrow it. */

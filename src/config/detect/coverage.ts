@@ -63,12 +63,11 @@ export function choicesOf(call: Call): string[] {
   const values = valuesOf(args, CHOOSES).filter(
     (value) => !USUAL_VALUE.test(value) && !isMarker(value.replace(/^\.\//, '')),
   );
-  const choices = [...values, ...args.filter((word) => WIDENS.test(word))];
+  const choices = [...values, ...args.filter((word) => WIDENS.test(word)), ...(found?.tool.extras?.(call) ?? [])];
   if (found?.kind === 'test')
     choices.push(
       ...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)),
       ...variablesOf(call).map((pair) => pair.join('=')),
-      ...(found.tool.beyondTests?.(call) ?? []),
     );
   return choices.map((word) => word.replace(/^\.\//, ''));
 }

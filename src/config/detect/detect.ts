@@ -74,7 +74,7 @@ async function detectWith(ecosystem: Ecosystem, folder: Folder, hints: Hints): P
 
 async function placed(check: Omit<Detected, 'origin'>, ecosystem: Ecosystem, root: Folder): Promise<Detected> {
   const named = check.command.split(' ').find((word) => isMarker(word, ecosystem));
-  const marker = named ?? (await markerIn(root.at(check.cwd), ecosystem));
+  const marker = check.marker ?? named ?? (await markerIn(root.at(check.cwd), ecosystem));
   return { ...check, ecosystem, origin: marker ? posix.join(check.cwd, marker) : 'its test files' };
 }
 

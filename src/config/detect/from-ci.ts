@@ -128,6 +128,7 @@ class Merger {
       // Our own call of a test runner is the one that we can read and narrow.
       const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
       if (isGeneric && !why && wanted.kind !== 'test' && isSame) await this.recall(twin, call, wanted.step);
+      else if (toolOf(call)?.tool.neverFails) await this.tighten(twin, call);
       if ((isGeneric || wanted.kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, wanted.step);
     }
     // What is left out has been named already, but a part of it may be fit to run.
@@ -248,6 +249,14 @@ class Merger {
       !isInUse &&
       !isOnPath(program, this.hints.env ?? process.env)
     );
+  }
+
+  /** Our call of a tool that only lists has a wrapping of its own, and takes just the options that make it stricter. */
+  private async tighten(entry: Entry, call: Call): Promise<void> {
+    const { check } = entry;
+    const words = [call.program, ...(toolOf(call)?.tool.extras?.(call) ?? [])].join(' ');
+    const command = check.command.replace(`! ${call.program} `, `! ${words} `);
+    Object.assign(entry, await entryOf({ ...check, command }, this.root));
   }
 
   private async recall(entry: Entry, call: Call, step: Step): Promise<void> {

@@ -53,6 +53,8 @@ export const cmake: Tool = {
     test: /^cmake --build (?:.* )?(?:--target|-t) (?:test|check|RUN_TESTS) /,
     build: /^ninja (?:-\S+ )*$|^cmake (?!(?:.* )?(?:--target|-t|-[EP]|--install|--workflow) )/,
   }),
+  // Options that a script has gathered may turn on more of the code.
+  extras: ({ args }) => args.filter((word) => /^\$\{?\w*(?:OPT|ARG|FLAG)/i.test(word)),
   needsBuild: () => true,
   wakesOn: /^CMake Error at /,
   read(found) {

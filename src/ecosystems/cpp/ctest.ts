@@ -43,7 +43,7 @@ const junit: Report = {
 export const ctest: Tool = {
   name: 'ctest',
   kindOf: byLine({ test: /^ctest (?!(?:.* )?(?:-[NDSM]|--show-only\S*|--version|--dashboard|--script|Submit) )/ }),
-  beyondTests: ({ args }) => args.filter((word) => word === '--build-and-test'),
+  extras: ({ args }) => args.filter((word) => word === '--build-and-test'),
   wakesOn: /^Test project /,
   read,
   report: junit,

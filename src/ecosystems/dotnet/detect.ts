@@ -67,7 +67,7 @@ async function leftOut(target: Target, folder: Folder, which: string, reason: st
 }
 
 async function dotnet(verb: 'test' | 'build', target: Target, folder: Folder, framework?: string): Promise<string> {
-  const { path, tests, isForWindows } = target;
+  const { path, tests, isForWindows, formats } = target;
   const sdk = await sdkAt(folder);
   const isPlatform = verb === 'test' && sdk.isPlatform;
   // Tests often find their data by a path from bin/, so the build moves only where it would be litter.
@@ -81,6 +81,7 @@ async function dotnet(verb: 'test' | 'build', target: Target, folder: Folder, fr
     framework && `--framework ${quote(framework, LOCAL_SHELL)}`,
     !sdk.isOld && !isPlatform && '--tl:off',
     verb === 'test' && (isPlatform ? NAMES_ON_PLATFORM.join(' ') : '--logger "console;verbosity=normal"'),
+    formats && '-p:CSharpier_Check=true',
     isForWindows && '-p:EnableWindowsTargeting=true',
     !sdk.isOld && !isIgnored && `--artifacts-path ${buildFolder('dotnet', folder.path)}`,
   ]

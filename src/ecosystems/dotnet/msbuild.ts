@@ -12,6 +12,8 @@ const ERROR =
 export const msbuild: Tool = {
   name: 'msbuild',
   kindOf: byLine({ build: /^dotnet build / }),
+  // The tests build only the projects and frameworks that they use.
+  extras: () => ['build'],
   wakesOn: /: (?:fatal )?error (?!TS\d)[A-Z]\w+: /,
   read(found) {
     /** Each comes once for every target framework, and again in the summary. */

@@ -15,6 +15,7 @@ const IS_PROGRAM = /<OutputType>\s*Exe/i;
 /** These are started by hand, or run until they are stopped. */
 const SET_APART = /(?:Manual|Fuzz)[^/]*$/;
 const STARTS_CONTAINERS = /Include="Testcontainers\b/i;
+const FORMATS = /Include="CSharpier\.MsBuild"/i;
 const USES_WINDOWS = /<Use(?:WPF|WindowsForms)\b[^>]*>\s*true|-windows10/i;
 const NOT_THE_PRODUCT = /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
 
@@ -28,6 +29,8 @@ export interface Target {
   elsewhere: string[];
   /** It takes in a project for Windows, which other systems refuse to restore unless told to. */
   isForWindows: boolean;
+  /** A debug build of it would format the sources. */
+  formats: boolean;
 }
 
 interface Plan {
@@ -51,9 +54,11 @@ export async function plan(root: Folder, platform: string = process.platform): P
   const frameworks = new Map<string, string[]>();
   const tests: string[] = [];
   const onDesktop: string[] = [];
+  let formats = FORMATS.test(await root.text(...(await root.list()).filter((path) => /\.(?:props|targets)$/.test(path))));
   for (const path of all.filter((it) => PROJECT.test(it))) {
     const [text, own] = await Promise.all([root.text(path), frameworksOf(path, root, platform)]);
     frameworks.set(path, own);
+    formats ||= FORMATS.test(text);
     if (!NOT_THE_PRODUCT.test(path) && (await isTests(path, text, root))) tests.push(path);
     if (own.some((it) => it.includes('-windows')) && USES_WINDOWS.test(text + own.join())) onDesktop.push(path);
   }
@@ -63,6 +68,7 @@ export async function plan(root: Folder, platform: string = process.platform): P
     return {
       path,
       tests: own,
+      formats,
       // A library for .NET Standard may only help the tests.
       here: among(own).filter((it) => canRun(it, platform) && !it.startsWith('netstandard')),
       elsewhere: among(own).filter((it) => !canRun(it, platform)),

@@ -8,6 +8,7 @@ export const otherTools: Tool[] = [
     name: 'gofmt',
     kindOf: byLine({ lint: /^(?:gofmt|gofumpt|goimports)(?: -\w+)* -s?[ld] / }),
     neverFails: true,
+    extras: ({ args }) => (args.some((word) => /^-s[ld]?$/.test(word)) ? ['-s'] : []),
     fixLine(line) {
       if (!/\bgofmt( -\w+)* -s?[ld]\b/.test(line)) return undefined;
       return / -s/.test(line) ? 'gofmt -s -w .' : 'go fmt ./...';

@@ -4,6 +4,7 @@ import type { Findings } from '../findings';
 import { TESTS, DRY_RUN, byLine } from '../shared/calls';
 import { classAndMethod, placeByClass } from '../shared/junit';
 import type { LineReader, Tool } from '../tool';
+import { againstGradleFormatters } from './formatters';
 
 const RESULT = /^([^\s>].*?) > (.+) (PASSED|FAILED|SKIPPED)$/;
 const TASKS = /^\d+ actionable tasks?: (.*)$/;
@@ -14,11 +15,11 @@ export const GRADLE_FILES = [...BUILDS, ...SETTINGS];
 
 export const gradle: Tool = {
   name: 'gradle',
-  beyondTests: ({ args }) =>
+  extras: ({ args }) =>
     args.filter((word) => /^[:\w]/.test(word) && !/(?:^|:)(?:clean|clean(?:Jvm)?Test|test)$/.test(word)),
   kindOf: byLine({
     test: /^gradlew? (?:.* )?(?<!-x )(?:\S*:)?(?:test|jvmTest|check|build) /,
-    lint: /^gradlew? (?:.* )?(?:\S*:)?(?:spotlessCheck|ktlintCheck|detekt|checkstyle\w+|lint) /,
+    lint: /^gradlew? (?:.* )?(?:\S*:)?(?:spotlessCheck|ktlintCheck|detekt|checkstyle\w+) /,
     build: /^gradlew? (?:.* )?(?:\S*:)?(?:build|assemble|classes) /,
   }),
   wakesOn: /^\d+ actionable| (?:PASSED|FAILED|SKIPPED)$/,
@@ -40,6 +41,7 @@ export const gradle: Tool = {
     return spansProjects ? undefined : line.replace(/ (\S*:)?test(?= |$)/, `$& --tests ${TESTS}`);
   },
   rewrites: [{ call: /^gradlew? .*(?:spotlessApply|ktlintFormat) /, unless: DRY_RUN }],
+  againstSettings: againstGradleFormatters,
   usualReports: {
     markers: GRADLE_FILES,
     beside: BUILDS,

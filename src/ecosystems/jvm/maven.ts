@@ -5,6 +5,7 @@ import type { Findings } from '../findings';
 import { TESTS, DRY_RUN, byLine } from '../shared/calls';
 import { classAndMethod, placeByClass } from '../shared/junit';
 import type { LineReader, Tool } from '../tool';
+import { againstMavenFormatters } from './formatters';
 
 const LEVEL = String.raw`^(?:\[(?:INFO|WARNING|ERROR)\] )?`;
 const TOTAL = new RegExp(
@@ -16,7 +17,7 @@ const TAKES_VALUE = options('-[fPsTD] -pl -rf --file --settings --projects --act
 
 export const maven: Tool = {
   name: 'maven',
-  beyondTests({ args }) {
+  extras({ args }) {
     const goals = operandsOf(args, TAKES_VALUE);
     return goals.length
       ? goals.filter((goal) => !/^(?:clean|compile|test-compile|test)$/.test(goal))
@@ -27,6 +28,7 @@ export const maven: Tool = {
     lint: /^mvnw? (?:.* )?(?:checkstyle|spotless|pmd|spotbugs):check /,
     build: /^mvnw? (?:.* )?(?:compile|test-compile|package|verify) /,
   }),
+  againstSettings: againstMavenFormatters,
   wakesOn: /Tests run: |Time elapsed: |No tests to run/,
   read,
   advice: /^\[ERROR\]\s*($|-> \[Help|\[Help|To see the full|Re-run Maven|For more information|Please refer to)/,

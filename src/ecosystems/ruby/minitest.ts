@@ -40,7 +40,7 @@ export const minitest: Tool = {
   name: 'minitest',
   kindOf: (call) => (runsTestFiles(call) || call.program === TEST_TASK ? 'test' : byName(call)),
   // Each of a Rakefile's test tasks has its own files.
-  beyondTests: ({ program, args }) => (program === TEST_TASK ? args.filter((name) => name !== 'test') : []),
+  extras: ({ program, args }) => (program === TEST_TASK ? args.filter((name) => name !== 'test') : []),
   wakesOn: /^(?:# Running:$|\d+ (?:runs|tests), \d+ assertions)/,
   read: (found) => new MinitestReader(found),
   place: placeByClass,
