@@ -27,8 +27,9 @@ export async function checksCommand({ cwd, json }: { cwd: string; json?: boolean
 function printChecks(title: string, checks: readonly CheckSummary[]): void {
   stdout.line(title, 'bold');
   const width = Math.max(...checks.map(({ name }) => name.length));
-  for (const { name, command, cwd, origin } of checks) {
+  for (const { name, command, cwd, origin, variables } of checks) {
     stdout.write(`  ${name.padEnd(width)}  ${command}`);
-    stdout.write(`  ${cwd === '.' ? '' : `in ${cwd}, `}from ${origin}\n`, 'dim');
+    const notes = [cwd !== '.' && `in ${cwd}`, variables && `with ${variables}`, `from ${origin}`];
+    stdout.write(`  ${notes.filter(Boolean).join(', ')}\n`, 'dim');
   }
 }

@@ -62,6 +62,8 @@ export interface CheckSummary {
   final: boolean;
   /** The file that it was found in. Runs of 0.1.0 lack it. */
   origin?: string;
+  /** What detection sets for it, as in `TZ=UTC`. */
+  variables?: string;
 }
 
 /** Reads as "This run leaves out `what`. `reason`". */

@@ -7,6 +7,8 @@ const OPENING = /^(?:(?:then|else|do|time|if !|[{&])\s+)+/;
 const WINDOWS_PATH = /^\.\\\S+/;
 const NO_COMMAND =
   /^(?:(?:if|elif|while|until|for|case|function|then|else|do|fi|done|esac)(?![\w-])|[{}[]|\w+ ?\(\)|\S+ \+?= )/;
+/** A condition, and yet what it asks is whether a command had anything to complain of. */
+const TESTS_OUTPUT = /^(?:if )?((?:test|\[\[?) (?:! )?-[zn] "\$\(.*)/s;
 /** Nothing waits for it, or its failure is passed over. */
 const MAY_FAIL = /(?:\|\|\s*(?:true|:|echo\b.*)|[^&]&)$/;
 
@@ -31,5 +33,7 @@ export function statementsOf(script: string): string[] {
       open += token.startsWith('|') ? `${token.trim()} ` : token;
     }
   }
-  return statements.filter((line) => line && !NO_COMMAND.test(line) && !MAY_FAIL.test(line));
+  return statements.flatMap(
+    (line) => TESTS_OUTPUT.exec(line)?.[1] ?? (line && !NO_COMMAND.test(line) && !MAY_FAIL.test(line) ? line : []),
+  );
 }

@@ -71,6 +71,9 @@ class Walk {
     if (context.mayFail) call.mayFail = true;
     this.calls.push(call);
 
+    // A check that only lists is made to fail by a test of its output.
+    if (/^(?:test|\[\[?)$/.test(first))
+      for (const word of args) await this.line(/^\$\((.*)\)$/s.exec(word)?.[1] ?? '', context);
     if (await this.wrapper(call)) return;
     const runs = await scriptsRunBy(call);
     const interpreter = INTERPRETERS.find(({ names }) => names.test(call.program));

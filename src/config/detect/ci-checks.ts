@@ -145,10 +145,10 @@ async function restOf(
     });
     const named = kindByName(name);
     const inner = working.map((call) => kindByName(headOf(call))).find(Boolean);
+    const judges = working.some((call) => isJudging(call) || kindByName(headOf(call)) === 'lint');
     const onlyServes =
-      TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
+      !judges && TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
     const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));
-    const judges = working.some(isJudging) || inner === 'lint';
     if (isOther && !judges && ![named, byTitle].some((kind) => kind === 'test' || kind === 'lint')) return undefined;
     if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;
     if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))

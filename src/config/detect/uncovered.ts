@@ -18,7 +18,7 @@ const TEST_FILE =
   /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
 const MAKES_TESTS = /(?:^|\/)(?:gen|generate|create|make|update)[-_][^/]*tests\.\w+$/;
 const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|googletest|gtest|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
+  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
 /** This far down among the tests, a file of such a language is one of their inputs. */

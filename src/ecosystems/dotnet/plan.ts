@@ -54,7 +54,9 @@ export async function plan(root: Folder, platform: string = process.platform): P
   const frameworks = new Map<string, string[]>();
   const tests: string[] = [];
   const onDesktop: string[] = [];
-  let formats = FORMATS.test(await root.text(...(await root.list()).filter((path) => /\.(?:props|targets)$/.test(path))));
+  let formats = FORMATS.test(
+    await root.text(...(await root.list()).filter((path) => /\.(?:props|targets)$/.test(path))),
+  );
   for (const path of all.filter((it) => PROJECT.test(it))) {
     const [text, own] = await Promise.all([root.text(path), frameworksOf(path, root, platform)]);
     frameworks.set(path, own);

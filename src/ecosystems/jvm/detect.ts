@@ -59,7 +59,15 @@ async function gradleTests(folder: Folder): Promise<Candidate> {
   const junit = `**/build/test-results/${tasks.length > 1 ? '*' : names[0]}/*.xml`;
   // A build of the project's own plug-ins has a `test` task, and mostly no tests.
   const optional = folder.path !== '.' && !files.some((file) => /test|spec/i.test(file));
-  return { name: 'test', kind: 'test', command, junit, marker: await folder.find(...GRADLE_FILES), buildTool: 'gradle', ...(optional && { optional }) };
+  return {
+    name: 'test',
+    kind: 'test',
+    command,
+    junit,
+    marker: await folder.find(...GRADLE_FILES),
+    buildTool: 'gradle',
+    ...(optional && { optional }),
+  };
 }
 
 /** Kotlin Multiplatform has a task for each platform, and `test` starts none of them. */

@@ -15,7 +15,10 @@ const GRADLE = /\b(?:dependsOn|finalizedBy)\b.*?\b(spotless\w*Apply|ktlintFormat
 
 export async function againstMavenFormatters({ args, folder }: Call): Promise<string[]> {
   const poms = await Promise.all(folder.lineage().map((place) => place.text('pom.xml')));
-  const plugins = poms.join().replace(/<!--[^]*?-->/g, '').split('</plugin>');
+  const plugins = poms
+    .join()
+    .replace(/<!--[^]*?-->/g, '')
+    .split('</plugin>');
   return MAVEN.filter(([name, goal]) => plugins.some((it) => it.includes(`>${name}<`) && it.includes(`<goal>${goal}<`)))
     .map(([, , property]) => `-D${property}=true`)
     .filter((option) => !args.includes(option));

@@ -40,7 +40,7 @@ export const gradle: Tool = {
     const spansProjects = words.includes('test') && /^\s*include\b/m.test(await folder.text(...SETTINGS));
     return spansProjects ? undefined : line.replace(/ (\S*:)?test(?= |$)/, `$& --tests ${TESTS}`);
   },
-  rewrites: [{ call: /^gradlew? .*(?:spotlessApply|ktlintFormat) /, unless: DRY_RUN }],
+  rewrites: [{ call: /^gradlew? .*(?<!-x |--exclude-task[ =])(?:spotlessApply|ktlintFormat) /, unless: DRY_RUN }],
   againstSettings: againstGradleFormatters,
   usualReports: {
     markers: GRADLE_FILES,

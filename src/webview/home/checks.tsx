@@ -46,8 +46,13 @@ export function Checks({ checks, offered, notChecked }: PanelSetup): VNode {
 const keyOf = ({ cwd, command }: CheckSummary): string => `${cwd} ${command}`;
 
 function Row({ check, isOn, canChange }: { check: CheckSummary; isOn: boolean; canChange: boolean }): VNode {
-  const { name, command, cwd, final, origin } = check;
-  const notes = [cwd !== '.' && `in ${cwd}`, final && 'once the rest pass', `from ${origin}`];
+  const { name, command, cwd, final, origin, variables } = check;
+  const notes = [
+    cwd !== '.' && `in ${cwd}`,
+    variables && `with ${variables}`,
+    final && 'once the rest pass',
+    `from ${origin}`,
+  ];
   return (
     <li class="marked" title={name}>
       <Icon icon="terminal" tone="muted" />

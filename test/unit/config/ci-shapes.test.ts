@@ -248,7 +248,7 @@ describe('how CI says that a check is called', () => {
         'go.mod': '',
         ...workflow(['if [ -n "$(gofmt -l .)" ]; then\n  gofmt -s -l .\n  goimports -l .\n  exit 1\nfi']),
       },
-      { ...GO, format: '! gofmt -l . | grep .' },
+      { ...GO, format: '! gofmt -s -l . | grep .' },
       ['`goimports -l .`'],
     ],
     'follows nr to its script': [
@@ -411,7 +411,7 @@ describe('what would pass for checked', () =>
         }),
       },
       { test: GO.test },
-      ['`go vet ./...`', "`TAGS='-tags b' make test`"],
+      ['`go vet ./...`', "`TAGS='-tags a' make test` (and 1 more form)"],
     ],
     'reads the environments that TOXENV asks for': [
       {

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { offerChecks } from '../../../src/config/offers';
+import { summarizeChecks } from '../../../src/config/project-summary';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
-import { load } from './projects';
+import { configured, load } from './projects';
 import { CRATE, PYTEST, PYTHON, WITH_LINTERS, plan, scripts, workflow } from './workflows';
 
 const offered = async (files) =>
@@ -34,6 +35,17 @@ describe("tox's environments", () => {
     );
   });
 
+  it('give the tests their variables', async () => {
+    const files = tox('[testenv]\nsetenv =\n  SLOW_TESTS = 1\n  PYTHONPATH = {toxinidir}\ncommands = pytest\n');
+    const { checks, leftOut } = await load(files);
+    assert.deepEqual([checks[0].env, leftOut], [{ SLOW_TESTS: '1' }, []]);
+  });
+
+  it('are named where they give the tests other packages, and not only other versions', async () => {
+    const files = tox('[tox]\nenvlist = py{311,312}-{slim,web42}\n[testenv]\ncommands = pytest\n');
+    assert.deepEqual(await plan(files), [PYTEST, ['the environment "slim"']]);
+  });
+
   it('say nothing where CI tests without tox', async () => {
     const files = tox('[tox]\nenvlist = style\n[testenv:style]\ncommands = flake8 shop\n');
     assert.deepEqual(await plan({ ...files, ...workflow(['pytest']) }), [PYTEST, []]);
@@ -46,6 +58,21 @@ describe('the ways in which CI runs the tests', () => {
   it("give ours a variable that all of them have, unless it leads to CI's own machine", async () => {
     assert.deepEqual(await variablesWith({ TZ: 'Asia/Tokyo' }), { TZ: 'Asia/Tokyo' });
     assert.deepEqual({ ...(await variablesWith({ DATABASE_URL: 'x', API_TOKEN: 'y', UPDATE_GOLDEN: '1' })) }, {});
+  });
+
+  it('give ours the first value of a variable that they cannot do without, and show it', async () => {
+    const job = { env: { ENGINE: '${{ matrix.engine }}' }, strategy: { matrix: { engine: ['fast', 'pure', 'big'] } } };
+    const project = await load({ ...PYTHON, ...workflow(['pytest'], job) });
+    assert.equal(summarizeChecks(project)[0].variables, 'ENGINE=fast');
+    assert.deepEqual(
+      project.leftOut.map(({ what }) => what),
+      ['`ENGINE=pure pytest` (and 1 more form)'],
+    );
+  });
+
+  it('are the only source of variables that are shown', async () => {
+    const project = await load(configured({ checks: [{ name: 'a', command: 'true', env: { WORD: 'private' } }] }));
+    assert.doesNotMatch(JSON.stringify(summarizeChecks(project)), /private/);
   });
 
   it('are named where one finds more, as with a sanitizer', async () => {
@@ -78,6 +105,36 @@ describe('what CI does beside the tests', () => {
     const step = { name: 'Check the style', run: 'find . | xargs restyle -i\ngit diff --exit-code' };
     const files = { ...PYTHON, ...workflow(['pytest', step]) };
     assert.deepEqual([await offered(files), (await plan(files))[1]], [[], ['the step "Check the style"']]);
+  });
+
+  it('names a floor for coverage, in a recipe or in the settings', async () => {
+    const Makefile = 'coverage:\n\tcoverage run -m pytest\n\tcoverage report --fail-under=99\n';
+    assert.deepEqual(await plan({ ...PYTHON, Makefile, ...workflow(['make coverage']) }), [
+      PYTEST,
+      ['`make coverage`'],
+    ]);
+    const floor = { '.coveragerc': '[report]\nfail_under = 90\n' };
+    assert.deepEqual(await plan({ ...PYTHON, ...floor }), [PYTEST, ['the coverage of 90% that the settings ask for']]);
+    assert.deepEqual(await plan({ 'pytest.ini': '[pytest]\naddopts = --cov shop\n', ...floor }), [PYTEST, []]);
+  });
+
+  it("follows Poe's tasks to their tools", async () => {
+    const tasks =
+      '[tool.poe.tasks]\nall = ["style", { cmd = "pytest" }]\nstyle = "flake8 shop"\nloop = { ref = "loop" }\n';
+    const files = { ...PYTHON, 'pyproject.toml': tasks, ...workflow(['uv run --python 3.12 poe all', 'poe loop']) };
+    assert.deepEqual((await plan(files))[0], { ...PYTEST, flake8: 'flake8 shop' });
+  });
+
+  it('formats as strictly as CI does', async () => {
+    for (const step of ['test -z "$(gofmt -s -l .)"', 'if [ -n "$(gofmt -s -l .)" ]; then exit 1; fi']) {
+      const [checks, notChecked] = await plan({ 'go.mod': '', ...workflow([step]) });
+      assert.deepEqual([checks.format, notChecked], ['! gofmt -s -l . | grep .', []]);
+    }
+  });
+
+  it('names a build of more than the tests use', async () => {
+    const files = { 'A.Tests.csproj': '<Project />', ...workflow(['dotnet build', 'dotnet test --no-build']) };
+    assert.deepEqual((await plan(files))[1], ['`dotnet build`']);
   });
 
   it('never links the package into the machine', async () => {

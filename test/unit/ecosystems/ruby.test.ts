@@ -6,6 +6,11 @@ import { advice, assertProtected, checksOf, focused, listed } from './support';
 const SPEC = 'spec/price_spec.rb';
 
 describe('Ruby', () => {
+  it('starts RSpec itself where its Rake task passes whatever fails', async () => {
+    const Rakefile = 'RSpec::Core::RakeTask.new(:spec) do |t|\n  t.fail_on_error = false\nend\n';
+    assert.equal((await load({ Rakefile, 'spec/a_spec.rb': '' })).checks[0].command, 'rspec');
+  });
+
   describe('from recordings of the real tools', () => {
     for (const name of ['rspec.progress', 'rspec.documentation']) {
       it(`reads ${name}`, async () => {
