@@ -5,8 +5,9 @@ import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
+import type { CiCheck } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
+import { usualVariables } from './ci-variables';
 import { END_TO_END, choicesOf, isAlike, isMadeBy, variablesOf } from './coverage';
 import { type Detected, describe } from './detected';
 import { kindByName } from './names';
@@ -14,10 +15,6 @@ import { readOnly, surveyWith } from './read-only';
 
 /** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
 const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/;
-
-/** These lead to CI's own files, servers and accounts, steer its compilers, or have the tests write. */
-const OF_THE_MACHINE =
-  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|BUNDLE|VERSION|FLAGS|OPT|ARGS|WRAPPER|UPDATE|RECORD|SNAPSHOT|^C(?:C|XX)=|=[/.~]|:\/\//i;
 
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
@@ -28,7 +25,7 @@ export async function fitted(
   hints: Hints,
 ): Promise<Detected[]> {
   if (given.kind !== 'test' || (given.optional && !given.leftOut) || given.ecosystem?.isFallback) return [given];
-  const env = { ...usualVariables(calls, wanted), ...given.env };
+  const env = { ...(await usualVariables(calls, wanted, root.at(given.cwd))), ...given.env };
   const check = Object.keys(env).length ? { ...given, env } : given;
   if (calls.length === 1 && !calls[0]!.via.length) return [widened(check, calls[0]!, wanted)];
   const parts = check.leftOut || calls.some(isEndToEnd) ? await harmlessParts(check, calls, root, hints) : [];
@@ -36,19 +33,6 @@ export async function fitted(
   const leftOut = { what: `the rest of ${describe(check)}`, reason, isTests: false };
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
 }
-
-/** What the jobs set for each run of these tests, such as a time zone. Of several values it is the first. */
-function usualVariables(calls: readonly Call[], wanted: readonly CiCheck[]): Record<string, string> {
-  const runs = wanted.filter(
-    (one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)),
-  );
-  const isUsual = (name: string): boolean =>
-    runs.every(({ step }) => step.variables?.some(([own, values]) => own === name && values.every(isPlainValue)));
-  const all = runs[0] ? variablesFor(runs[0].step) : [];
-  return Object.fromEntries(all.filter(([name, value]) => isUsual(name) && isPortable(`${name}=${value}`)));
-}
-
-const isPortable = (variable: string): boolean => !OF_THE_MACHINE.test(variable) && !END_TO_END.test(variable);
 
 /** The test scripts that a script starts, `depth` down. None if it also starts a runner itself, which would be lost. */
 async function harmlessParts(

@@ -246,7 +246,7 @@ describe('how CI says that a check is called', () => {
     'never takes a call that cannot fail for the check': [
       {
         'go.mod': '',
-        ...workflow(['if [ -n "$(gofmt -l .)" ]; then\n  gofmt -s -l .\n  goimports -l .\n  exit 1\nfi']),
+        ...workflow(['if [ -n "$(gofmt -s -l .)" ]; then\n  gofmt -s -l .\n  goimports -l .\n  exit 1\nfi']),
       },
       { ...GO, format: '! gofmt -s -l . | grep .' },
       ['`goimports -l .`'],

@@ -10,7 +10,11 @@ const offered = async (files) =>
   (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, entry }) =>
     picked ? [] : entry.command,
   );
-const tox = (text) => ({ ...PYTHON, 'tox.ini': text });
+const TESTS = {
+  ...PYTHON,
+  'conftest.py': 'wanted = [environ.get(it) for it in ("SLOW_TESTS", "ENGINE", "API_TOKEN")]\n',
+};
+const tox = (text) => ({ ...TESTS, 'tox.ini': text });
 
 describe("tox's environments", () => {
   it('are each accounted for, as jobs are', async () => {
@@ -53,16 +57,16 @@ describe("tox's environments", () => {
 });
 
 describe('the ways in which CI runs the tests', () => {
-  const variablesWith = async (env) => (await load({ ...PYTHON, ...workflow(['pytest'], { env }) })).checks[0].env;
+  const variablesWith = async (env) => (await load({ ...TESTS, ...workflow(['pytest'], { env }) })).checks[0].env;
 
-  it("give ours a variable that all of them have, unless it leads to CI's own machine", async () => {
+  it("give ours a variable that all of them have, if they read it and it is not of CI's own machine", async () => {
     assert.deepEqual(await variablesWith({ TZ: 'Asia/Tokyo' }), { TZ: 'Asia/Tokyo' });
-    assert.deepEqual({ ...(await variablesWith({ DATABASE_URL: 'x', API_TOKEN: 'y', UPDATE_GOLDEN: '1' })) }, {});
+    assert.deepEqual({ ...(await variablesWith({ DATABASE_URL: 'x', API_TOKEN: 'y', BUILD_FAST: '1' })) }, {});
   });
 
   it('give ours the first value of a variable that they cannot do without, and show it', async () => {
     const job = { env: { ENGINE: '${{ matrix.engine }}' }, strategy: { matrix: { engine: ['fast', 'pure', 'big'] } } };
-    const project = await load({ ...PYTHON, ...workflow(['pytest'], job) });
+    const project = await load({ ...TESTS, ...workflow(['pytest'], job) });
     assert.equal(summarizeChecks(project)[0].variables, 'ENGINE=fast');
     assert.deepEqual(
       project.leftOut.map(({ what }) => what),

@@ -1,0 +1,43 @@
+// Tests may skip, or refuse to start, without a variable that CI always gives them.
+import { posix } from 'node:path';
+import type { Call } from '../../ecosystems/call';
+import type { Folder } from '../../ecosystems/folder';
+import { ECOSYSTEMS } from '../../ecosystems/index';
+import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
+import { END_TO_END, isMadeBy } from './coverage';
+
+/** The runtime reads these, so no test need name them. */
+const OF_THE_RUNTIME = /^(?:TZ|\w+_ENV|DJANGO_SETTINGS_MODULE)$/;
+/** These lead to CI's own files, servers and accounts, or have the tests write. */
+const OF_THE_MACHINE =
+  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|UPDATE|RECORD|SNAPSHOT|=[/.~]|:\/\//i;
+const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));
+const MOST_FILES = 300;
+
+/** What the jobs set for each run of the tests that make `calls`. Of several values it is the first. */
+export async function usualVariables(
+  calls: readonly Call[],
+  wanted: readonly CiCheck[],
+  folder: Folder,
+): Promise<Record<string, string>> {
+  const runs = wanted.filter(
+    (one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)),
+  );
+  const isUsual = (name: string): boolean =>
+    runs.every(({ step }) => step.variables?.some(([own, values]) => own === name && values.every(isPlainValue)));
+  const usual = (runs[0] ? variablesFor(runs[0].step) : []).filter(
+    (pair) => isUsual(pair[0]) && !OF_THE_MACHINE.test(pair.join('=')) && !END_TO_END.test(pair.join('=')),
+  );
+  // Most others steer CI's own tools, and would steer the user's.
+  const read = usual.length ? await namesInTests(folder) : new Set();
+  return Object.fromEntries(usual.filter(([name]) => OF_THE_RUNTIME.test(name) || read.has(name)));
+}
+
+/** The words in capitals that the tests, or the files that start them, hold as a string or ask of `env`. */
+async function namesInTests(folder: Folder): Promise<Set<string>> {
+  const files = (await folder.list()).filter(
+    (it) => /test|spec|unit/i.test(it) && CODE.has(posix.extname(it).slice(1)),
+  );
+  const nearest = files.toSorted((a, b) => a.split('/').length - b.split('/').length).slice(0, MOST_FILES);
+  return new Set((await folder.text(...nearest)).match(/(?<=["']|\benv\.)[A-Z][A-Z\d_]+\b/g));
+}
