@@ -5,6 +5,7 @@ import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
 import { readConfig } from './config-file';
+import { unmeasuredFloors } from './detect/coverage-floor';
 import { detectChecks, packageOf } from './detect/detect';
 import { withEachLinterOnce } from './detect/once';
 import type { Detected } from './detect/detected';
@@ -93,7 +94,10 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   const leftOut = [{ ...task, kind: hasTests ? undefined : 'test' }, ...builds, ...wanted].flatMap(
     ({ leftOut, kind }) => (leftOut ? [{ ...(kind === 'test' && { isTests: true }), ...leftOut }] : []),
   );
-  const uncovered = await uncoveredTests(task.entry ? checks : wanted, root);
+  const uncovered = [
+    ...(await unmeasuredFloors(wanted, root)),
+    ...(await uncoveredTests(task.entry ? checks : wanted, root)),
+  ];
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
     leftOut: [...new Map([...leftOut, ...(await ofCi(builds)), ...uncovered].map((it) => [keyOf(it), it])).values()],

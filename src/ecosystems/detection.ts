@@ -55,6 +55,8 @@ export interface Detection {
   scriptCheck?(name: string, folder: Folder, survey: Survey): Promise<string | undefined>;
   /** The words that start one of its tools here, and download nothing. Without this, those that CI uses. */
   launch?(program: string, folder: Folder, hints: Hints): string | Promise<string>;
+  /** Which `files` of a project can ask for a least coverage, and what shows that its tests measure it. */
+  coverageFloor?: { files: RegExp; isSet: RegExp; inCommand?: RegExp; inSettings?: RegExp };
   /** How a job of CI's, as JSON, asks for its nightly toolchain. */
   nightly?: RegExp;
   /** The name of the ecosystem whose languages its tests are written in, if that is another. */

@@ -64,6 +64,8 @@ async function isBuilder(call: Call): Promise<boolean> {
   if (via.some((name) => BUILD_SCRIPTS.includes(name.replace(/:.*/, '')))) return true;
   const line = [program, ...args].join(' ');
   for (const commands of COMMANDS) if (await commands.builds?.(call)) return true;
+  // A script that builds may go on to start the tests.
+  if (call.delegates || runsTests(call)) return false;
   const all = await Promise.all(PACKAGES.map((it) => it.scriptsIn(folder)));
   return all.some((scripts) => BUILD_SCRIPTS.some((name) => scripts?.get(name)?.endsWith(line)));
 }

@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
-import { SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
+import { OTHER_SYSTEM, SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
 
 const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 60;
@@ -12,11 +12,13 @@ const DEEPEST = 3;
 /** A job that is named only after shipping or measuring, and not after testing too. */
 const SHIPS =
   /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+/** With such a value, a compiler fails on what it would only warn of. */
+const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const FETCHES_CODE = /checkout|download-artifact/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
-const OTHER_SYSTEM = /^(?:windows|macos)/i;
+const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
 const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
@@ -45,7 +47,11 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
   const inputs = { ...defaultsOf(valueAt(workflow.on, 'workflow_call', 'inputs')), ...given };
   const each = Object.entries(fieldsOf(workflow.jobs)).map(async ([name, fields]): Promise<Step[]> => {
     const job = fieldsOf(fields);
-    if (!mustPass(job) || SHIPS.test(name) || (job.environment && !CHECKS.test(name))) return [];
+    const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name };
+    if (!mustPass(job) || (job.environment && !CHECKS.test(name))) return [];
+    // Benchmarks and docs that are built for each pull request can fail it.
+    const canFail = /bench|doc/i.test(name) && !job.if && triggersOf(workflow.on).includes('pull_request');
+    if (SHIPS.test(name)) return canFail ? [whole] : [];
     const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
     const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
     const [uses] = stringsOf(job.uses);
@@ -63,7 +69,6 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
     const home = checkouts.find(({ repository = 'github.' }) => /github\./.test(stringsOf(repository).join()));
     // Its commands are those of another project, which depends on this one.
     const others = checkouts.filter((other) => other !== home && other.repository);
-    const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name };
     if (others.some(({ path }) => !path)) return [whole];
     const [cwd = '.'] = [job, workflow].flatMap((it) => stringsOf(valueAt(it.defaults, 'run', 'working-directory')));
     const found = await stepsOfJob(steps, {
@@ -148,11 +153,13 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const script = uses ? scriptGivenTo(uses, given) : isProgram ? UNKNOWN : step.run;
     const source = stringsOf(script)[0] ?? uses;
     const needs = job.needs ?? (uses && script && !given.command ? 'what only CI has' : undefined);
-    const variables = Object.entries(scope.env)
-      .filter(([name, value]) => job.shared[name] !== value)
-      .map(([name, value]): [string, string[]] => [name, formsOf(value, scope)]);
+    const set = Object.entries(scope.env).map(([name, value]): [string, string[]] => [name, formsOf(value, scope)]);
+    const variables = set.filter(
+      ([name, values]) => job.shared[name] !== scope.env[name] || IS_STRICT.test(values.join()),
+    );
+    const shared = set.filter((one) => !variables.includes(one));
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
-      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables }))
+      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared }))
       .flatMap((common) =>
         uses && !script
           ? [{ ...common, line: uses, isName: true }]
@@ -172,7 +179,7 @@ function scriptGivenTo(action: string, { run, script, command, args }: Fields): 
 function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined {
   if (job.services || steps.some(({ run }) => startsServices(stringsOf(run).join()))) return SERVICES;
   if (job.environment) return 'what only CI has';
-  if (stringsOf(job['runs-on']).some((system) => OTHER_SYSTEM.test(system))) return 'another operating system';
+  if (stringsOf(job['runs-on']).some((system) => NOT_LINUX.test(system))) return OTHER_SYSTEM;
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);
   const isNightly = ECOSYSTEMS.some(({ nightly }) => nightly?.test(JSON.stringify(setUp))) || name.includes('nightly');
   return isNightly ? 'a nightly toolchain' : undefined;

@@ -24,6 +24,8 @@ export interface Step {
   jobWord?: 'environment' | 'session' | 'hook';
   /** The variables that are set for it and not for all of CI, each with the values that it takes. */
   variables?: [string, string[]][];
+  /** The same for those that are set for all of its file. */
+  shared?: [string, string[]][];
   /** Its job is seldom there to judge a change: it never fetches the project, follows a merge or works for other jobs. */
   mayOnlyServe?: boolean;
   /** Its job has built or set up the project before it. */
@@ -45,6 +47,8 @@ export const WHOLE_JOB = 'the whole job';
 export const WHOLE_STEP = 'the whole step';
 
 export const SERVICES = 'the services that its job starts';
+
+export const OTHER_SYSTEM = 'another operating system';
 
 export const startsServices = (script: string): boolean => STARTS_SERVICES.test(script);
 

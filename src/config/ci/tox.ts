@@ -67,8 +67,14 @@ function withDefaults(text: string): string {
 
 function fromIni(text: string): Environments | undefined {
   const sections = [...text.matchAll(/^\[(.+)\] *((?:\n(?!\[).*)*)/gm)];
-  const valueOf = (body: string, key: string): string =>
+  const written = (body: string, key: string): string =>
     new RegExp(`^${key} *=(.*(?:\\n(?:[ \\t].*)?$)*)`, 'm').exec(body)?.[1] ?? '';
+  const bodyOf = (name: string): string => sections.find(([, title]) => title === name)?.[2] ?? '';
+  // `{[base]commands}` stands for that value of another section.
+  const valueOf = (body: string, key: string): string =>
+    written(body, key).replace(/\{\[([^\]]+)\](\w+)\}/g, (_, name: string, other: string) =>
+      written(bodyOf(name), other),
+    );
   const scripts = new Map() as Environments['scripts'];
   for (const [, title = '', body = ''] of sections) {
     // A dash lets a command fail, and a factor such as `py312:` says where it applies.
@@ -81,7 +87,7 @@ function fromIni(text: string): Environments | undefined {
         variables: set.map(([, name = '', value = '']) => [name, value]),
       });
   }
-  const listed = valueOf(sections.find(([, title]) => title === 'tox')?.[2] ?? '', 'env_?list');
+  const listed = valueOf(bodyOf('tox'), 'env_?list');
   return scripts.size ? { origin: 'tox.ini', listed, scripts } : undefined;
 }
 

@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { groupBy } from '../../events/group-by';
 import { type Step, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
 import { checksIn, type CiCheck, variablesFor } from './ci-checks';
-import { isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
+import { headOf, isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
 
 export interface CiWork {
   checks: CiCheck[];
@@ -72,9 +72,14 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
   const order = job.map(textOf);
   const placeOf = (step: Step): number => order.indexOf(textOf(step));
   const last = Math.max(...[...sure, ...found.map(({ step }) => step).filter(isTitled)].map(placeOf));
+  const followsChecks = (step: Step): boolean =>
+    !isIdle && sure.every((it) => it.script !== step.script || indexOf(it) < indexOf(step));
+  const indexOf = ({ line, script }: Step): number =>
+    job.findIndex((it) => it.script === script && line.endsWith(it.line));
   const kept = found.filter(({ step, check, isUnsure }) => {
     if (!isUnsure || check?.isOwn) return true;
-    if (sure.some(({ script }) => script && script === step.script)) return false;
+    if (sure.some(({ script }) => script && script === step.script))
+      return !!check && followsChecks(step) && !isByProduct(headOf(check.calls[0]!));
     if (isTitled(step)) return true;
     if (isIdle || isHousekeeping(step.title ?? '') || (last >= 0 && isByProduct(`${step.title} ${step.line}`)))
       return false;

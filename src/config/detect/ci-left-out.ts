@@ -86,7 +86,8 @@ const byTitle = (step: Step, why: string): Item => ({
 function itemsOf(own: readonly Offered[]): Item[] {
   const isFew = (all: readonly Offered[]): boolean =>
     distinct(all.map(({ identity }) => identity)).length <= MOST_PARTS;
-  const { step, why } = own.find(({ check }) => check.kind === 'test') ?? own[0]!;
+  const { step, why } =
+    own.find(({ why }) => why === NOT_PLAIN) ?? own.find(({ check }) => check.kind === 'test') ?? own[0]!;
   // A statement that fans out over a workspace is named as CI has it.
   const asWritten = ({ check, ...one }: Offered): Offered => ({
     ...one,

@@ -7,7 +7,7 @@ import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
 import { END_TO_END, isMadeBy } from './coverage';
 
 /** The runtime reads these, so no test need name them. */
-const OF_THE_RUNTIME = /^(?:TZ|\w+_ENV|DJANGO_SETTINGS_MODULE)$/;
+const OF_THE_RUNTIME = /^(?:TZ|(?:NODE|APP|RACK|RAILS|MIX)_ENV|\w+_SETTINGS_MODULE|GOEXPERIMENT)$/;
 /** These lead to CI's own files, servers and accounts, or have the tests write. */
 const OF_THE_MACHINE =
   /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|UPDATE|RECORD|SNAPSHOT|=[/.~]|:\/\//i;
@@ -20,12 +20,12 @@ export async function usualVariables(
   wanted: readonly CiCheck[],
   folder: Folder,
 ): Promise<Record<string, string>> {
-  const runs = wanted.filter(
-    (one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)),
-  );
+  const runs = wanted
+    .filter((one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)))
+    .map(({ step }) => ({ ...step, variables: [...(step.shared ?? []), ...(step.variables ?? [])] }));
   const isUsual = (name: string): boolean =>
-    runs.every(({ step }) => step.variables?.some(([own, values]) => own === name && values.every(isPlainValue)));
-  const usual = (runs[0] ? variablesFor(runs[0].step) : []).filter(
+    runs.every(({ variables }) => variables.some(([own, values]) => own === name && values.every(isPlainValue)));
+  const usual = (runs[0] ? variablesFor(runs[0]) : []).filter(
     (pair) => isUsual(pair[0]) && !OF_THE_MACHINE.test(pair.join('=')) && !END_TO_END.test(pair.join('=')),
   );
   // Most others steer CI's own tools, and would steer the user's.

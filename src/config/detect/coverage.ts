@@ -112,7 +112,10 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
   return calls.some((made) => {
     const call = found?.kind === 'test' ? seenFrom(made.folder, given) : given;
     // CI goes into the folder of its own build to start the same tests.
-    const isInBuild = found?.tool.needsBuild?.(call) && isUnder(call.folder.path, made.folder.path);
+    const isInBuild =
+      found?.tool.needsBuild?.(call) &&
+      !found.tool.extras?.(call).length &&
+      isUnder(call.folder.path, made.folder.path);
     if (isInBuild && found?.kind === 'test' && ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test')
       return true;
     if (made.folder.path !== call.folder.path) return false;

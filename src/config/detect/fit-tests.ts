@@ -16,6 +16,9 @@ import { readOnly, surveyWith } from './read-only';
 /** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
 const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/;
 
+/** The same tests run without it. */
+const ONLY_WATCHES = /^-race$/;
+
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
   given: Detected,
@@ -69,7 +72,8 @@ async function harmlessParts(
 function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detected {
   const calls = wanted
     .flatMap(({ calls, step, isElsewhere }) => (step.needs || isElsewhere ? [] : calls))
-    .filter((call) => isAlike(own, call));
+    .filter((call) => isAlike(own, call))
+    .map((call) => ({ ...call, args: call.args.filter((word) => !ONLY_WATCHES.test(word)) }));
   if (calls.some((call) => isMadeBy([own], call))) return check;
   const takesValue = (word = ''): boolean => ADDS_CODE.exec(word)?.slice(1).join('') === '';
   // Options go after the program and its subcommand, and so before the packages.
@@ -77,7 +81,8 @@ function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detect
   for (const call of calls) {
     const { args } = call;
     const added = args.filter((word, index) => ADDS_CODE.test(word) || takesValue(args[index - 1]));
-    const needsMore = choicesOf({ ...call, env: {}, args: args.filter((word) => !added.includes(word)) }).length > 0;
+    const rest = args.filter((word) => !added.includes(word));
+    const needsMore = choicesOf({ ...call, env: {}, args: rest }).length > 0;
     const variables = variablesOf(call);
     const all = [...added, ...variables.flat()].join();
     if (!all || needsMore || isEndToEnd(call) || END_TO_END.test(all) || /[$`]|nightly|unstable/.test(all)) continue;

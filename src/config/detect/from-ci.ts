@@ -17,6 +17,7 @@ import type { CiCheck } from './ci-checks';
 import { workOf } from './ci-jobs';
 import { type Offered, ciLeftOut, ciOffers } from './ci-left-out';
 import { whyNotRun } from './ci-judge';
+import { missingServices } from './ci-services';
 import { identityOf, isAlike, isMadeBy, isOtherSuite, leavesOf, targetsOf, variablesOf } from './coverage';
 import { type Detected, describe, hasTests } from './detected';
 import { fitted } from './fit-tests';
@@ -69,7 +70,10 @@ export async function withCi(
   }
   return {
     found: [...withoutGuesses(entries, isFixed ? [] : checks, steps), ...merger.offers],
-    leftOut: async (builds = []) => ciLeftOut(await merger.leftOut(builds), unknown),
+    leftOut: async (builds = []) => [
+      ...(isFixed ? [] : missingServices(entries, checks)),
+      ...ciLeftOut(await merger.leftOut(builds), unknown),
+    ],
   };
 }
 
@@ -149,7 +153,7 @@ class Merger {
       isInParts ||
       ((isDirect || wanted.kind === 'test') &&
         wanted.calls.some((one) =>
-          made.some((it) => isAlike(it, one) && !(wanted.kind === 'test' && isOtherSuite(it, one))),
+          made.some((it) => isAlike(it, one) && !(wanted.kind !== 'lint' && isOtherSuite(it, one))),
         ));
     const lacks = isDirect && !wanted.standsAlone ? 'is a part of a longer command' : undefined;
     const check = await this.checkFor(wanted);
@@ -300,8 +304,9 @@ class Merger {
   ): Promise<void> {
     if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
     const [call] = calls as [Call];
-    const saysLittle = (isUnsure && !isOwn) || call.program === 'git';
-    const isPart = (saysLittle && step.script?.trim() !== step.line) || (await startsWhatCiMade(check, this.root));
+    const whole = step.script?.trim() ?? '';
+    const saysLittle = call.program === 'git' ? whole !== step.line : isUnsure && !isOwn && !whole.endsWith(step.line);
+    const isPart = saysLittle || (await startsWhatCiMade(check, this.root));
     const isDirect = !call.script && check.command.includes(`${call.program} `);
     const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
     const named =

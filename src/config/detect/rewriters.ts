@@ -1,7 +1,7 @@
 // The calls that rewrite the project's files, and how to make each only check them.
 import type { Call } from '../../ecosystems/call';
 import { DEPENDENCIES } from '../../ecosystems/dependencies';
-import { INSTALLS_TOOLS, RELEASES, SENDS_COVERAGE } from '../../ecosystems/general/harms';
+import { INSTALLS_TOOLS, RELEASES, ONLY_SENDS } from '../../ecosystems/general/harms';
 import { ONLY_CHECKS, lineOf } from '../../ecosystems/shared/calls';
 import type { Remedy } from '../../ecosystems/tool';
 import { TOOLS, toolOf } from '../../ecosystems/tools';
@@ -18,7 +18,7 @@ const BUILD_OUTPUT = /^(?:\.\/)?(?:dist|build|out|coverage)(?:\/|$)/;
 /** What a call with a remedy does, as the user is told. */
 export function harmOf(call: Call): string {
   const line = lineOf(call);
-  if (RELEASES.test(line) || SENDS_COVERAGE.test(line)) return 'uploads';
+  if (RELEASES.test(line) || ONLY_SENDS.test(line)) return 'uploads';
   return INSTALLS_TOOLS.test(line) ? 'installs' : 'rewrites files';
 }
 
@@ -37,7 +37,7 @@ export const isUnknownFixer = (call: Call): boolean =>
 export async function remedyFor(call: Call): Promise<Remedy | undefined> {
   const { program, args } = call;
   if (isInstall(call) && !ONLY_FETCHES.test(args.join(' '))) return {};
-  if (SENDS_COVERAGE.test(lineOf(call))) return { drop: /^/ };
+  if (ONLY_SENDS.test(lineOf(call))) return { drop: /^/ };
   if (harmOf(call) !== 'rewrites files' && !args.includes('--dry-run')) return {};
   if (ONLY_READS.test(program) || (call.delegates && !call.script)) return undefined;
   const targets = args.filter((word) => !word.startsWith('-'));

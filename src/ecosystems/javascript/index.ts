@@ -30,6 +30,12 @@ export const javascript: Ecosystem = {
   detect,
   detectMembers,
   holds,
+  coverageFloor: {
+    files: /^(?:package\.json|(?:jest|vite|vitest)\.config\.\w+)$/,
+    isSet: /^\s*["']?(?:coverageThreshold|thresholds)["']?:/m,
+    inCommand: /--coverage\b|--collect-?[cC]overage\b/,
+    inSettings: /\bcollectCoverage["']?: *true|\bcoverage: *\{[^}]*\benabled: *true/,
+  },
   scriptCheck: (name, folder, survey) => bestScript([name], folder, survey),
   launch: async (program, folder) => toolCommand(await packageManagerOf(folder), program),
   paths,

@@ -7,6 +7,7 @@ import { bestScript } from './detect';
 import { type Manifest, packageManagerOf, readManifest, scriptCommand, workspaceGlobs, workspacePackages } from './npm';
 import { unlistedImports } from './test-imports';
 
+const STARTS_TESTS = /\b(?:npm|pnpm|yarn) (?:run )?test\b/;
 const MOST_ENTRIES = 4;
 
 export const packages: Packages = {
@@ -44,7 +45,9 @@ async function buildChecks(root: Folder, need: BuildNeed, survey: Survey): Promi
   const isByRoot = isWorkspace && homes.size > 0 && (await bestScript(BUILD_SCRIPTS, root, survey));
   const found: PlacedCandidate[] = [];
   for (const home of isByRoot ? [root] : await inDependencyOrder([...homes.values()])) {
-    const command = await bestScript(BUILD_SCRIPTS, home, survey);
+    const scripts = (await readManifest(home))?.scripts;
+    const onlyBuilding = BUILD_SCRIPTS.filter((name) => !STARTS_TESTS.test(scripts?.get(name) ?? ''));
+    const command = (await bestScript(onlyBuilding, home, survey)) ?? (await bestScript(BUILD_SCRIPTS, home, survey));
     if (command) found.push({ name: 'build', kind: 'build', command, cwd: home.path });
   }
   return found;

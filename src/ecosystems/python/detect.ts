@@ -31,8 +31,6 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
       ...(isUnbuilt && { optional: true }),
     });
 
-  if (tests) found.push(...(await coverageFloor(folder, interpreter)));
-
   const ruff = await ruffSettings(folder);
   async function add(name: string, kind: CheckKind, line: string, isConfigured: boolean): Promise<void> {
     const [tool = '', ...args] = line.split(' ');
@@ -58,18 +56,6 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const usesPyright = /^\[tool\.(?:based)?pyright[.\]]/m.test(settings) || !!(await folder.find('pyrightconfig.json'));
   await add('pyright', 'typecheck', /\bbasedpyright\b/.test(mentions) ? 'basedpyright' : 'pyright', usesPyright);
   return found;
-}
-
-/** Only a run that measures coverage can fail for too little of it. */
-async function coverageFloor(folder: Folder, interpreter: string): Promise<Candidate[]> {
-  const settings = await folder.text(...SETTINGS, '.coveragerc', 'pytest.ini');
-  const floor = /^[\w. ]*fail[_-]under *= *([1-9][\d.]*)/m.exec(settings)?.[1];
-  if (!floor || /^ *addopts *=.*(?:\n[ \t].*)*?--cov\b/m.test(settings)) return [];
-  const leftOut = {
-    what: `the coverage of ${floor}% that the settings ask for`,
-    reason: 'The tests run without measuring it.',
-  };
-  return [{ name: 'coverage', kind: 'lint', command: `${interpreter} -m coverage report`, optional: true, leftOut }];
 }
 
 /** The tests of the root take in a package below it, unless either says where its own tests are. */

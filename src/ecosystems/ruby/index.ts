@@ -17,6 +17,11 @@ export const ruby: Ecosystem = {
   markers: MARKERS,
   detect,
   launch,
+  // SimpleCov always measures, unless a variable has to start it.
+  coverageFloor: {
+    files: /^(?:\.simplecov|(?:spec|test)\/\w*helper\.rb)$/,
+    isSet: /\bENV\W+\w*(?:COV|CI\b)[^]*minimum_coverage/,
+  },
   paths: {
     tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb|(?:spec|rails)_helper\.rb/],
     testFolders: [/features\/(?:step_definitions|support)/],

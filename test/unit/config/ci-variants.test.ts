@@ -4,7 +4,7 @@ import { summarizeChecks } from '../../../src/config/project-summary';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 import { configured, load } from './projects';
-import { CRATE, PYTEST, PYTHON, WITH_LINTERS, plan, scripts, workflow } from './workflows';
+import { CHECKOUT, CRATE, PYTEST, PYTHON, WITH_LINTERS, WORKFLOW, plan, scripts, workflow } from './workflows';
 
 const offered = async (files) =>
   (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, entry }) =>
@@ -48,6 +48,11 @@ describe("tox's environments", () => {
   it('are named where they give the tests other packages, and not only other versions', async () => {
     const files = tox('[tox]\nenvlist = py{311,312}-{slim,web42}\n[testenv]\ncommands = pytest\n');
     assert.deepEqual(await plan(files), [PYTEST, ['the environment "slim"']]);
+  });
+
+  it("take another section's commands", async () => {
+    const files = tox('[base]\ncommands = flake8 shop\n[testenv]\ncommands =\n  pytest\n  {[base]commands}\n');
+    assert.deepEqual(await plan(files), [{ ...PYTEST, flake8: 'flake8 shop' }, []]);
   });
 
   it('say nothing where CI tests without tox', async () => {
@@ -118,7 +123,7 @@ describe('what CI does beside the tests', () => {
       ['`make coverage`'],
     ]);
     const floor = { '.coveragerc': '[report]\nfail_under = 90\n' };
-    assert.deepEqual(await plan({ ...PYTHON, ...floor }), [PYTEST, ['the coverage of 90% that the settings ask for']]);
+    assert.deepEqual(await plan({ ...PYTHON, ...floor }), [PYTEST, ['the least coverage that .coveragerc asks for']]);
     assert.deepEqual(await plan({ 'pytest.ini': '[pytest]\naddopts = --cov shop\n', ...floor }), [PYTEST, []]);
   });
 
@@ -141,6 +146,45 @@ describe('what CI does beside the tests', () => {
     assert.deepEqual((await plan(files))[1], ['`dotnet build`']);
   });
 
+  it('names a floor that Jest or SimpleCov keeps only when told to measure', async () => {
+    const floor = { 'jest.config.js': 'module.exports = {\n  coverageThreshold: {},\n};\n' };
+    assert.deepEqual((await plan({ ...scripts({}), ...floor }))[1], [
+      'the least coverage that jest.config.js asks for',
+    ]);
+    assert.deepEqual((await plan({ ...scripts({ test: 'jest --coverage' }), ...floor }))[1], []);
+    const helper = (text) => plan({ '.rspec': '', 'spec/spec_helper.rb': `${text}SimpleCov.minimum_coverage 90\n` });
+    assert.deepEqual((await helper('return unless ENV["COVERAGE"]\n'))[1], [
+      'the least coverage that spec/spec_helper.rb asks for',
+    ]);
+    assert.deepEqual((await helper(''))[1], []);
+  });
+
+  it('names what follows the tests in their own step', async () => {
+    const steps = [{ run: 'frob up\npytest\nrestyle --exclude=bench .' }];
+    const files = { ...PYTHON, ...workflow([CHECKOUT, ...steps]) };
+    assert.deepEqual(await plan(files), [PYTEST, ['`restyle --exclude=bench .`']]);
+  });
+
+  it('checks the types of each folder that CI does', async () => {
+    const [checks] = await plan({ ...PYTHON, ...workflow(['mypy tests/typing', 'mypy src']) });
+    assert.deepEqual(Object.values(checks), [PYTEST.test, 'mypy tests/typing', 'mypy src']);
+  });
+
+  it('asks no service for an audit', async () => {
+    assert.deepEqual((await plan(scripts({ posttest: 'npm audit --production' })))[0], {
+      test: 'npx --no-install jest',
+    });
+  });
+
+  it('builds first, though the build script goes on to test', async () => {
+    const files = {
+      ...scripts({ test: 'mocha out/a.spec.js', compile: 'tsc', build: 'npm run compile && npm test' }),
+      '.gitignore': 'out/\n',
+      'src/a.spec.ts': '',
+    };
+    assert.deepEqual((await plan(files))[0], { build: 'npm run compile', test: 'npm test' });
+  });
+
   it('never links the package into the machine', async () => {
     const [checks] = await plan(scripts({ test: 'npm link && jest' }));
     assert.deepEqual(checks, { test: 'npx --no-install jest' });
@@ -150,5 +194,41 @@ describe('what CI does beside the tests', () => {
     const hook = { id: 'tables', entry: 'frob check', language: 'system', pass_filenames: false };
     const files = { ...PYTHON, '.pre-commit-config.yaml': JSON.stringify({ repos: [{ hooks: [hook] }] }) };
     assert.match((await load(files)).leftOut[0].reason, /^It is in the hook "tables" of \.pre-commit-config\.yaml/);
+  });
+});
+
+describe('what a job has that a run here lacks', () => {
+  const withWorkflow = (files, fields) => ({ ...files, [WORKFLOW]: JSON.stringify({ on: 'pull_request', ...fields }) });
+  const job = (run, more = {}) => ({ steps: [CHECKOUT, { run }], ...more });
+
+  it('is named if it is a service, unless some job does without', async () => {
+    const served = job('pytest', { services: { db: { image: 'db' } } });
+    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs: { served } })), [
+      PYTEST,
+      [`any tests that need the services of ${WORKFLOW}`],
+    ]);
+    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs: { served, plain: job('pytest') } })), [PYTEST, []]);
+  });
+
+  it('is named if it makes warnings fail, and is given if the runtime reads it', async () => {
+    const env = { RUSTFLAGS: '-Dwarnings', TZ: 'UTC', CARGO_INCREMENTAL: '0' };
+    const { checks, leftOut } = await load(withWorkflow(CRATE, { env, jobs: { a: job('cargo test') } }));
+    assert.deepEqual(
+      [checks[0].env, leftOut.map(({ what }) => what)],
+      [{ TZ: 'UTC' }, ['`RUSTFLAGS=-Dwarnings cargo test`']],
+    );
+  });
+
+  it('is named if it is a benchmark that each pull request must pass', async () => {
+    const jobs = { benches: job('pytest --bench'), release: job('frob') };
+    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs })), [PYTEST, ['the job "benches"']]);
+  });
+
+  it('is named if it is another project that CTest builds', async () => {
+    const files = { 'CMakeLists.txt': 'project(a C)\nenable_testing()\nadd_test(a a)\n' };
+    const [, notChecked] = await plan(
+      withWorkflow(files, { jobs: { a: job('ctest\nctest --build-and-test user out') } }),
+    );
+    assert.deepEqual(notChecked, ['`ctest --build-and-test user out`']);
   });
 });

@@ -70,7 +70,7 @@ describe('what CI runs', () => {
     'only names what needs services': [
       { ...scripts({ 'test:db': 'mocha db' }), ...workflow(['npm test', 'npm run test:db'], { services: { db: {} } }) },
       { test: 'npm test' },
-      ['`npm run test:db`'],
+      [`any tests that need the services of ${WORKFLOW}`, '`npm run test:db`'],
     ],
     "only names what needs CI's variables": [
       { ...PYTHON, ...workflow(['flake8 ${{ steps.changed.outputs.files }}']) },

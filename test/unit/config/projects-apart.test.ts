@@ -48,6 +48,17 @@ describe('a project that cannot pass as it stands', () => {
     assert.deepEqual(await names({ ...files, 'Directory.Build.props': XUNIT }), ['A.Tests:test', 'LoadTest:test']);
   });
 
+  it('is an extension of a PHP project, until it has an install of its own', async () => {
+    const project = (at) => ({
+      [`${at}composer.json`]: '{}',
+      [`${at}phpunit.xml`]: '',
+      [`${at}tests/PriceTest.php`]: '',
+    });
+    const files = { ...project(''), ...project('extra/cache/') };
+    assert.deepEqual((await plan(files))[1], ['the tests in extra/cache']);
+    assert.deepEqual(await names({ ...files, 'extra/cache/vendor/autoload.php': '' }), ['test', 'extra/cache:test']);
+  });
+
   it("is a template of RSpec's settings", async () => {
     assert.deepEqual(await names({ Gemfile: '', '.rspec': '', 'starter/.rspec': '', 'starter/a.rb': '' }), ['test']);
   });
