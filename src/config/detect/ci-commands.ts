@@ -1,0 +1,80 @@
+// The command that does here what a check of CI's does there, to be run or offered.
+import type { Call } from '../../ecosystems/call';
+import { isInstalledDependency } from '../../ecosystems/dependencies';
+import type { Hints } from '../../ecosystems/detection';
+import type { Folder } from '../../ecosystems/folder';
+import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
+import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { Step } from '../ci/step';
+import type { CiCheck } from './ci-checks';
+import type { Offered } from './ci-left-out';
+import { identityOf } from './coverage';
+import type { Detected } from './detected';
+import { surveyWith } from './read-only';
+
+/** CI asks for output that its own pages can show, and that we may not read. */
+const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
+/** These send the results to a service. */
+const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
+/** Calls that differ only in variables, or in the options of a file, are forms of one check. */
+const FORM = /^(?:\w+=(?:'[^']*'|"[^"]*"|\S*) )+| \w+=\S*|(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/gs;
+const VERSION = /\d+(?:\.\d+)+/g;
+const GLOB = /^[\w./-]*\*[\w./*-]*$/;
+
+export async function checkFor({ step, kind, calls, script, isElsewhere }: CiCheck, hints: Hints): Promise<Detected> {
+  const [call] = calls as [Call];
+  const survey = surveyWith(hints);
+  const own =
+    script && !isElsewhere && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
+  const isDirect = !script && toolOf(call) && !isElsewhere && !/[${]/.test(call.args.join());
+  const command = own || (isDirect && (await commandFor(call, step, hints)));
+  const name = script ?? (toolOf(call) && (command || step.line).includes(call.program) ? call.program : kind);
+  const cwd = command ? call.folder.path : isElsewhere ? '.' : step.cwd;
+  return { name, kind, command: command || step.line, cwd, origin: step.origin };
+}
+
+/** CI's own launcher may install or download, so the tool is started as its ecosystem does it here. */
+export async function commandFor(call: Call, { line }: Step, hints: Hints): Promise<string> {
+  const program =
+    (await ownerOf(call)?.launch?.(call.program, call.folder, hints)) ??
+    quote(/^[/~]/.test(call.word) ? call.program : call.word, LOCAL_SHELL);
+  const args = call.args.filter(
+    (word, index) =>
+      !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
+  );
+  // Not every tool expands a pattern that CI leaves to the shell.
+  const isGlob = (word: string): boolean => GLOB.test(word) && line.split(/\s+/).includes(word);
+  return [program, ...args.map((word) => (isGlob(word) ? word : quote(word, LOCAL_SHELL)))].join(' ');
+}
+
+export async function offerOf(
+  check: Detected,
+  why: string,
+  { step, calls, script, isUnsure, isOwn }: CiCheck,
+  isWhole: boolean,
+): Promise<Offered> {
+  const [call] = calls as [Call];
+  const whole = step.script?.trim() ?? '';
+  const saysLittle = call.program === 'git' ? whole !== step.line : isUnsure && !isOwn && !whole.endsWith(step.line);
+  const isPart = saysLittle || (await startsWhatCiMade(check, call.folder.root));
+  const isDirect = !call.script && check.command.includes(`${call.program} `);
+  const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
+  const named =
+    identityOf(call) ??
+    `${call.program} ${words.slice(0, /^[a-z][\w-]*$/.test(words[1] ?? '') && call.args[1] === words[1] ? 2 : 1).join(' ')}`;
+  const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command.replace(FORM, '');
+  return {
+    check: { ...check, optional: true },
+    step,
+    why,
+    isPart,
+    isWhole,
+    identity: identity.replace(VERSION, ''),
+  };
+}
+
+async function startsWhatCiMade({ command, cwd }: Detected, root: Folder): Promise<boolean> {
+  const path = /^(?:\w+=\S* )*([\w.-]*[/\\]\S+)/.exec(command)?.[1]?.replaceAll('\\', '/');
+  return !!path && !isInstalledDependency(path) && !(await root.at(cwd).find(path));
+}
