@@ -49,8 +49,9 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
     const job = fieldsOf(fields);
     const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name };
     if (!mustPass(job) || (job.environment && !CHECKS.test(name))) return [];
+    const isAlways = !job.if || holdsOnly(job.if, /== *'pull_request'/);
     // Benchmarks and docs that are built for each pull request can fail it.
-    const canFail = /bench|doc/i.test(name) && !job.if && triggersOf(workflow.on).includes('pull_request');
+    const canFail = /bench|perf|doc/i.test(name) && isAlways && triggersOf(workflow.on).includes('pull_request');
     if (SHIPS.test(name)) return canFail ? [whole] : [];
     const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
     const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
@@ -62,7 +63,9 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       !!job.outputs ||
       SHIPS.test(posix.basename(origin));
     if (uses) return [{ line: uses.replace(/@.*/, ''), isName: true, cwd: '.', origin, job: name, mayOnlyServe }];
-    const steps = itemsOf(job.steps).map(fieldsOf).filter(mustPass);
+    const steps = itemsOf(job.steps)
+      .map(fieldsOf)
+      .filter((step) => mustPass(step) && !shipsAfterMerge(step));
     const checkouts = steps
       .filter(({ uses }) => /\/checkout@/.test(stringsOf(uses).join()))
       .map((it) => fieldsOf(it.with));
@@ -128,6 +131,10 @@ function mustPass({ 'continue-on-error': mayFail, if: condition }: Fields): bool
   const isSeldom = condition === false || [ONLY_SOMETIMES, ONLY_ON_OTHER_SYSTEM].some((it) => holdsOnly(condition, it));
   return mayFail !== true && !isSeldom;
 }
+
+/** Without that step, its job is there to judge. */
+const shipsAfterMerge = (step: Fields): boolean =>
+  holdsOnly(step.if, ONLY_AFTER_MERGE) && /\b(?:git push|publish)\b/.test(stringsOf(step.run).join());
 
 const mapValues = (table: unknown, change: (value: unknown) => unknown): Fields =>
   Object.fromEntries(Object.entries(fieldsOf(table)).map(([name, value]) => [name, change(value)]));

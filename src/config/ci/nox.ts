@@ -26,7 +26,7 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
     const body = withHelpers(own, functions);
     const common = { cwd: '.', origin: FILE, job: name, jobWord: 'session' } as const;
     // Its commands are those of another project, which depends on this one.
-    if (/\bclone\b/.test(body)) return [{ ...common, line: WHOLE_JOB, isName: true }];
+    if (/\bclone\b|\bchdir\((?!\s*["'])/.test(body)) return [{ ...common, line: WHOLE_JOB, isName: true }];
     return [...body.matchAll(RUN)].flatMap(([, given = '']) => {
       // A word that is worked out stays in the line as a variable, so that the line is never run.
       const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter(

@@ -22,6 +22,8 @@ type Context = Pick<Call, 'folder' | 'env' | 'via' | 'isInUnknownFolder' | 'mayF
 const MOST_CALLS = 20_000;
 const LARGEST_SCRIPT = 2 ** 20;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
+/** It may be named after the program that it starts. */
+const OWN_SCRIPT = /^(?:\.\/)?(?:scripts?|ci)\/[\w-]+$/;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 /** Anything but `&&` between two commands loses the status of the first. */
 const LOSES_STATUS = /[|;]|(?<![&>])&(?![&>])/;
@@ -76,7 +78,7 @@ class Walk {
       for (const word of args) await this.line(/^\$\((.*)\)$/s.exec(word)?.[1] ?? '', context);
     if (await this.wrapper(call)) return;
     const runs = await scriptsRunBy(call);
-    const interpreter = INTERPRETERS.find(({ names }) => names.test(call.program));
+    const interpreter = !OWN_SCRIPT.test(first) && INTERPRETERS.find(({ names }) => names.test(call.program));
     if (runs) await this.scripts(call, runs);
     else if (interpreter) await this.interpreter(call, interpreter);
     else if (SHELL.test(call.program)) await this.shell(call);

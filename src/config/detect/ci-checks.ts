@@ -138,6 +138,9 @@ async function restOf(
   const isOwn = entry?.script && (await entry.folder.root.find(entry.script));
   const byTitle = kindByName(step.title);
   if (isOwn && !toolOf(entry)) {
+    // A script that it starts may judge in plain shell.
+    if (all.some(({ program, args }) => program === 'exit' && args[0] === '1'))
+      working.push(...all.filter((call) => call !== entry && call.script && call.delegates && call.word.includes('/')));
     // Of several goals, one may only clean up for another.
     const name = headOf({
       ...entry,
@@ -148,6 +151,8 @@ async function restOf(
     const judges = working.some((call) => isJudging(call) || kindByName(headOf(call)) === 'lint');
     const onlyServes =
       !judges && TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
+    // A hook that only generates still stops the commit whose files are stale.
+    if (step.jobWord === 'hook' && isByProduct(name)) return { kind: 'lint', calls: [entry], isOwn: true };
     const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));
     if (isOther && !judges && ![named, byTitle].some((kind) => kind === 'test' || kind === 'lint')) return undefined;
     if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;

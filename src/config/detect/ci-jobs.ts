@@ -52,6 +52,8 @@ const demandsOf = (step: Step): number =>
 /** Every hook can stop a commit, while most actions only prepare or report. */
 function findingsOfName(step: Step): Finding[] {
   if (!step.line.includes('/')) return [{ step }];
+  if (step.line.endsWith('/github-script') && isTitled(step) && /^lint|^test/i.test(step.title!))
+    return [{ step: { ...step, line: WHOLE_STEP } }];
   const name = step.line.replace(/^[^/]*\//, '');
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(step.line) || isChoreTitle(step.title)) return [];
   return [{ step, isUnsure: !namesCheck(name) }];
@@ -97,6 +99,7 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
   // Tests compile the project too, but a job that only builds mostly does so for another platform or toolchain.
   const isPlainBuild = /^(?:build|compile|check)$/.test(name) && !job.some(({ line }) => / -D|^\w+=\S* \w/.test(line));
   const isAccountedFor = replaced.length > 0 || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
+  if (jobWord === 'hook' && !kept.length) return [{ step: { line: name, isName: true, cwd: '.', origin } }];
   if (isAccountedFor || !name || isIdle || serves || job.every(({ isName }) => isName)) return kept;
   return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name, jobWord } }];
 }

@@ -18,6 +18,7 @@ import { type Detected, describe, hasTests } from './detected';
 import { type Entry, checksWholeTree } from './guesses';
 import { readOnly } from './read-only';
 
+const BUILD_FOLDER = /build|bld|out|bin|debug|release|cmake/i;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
 export async function entryOf(check: Detected, root: Folder): Promise<Entry> {
@@ -81,7 +82,7 @@ export class Merger {
     const isForeign =
       wanted.isElsewhere &&
       wanted.kind === 'test' &&
-      !toolOf(call)?.tool.needsBuild?.(call) &&
+      !(toolOf(call)?.tool.needsBuild?.(call) && BUILD_FOLDER.test(call.folder.path + wanted.step.cwd)) &&
       !wanted.step.cwd.includes('$');
     if (!isForeign && (above && isDirect ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
 

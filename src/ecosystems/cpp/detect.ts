@@ -41,7 +41,8 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
   const isApart = home !== '.' && PROJECT.test(await folder.at(home).text(LISTS)) && !adds(text, home);
   // CTest sees only the tests at and below the folder that enables them.
   const tests = isApart || home === '.' ? out : `${out}/${quote(home, LOCAL_SHELL)}`;
-  const switches = testSwitches(`${text}\n${await folder.text(...(await modulesOf(folder)))}`);
+  const own = `${text}\n${await folder.text(...(await modulesOf(folder)))}`;
+  const switches = [own, ...(await partsOf(folder))].flatMap(testSwitches);
   const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
   const command = `${build(isApart ? home : '.', switches)} && ${ctest}`;
   const leftOut = {
@@ -49,6 +50,14 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
     reason: `Configuring it removes ${lost}. List the check in your config to run it anyway.`,
   };
   return [{ name: 'test', kind: 'test', command, ...(lost && !renames.length && { optional: true, leftOut }) }];
+}
+
+/** For a project that only gathers others and has no code of its own, the lists of those. */
+async function partsOf(folder: Folder): Promise<string[]> {
+  const sources = (await folder.ownFiles()).filter((file) => /\.(?:c|cc|cpp|cxx)$/.test(file));
+  const tops = [...new Set(sources.map((file) => file.split('/')[0]!))];
+  const texts = await Promise.all(tops.slice(0, MOST_FILES).map((top) => folder.text(`${top}/${LISTS}`)));
+  return texts.every((text) => PROJECT.test(text)) ? texts : [];
 }
 
 /** A file of the project's that configuring would move or delete, so that a generated one is found in its place. */

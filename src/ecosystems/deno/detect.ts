@@ -9,7 +9,7 @@ import { tidyPath } from '../shared/paths';
 import { readConfig, tasksOf } from './tasks';
 
 const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
-const RELATIVE_IMPORT = /^[^/*\n]*\b(?:from |import\()["'](\.\.?\/[^"']+)/gm;
+const RELATIVE_IMPORT = /^(?!\s*[/*]).*?\b(?:from |import\()["'](\.\.?\/[^"']+)/gm;
 const NOT_LOADED = /(?:^|\/)_?(?:examples?|bench\w*|scripts?|tools|test_?data|fixtures)\//;
 const MOST_SOURCES = 200;
 const CHECKERS: { name: string; kind: CheckKind; verb: string; line: string; tasks: string[] }[] = [

@@ -57,11 +57,23 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
   const isPlain = (task: Task | undefined): boolean => !!task && !task.body && (isRSpec(task) || !task.maker);
   const neverFails = reached.some((task) => isRSpec(task) && /\bfail_on_error *= *false/.test(task!.body));
   if (neverFails || (reached.some(isRSpec) && reached.every(isPlain))) return [await launch('rspec', folder)];
-  const own = await launch(`rake ${name}${verbosely(reached)}`, folder);
+  const goal = (await remakesSource(name, tasks, folder)) ? testTasksOf(name, tasks) : name;
+  const own = await launch(`rake ${goal || name}${verbosely(reached)}`, folder);
   return reached.some((task) => isRSpec(task) || /\brspec\b/.test(task?.body ?? '')) || !hasTests
     ? [own]
     : [own, ...rspec];
 }
+
+/** Whether one of the task's prerequisites is a file that is under version control, and that Rake would write anew. */
+async function remakesSource(name: string, tasks: Map<string, Task>, folder: Folder): Promise<boolean> {
+  const [text, files] = await Promise.all([folder.text(...RAKEFILES), folder.list()]);
+  const made = [...text.matchAll(/^file[ (]+["']([^"']+)["'].* do\b/gm)].map(([, file = '']) => file);
+  const needs = [...reachedFrom([name], tasks).keys()];
+  return made.some((file) => needs.includes(file) && files.includes(file));
+}
+
+const testTasksOf = (name: string, tasks: Map<string, Task>): string =>
+  [...reachedFrom([name], tasks)].flatMap(([own, task]) => (task?.maker?.endsWith('::TestTask') ? own : [])).join(' ');
 
 /** The test tasks that a bare `rake` runs beside `test` and `spec`. */
 async function otherSuites(folder: Folder): Promise<Candidate[]> {

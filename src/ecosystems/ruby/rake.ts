@@ -49,7 +49,7 @@ export async function tasksOf(folder: Folder): Promise<Map<string, Task>> {
     const space = namespaces.find((it) => it.index < index && index < it.index + it[0].length)?.[2];
     const name = space ? `${space}:${own}` : own;
     const listed = /(?:^:|=>)(.*?)(?: do\b.*|\{.*)?$/.exec(rest)?.[1] ?? '';
-    const needs = listed.replace(/%[iw]/gi, '').match(/\w[\w:-]*/g) ?? [];
+    const needs = listed.replace(/%[iw]/gi, '').match(/\w[\w:./-]*/g) ?? [];
     const earlier = tasks.get(name);
     tasks.set(name, {
       // A task may load its class only when it runs.

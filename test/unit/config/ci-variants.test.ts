@@ -232,3 +232,39 @@ describe('what a job has that a run here lacks', () => {
     assert.deepEqual(notChecked, ['`ctest --build-and-test user out`']);
   });
 });
+
+describe('a check that does not look like one', () => {
+  const named = async (files) => (await plan(files))[1];
+
+  it('is a script that is named after a tool, or that starts one in plain shell', async () => {
+    const files = {
+      ...PYTHON,
+      'scripts/coverage': '#!/bin/sh\ncoverage report --fail-under=100\n',
+      'scripts/check': '#!/bin/sh\n./scripts/sync-version\nflake8\n',
+      'scripts/sync-version': '#!/bin/sh\ngrep -q 1.0 NEWS || exit 1\n',
+    };
+    assert.deepEqual(await named({ ...files, ...workflow(['pytest', 'scripts/coverage']) }), ['`scripts/coverage`']);
+    assert.deepEqual(await named({ ...files, ...workflow(['scripts/check']) }), ['`flake8`', '`scripts/check`']);
+  });
+
+  it('is a lint in an inline script', async () => {
+    const step = { name: 'Lint the list', uses: 'actions/github-script@v9', with: { script: 'judge()' } };
+    assert.deepEqual(await named({ ...PYTHON, ...workflow([CHECKOUT, step]) }), ['the step "Lint the list"']);
+  });
+
+  it('is a job that publishes only after the merge', async () => {
+    const steps = [CHECKOUT, 'make-site deploy', { run: 'git push', if: "github.ref == 'refs/heads/main'" }];
+    assert.deepEqual(await named({ ...PYTHON, ...workflow(steps) }), ['the job "check"']);
+  });
+
+  it("is a session that goes into another project's folder", async () => {
+    const noxfile = '@nox.session\ndef users(session):\n    session.chdir(theirs)\n    session.run("pytest")\n';
+    assert.deepEqual(await named({ ...PYTHON, 'noxfile.py': noxfile }), ['the session "users"']);
+  });
+
+  it('is a hook that generates', async () => {
+    const hook = { id: 'client', entry: 'sh generate.sh', language: 'system', pass_filenames: false };
+    const config = { '.pre-commit-config.yaml': JSON.stringify({ repos: [{ hooks: [hook] }] }) };
+    assert.deepEqual(await named({ ...PYTHON, ...config, 'generate.sh': 'frob\n' }), ['`sh generate.sh`']);
+  });
+});

@@ -29,7 +29,7 @@ describe('a project that cannot pass as it stands', () => {
       ...CRATE,
       '.gitignore': '/js/core.js\n',
       'deno.json': JSON.stringify({ tasks: { build: 'deno run -A make.ts', test: 'deno test -A' } }),
-      'js/mod.ts': 'const core = await import("./core.js");\n',
+      'js/mod.ts': 'import * as core from "./core.js";\n',
       'js/test.ts': '',
     };
     assert.deepEqual(await plan(files), [CARGO_TEST, ["Deno's tests"]]);
@@ -65,6 +65,16 @@ describe('a project that cannot pass as it stands', () => {
 });
 
 describe('a project that another takes in', () => {
+  it('has its tests turned on by a CMake project that only gathers its parts', async () => {
+    const files = {
+      'CMakeLists.txt': 'project(all)\nenable_testing()\nadd_subdirectory(core)\n',
+      'core/CMakeLists.txt': 'project(core)\noption(core_build_tests "" OFF)\n',
+      'core/a.cc': '',
+    };
+    assert.match((await commands(files)).test, / -Dcore_build_tests=ON /);
+    assert.doesNotMatch((await commands({ ...files, 'src/main.cc': '' })).test, /core_build_tests/);
+  });
+
   it('may lie beside its solution', async () => {
     const files = {
       'src/Shop.sln': listing('..\\tests\\A\\A.csproj'),

@@ -6,6 +6,14 @@ import { advice, assertProtected, checksOf, focused, listed } from './support';
 const SPEC = 'spec/price_spec.rb';
 
 describe('Ruby', () => {
+  it('leaves out the prerequisite that would write a tracked file anew', async () => {
+    const Rakefile =
+      'file "API.md" => "a.rb" do\n  write\nend\nRake::TestTask.new(:unit)\ntask test: %w[API.md unit]\n';
+    const commandWith = async (files) => (await load({ Rakefile, ...files })).checks[0].command;
+    assert.equal(await commandWith({ 'API.md': '' }), 'rake unit TESTOPTS=-v');
+    assert.equal(await commandWith({}), 'rake test TESTOPTS=-v');
+  });
+
   it('starts RSpec itself where its Rake task passes whatever fails', async () => {
     const Rakefile = 'RSpec::Core::RakeTask.new(:spec) do |t|\n  t.fail_on_error = false\nend\n';
     assert.equal((await load({ Rakefile, 'spec/a_spec.rb': '' })).checks[0].command, 'rspec');
