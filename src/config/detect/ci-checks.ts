@@ -32,6 +32,7 @@ export interface CiCheck {
 
 /** Values that only repeat where the job runs, or that it tests. */
 const ONLY_LABELS = /^(?:$|test(?:ing)?$|(?:py(?:py)?-?|v)?\d+\.[\dx]|\d\d$|(?:ubuntu|windows|macos|linux)\b)/i;
+const EXPECTS_OUTPUT = /\| *grep -\w*q[^|]*$/;
 const MOST_VALUES = 8;
 /** The name of a script that is there to start the tests, and no more. */
 const TEST_ENTRY =
@@ -170,6 +171,7 @@ async function restOf(
   if (!found.length && last?.delegates && last.via.some(Boolean) && scriptOf(last) && doesWork(last))
     working.push(last);
   if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
+  if (EXPECTS_OUTPUT.test(step.line)) return { kind: 'lint', calls: working };
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;
   return {

@@ -96,7 +96,11 @@ export class Merger {
     const lacks = isDirect && !wanted.standsAlone ? 'is a part of a longer command' : undefined;
     const check = await checkFor(wanted, this.hints);
     const missing = this.missingFor(check, call) ? 'is not installed' : undefined;
-    const reason = isVariant ? 'is another configuration of a check that runs' : (why ?? lacks ?? missing);
+    const goesFurther = wanted.calls.some((one) => toolOf(one)?.tool.extras?.(one).length);
+    const variant = goesFurther
+      ? 'does more than the check that runs here'
+      : 'is another configuration of a check that runs';
+    const reason = isVariant ? variant : (why ?? lacks ?? missing);
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
     const asInCi = { ...check, command: wanted.step.line, cwd: wanted.isElsewhere ? '.' : wanted.step.cwd };

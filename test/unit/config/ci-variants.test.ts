@@ -247,6 +247,17 @@ describe('a check that does not look like one', () => {
     assert.deepEqual(await named({ ...files, ...workflow(['scripts/check']) }), ['`flake8`', '`scripts/check`']);
   });
 
+  it('is a report that must say one thing', async () => {
+    const steps = [CHECKOUT, { run: "docstats | grep -q '100%'" }];
+    const files = { ...PYTHON, [WORKFLOW]: JSON.stringify({ on: 'push', jobs: { 'doc-coverage': { steps } } }) };
+    assert.equal((await named(files)).length, 1);
+  });
+
+  it("is Maven's default goal", async () => {
+    const { leftOut } = await load({ 'pom.xml': '', ...workflow(['mvn -B']) });
+    assert.match(leftOut[0].reason, /it does more than the check that runs here/);
+  });
+
   it('is a lint in an inline script', async () => {
     const step = { name: 'Lint the list', uses: 'actions/github-script@v9', with: { script: 'judge()' } };
     assert.deepEqual(await named({ ...PYTHON, ...workflow([CHECKOUT, step]) }), ['the step "Lint the list"']);
