@@ -26,13 +26,20 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
 /** The test projects that no chosen solution holds, wherever they are. */
 export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
   if (root.path !== '.') return [];
-  const { loose, apart } = await plan(root);
+  const { chosen, loose, apart } = await plan(root);
+  const runsSome = [...chosen, ...loose].some(
+    ({ path, tests, here, elsewhere }) => tests.length && (here.length || !elsewhere.length) && !apart.includes(path),
+  );
   const found = loose.map(async (project): Promise<PlacedCandidate[]> => {
     const folder = root.at(posix.dirname(project.path));
     const checks = apart.includes(project.path)
       ? [await leftOut(project, folder, '', 'They start containers.')]
       : await testsOf(project, folder);
-    return checks.map((check) => ({ ...check, cwd: folder.path }));
+    return checks.map((check) => ({
+      ...check,
+      cwd: folder.path,
+      ...(check.leftOut && { leftOut: { ...check.leftOut, isTests: !runsSome } }),
+    }));
   });
   return (await Promise.all(found)).flat();
 }

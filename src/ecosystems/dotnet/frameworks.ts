@@ -1,5 +1,6 @@
 // The frameworks that a project targets, by as much of MSBuild's evaluation as needs no SDK.
 import { posix } from 'node:path';
+import type { Files } from '../files';
 import type { Folder } from '../folder';
 import { tidyPath } from '../shared/paths';
 
@@ -9,6 +10,8 @@ type Element = Record<string, Element[]> & { ':@'?: Record<string, string>; '#te
 /** It is in the value of whatever only MSBuild could work out. */
 const UNKNOWN = '$(';
 const SYSTEMS: Record<string, string> = { win32: 'windows', darwin: 'osx' };
+
+const documents = new WeakMap<Files, Map<string, Promise<Element[]>>>();
 
 /** .NET Framework, such as net48, and .NET for one system, such as net8.0-windows. */
 export function canRun(framework: string, platform: string): boolean {
@@ -58,7 +61,12 @@ class Properties {
   async import(path: string, isApplied: boolean | null = true): Promise<void> {
     if (this.imported.has(path)) return;
     this.imported.add(path);
-    await this.apply(await parse(await this.root.text(path)), '', this.root.at(posix.dirname(path)), isApplied);
+    await this.apply(
+      await parsed(await this.root.text(path), this.root.workspace),
+      '',
+      this.root.at(posix.dirname(path)),
+      isApplied,
+    );
   }
 
   private async apply(elements: Element[], parent: string, folder: Folder, outer: boolean | null): Promise<void> {
@@ -70,7 +78,7 @@ class Properties {
       const isApplied = outer && own;
       const children = element[tag] ?? [];
       if (parent === 'PropertyGroup')
-        this.values.set(tag.toLowerCase(), isApplied ? this.expand(children[0]?.['#text'] ?? '') : UNKNOWN);
+        this.values.set(tag.toLowerCase(), isApplied ? this.valueOf(tag, children[0]?.['#text'] ?? '') : UNKNOWN);
       else if (tag === 'Import') await this.follow(Project, folder, isApplied);
       else if (/^(?:Project|PropertyGroup|ImportGroup|Choose|When|Otherwise)$/.test(tag))
         await this.apply(children, tag, folder, isApplied);
@@ -82,6 +90,12 @@ class Properties {
     if (above) return this.importNearest(above, folder.at('..'), isApplied);
     const path = tidyPath(typed.replace(/^\$\(MSBuildThisFileDirectory\)/, './'));
     if (!path.includes(UNKNOWN)) await this.import(folder.at(path).path, isApplied);
+  }
+
+  /** A property that was not seen may come from the SDK or a package. One may add to itself, though. */
+  private valueOf(own: string, text: string): string {
+    const isKnown = (name: string): boolean => name === own.toLowerCase() || this.values.has(name);
+    return (text.toLowerCase().match(/(?<=\$\()\w+(?=\))/g) ?? []).every(isKnown) ? this.expand(text) : UNKNOWN;
   }
 
   private expand(text: string): string {
@@ -102,6 +116,12 @@ class Properties {
     if (sign) return (left === right) === (sign === '=');
     return /^!?(?:true|false)$/.test(text) ? text === 'true' || text === '!false' : null;
   }
+}
+
+/** Every project reads the same shared files. */
+function parsed(xml: string, workspace: Files): Promise<Element[]> {
+  const known = documents.get(workspace) ?? documents.set(workspace, new Map()).get(workspace)!;
+  return known.get(xml) ?? known.set(xml, parse(xml)).get(xml)!;
 }
 
 async function parse(xml: string): Promise<Element[]> {

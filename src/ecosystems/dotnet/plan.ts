@@ -1,5 +1,6 @@
 // Which solutions and projects to start, so that each test project runs once.
 import { posix } from 'node:path';
+import type { Files } from '../files';
 import type { Folder } from '../folder';
 import { tidyPath } from '../shared/paths';
 import { canRun, frameworksOf, needsWorkload } from './frameworks';
@@ -48,8 +49,16 @@ export async function projectsOf(solution: string, root: Folder): Promise<string
   return [...listed].map(([, project = '']) => posix.join(posix.dirname(solution), tidyPath(project)));
 }
 
+/** A folder's files are those of one moment, and the folder of each solution asks for the whole plan. */
+const plans = new WeakMap<Files, Promise<Plan>>();
+
+export function plan(root: Folder): Promise<Plan> {
+  return plans.get(root.workspace) ?? plans.set(root.workspace, makePlan(root)).get(root.workspace)!;
+}
+
 /** The solutions with most tests that share none, and the projects left over. */
-export async function plan(root: Folder, platform: string = process.platform): Promise<Plan> {
+async function makePlan(root: Folder): Promise<Plan> {
+  const { platform } = process;
   const all = (await root.list()).filter((path) => PROJECT.test(path) || SOLUTION.test(path));
   const frameworks = new Map<string, string[]>();
   const tests: string[] = [];

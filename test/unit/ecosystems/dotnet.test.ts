@@ -104,6 +104,10 @@ describe('.NET', () => {
         ]);
       });
 
+      it('cannot be green where none can run', async () => {
+        assert.deepEqual((await found('net48', 'net472')).all, ['no green', 'no green']);
+      });
+
       it('lets a project for Windows be restored beside the tests', async () => {
         const more = {
           'src/App/App.csproj': targeting('net10.0-windows').replace(/<ItemGroup>.*<\/ItemGroup>/, WPF),
@@ -141,6 +145,7 @@ describe('.NET', () => {
     });
 
     it('are not guessed', async () => {
+      assert.deepEqual(await of({ 'tests/A/A.csproj': group(list('net48;$(FromAPackage)')) }), []);
       assert.deepEqual(await of({ 'tests/A/A.csproj': group(list('net48') + list('net8.0', "Exists('x')")) }), []);
     });
   });
