@@ -7,10 +7,10 @@ import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
 import { END_TO_END, isMadeBy } from './coverage';
 
 /** The runtime reads these, so no test need name them. */
-const OF_THE_RUNTIME = /^(?:TZ|(?:NODE|APP|RACK|RAILS|MIX)_ENV|\w+_SETTINGS_MODULE|GOEXPERIMENT)$/;
-/** These lead to CI's own files, servers and accounts, or have the tests write. */
+const OF_THE_RUNTIME = /^(?:TZ|NODE_ENV|GOEXPERIMENT)$/;
+/** These lead to files, servers and accounts, as the name of a stage leads to its database, or have the tests write. */
 const OF_THE_MACHINE =
-  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|UPDATE|RECORD|SNAPSHOT|=[/.~]|:\/\//i;
+  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=|SETTINGS|STAGE|PROFILE|=[/.~]|:\/\//i;
 const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));
 const MOST_FILES = 300;
 

@@ -12,7 +12,7 @@ const offered = async (files) =>
   );
 const TESTS = {
   ...PYTHON,
-  'conftest.py': 'wanted = [environ.get(it) for it in ("SLOW_TESTS", "ENGINE", "API_TOKEN")]\n',
+  'conftest.py': 'wanted = [environ.get(it) for it in ("SLOW_TESTS", "ENGINE", "API_TOKEN", "APP_ENV")]\n',
 };
 const tox = (text) => ({ ...TESTS, 'tox.ini': text });
 
@@ -66,7 +66,10 @@ describe('the ways in which CI runs the tests', () => {
 
   it("give ours a variable that all of them have, if they read it and it is not of CI's own machine", async () => {
     assert.deepEqual(await variablesWith({ TZ: 'Asia/Tokyo' }), { TZ: 'Asia/Tokyo' });
-    assert.deepEqual({ ...(await variablesWith({ DATABASE_URL: 'x', API_TOKEN: 'y', BUILD_FAST: '1' })) }, {});
+    assert.deepEqual(
+      { ...(await variablesWith({ DATABASE_URL: 'x', API_TOKEN: 'y', APP_ENV: 'development', BUILD_FAST: '1' })) },
+      {},
+    );
   });
 
   it('give ours the first value of a variable that they cannot do without, and show it', async () => {
