@@ -16,6 +16,16 @@ interface Environments {
   scripts: Map<string, Environment>;
 }
 
+const USUAL_FACTOR = /\d|^(?:tests?|unit|cov\w*|nocov|linux|windows|macos|darwin)$/;
+
+const KNOWN: Record<string, string> = {
+  toxinidir: '.',
+  tox_root: '.',
+  envpython: 'python',
+  env_python: 'python',
+  '/': '/',
+};
+
 /** The commands of the environments that tox runs by default, and of those that `asked` names. */
 export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
   const { origin, listed, scripts } = fromIni(await root.text('tox.ini')) ?? (await fromToml(root));
@@ -45,16 +55,6 @@ export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
   const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, jobWord: 'environment' } as const;
   return [...steps, ...[...new Set(factors)].map((job) => ({ ...whole, job }))];
 }
-
-const USUAL_FACTOR = /\d|^(?:tests?|unit|cov\w*|nocov|linux|windows|macos|darwin)$/;
-
-const KNOWN: Record<string, string> = {
-  toxinidir: '.',
-  tox_root: '.',
-  envpython: 'python',
-  env_python: 'python',
-  '/': '/',
-};
 
 /** From the innermost braces out. */
 function withDefaults(text: string): string {

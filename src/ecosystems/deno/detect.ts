@@ -46,8 +46,10 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
     found.push({ name: 'test', kind: 'test', command, optional: isNodeProject });
   }
 
-  const unbuilt = found[0] && hasTask('build') && (await unbuiltModule(folder));
-  if (unbuilt && !(await survey.callsOf(found[0]!.command, folder)).some(({ via }) => via.includes('build'))) {
+  const covered = found[0] ? await survey.callsOf(found[0].command, folder) : [];
+  const lacksBuild = found[0] && hasTask('build') && !covered.some(({ via }) => via.includes('build'));
+  const unbuilt = lacksBuild && (await unbuiltModule(folder));
+  if (unbuilt) {
     // Such a build mostly downloads its tools, so it is not started unasked.
     const reason = `They import ${unbuilt}, which is not there. Run \`deno task build\` first.`;
     found[0] = { ...found[0]!, optional: true, leftOut: { what: "Deno's tests", reason, isTests: false } };
@@ -55,7 +57,6 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
 
   const runs = (calls: Call[], verb: string): boolean =>
     calls.some((it) => it.program === 'deno' && it.args[0] === verb);
-  const covered = found[0] ? await survey.callsOf(found[0].command, folder) : [];
   for (const { name, kind, verb, line, tasks: names } of CHECKERS) {
     if (runs(covered, verb)) continue;
     let command: string | undefined;

@@ -120,10 +120,11 @@ async function isTests(path: string, text: string, root: Folder): Promise<boolea
   if (/<IsTestProject>\s*false/i.test(text)) return false;
   if (HAS_RUNNER.test(text)) return true;
   if (!NAMED_AS_TESTS.test(path)) return false;
+  if (!IS_PROGRAM.test(text) || text.includes('<Import ')) return true;
   // A program with such a name and no runner is a benchmark or a demo.
   const shared = root
     .at(posix.dirname(path))
     .lineage()
     .map((folder) => folder.text(...SHARED_FILES));
-  return !IS_PROGRAM.test(text) || text.includes('<Import ') || HAS_RUNNER.test((await Promise.all(shared)).join());
+  return HAS_RUNNER.test((await Promise.all(shared)).join());
 }

@@ -51,13 +51,14 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
     const generic = tasks.size === 0 && (await folder.find(...RAKEFILES)) ? 'rake test' : LOAD_TESTS;
     return [...(hasTests && !hasOtherTasks ? [await launch(generic, folder)] : []), ...rspec];
   }
-  const reached = [...reachedFrom([name], tasks).values()];
+  const needed = reachedFrom([name], tasks);
+  const reached = [...needed.values()];
   const isRSpec = (task: Task | undefined): boolean => task?.maker === 'RSpec::Core::RakeTask';
   // Called directly, RSpec can be focused and asked for a report.
   const isPlain = (task: Task | undefined): boolean => !!task && !task.body && (isRSpec(task) || !task.maker);
   const neverFails = reached.some((task) => isRSpec(task) && /\bfail_on_error *= *false/.test(task!.body));
   if (neverFails || (reached.some(isRSpec) && reached.every(isPlain))) return [await launch('rspec', folder)];
-  const goal = (await remakesSource(name, tasks, folder)) ? testTasksOf(name, tasks) : name;
+  const goal = (await remakesSource(needed, folder)) ? testTasksIn(needed) : name;
   const own = await launch(`rake ${goal || name}${verbosely(reached)}`, folder);
   return reached.some((task) => isRSpec(task) || /\brspec\b/.test(task?.body ?? '')) || !hasTests
     ? [own]
@@ -65,15 +66,14 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
 }
 
 /** Whether one of the task's prerequisites is a file that is under version control, and that Rake would write anew. */
-async function remakesSource(name: string, tasks: Map<string, Task>, folder: Folder): Promise<boolean> {
+async function remakesSource(needed: ReadonlyMap<string, unknown>, folder: Folder): Promise<boolean> {
   const [text, files] = await Promise.all([folder.text(...RAKEFILES), folder.list()]);
   const made = [...text.matchAll(/^file[ (]+["']([^"']+)["'].* do\b/gm)].map(([, file = '']) => file);
-  const needs = [...reachedFrom([name], tasks).keys()];
-  return made.some((file) => needs.includes(file) && files.includes(file));
+  return made.some((file) => needed.has(file) && files.includes(file));
 }
 
-const testTasksOf = (name: string, tasks: Map<string, Task>): string =>
-  [...reachedFrom([name], tasks)].flatMap(([own, task]) => (task?.maker?.endsWith('::TestTask') ? own : [])).join(' ');
+const testTasksIn = (needed: ReadonlyMap<string, Task | undefined>): string =>
+  [...needed].flatMap(([own, task]) => (task?.maker?.endsWith('::TestTask') ? own : [])).join(' ');
 
 /** The test tasks that a bare `rake` runs beside `test` and `spec`. */
 async function otherSuites(folder: Folder): Promise<Candidate[]> {
