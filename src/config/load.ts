@@ -92,7 +92,11 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   const checks = await Promise.all(entries.map((entry) => toCheck(entry, root, options, entry.origin)));
   const hasTests = checks.some(({ kind }) => kind === 'test');
   const leftOut = [{ ...task, kind: hasTests ? undefined : 'test' }, ...builds, ...wanted].flatMap(
-    ({ leftOut, kind }) => (leftOut ? [{ ...(kind === 'test' && { isTests: true }), ...leftOut }] : []),
+    ({ leftOut, kind }) => {
+      if (!leftOut || kind !== 'test') return leftOut ?? [];
+      // Only other tests can make up for those that are left out.
+      return { ...leftOut, isTests: !hasTests || (leftOut.isTests ?? true) };
+    },
   );
   const uncovered = [
     ...(await unmeasuredFloors(wanted, root)),

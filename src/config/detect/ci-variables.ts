@@ -8,9 +8,11 @@ import { END_TO_END, isMadeBy } from './coverage';
 
 /** The runtime reads these, so no test need name them. */
 const OF_THE_RUNTIME = /^(?:TZ|NODE_ENV|GOEXPERIMENT)$/;
-/** These lead to files, servers and accounts, as the name of a stage leads to its database, or have the tests write. */
-const OF_THE_MACHINE =
-  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=|SETTINGS|STAGE|PROFILE|=[/.~]|:\/\//i;
+/** These lead to servers and accounts, as the name of a stage leads to its database, or have the tests write. */
+export const REACHES_DATA =
+  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=(?!test(?:ing)?$)|STAGE|PROFILE|:\/\//i;
+/** Set for a whole job, these describe CI's own machine. */
+const OF_THE_MACHINE = /PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|SETTINGS|=[/.~]/i;
 const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));
 const MOST_FILES = 300;
 
@@ -26,7 +28,7 @@ export async function usualVariables(
   const isUsual = (name: string): boolean =>
     runs.every(({ variables }) => variables.some(([own, values]) => own === name && values.every(isPlainValue)));
   const usual = (runs[0] ? variablesFor(runs[0]) : []).filter(
-    (pair) => isUsual(pair[0]) && !OF_THE_MACHINE.test(pair.join('=')) && !END_TO_END.test(pair.join('=')),
+    (pair) => isUsual(pair[0]) && ![REACHES_DATA, OF_THE_MACHINE, END_TO_END].some((it) => it.test(pair.join('='))),
   );
   // Most others steer CI's own tools, and would steer the user's.
   const read = usual.length ? await namesInTests(folder) : new Set();

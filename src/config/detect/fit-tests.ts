@@ -7,7 +7,7 @@ import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { CiCheck } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
-import { usualVariables } from './ci-variables';
+import { REACHES_DATA, usualVariables } from './ci-variables';
 import { END_TO_END, choicesOf, isAlike, isMadeBy, variablesOf } from './coverage';
 import { type Detected, describe } from './detected';
 import { kindByName } from './names';
@@ -86,6 +86,7 @@ function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detect
     const variables = variablesOf(call);
     const all = [...added, ...variables.flat()].join();
     if (!all || needsMore || isEndToEnd(call) || END_TO_END.test(all) || /[$`]|nightly|unstable/.test(all)) continue;
+    if (variables.some((pair) => REACHES_DATA.test(pair.join('=')))) continue;
     if (added.includes('') || (added.length && !check.command.startsWith(head))) continue;
     const options = added.map((word) => ` ${quote(word, LOCAL_SHELL)}`).join('');
     const command = check.command.replace(head, () => head + options);

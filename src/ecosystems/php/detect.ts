@@ -38,7 +38,7 @@ export const launch = async (program: string, folder: Folder): Promise<string> =
 export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
   const test = await testCommand(folder);
   // An extension of the project at the root has an install of its own, which few have made.
-  const optional = folder.path !== '.' && !!(await folder.root.find('composer.json')) && !(await folder.find('vendor'));
+  const optional = folder.path !== '.' && !!(await testCommand(folder.root)) && !(await folder.find('vendor'));
   const found: Candidate[] = test ? [{ name: 'test', kind: 'test', command: test, ...(optional && { optional }) }] : [];
   const inTests = test ? await survey.callsOf(test, folder) : [];
   const scripts = await soleCalls(folder, survey);

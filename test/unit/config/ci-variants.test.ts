@@ -82,6 +82,13 @@ describe('the ways in which CI runs the tests', () => {
     );
   });
 
+  it('give ours nothing from the command itself that leads to real data', async () => {
+    const given = async (line) => ({ ...(await load({ ...TESTS, ...workflow([line]) })).checks[0].env });
+    assert.deepEqual(await given('APP_ENV=test pytest'), { APP_ENV: 'test' });
+    for (const set of ['APP_ENV=development', 'DATABASE_URL=postgres://localhost/shop', 'UPDATE_GOLDEN=1'])
+      assert.deepEqual(await given(`${set} pytest`), {});
+  });
+
   it('are the only source of variables that are shown', async () => {
     const project = await load(configured({ checks: [{ name: 'a', command: 'true', env: { WORD: 'private' } }] }));
     assert.doesNotMatch(JSON.stringify(summarizeChecks(project)), /private/);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { commands } from './projects';
+import { commands, load } from './projects';
 import { CARGO_TEST, CRATE, plan, workflow } from './workflows';
 
 const names = async (files) => Object.keys(await commands(files));
@@ -34,6 +34,9 @@ describe('a project that cannot pass as it stands', () => {
     };
     assert.deepEqual(await plan(files), [CARGO_TEST, ["Deno's tests"]]);
     assert.ok(Object.values(await commands({ ...files, 'js/core.js': '' })).includes('deno task test'));
+    const blocksGreen = async (all) => (await load(all)).leftOut.some(({ isTests }) => isTests);
+    const alone = Object.fromEntries(Object.entries(files).filter(([name]) => !(name in CRATE)));
+    assert.deepEqual([await blocksGreen(files), await blocksGreen(alone)], [false, true]);
   });
 
   it('is a .NET program that is only named like tests, or tests that are started by hand', async () => {
@@ -57,6 +60,7 @@ describe('a project that cannot pass as it stands', () => {
     const files = { ...project(''), ...project('extra/cache/') };
     assert.deepEqual((await plan(files))[1], ['the tests in extra/cache']);
     assert.deepEqual(await names({ ...files, 'extra/cache/vendor/autoload.php': '' }), ['test', 'extra/cache:test']);
+    assert.deepEqual(await names({ 'composer.json': '{}', ...project('app/') }), ['app:test']);
   });
 
   it("is a template of RSpec's settings", async () => {
