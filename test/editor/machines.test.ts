@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { waitFor } from '../support/cli';
-import { requiresEditor } from '../support/editor';
+import { PATIENCE_MS, requiresEditor } from '../support/editor';
 import { makeFolder, writeFiles } from '../support/folders';
 import { STAND_IN_NEEDS, standInGibil } from '../support/gibil';
 import { requires } from '../support/requires';
@@ -45,6 +45,8 @@ describe('the sandbox and paid VMs in the editor', function () {
       .waitFor();
     bench.write(configFile({ checks: [{ ...UNIT, command: 'touch begun; sleep 900' }] }));
     await bench.start();
+    // Start shows our own view, which would cover an Explorer that was opened sooner.
+    await waitFor('the check to begin', () => bench.exists('begun'), PATIENCE_MS);
     await bench.showView('Explorer');
     await rows.getByText('begun').waitFor();
     const names = (await rows.allInnerTexts()).map((text) => text.trim());
