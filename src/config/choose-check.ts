@@ -2,7 +2,7 @@ import { applyEdits, type JSONPath, modify, parse } from 'jsonc-parser';
 import type { CheckSummary } from '../events/checks';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
-import { withUniqueNames } from './detect/entries';
+import { withUniqueNames } from './detect/config-entries';
 import { loadProject, type LoadOptions } from './load';
 import { configText, isSameCheck, offerChecks } from './offers';
 import { CONFIG_FILE } from './project';

@@ -9,7 +9,7 @@ import { unmeasuredFloors } from './detect/coverage-floor';
 import { detectChecks, packageOf } from './detect/detect';
 import { withEachLinterOnce } from './detect/once';
 import type { Detected } from './detect/detected';
-import { toEntry, withUniqueNames } from './detect/entries';
+import { toEntry, withUniqueNames } from './detect/config-entries';
 import { withCi } from './detect/from-ci';
 import { forRewriting, rewriterIn } from './detect/read-only';
 import { uncoveredTests } from './detect/uncovered';

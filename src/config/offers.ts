@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/workspace';
 import { callsOf } from './commands/calls';
 import { detectIn, packageOf } from './detect/detect';
 import type { Detected } from './detect/detected';
-import { toEntry, withUniqueNames } from './detect/entries';
+import { toEntry, withUniqueNames } from './detect/config-entries';
 import { commandsInHouseRules } from './detect/house-rules';
 import { type LoadOptions, buildsFor, defaultTestTask, survey, toCheck } from './load';
 import type { Project } from './project';

@@ -38,6 +38,9 @@ const MOST_VALUES = 8;
 const TEST_ENTRY =
   /^(?:[\W_]|make|just|task|bundle|exec|rake|(?:ba)?sh|scripts?|bin|run|unit|tests?|ci|cov(?:er(?:age)?)?)+$/;
 
+/** It is one call of a known tool, and no script's. */
+export const isDirect = ({ script, calls }: CiCheck): boolean => !script && !!toolOf(calls[0]!);
+
 export const isPlainValue = (value: string): boolean => !value.includes('$') && !ONLY_LABELS.test(value);
 
 /** Those of its job's variables that may matter to tests, each with its value at `index`, or else its first. */

@@ -36,3 +36,9 @@ export function whyNotRun(
   if (kind === 'test' && !script && calls.some(isSetApart)) return 'has a set-up of its own';
   return undefined;
 }
+
+/** As `whyNotRun`, for a check of which another form runs. */
+export const whyVariant = ({ calls }: CiCheck): string =>
+  calls.some((call) => toolOf(call)?.tool.extras?.(call).length)
+    ? 'does more than the check that runs here'
+    : 'is another configuration of a check that runs';

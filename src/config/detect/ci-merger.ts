@@ -8,22 +8,18 @@ import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
 import type { Step } from '../ci/step';
-import { callsOf } from '../commands/calls';
-import type { CiCheck } from './ci-checks';
+import { type CiCheck, isDirect } from './ci-checks';
 import { checkFor, commandFor, offerOf } from './ci-commands';
-import { whyNotRun } from './ci-judge';
+import { whyNotRun, whyVariant } from './ci-judge';
 import { type Offered, ciOffers } from './ci-left-out';
-import { identityOf, isAlike, isMadeBy, isOtherSuite, leavesOf, targetsOf, variablesOf } from './coverage';
+import { callsBeside, isForeign, isRunInParts, standingOf } from './ci-standing';
+import { identityOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
 import { type Detected, describe, hasTests } from './detected';
-import { type Entry, checksWholeTree } from './guesses';
+import { type Entry, entryOf, runningOf } from './entry';
+import { checksWholeTree } from './guesses';
 import { readOnly } from './read-only';
 
-const BUILD_FOLDER = /build|bld|out|bin|debug|release|cmake/i;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
-
-export async function entryOf(check: Detected, root: Folder): Promise<Entry> {
-  return { check, calls: leavesOf(await callsOf(check.command, root.at(check.cwd), check.env)) };
-}
 
 /** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */
 function isPlain({ check, calls }: Entry): boolean {
@@ -51,7 +47,12 @@ export class Merger {
   }
 
   private get running(): Entry[] {
-    return this.entries.filter(({ check }) => !check.optional);
+    return runningOf(this.entries);
+  }
+
+  /** Those that run come first. */
+  private get candidates(): Entry[] {
+    return [...this.running, ...this.entries.filter(isPlain)];
   }
 
   async take(wanted: CiCheck): Promise<void> {
@@ -59,54 +60,46 @@ export class Merger {
     const why = this.isFixed
       ? 'is not among your checks'
       : whyNotRun(wanted, hasTests(this.entries.map(({ check }) => check)));
-    const twin = [...this.running, ...this.entries.filter(isPlain)].find(({ calls }) =>
-      calls.some((made) => isAlike(made, call)),
-    );
-    const isDirect = !wanted.script && !!toolOf(call);
-    const isInParts = wanted.kind === 'test' && isDirect && (await this.isRunInParts(call));
-    const mayRun = !this.isFixed && !isInParts && !wanted.step.needs && wanted.kind !== 'build';
-    if (twin && isDirect && mayRun && !twin.isSettled && !twin.check.leftOut) {
-      const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
-      // Our own call of a test runner is the one that we can read and narrow.
-      const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
-      if (isGeneric && !why && wanted.kind !== 'test' && isSame) await this.recall(twin, call, wanted.step);
-      else if (toolOf(call)?.tool.neverFails) await this.tighten(twin, call);
-      if ((isGeneric || wanted.kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, wanted.step);
-    }
-    // What is left out has been named already, but a part of it may be fit to run.
-    const counts = ({ check, calls }: Entry): boolean =>
-      !check.optional || (!!check.leftOut && (!!why || !wanted.script || calls.length <= wanted.calls.length));
-    const made = this.entries.filter(counts).flatMap(({ calls }) => calls);
-    const above = wanted.kind === 'test' ? await this.fromAbove(call) : undefined;
-    // In a folder that CI makes, only tests of its build are ours. Others may be another project's.
-    const isForeign =
-      wanted.isElsewhere &&
-      wanted.kind === 'test' &&
-      !(toolOf(call)?.tool.needsBuild?.(call) && BUILD_FOLDER.test(call.folder.path + wanted.step.cwd)) &&
-      !wanted.step.cwd.includes('$');
-    if (!isForeign && (above && isDirect ? [above] : wanted.calls).every((one) => isMadeBy(made, one))) return;
+    const twin = this.candidates.find(({ calls }) => calls.some((made) => isAlike(made, call)));
+    if (twin && !this.isFixed) await this.align(twin, wanted, !why);
+    const made = callsBeside(wanted, this.entries, !why);
+    const standing = await standingOf(wanted, made, this.entries);
+    if (standing === 'made') return;
 
-    const isVariant =
-      !!above ||
-      isInParts ||
-      ((isDirect || wanted.kind === 'test') &&
-        wanted.calls.some((one) =>
-          made.some((it) => isAlike(it, one) && !(wanted.kind !== 'lint' && isOtherSuite(it, one))),
-        ));
-    const lacks = isDirect && !wanted.standsAlone ? 'is a part of a longer command' : undefined;
     const check = await checkFor(wanted, this.hints);
-    const missing = this.missingFor(check, call) ? 'is not installed' : undefined;
-    const goesFurther = wanted.calls.some((one) => toolOf(one)?.tool.extras?.(one).length);
-    const variant = goesFurther
-      ? 'does more than the check that runs here'
-      : 'is another configuration of a check that runs';
-    const reason = isVariant ? variant : (why ?? lacks ?? missing);
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
-    const asInCi = { ...check, command: wanted.step.line, cwd: wanted.isElsewhere ? '.' : wanted.step.cwd };
-    const setsVariables = isDirect ? /^\w+=/.test(wanted.step.line) : isVariant && variablesOf(call).length > 0;
-    if (reason) return this.offer(isOurs || setsVariables || isForeign ? asInCi : check, reason, wanted, !lacks);
-    if (isOurs) return;
+    const isPart = isDirect(wanted) && !wanted.standsAlone;
+    const reason = standing === 'variant' ? whyVariant(wanted) : (why ?? this.obstacleTo(check, call, isPart));
+    if (reason) {
+      const { line, cwd } = wanted.step;
+      const setsVariables = isDirect(wanted) ? /^\w+=/.test(line) : standing === 'variant' && variablesOf(call).length;
+      const asInCi = { ...check, command: line, cwd: wanted.isElsewhere ? '.' : cwd };
+      await this.offer(isOurs || setsVariables || isForeign(wanted) ? asInCi : check, reason, wanted, !isPart);
+    } else if (!isOurs) await this.add(check, wanted, made, twin);
+  }
+
+  /** Turns our own call of the tool on, and gives it CI's options where it had none in particular. */
+  private async align(twin: Entry, wanted: CiCheck, isFit: boolean): Promise<void> {
+    const { kind, step } = wanted;
+    const [call] = wanted.calls as [Call];
+    if (twin.isSettled || twin.check.leftOut || !isDirect(wanted) || step.needs || kind === 'build') return;
+    if (await isRunInParts(wanted, this.entries)) return;
+    const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
+    const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
+    // Our own call of a test runner is the one that we can read and narrow.
+    if (isGeneric && isFit && kind !== 'test' && isSame) await this.recall(twin, call, step);
+    else if (toolOf(call)?.tool.neverFails) await this.tighten(twin, call);
+    if ((isGeneric || kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, step);
+  }
+
+  private obstacleTo(check: Detected, call: Call, isPart: boolean): string | undefined {
+    if (isPart) return 'is a part of a longer command';
+    return this.missingFor(check, call) ? 'is not installed' : undefined;
+  }
+
+  private async add(check: Detected, wanted: CiCheck, made: readonly Call[], twin?: Entry): Promise<void> {
+    const [call] = wanted.calls as [Call];
     const entry = await entryOf(await readOnly(check, call.folder, this.hints), this.root);
     // A script that also starts others would run those twice, or run what is not plainly a check.
     const others = wanted.script ? entry.calls.filter((one) => !isMadeBy(wanted.calls, one)) : [];
@@ -118,7 +111,7 @@ export class Merger {
     // A guess of ours gives way to the project's own script for the same tool.
     if (twin?.check.optional && !twin.check.leftOut) this.entries.splice(this.entries.indexOf(twin), 1);
     // So does one further down, where CI names that project's files from here.
-    const targets = isDirect ? targetsOf(call).map((path) => call.folder.at(path).path) : [];
+    const targets = isDirect(wanted) ? targetsOf(call).map((path) => call.folder.at(path).path) : [];
     for (const other of this.running.filter(({ check: { isGuess, cwd } }) => isGuess && cwd !== check.cwd))
       if (identityOf(other.calls[0]!) === identityOf(call) && targets.some((path) => isUnder(path, other.check.cwd)))
         other.check = { ...other.check, optional: true };
@@ -133,9 +126,7 @@ export class Merger {
       const words = wordsOf(toolOf(call)?.kind === 'lint' ? (identityOf(call) ?? '') : call.program);
       return wanted.length > 0 && wanted.every((word) => words.includes(word));
     };
-    const named = [...this.running, ...this.entries.filter(isPlain)].filter(({ calls }) =>
-      calls.some((call) => toolOf(call) && isNamed(call)),
-    );
+    const named = this.candidates.filter(({ calls }) => calls.some((call) => toolOf(call) && isNamed(call)));
     if (this.isFixed) return named.some(({ check }) => !check.optional);
     const whole = named.find(checksWholeTree);
     // A type checker that is given the whole tree fails on the files that the hook leaves out.
@@ -147,26 +138,6 @@ export class Merger {
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
     for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
     return named.length > 0;
-  }
-
-  /** The call as if it were made further up, where the same runner takes in its folder. */
-  private async fromAbove(call: Call): Promise<Call | undefined> {
-    for (const { check, calls } of this.running) {
-      const { ecosystem, cwd } = check;
-      const moved = { ...call, folder: this.root.at(cwd) };
-      const isAbove = cwd !== call.folder.path && isUnder(call.folder.path, cwd);
-      if (!ecosystem || !isAbove || !calls.some((own) => isAlike(own, moved) && !own.via.length === !call.via.length))
-        continue;
-      if (await ecosystem.holds?.(moved.folder, call.folder, [check])) return moved;
-    }
-    return undefined;
-  }
-
-  /** The projects that the call would take in have checks of their own. */
-  private async isRunInParts(call: Call): Promise<boolean> {
-    const parts = this.running.filter(({ calls }) => calls.some((own) => identityOf(own) === identityOf(call)));
-    const each = parts.map(async ({ check }) => check.ecosystem?.lists?.(call.folder, this.root.at(check.cwd)));
-    return (await Promise.all(each)).includes(true);
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {

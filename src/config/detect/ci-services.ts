@@ -4,7 +4,7 @@ import { OTHER_SYSTEM, SERVICES } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf, isMadeBy } from './coverage';
 import { hasTests } from './detected';
-import type { Entry } from './guesses';
+import type { Entry } from './entry';
 
 export function missingServices(entries: readonly Entry[], wanted: readonly CiCheck[]): LeftOut[] {
   const tests = wanted.filter(({ kind, step }) => kind === 'test' && step.needs !== OTHER_SYSTEM && !step.jobWord);

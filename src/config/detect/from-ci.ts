@@ -6,12 +6,13 @@ import type { LeftOut } from '../../events/checks';
 import { ciSteps } from '../ci/steps';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
-import { Merger, entryOf } from './ci-merger';
+import { Merger } from './ci-merger';
 import { missingServices } from './ci-services';
 import { isMadeBy } from './coverage';
 import type { Detected } from './detected';
+import { type Entry, entryOf } from './entry';
 import { fitted } from './fit-tests';
-import { type Entry, withoutGuesses } from './guesses';
+import { withoutGuesses } from './guesses';
 
 interface WithCi {
   found: Detected[];

@@ -6,13 +6,7 @@ import { type Step, UNREAD_CI } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf, isMadeBy } from './coverage';
 import { type Detected, describe } from './detected';
-
-export interface Entry {
-  check: Detected;
-  calls: Call[];
-  /** CI has been seen to make it, so a later call of the same tool is another configuration. */
-  isSettled?: boolean;
-}
+import { type Entry, runningOf } from './entry';
 
 /** What these run is decided in another repository. */
 const RUNS_UNSEEN = /\/workflows\/|(?:super|mega)-?linter/;
@@ -27,7 +21,7 @@ export function withoutGuesses(
   wanted: readonly CiCheck[],
   steps: readonly Step[],
 ): Detected[] {
-  const made = entries.filter(({ check }) => !check.optional).flatMap(({ calls }) => calls);
+  const made = runningOf(entries).flatMap(({ calls }) => calls);
   const calls = wanted.flatMap((one) => one.calls);
   const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
   const isRead = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));

@@ -1,0 +1,58 @@
+// How one check of CI's stands to the checks that are there already.
+import type { Call } from '../../ecosystems/call';
+import { isUnder } from '../../ecosystems/shared/paths';
+import { toolOf } from '../../ecosystems/tools';
+import { type CiCheck, isDirect } from './ci-checks';
+import { identityOf, isAlike, isMadeBy, isOtherSuite } from './coverage';
+import { type Entry, runningOf } from './entry';
+
+/** One of ours does it all, or does it in another configuration, or none does. */
+export type Standing = 'made' | 'variant' | 'new';
+
+const BUILD_FOLDER = /build|bld|out|bin|debug|release|cmake/i;
+
+/** What is left out has been named already, but a part of it may be fit to run. */
+export function callsBeside(wanted: CiCheck, entries: readonly Entry[], isFit: boolean): Call[] {
+  const counts = ({ check, calls }: Entry): boolean =>
+    !check.optional || (!!check.leftOut && (!isFit || !wanted.script || calls.length <= wanted.calls.length));
+  return entries.filter(counts).flatMap(({ calls }) => calls);
+}
+
+export async function standingOf(wanted: CiCheck, made: readonly Call[], entries: readonly Entry[]): Promise<Standing> {
+  const { kind, calls } = wanted;
+  const above = kind === 'test' ? await fromAbove(calls[0]!, entries) : undefined;
+  const asked = above && isDirect(wanted) ? [above] : calls;
+  if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call))) return 'made';
+  const hasLike = (call: Call): boolean =>
+    made.some((own) => isAlike(own, call) && (kind === 'lint' || !isOtherSuite(own, call)));
+  const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);
+  return above || isVariant || (await isRunInParts(wanted, entries)) ? 'variant' : 'new';
+}
+
+/** In a folder that CI makes, only tests of its build are ours. Others may be another project's. */
+export function isForeign({ isElsewhere, kind, step, calls }: CiCheck): boolean {
+  const [call] = calls as [Call];
+  const isOfBuild = toolOf(call)?.tool.needsBuild?.(call) && BUILD_FOLDER.test(call.folder.path + step.cwd);
+  return isElsewhere && kind === 'test' && !isOfBuild && !step.cwd.includes('$');
+}
+
+/** The projects whose tests it would take in have checks of their own. */
+export async function isRunInParts(wanted: CiCheck, entries: readonly Entry[]): Promise<boolean> {
+  const [call] = wanted.calls as [Call];
+  if (wanted.kind !== 'test' || !isDirect(wanted)) return false;
+  const parts = runningOf(entries).filter(({ calls }) => calls.some((own) => identityOf(own) === identityOf(call)));
+  const each = parts.map(async ({ check }) => check.ecosystem?.lists?.(call.folder, call.folder.root.at(check.cwd)));
+  return (await Promise.all(each)).includes(true);
+}
+
+/** The call as if it were made further up, where the same runner takes in its folder. */
+async function fromAbove(call: Call, entries: readonly Entry[]): Promise<Call | undefined> {
+  for (const { check, calls } of runningOf(entries)) {
+    const { ecosystem, cwd } = check;
+    const moved = { ...call, folder: call.folder.root.at(cwd) };
+    const isAbove = cwd !== call.folder.path && isUnder(call.folder.path, cwd);
+    const isSame = calls.some((own) => isAlike(own, moved) && !own.via.length === !call.via.length);
+    if (isAbove && isSame && (await ecosystem?.holds?.(moved.folder, call.folder, [check]))) return moved;
+  }
+  return undefined;
+}
