@@ -1,9 +1,11 @@
 import { type Folder, rootAsItIsNow } from '../ecosystems/folder';
+import { isOnPath } from '../ecosystems/shared/on-path';
 import { tidyPath } from '../ecosystems/shared/paths';
 import type { LeftOut } from '../events/checks';
 import { UserError } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
+import { callsOf } from './commands/calls';
 import { readConfig } from './config-file';
 import { unmeasuredFloors } from './detect/coverage-floor';
 import { detectChecks, packageOf } from './detect/detect';
@@ -29,6 +31,8 @@ export interface LoadOptions {
   pythonInterpreter?: string;
   tasks?: TaskSource;
 }
+
+const OTHER_SHELL = /^(?:pwsh|powershell|zsh|fish)$/;
 
 interface Checks {
   checks: Check[];
@@ -109,7 +113,8 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
 }
 
 /** Jobs often give their steps the same title. */
-const keyOf = ({ what, reason }: LeftOut): string => (/^the (?:step|job)/.test(what) ? what + reason : what);
+const keyOf = ({ what, reason }: LeftOut): string =>
+  /^the (?:rest of the step|step|job)/.test(what) ? what + reason : what;
 
 /** The builds that the default test task needs, or else the detected tests. */
 export async function buildsFor(
@@ -142,6 +147,9 @@ export async function defaultTestTask(
   const what = `the default test task in ${TASKS_FILE}`;
   try {
     const { command, cwd } = await toCheck(entry, root, options);
+    const shell = (await callsOf(command, root.at(cwd))).find(({ word }) => OTHER_SHELL.test(word))?.word;
+    if (shell && !isOnPath(shell, options.env ?? process.env))
+      return { leftOut: { what, reason: `It needs ${shell}, which is not installed.` } };
     const rewriter = await rewriterIn(command, root.at(cwd));
     return rewriter ? { leftOut: forRewriting(what, rewriter) } : { entry };
   } catch (error) {

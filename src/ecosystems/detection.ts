@@ -55,6 +55,10 @@ export interface Detection {
   scriptCheck?(name: string, folder: Folder, survey: Survey): Promise<string | undefined>;
   /** The words that start one of its tools here, and download nothing. Without this, those that CI uses. */
   launch?(program: string, folder: Folder, hints: Hints): string | Promise<string>;
+  /** Whether `command`, the folder's own tests, starts the program of a call that no tool knows. */
+  starts?(folder: Folder, call: Call, command: string): Promise<boolean>;
+  /** The files that this call would compile in and that are not there, relative to the workspace. */
+  lackedBy?(call: Call): Promise<string[]>;
   /** Which `files` of a project can ask for a least coverage, and what shows that its tests measure it. */
   coverageFloor?: { files: RegExp; isSet: RegExp; inCommand?: RegExp; inSettings?: RegExp };
   /** How a job of CI's, as JSON, asks for its nightly toolchain. */

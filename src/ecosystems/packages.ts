@@ -30,7 +30,7 @@ export interface TestRun {
 }
 
 export interface BuildNeed {
-  /** Where the tests run. */
+  /** Where the tests run, and the packages whose output they are known to lack. */
   folders: Folder[];
   /** The packages whose output the tests use. It reads the tests, and so is slow. */
   usedByTests(): Promise<Folder[]>;

@@ -3,11 +3,12 @@ import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import type { BuildNeed } from '../../ecosystems/packages';
+import { callsOf } from '../commands/calls';
 import type { Detected } from '../detect/detected';
 import { surveyWith, readOnly } from '../detect/read-only';
 import type { Check } from '../project';
-import { buildOutputAt } from './output';
-import { builds, mayBuild, unbuiltOutput } from './unbuilt';
+import { buildOutputAt, homeOf } from './output';
+import { builds, lackedBy, mayBuild, unbuiltOutput } from './unbuilt';
 
 /** The build scripts whose output these tests use, each after those that it depends on. */
 export async function detectBuilds(
@@ -16,8 +17,10 @@ export async function detectBuilds(
   hints: Hints,
   isBuiltInCi = false,
 ): Promise<Detected[]> {
+  const calls = await Promise.all(tests.map(({ command, cwd }) => callsOf(command, root.at(cwd))));
+  const lacking = await Promise.all((await lackedBy(calls.flat())).map((path) => homeOf(path, root)));
   const need: BuildNeed = {
-    folders: tests.map(({ cwd }) => root.at(cwd)),
+    folders: [...tests.map(({ cwd }) => root.at(cwd)), ...lacking],
     async usedByTests() {
       const homes: Folder[] = [];
       for (const test of tests) homes.push(...(await unbuiltOutput(test, root)).map(({ home }) => home));

@@ -2,7 +2,7 @@
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
 import { BUILD_SCRIPTS } from '../../ecosystems/shared/build-scripts';
-import { runsTests, testOperands } from '../../ecosystems/tools';
+import { ownerOf, runsTests, testOperands } from '../../ecosystems/tools';
 import { matcher } from '../../workspace/globs';
 import { callsOf } from '../commands/calls';
 import { COMMANDS } from '../commands/programs';
@@ -35,14 +35,17 @@ async function outputUsedBy(calls: readonly Call[], root: Folder): Promise<Build
       matcher,
     }));
   const outputs = new Map<string, BuildOutput>();
-  for (const packages of PACKAGES)
-    for (const path of await packages.unlistedImports(runs)) {
-      if ([...outputs.keys()].some((folder) => path.startsWith(`${folder}/`))) continue;
-      const output = await buildOutputAt(path, root);
-      if (output) outputs.set(output.folder, output);
-    }
+  const imported = await Promise.all(PACKAGES.map(async (it) => [...(await it.unlistedImports(runs))]));
+  for (const path of [...imported.flat(), ...(await lackedBy(calls))]) {
+    if ([...outputs.keys()].some((folder) => path.startsWith(`${folder}/`))) continue;
+    const output = await buildOutputAt(path, root);
+    if (output) outputs.set(output.folder, output);
+  }
   return [...outputs.values()];
 }
+
+export const lackedBy = async (calls: readonly Call[]): Promise<string[]> =>
+  (await Promise.all(calls.map(async (call) => (await ownerOf(call)?.lackedBy?.(call)) ?? []))).flat();
 
 /** Whether a build that runs in `cwd` may be what makes this output. */
 export const mayBuild = (cwd: string, { folder }: BuildOutput): boolean =>

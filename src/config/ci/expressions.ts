@@ -21,7 +21,10 @@ export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
     if (variable && variable !== 'GITHUB_WORKSPACE' && !Object.hasOwn(scope.env, variable)) continue;
     const found = depth < DEEPEST ? valuesOf(expression ?? `env.${variable}`, scope) : [UNKNOWN];
     const values = (found.length ? found : ['']).flatMap((value) => formsOf(value, scope, depth + 1));
-    const next = forms.flatMap((form) => values.map((value) => form.replace(whole, () => value)));
+    // One expression has one value wherever it stands, while `$A` may be the start of `$AB`.
+    const filled = (form: string, value: string): string =>
+      bare ? form.replace(whole, () => value) : form.replaceAll(whole, () => value);
+    const next = forms.flatMap((form) => values.map((value) => filled(form, value)));
     forms = [...new Set(next)].slice(0, MOST_FORMS);
   }
   return forms;

@@ -12,8 +12,10 @@ const DEEPEST = 3;
 /** A job that is named only after shipping or measuring, and not after testing too. */
 const SHIPS =
   /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+const ONLY_HELPS = /preview|autofix|draft|please|label/i;
 /** With such a value, a compiler fails on what it would only warn of. */
 const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;
+const CHANGES_RULES = /(?<!\S)(?:-E|-c |--(?:enable|select|extend|config|build-tags|preset|strict))/;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const FETCHES_CODE = /checkout|download-artifact/;
@@ -50,8 +52,8 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
     const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name };
     if (!mustPass(job) || (job.environment && !CHECKS.test(name))) return [];
     const isAlways = !job.if || holdsOnly(job.if, /== *'pull_request'/);
-    // Benchmarks and docs that are built for each pull request can fail it.
-    const canFail = /bench|perf|doc/i.test(name) && isAlways && triggersOf(workflow.on).includes('pull_request');
+    // A benchmark, or the rehearsal of a release, that is run for each pull request can fail it.
+    const canFail = !ONLY_HELPS.test(name) && isAlways && triggersOf(workflow.on).includes('pull_request');
     if (SHIPS.test(name)) return canFail ? [whole] : [];
     const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
     const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
@@ -164,12 +166,14 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const variables = set.filter(
       ([name, values]) => job.shared[name] !== scope.env[name] || IS_STRICT.test(values.join()),
     );
+    const isSometimes = /\bmatrix\./.test(stringsOf(step.if).join());
+    const hasOptions = CHANGES_RULES.test(stringsOf(given.args ?? given.options).join(' '));
     const shared = set.filter((one) => !variables.includes(one));
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
-      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared }))
+      .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared, isSometimes }))
       .flatMap((common) =>
         uses && !script
-          ? [{ ...common, line: uses, isName: true }]
+          ? [{ ...common, line: uses, isName: true, hasOptions }]
           : formsOf(script, scope).flatMap((form) => stepsOfScript(form, common)),
       );
   });

@@ -8,6 +8,10 @@ export interface Step {
   isName?: boolean;
   /** A hook that is given only some of the files. */
   isNarrowed?: boolean;
+  /** An action that is given options for its tool. */
+  hasOptions?: boolean;
+  /** Only some of its job's runs have it. */
+  isSometimes?: boolean;
   /** It starts a tool whose own file gives the steps. */
   isReplaced?: boolean;
   /** The script that the statement is a part of. */
@@ -49,6 +53,9 @@ export const WHOLE_STEP = 'the whole step';
 export const SERVICES = 'the services that its job starts';
 
 export const OTHER_SYSTEM = 'another operating system';
+
+/** The same for all the statements of one step, in all of its forms. */
+export const textOf = ({ source, script, line }: Step): string => source ?? script ?? line;
 
 export const startsServices = (script: string): boolean => STARTS_SERVICES.test(script);
 

@@ -13,7 +13,19 @@ const TOX = /(?:^|[\s/])tox(?:[\s/]|$)/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const UNREAD = ['.circleci/config.yml', 'azure-pipelines.yml', 'Jenkinsfile', 'bitbucket-pipelines.yml'];
+const UNREAD = [
+  ...['.circleci/config.yml', 'azure-pipelines.yml', 'azure-pipelines.yaml', '.azure-pipelines', 'Jenkinsfile'],
+  ...[
+    'bitbucket-pipelines.yml',
+    '.buildkite',
+    '.cirrus.yml',
+    '.drone.yml',
+    '.woodpecker.yml',
+    '.woodpecker',
+    '.builds',
+  ],
+  ...['.semaphore', '.forgejo/workflows', '.gitea/workflows', '.teamcity', '.styleci.yml'],
+];
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
 
 /** All that the project's own files say is run on a change, in the order of each job. */
@@ -41,8 +53,10 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const steps = [...hosted, ...local.flat()].map((step) =>
     replaced.some((tool) => tool.test(step.line)) ? { ...step, isReplaced: true } : step,
   );
-  const files = await Promise.all([...UNREAD, ...(hasTests ? [] : OLDER)].map((file) => root.find(file)));
-  const unread = files.flatMap((origin) => (origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin } : []));
+  const files = await Promise.all([...UNREAD, ...OLDER].map((file) => root.find(file)));
+  const unread = files.flatMap((origin) =>
+    origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin, mayOnlyServe: hasTests && OLDER.includes(origin) } : [],
+  );
   return [...steps, ...unread];
 }
 

@@ -169,10 +169,12 @@ async function restOf(
       isUnsure: !named && !inner && !judges,
     };
   }
-  // A script may only start another, in a way that cannot be followed.
+  // A script may only start another in a way that cannot be followed, or be in a folder that CI makes.
   const last = all.at(-1);
-  if (!found.length && last?.delegates && last.via.some(Boolean) && scriptOf(last) && doesWork(last))
-    working.push(last);
+  const isUnread = last?.via.some(Boolean)
+    ? scriptOf(last)
+    : last && !(await last.folder.root.find(step.cwd)) && kindByName(headOf(last));
+  if (!found.length && last?.delegates && isUnread && doesWork(last)) working.push(last);
   if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
   if (EXPECTS_OUTPUT.test(step.line)) return { kind: 'lint', calls: working };
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);

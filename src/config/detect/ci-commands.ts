@@ -57,7 +57,7 @@ export async function offerOf(
   const [call] = calls as [Call];
   const whole = step.script?.trim() ?? '';
   const saysLittle = call.program === 'git' ? whole !== step.line : isUnsure && !isOwn && !whole.endsWith(step.line);
-  const isPart = saysLittle || (await startsWhatCiMade(check, call.folder.root));
+  const isPart = saysLittle || step.line.includes('<(') || (await startsWhatCiMade(check, call.folder.root));
   const isDirect = !call.script && check.command.includes(`${call.program} `);
   const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
   const named =

@@ -1,7 +1,7 @@
 // Decides job by job what CI checks. A job is there for a reason, so one that has the code is never passed over in silence.
 import type { Folder } from '../../ecosystems/folder';
 import { groupBy } from '../../events/group-by';
-import { type Step, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { type Step, textOf, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
 import { checksIn, type CiCheck, variablesFor } from './ci-checks';
 import { headOf, isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
 
@@ -12,7 +12,10 @@ export interface CiWork {
 }
 
 const SENDS = /^(?!.*--dry-run).* (?:publish|push)\b/;
-const ONLY_TELLS = /^(?:echo|ls|cat|cd)\b/;
+const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
+const FAILS = /(?:^|\|\| *)exit [1-9]/;
+/** It has a condition, and not one that it waits for. */
+const DECIDES = /(?<![^])(?!.*\bsleep )(?:.*(?:^|;)\s*if |.*\|\|)/ms;
 
 interface Finding {
   step: Step;
@@ -55,11 +58,12 @@ function findingsOfName(step: Step): Finding[] {
   if (step.line.endsWith('/github-script') && isTitled(step) && /^lint|^test/i.test(step.title!))
     return [{ step: { ...step, line: WHOLE_STEP } }];
   const name = step.line.replace(/^[^/]*\//, '');
-  if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(step.line) || isChoreTitle(step.title)) return [];
+  // A workflow of another repository's is a whole job, whatever that repository is called.
+  const own = step.line.replace(/.*\/workflows\//, '');
+  if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
+    return [];
   return [{ step, isUnsure: !namesCheck(name) }];
 }
-
-const textOf = ({ source, script, line }: Step): string => source ?? script ?? line;
 
 const isTitled = ({ title = '' }: Step): boolean => namesCheck(title) && !isChoreTitle(title) && !isHousekeeping(title);
 
@@ -106,16 +110,18 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
 
 /** A check may be written out in a step, with no program that tells of it. */
 function checksInShell(job: readonly Step[], found: readonly Finding[]): Finding[] {
-  const seen = new Set(
-    [...found.map(({ step }) => step), ...job.filter((it) => it.isName ?? it.isReplaced)].map(textOf),
-  );
-  const steps = job.filter(
-    (step) =>
-      isTitled(step) &&
-      !seen.has(textOf(step)) &&
-      !/version/i.test(step.title!) &&
-      !ONLY_TELLS.test(step.line) &&
-      !/GITHUB_(?:OUTPUT|ENV)/.test(textOf(step)),
-  );
+  const textsOf = (all: readonly Finding[]): Set<string> =>
+    new Set([...all.map(({ step }) => step), ...job.filter((it) => it.isName ?? it.isReplaced)].map(textOf));
+  const [seen, judged] = [textsOf(found), textsOf(found.filter(({ check }) => check?.kind !== 'build'))];
+  const saysSo = (step: Step): boolean =>
+    isTitled(step) && !seen.has(textOf(step)) && !/version/i.test(step.title!) && !ONLY_TELLS.test(step.line);
+  const mayFail = (step: Step): boolean =>
+    FAILS.test(step.line) &&
+    DECIDES.test(textOf(step)) &&
+    !judged.has(textOf(step)) &&
+    !step.mayOnlyServe &&
+    !isChoreTitle(step.title) &&
+    !isHousekeeping(step.title ?? '');
+  const steps = job.filter((step) => (saysSo(step) || mayFail(step)) && !/GITHUB_(?:OUTPUT|ENV)/.test(textOf(step)));
   return [...groupBy(steps, textOf).values()].map(([step]) => ({ step: { ...step!, line: WHOLE_STEP, isName: true } }));
 }

@@ -5,7 +5,7 @@ import type { CiCheck } from './ci-checks';
 import { END_TO_END, GRANTS, choicesOf } from './coverage';
 import { isAside } from './detect';
 
-export const NOT_PLAIN = 'runs more than the usual test and lint tools';
+export const NOT_PLAIN = 'is not known to be a plain check';
 
 const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle|exports|publint|attw)(?![a-z])/;
 
@@ -41,4 +41,4 @@ export function whyNotRun(
 export const whyVariant = ({ calls }: CiCheck): string =>
   calls.some((call) => toolOf(call)?.tool.extras?.(call).length)
     ? 'does more than the check that runs here'
-    : 'is another configuration of a check that runs';
+    : 'has other files or settings than the check that runs here';

@@ -3,7 +3,7 @@ import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
-import { type Step, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { type Step, textOf, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
 import { NOT_PLAIN } from './ci-judge';
 import type { Detected } from './detected';
 
@@ -18,6 +18,8 @@ export interface Offered {
   isPart?: boolean;
   /** Run by itself, it would fail just when CI does. */
   isWhole?: boolean;
+  /** Some other command of its step does run. */
+  isRest?: boolean;
 }
 
 /** One thing that a job does. It has a text of its own, or else a command, or else only its job can be named. */
@@ -62,24 +64,30 @@ const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
 const isRead = ({ line }: Step): boolean => line !== UNREAD_CI;
 
 function allItems(offered: readonly Offered[]): Item[] {
-  const steps = groupBy(offered, ({ step }) => `${jobOf(step)}\0${step.source ?? step.script ?? step.line}`);
+  const steps = groupBy(offered, ({ step }) => `${jobOf(step)}\0${textOf(step)}`);
   return [...steps.values()].flatMap(itemsOf);
 }
 
 function itemOfName(step: Step): Item {
   if (step.line === WHOLE_JOB || step.line.startsWith('./'))
-    return { step: { ...step, line: WHOLE_JOB }, why: 'has a set-up of its own', identity: '' };
-  if (step.line === WHOLE_STEP) return byTitle(step, NOT_PLAIN);
+    return { step: { ...step, line: WHOLE_JOB }, why: 'does more than can be run here unasked', identity: '' };
+  if (step.line === WHOLE_STEP) return step.title ? byTitle(step, NOT_PLAIN) : { step, why: NOT_PLAIN, identity: '' };
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
   const identity = step.line.includes('/workflows/') ? step.line : step.line.split('/', 2).join('/');
-  return { step, identity, text: step.line, why: 'runs only there' };
+  if (step.hasOptions) return { step, identity, text: step.line, why: 'has options that are not used here' };
+  return {
+    step,
+    identity,
+    text: step.line,
+    why: step.line.includes('/') ? 'runs only there' : 'needs pre-commit to install it',
+  };
 }
 
-const byTitle = (step: Step, why: string): Item => ({
+const byTitle = (step: Step, why: string, isRest = false): Item => ({
   step,
   why,
   identity: step.title!,
-  text: `the step "${step.title}"`,
+  text: `${isRest ? 'the rest of ' : ''}the step "${step.title}"`,
 });
 
 /** A step is named by its commands if they are few and plain, and otherwise by its title. */
@@ -97,7 +105,7 @@ function itemsOf(own: readonly Offered[]): Item[] {
   });
   const chosen = isFew(own) ? own : own.map(asWritten);
   if (isFew(chosen) && chosen.every(isPlainCommand)) return [...chosen];
-  if (step.title) return [byTitle(step, why)];
+  if (step.title) return [byTitle(step, why, own[0]!.isRest)];
   return chosen.map((one) => (isPlainCommand(one) ? one : { step, why: one.why, identity: '' }));
 }
 

@@ -7,7 +7,7 @@ import { isUnder } from '../../ecosystems/shared/paths';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
-import type { Step } from '../ci/step';
+import { type Step, textOf } from '../ci/step';
 import { type CiCheck, isDirect } from './ci-checks';
 import { checkFor, commandFor, offerOf } from './ci-commands';
 import { whyNotRun, whyVariant } from './ci-judge';
@@ -28,6 +28,8 @@ function isPlain({ check, calls }: Entry): boolean {
 
 export class Merger {
   private readonly offered: (Offered & Pick<CiCheck, 'calls'>)[] = [];
+  /** The steps of which something runs. */
+  private readonly done = new Set<string>();
 
   constructor(
     private readonly entries: Entry[],
@@ -43,7 +45,9 @@ export class Merger {
   async leftOut(builds: readonly Detected[]): Promise<Offered[]> {
     const running = await Promise.all(builds.filter(({ optional }) => !optional).map((it) => entryOf(it, this.root)));
     const made = running.flatMap(({ calls }) => calls);
-    return this.offered.filter(({ calls }) => !calls.every((call) => isMadeBy(made, call)));
+    return this.offered
+      .filter(({ calls }) => !calls.every((call) => isMadeBy(made, call)))
+      .map((one) => ({ ...one, isRest: this.done.has(textOf(one.step)) }));
   }
 
   private get running(): Entry[] {
@@ -64,7 +68,7 @@ export class Merger {
     if (twin && !this.isFixed) await this.align(twin, wanted, !why);
     const made = callsBeside(wanted, this.entries, !why);
     const standing = await standingOf(wanted, made, this.entries);
-    if (standing === 'made') return;
+    if (standing === 'made') return void this.done.add(textOf(wanted.step));
 
     const check = await checkFor(wanted, this.hints);
     // A script may only start one of ours in another environment.
@@ -137,7 +141,7 @@ export class Merger {
     const here = named.filter(({ check }) => check.cwd === step.cwd);
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
     for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
-    return named.length > 0;
+    return named.length > 0 && !step.hasOptions;
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {
@@ -184,7 +188,12 @@ export class Merger {
   }
 
   private async offer(check: Detected, why: string, wanted: CiCheck, isWhole: boolean): Promise<void> {
-    if (this.offered.some((one) => one.check.command === check.command && one.check.cwd === check.cwd)) return;
+    // A part of a longer command does not stand for the same part of another.
+    const isRepeat = (one: Offered): boolean =>
+      one.check.command === check.command &&
+      one.check.cwd === check.cwd &&
+      (isWhole || one.step.line === wanted.step.line);
+    if (this.offered.some(isRepeat)) return;
     this.offered.push({ ...(await offerOf(check, why, wanted, isWhole)), calls: wanted.calls });
   }
 }

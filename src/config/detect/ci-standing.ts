@@ -1,10 +1,13 @@
 // How one check of CI's stands to the checks that are there already.
+import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
+import { isMarker } from '../../ecosystems/markers';
 import { isUnder } from '../../ecosystems/shared/paths';
 import { toolOf } from '../../ecosystems/tools';
 import { type CiCheck, isDirect } from './ci-checks';
 import { identityOf, isAlike, isMadeBy, isOtherSuite } from './coverage';
 import { type Entry, runningOf } from './entry';
+import { hasOtherOptions } from './test-options';
 
 /** One of ours does it all, or does it in another configuration, or none does. */
 export type Standing = 'made' | 'variant' | 'new';
@@ -20,13 +23,21 @@ export function callsBeside(wanted: CiCheck, entries: readonly Entry[], isFit: b
 
 export async function standingOf(wanted: CiCheck, made: readonly Call[], entries: readonly Entry[]): Promise<Standing> {
   const { kind, calls } = wanted;
-  const above = kind === 'test' ? await fromAbove(calls[0]!, entries) : undefined;
+  const above = kind === 'test' ? await fromAbove(inItsProject(calls[0]!), entries) : undefined;
   const asked = above && isDirect(wanted) ? [above] : calls;
-  if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call))) return 'made';
-  const hasLike = (call: Call): boolean =>
-    made.some((own) => isAlike(own, call) && (kind === 'lint' || !isOtherSuite(own, call)));
+  if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
+    return asked.some((call) => hasOtherOptions(call, made)) ? 'variant' : 'made';
+  if (await isStartedByOurs(wanted, entries)) return 'made';
+  const hasLike = (call: Call): boolean => made.some((own) => isAlike(own, call) && !isOtherSuite(own, call));
   const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);
   return above || isVariant || (await isRunInParts(wanted, entries)) ? 'variant' : 'new';
+}
+
+async function isStartedByOurs({ calls }: CiCheck, entries: readonly Entry[]): Promise<boolean> {
+  const [call, ...others] = calls as [Call, ...Call[]];
+  for (const { check } of others.length || toolOf(call) ? [] : runningOf(entries))
+    if (await check.ecosystem?.starts?.(call.folder.root.at(check.cwd), call, check.command)) return true;
+  return false;
 }
 
 /** In a folder that CI makes, only tests of its build are ours. Others may be another project's. */
@@ -43,6 +54,18 @@ export async function isRunInParts(wanted: CiCheck, entries: readonly Entry[]): 
   const parts = runningOf(entries).filter(({ calls }) => calls.some((own) => identityOf(own) === identityOf(call)));
   const each = parts.map(async ({ check }) => check.ecosystem?.lists?.(call.folder, call.folder.root.at(check.cwd)));
   return (await Promise.all(each)).includes(true);
+}
+
+/** The call as if it were made beside the manifest that it is given. */
+function inItsProject(call: Call): Call {
+  const manifest = call.args.find((word) => word.includes('/') && isMarker(posix.basename(word)));
+  return manifest
+    ? {
+        ...call,
+        folder: call.folder.at(posix.dirname(manifest)),
+        args: call.args.map((word) => (word === manifest ? posix.basename(word) : word)),
+      }
+    : call;
 }
 
 /** The call as if it were made further up, where the same runner takes in its folder. */

@@ -22,7 +22,7 @@ const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknown-l
 const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
 export const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS =
-  /^-race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
+  /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNING_AS_ERROR|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
 const ONLY_OBSERVES =
   /COV|COLOR|^CI$|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:C?GO(?!EXPERIMENT|ARCH|OS)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
@@ -63,7 +63,8 @@ export function choicesOf(call: Call): string[] {
   const values = valuesOf(args, CHOOSES).filter(
     (value) => !USUAL_VALUE.test(value) && !isMarker(value.replace(/^\.\//, '')),
   );
-  const choices = [...values, ...args.filter((word) => WIDENS.test(word)), ...(found?.tool.extras?.(call) ?? [])];
+  const joined = args.map((word, index) => (args[index - 1] === '-D' ? `-D${word}` : word));
+  const choices = [...values, ...joined.filter((word) => WIDENS.test(word)), ...(found?.tool.extras?.(call) ?? [])];
   if (found?.kind === 'test')
     choices.push(
       ...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)),

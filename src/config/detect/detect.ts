@@ -12,7 +12,7 @@ import { withEachSuiteOnce } from './once';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|ci|(\w*[-_])?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz[\w-]*|templates?|(__)?fixtures(__)?|testdata|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
+  /(^|\/)(\.[^/]+|ci|(\w*[-_])?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz[\w-]*|templates?|(__)?fixtures(__)?|testdata|specs?|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 
@@ -68,7 +68,12 @@ export async function detectIn(folder: Folder, hints: Hints, ecosystems = ECOSYS
 
 async function detectWith(ecosystem: Ecosystem, folder: Folder, hints: Hints): Promise<Detected[]> {
   const candidates = (await ecosystem.detect?.(folder, surveyWith(hints))) ?? [];
-  const found = await Promise.all(candidates.map((check) => readOnly(check, folder, hints)));
+  const each = candidates.map(async (given) => {
+    const check = await readOnly(given, folder, hints);
+    // A script that fixes does not show that the project is kept clean.
+    return check.kind === 'lint' && check.command !== given.command ? { ...check, isGuess: true } : check;
+  });
+  const found = await Promise.all(each);
   return Promise.all(found.map((check) => placed({ ...check, cwd: folder.path }, ecosystem, folder.root)));
 }
 

@@ -2,22 +2,25 @@
 import type { Call } from '../../ecosystems/call';
 import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
+import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
+import { OTHER_SYSTEM } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
 import { REACHES_DATA, usualVariables } from './ci-variables';
-import { END_TO_END, choicesOf, isAlike, isMadeBy, variablesOf } from './coverage';
+import { END_TO_END, choicesOf, identityOf, isAlike, isMadeBy, variablesOf } from './coverage';
 import { type Detected, describe } from './detected';
 import { kindByName } from './names';
 import { readOnly, surveyWith } from './read-only';
+import { leavesOut, optionsToTakeOver } from './test-options';
 
 /** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
 const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/;
 
-/** The same tests run without it. */
-const ONLY_WATCHES = /^-race$/;
+/** The same tests run without the race detector. */
+const unwatched = (call: Call): Call => ({ ...call, args: call.args.filter((word) => !/^--?race$/.test(word)) });
 
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
@@ -30,11 +33,32 @@ export async function fitted(
   if (given.kind !== 'test' || (given.optional && !given.leftOut) || given.ecosystem?.isFallback) return [given];
   const env = { ...(await usualVariables(calls, wanted, root.at(given.cwd))), ...given.env };
   const check = Object.keys(env).length ? { ...given, env } : given;
-  if (calls.length === 1 && !calls[0]!.via.length) return [widened(check, calls[0]!, wanted)];
-  const parts = check.leftOut || calls.some(isEndToEnd) ? await harmlessParts(check, calls, root, hints) : [];
-  const reason = 'Some of it installs, rewrites files or may need a browser, so only its other tests run.';
+  if (calls.length === 1 && !calls[0]!.via.length)
+    return withOptions(widened(check, calls[0]!, wanted), calls[0]!, wanted);
+  if (
+    calls.length &&
+    calls.every((call) => toolOf(call) && !call.via.length) &&
+    !check.leftOut &&
+    !calls.some(isEndToEnd)
+  )
+    return withOptions(check, calls.at(-1)!, wanted);
+  const isUnfit = !!check.leftOut || calls.some(isEndToEnd);
+  const unused = unusedScripts(calls, wanted);
+  const used = calls.filter((call) => !unused.includes(call));
+  const parts = isUnfit || unused.length ? await harmlessParts(check, used, root, hints) : [];
+  const reason = isUnfit
+    ? 'Some of it installs, rewrites files or may need a browser, so only its other tests run.'
+    : 'CI is not seen to run it.';
   const leftOut = { what: `the rest of ${describe(check)}`, reason, isTests: false };
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
+}
+
+/** Where CI runs some of the test scripts that a script starts, the unknown programs of the others. */
+function unusedScripts(calls: readonly Call[], wanted: readonly CiCheck[]): Call[] {
+  const scripts = new Set(wanted.flatMap((one) => one.calls.flatMap(({ via }) => via)));
+  const inner = calls.filter(({ via }) => kindByName(via[1] ?? '') === 'test');
+  if (!inner.some(({ via }) => scripts.has(via[1]!)) || scripts.has(inner[0]!.via[0]!)) return [];
+  return inner.filter((call) => !scripts.has(call.via[1]!) && !toolOf(call));
 }
 
 /** The test scripts that a script starts, `depth` down. None if it also starts a runner itself, which would be lost. */
@@ -68,12 +92,29 @@ async function harmlessParts(
   return parts.filter(({ optional }) => !optional);
 }
 
+/** CI may always leave out tests that cannot pass there, or always take a warning for a failure. */
+function withOptions(check: Detected, own: Call, wanted: readonly CiCheck[]): Detected[] {
+  const isOurs = (call: Call): boolean =>
+    identityOf(call) === identityOf(own) &&
+    isMadeBy([{ ...own, args: [...own.args, ...optionsToTakeOver(own, [call]).flat()] }], { ...call, env: {} });
+  const calls = wanted
+    .flatMap(({ calls, step }) => (step.needs === OTHER_SYSTEM ? [] : calls))
+    .map(unwatched)
+    .filter(isOurs);
+  const added = check.command.replaceAll(/["']/g, '').endsWith(lineOf(own).trim()) ? optionsToTakeOver(own, calls) : [];
+  const words = (all: string[][]): string[] => all.flat().map((word) => quote(word, LOCAL_SHELL));
+  const fit = { ...check, command: [check.command, ...words(added)].join(' ') };
+  const what = `the tests that \`${words(added.filter(leavesOut)).join(' ')}\` leaves out`;
+  const leftOut = { what, reason: 'Your CI leaves them out of this suite too.', isTests: false };
+  return added.some(leavesOut) ? [fit, { ...check, optional: true, leftOut }] : [fit];
+}
+
 /** Tests may not pass, or even compile, without the features, tags or variables that CI always gives. */
 function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detected {
   const calls = wanted
     .flatMap(({ calls, step, isElsewhere }) => (step.needs || isElsewhere ? [] : calls))
     .filter((call) => isAlike(own, call))
-    .map((call) => ({ ...call, args: call.args.filter((word) => !ONLY_WATCHES.test(word)) }));
+    .map(unwatched);
   if (calls.some((call) => isMadeBy([own], call))) return check;
   const takesValue = (word = ''): boolean => ADDS_CODE.exec(word)?.slice(1).join('') === '';
   // Options go after the program and its subcommand, and so before the packages.

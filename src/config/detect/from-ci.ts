@@ -7,7 +7,7 @@ import { ciSteps } from '../ci/steps';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
 import { Merger } from './ci-merger';
-import { missingServices } from './ci-services';
+import { meetNeeds, oldestDependencies } from './ci-needs';
 import { isMadeBy } from './coverage';
 import type { Detected } from './detected';
 import { type Entry, entryOf } from './entry';
@@ -43,16 +43,15 @@ export async function withCi(
   for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
   const taken = new Set(steps.filter((step) => step.isName && merger.takeName(step)));
   const unknown = names.filter((step) => !taken.has(step));
+  const unmet = oldestDependencies(steps);
   for (const entry of entries) {
+    if (!isFixed) unmet.push(...(await meetNeeds(entry, checks, steps, root, hints.env ?? process.env)));
     const uses = checks.filter(({ calls }) => calls.some((call) => toolOf(call) && isMadeBy(entry.calls, call)));
     if (uses.length && uses.every(({ step }) => step.followsBuild))
       entry.check = { ...entry.check, followsBuild: true };
   }
   return {
-    found: [...withoutGuesses(entries, isFixed ? [] : checks, steps), ...merger.offers],
-    leftOut: async (builds = []) => [
-      ...(isFixed ? [] : missingServices(entries, checks)),
-      ...ciLeftOut(await merger.leftOut(builds), unknown),
-    ],
+    found: [...(await withoutGuesses(entries, isFixed ? [] : checks, steps)), ...merger.offers],
+    leftOut: async (builds = []) => [...unmet, ...ciLeftOut(await merger.leftOut(builds), unknown)],
   };
 }

@@ -1,5 +1,6 @@
 // Where CI can be read, what it does without is not a part of green: nothing says that the project passes it.
 import type { Call } from '../../ecosystems/call';
+import { lineOf } from '../../ecosystems/shared/calls';
 import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { type Step, UNREAD_CI } from '../ci/step';
@@ -11,68 +12,116 @@ import { type Entry, runningOf } from './entry';
 /** What these run is decided in another repository. */
 const RUNS_UNSEEN = /\/workflows\/|(?:super|mega)-?linter/;
 
+/** How much is known of what CI runs. */
+interface Sight {
+  steps: readonly Step[];
+  calls: Call[];
+  /** The calls that may start anything. */
+  unread: Call[];
+  /** The text of those that may start a linter. Undefined for one that has none. */
+  hidden: (string | undefined)[];
+  seesTests: boolean;
+  seesJobs: boolean;
+  seesAll: boolean;
+  seesFolders: boolean;
+}
+
 /** Most projects keep a type checker away from some of their files. */
 export const checksWholeTree = ({ check, isSettled }: Entry): boolean =>
   !isSettled && check.kind === 'typecheck' && check.command.endsWith(' .');
 
 /** The checks, without the linters that are only configured and the projects that CI never enters. */
-export function withoutGuesses(
+export async function withoutGuesses(
   entries: readonly Entry[],
   wanted: readonly CiCheck[],
   steps: readonly Step[],
-): Detected[] {
+): Promise<Detected[]> {
+  const sight = await sightOf(entries, wanted, steps);
+  return entries.map((entry) => {
+    const { check } = entry;
+    if (check.optional || entry.isSettled) return check;
+    if (![isUnused, isApart, isIdle].some((is) => is(entry, sight)) && !isDisplaced(entry, sight, entries))
+      return check;
+    const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
+    // A linter that CI is sure to do without is no gap.
+    return { ...check, optional: true, ...(!(sight.seesAll && check.kind !== 'test') && { leftOut }) };
+  });
+}
+
+async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], steps: readonly Step[]): Promise<Sight> {
   const made = runningOf(entries).flatMap(({ calls }) => calls);
   const calls = wanted.flatMap((one) => one.calls);
-  const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
-  const isRead = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));
-  // A file, a variable or a task runner that we do not know may start anything.
+  // A file, a variable or a task runner that we do not know.
   const isUnread = (call: Call): boolean =>
-    !toolOf(call) && (!!call.script || call.word.startsWith('$') || call.args[0] === 'run') && !isMadeBy(made, call);
-  const seesAll =
-    isRead &&
-    !steps.some(({ line, isName }) => isName && (line === UNREAD_CI || RUNS_UNSEEN.test(line))) &&
-    !calls.some(isUnread);
-  const identities = new Set(calls.map(identityOf));
-  const knowsFolders =
+    !toolOf(call) &&
+    (!!call.script || call.word.startsWith('$') || call.args[0] === 'run' || call.args.includes('--run')) &&
+    !isMadeBy(made, call);
+  const unread = wanted.flatMap((one) => (one.isElsewhere && one.kind === 'build' ? [] : one.calls.filter(isUnread)));
+  const hiding = unread.filter((call) => !/bench|docs?\b|publish/.test([...call.via, lineOf(call)].join()));
+  const hidden = await Promise.all(hiding.map(async ({ script, folder }) => script && folder.root.text(script)));
+
+  const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
+  const seesTests = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));
+  const isUnseen = ({ line, isName, mayOnlyServe }: Step): boolean =>
+    !!isName && (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line));
+  const seesJobs = seesTests && !steps.some(isUnseen);
+  const seesAll = seesJobs && !unread.length;
+  const seesFolders =
     seesAll &&
     wanted.some((one) => one.kind === 'test' && one.calls.every((call) => isMadeBy(made, call))) &&
     !steps.some(({ cwd, script = '' }) => cwd.includes('$') || /\bfor .* in\b[^]*\btest/.test(script)) &&
     !calls.some((call) => toolOf(call)?.kind === 'test' && call.isInUnknownFolder);
-  const isEntered = (folder: string): boolean =>
-    calls.some((call) => isUnder(call.folder.path, folder) || call.args.some((word) => word.includes(folder))) ||
-    steps.some(({ cwd, line }) => isUnder(cwd, folder) || line.includes(folder));
-  const mayCheck = ({ check, calls: own }: Entry): boolean =>
-    calls.some(
-      (call) =>
-        (isUnread(call) && toolOf(call)?.kind !== 'test' && !/test/.test(call.word)) ||
-        (own.some((it) => identityOf(it) === identityOf(call)) &&
-          (call.isInUnknownFolder || isUnder(call.folder.path, check.cwd))),
-    );
+  return { steps, calls, unread, hidden, seesTests, seesJobs, seesAll, seesFolders };
+}
 
-  return entries.map((entry) => {
-    const { check } = entry;
-    if (check.optional || entry.isSettled) return check;
-    const isUnused = check.isGuess && !entry.calls.some((call) => identities.has(identityOf(call)));
-    const isApart = knowsFolders && check.cwd !== '.' && !check.isMember && !isEntered(check.cwd);
-    // CI starts this folder's tests with another runner of the same language, and may know why.
-    const isDisplaced =
-      check.kind === 'test' &&
-      entry.calls.every((call) => toolOf(call) && !call.via.length && !identities.has(identityOf(call))) &&
-      entries.some(
-        (other) =>
-          other.isSettled &&
-          !other.check.optional &&
-          other.check.kind === 'test' &&
-          other.check.cwd === check.cwd &&
-          other.calls.some(
-            (call) => ownerOf(call) === check.ecosystem && call.folder.path === check.cwd && (seesAll || call.script),
-          ),
-      );
-    // Below the root, a linter is more often set up than kept to.
-    const isIdle =
-      isRead && check.kind !== 'test' && check.cwd !== '.' && (check.isGuess || check.isMember) && !mayCheck(entry);
-    if (!isApart && !isDisplaced && !isIdle && !(isUnused && (checksWholeTree(entry) ? isRead : seesAll))) return check;
-    const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
-    return { ...check, optional: true, leftOut };
-  });
+const isSameTool = (one: Call, other: Call): boolean =>
+  (identityOf(one) ?? one.program) === (identityOf(other) ?? other.program);
+
+const isUsed = (own: Call, { calls }: Sight): boolean => calls.some((call) => isSameTool(own, call));
+
+function isUnused(entry: Entry, sight: Sight): boolean {
+  const { check, calls } = entry;
+  if (!check.isGuess || calls.some((call) => isUsed(call, sight))) return false;
+  // A file that starts a linter mostly names it.
+  const mayStart = (text: string | undefined): boolean =>
+    !text || calls.some(({ program }) => text.toLowerCase().includes(program.replace(/rb$/, '')));
+  return checksWholeTree(entry) ? sight.seesTests : sight.seesJobs && !sight.hidden.some(mayStart);
+}
+
+/** A project whose folder CI never enters. */
+function isApart({ check: { cwd: folder, isMember } }: Entry, { seesFolders, calls, steps }: Sight): boolean {
+  return (
+    seesFolders &&
+    folder !== '.' &&
+    !isMember &&
+    !calls.some((call) => isUnder(call.folder.path, folder) || call.args.some((word) => word.includes(folder))) &&
+    !steps.some(({ cwd, line }) => isUnder(cwd, folder) || line.includes(folder))
+  );
+}
+
+/** Below the root, a linter is more often set up than kept to. */
+function isIdle({ check, calls: own }: Entry, { seesTests, calls, unread }: Sight): boolean {
+  const isHere = (call: Call): boolean => !!call.isInUnknownFolder || isUnder(call.folder.path, check.cwd);
+  return (
+    seesTests &&
+    check.kind !== 'test' &&
+    check.cwd !== '.' &&
+    [check.isGuess, check.isMember].includes(true) &&
+    unread.every((call) => /test/.test(call.word)) &&
+    !calls.some((call) => isHere(call) && own.some((it) => isSameTool(it, call)))
+  );
+}
+
+/** CI starts this folder's tests with another runner of the same language, and may know why. */
+function isDisplaced({ check, calls }: Entry, sight: Sight, entries: readonly Entry[]): boolean {
+  const isRival = (call: Call): boolean =>
+    ownerOf(call) === check.ecosystem && call.folder.path === check.cwd && (sight.seesAll || !!call.script);
+  return (
+    check.kind === 'test' &&
+    calls.every((call) => toolOf(call) && !call.via.length && !isUsed(call, sight)) &&
+    runningOf(entries).some(
+      ({ isSettled, check: other, calls: theirs }) =>
+        isSettled && other.kind === 'test' && other.cwd === check.cwd && theirs.some(isRival),
+    )
+  );
 }

@@ -30,7 +30,7 @@ const KINDS: [CheckKind, RegExp][] = [
 
 /** Where nothing in a name says that it checks, these say that it measures or makes something. */
 export const isByProduct = (name: string): boolean =>
-  /(?<![a-z])(?:bench|perf|profil|gen(?:erate|\b)|codegen|l?cov|bundle|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+  /(?<![a-z])(?:profil|gen(?:erate|\b)|codegen|l?cov|bundle|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
     name,
   );
 
@@ -46,7 +46,7 @@ export const isChore = (name: string): boolean => CHORE.test(name) && !CHECKS_TO
 
 export const isChoreTitle = (title = ''): boolean =>
   (CHORE_TITLE.test(title) || /release notes/i.test(title)) &&
-  !/(?:and|&|,) (?:run )?(?:test|check(?! ?out)|fail)/i.test(title);
+  !/(?:and|&|,) (?:run\b|test(?!(?:ing)? (?:dep|req|tool|env))|check(?! ?out)|fail)/i.test(title);
 
 /** A build is as often a preparation. */
 export const namesCheck = (name = ''): boolean => (kindByName(name) ?? 'build') !== 'build';

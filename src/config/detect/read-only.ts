@@ -37,7 +37,7 @@ export function forRewriting(what: string, rewriter: Call): LeftOut {
   const call = [rewriter.program, ...rewriter.args].join(' ').slice(0, 120);
   return {
     what,
-    reason: `It ${harmOf(rewriter)} through \`${call}\`. List a command that only checks them in ${CONFIG_FILE}.`,
+    reason: `It ${isInstall(rewriter) ? 'installs' : harmOf(rewriter)} through \`${call}\`. List a command that only checks in ${CONFIG_FILE}.`,
   };
 }
 

@@ -18,13 +18,14 @@ const TEST_FILE =
   /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
 const MAKES_TESTS = /(?:^|\/)(?:gen|generate|create|make|update)[-_][^/]*tests\.\w+$/;
 const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
+  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/test\/resources|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
 /** This far down among the tests, a file of such a language is one of their inputs. */
 const SAMPLE = /^tests?\/(?:[^/]+\/){3}/;
 const BELOW_TESTS = /(?<=(?:^|\/)(?:tests?|spec))\/.*/;
 const MOST_NAMED = 10;
+const MOST_LINES = 3;
 
 /** Where a check runs tests, and in which language. With none, it is not known what it runs. */
 interface Reach {
@@ -59,7 +60,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
   }
   const paths = [...places.keys()];
   const outermost = paths.filter((path) => !paths.some((other) => path.startsWith(`${other}/`)));
-  const groups = outermost.length > MOST_NAMED ? [outermost] : outermost.map((path) => [path]);
+  const groups = outermost.length > MOST_LINES ? [outermost] : outermost.map((path) => [path]);
   return groups.map((group) => ({
     what: `the tests in ${listOf(
       group.map((path) => (path === '.' ? 'the top folder' : path)),

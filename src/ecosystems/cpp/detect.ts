@@ -4,6 +4,7 @@ import type { Candidate, Hints } from '../detection';
 import type { Folder } from '../folder';
 import { buildFolder } from '../shared/scratch';
 import { presetFor } from './presets';
+import { testProgramsOf } from './test-programs';
 
 export const LISTS = 'CMakeLists.txt';
 const PROJECT = /^\s*project\s*\(\s*"?([\w.+-]*)/im;
@@ -11,7 +12,11 @@ const ENABLES_TESTS = /^\s*(?:enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im;
 /** Also through a macro of the project's, or as a variable of the cache. */
 const OPTION = /^\s*(?:\w*option\s*\(|\w+\s*\(\s*BOOL\s|set\s*\((?=.* CACHE BOOL (?!.*FORCE)))\s*(\w+)/gim;
 const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$|^(?:enable )?developer mode$/;
+/** A failing test would then stop the build, and hide the others. */
+const TESTS_IN_BUILD = /POST_BUILD\w*TEST|TESTS?\w*_(?:POST|AFTER|ON|DURING)_BUILD/i;
 const REMOVES = /^\s*file\s*\(\s*(?:RENAME|REMOVE)\s+"?\$\{\w+_SOURCE_DIR\}\/([^\s")]+)/gim;
+/** It would enter our temporary build in the user's home folder, for other projects to find. */
+const REGISTERS = /^\s*export\s*\(\s*PACKAGE\b/im;
 const OTHERS_CODE =
   /(?:^|\/)(?:third[-_]?party|3rd[-_]?party|extern(?:al)?s?|deps|contrib|examples?|g(?:oogle)?test)\//i;
 const MOST_FILES = 200;
@@ -21,6 +26,7 @@ const JOBS = 4;
 export async function detect(folder: Folder, { env = process.env }: Hints): Promise<Candidate[]> {
   const text = await folder.text(LISTS);
   if (!PROJECT.test(text) || (await isPartOfAnother(folder))) return [];
+  const own = `${text}\n${await folder.text(...(await modulesOf(folder)))}`;
   const out = buildFolder('cmake', folder.path);
   // Release builds drop `assert`. Visual Studio takes the configuration when it builds, and not before.
   const debug = (option: string): string => (LOCAL_SHELL === 'cmd' ? ` ${option} Debug` : '');
@@ -32,19 +38,22 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
       `cmake -S ${quote(source, LOCAL_SHELL)} -B ${out} -DCMAKE_BUILD_TYPE=Debug`,
       ...(preset && source === '.' ? [`--preset ${quote(preset, LOCAL_SHELL)}`] : []),
       ...switches.map((name) => `-D${name}=ON`),
-      ...renames.map((name) => `-D${name}=OFF`),
+      ...[...renames, ...optionsOf(own).filter((name) => TESTS_IN_BUILD.test(name))].map((name) => `-D${name}=OFF`),
+      ...(REGISTERS.test(own) ? ['-DCMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON'] : []),
       `&& cmake --build ${out}${debug('--config')} -j ${JOBS}`,
     ].join(' ');
 
-  const home = await whereTestsAreEnabled(folder);
+  const enabled = await whereTestsAreEnabled(folder);
+  const programs = enabled === undefined ? await testProgramsOf(folder) : undefined;
+  const home = enabled ?? programs?.home;
   if (home === undefined) return [{ name: 'build', kind: 'build', command: build('.', []), optional: true }];
   const isApart = home !== '.' && PROJECT.test(await folder.at(home).text(LISTS)) && !adds(text, home);
   // CTest sees only the tests at and below the folder that enables them.
   const tests = isApart || home === '.' ? out : `${out}/${quote(home, LOCAL_SHELL)}`;
-  const own = `${text}\n${await folder.text(...(await modulesOf(folder)))}`;
   const switches = [own, ...(await partsOf(folder))].flatMap(testSwitches);
   const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
-  const command = `${build(isApart ? home : '.', switches)} && ${ctest}`;
+  const started = programs?.names.map((name) => `${tests}/${LOCAL_SHELL === 'cmd' ? 'Debug/' : ''}${name}`);
+  const command = [build(isApart ? home : '.', switches), ...(started ?? [ctest])].join(' && ');
   const leftOut = {
     what: `the tests of ${folder.at(LISTS).path}`,
     reason: `Configuring it removes ${lost}. List the check in your config to run it anyway.`,
@@ -69,7 +78,8 @@ async function sourceRemovedBy(text: string, folder: Folder): Promise<string | u
 const optionsOf = (text: string): string[] => [...new Set([...text.matchAll(OPTION)].map(([, name = '']) => name))];
 
 /** A folder with no `project` of its own is only ever a part. */
-export async function holds(_parent: Folder, child: Folder): Promise<boolean> {
+export async function holds(parent: Folder, child: Folder, checks: readonly Candidate[]): Promise<boolean> {
+  if (checks.some(({ command }) => command.startsWith(`cmake -S ${parent.pathTo(child.path)} `))) return true;
   return !PROJECT.test(await child.text(LISTS)) || OTHERS_CODE.test(`${child.path}/`) || isPartOfAnother(child);
 }
 

@@ -6,6 +6,7 @@ import { LISTS, detect, holds } from './detect';
 import { googleTest } from './googletest';
 import { languages } from './language';
 import { clearBuilds } from './stale';
+import { starts } from './test-programs';
 
 const SOURCE = String.raw`\.(?:[ch](?:pp|xx)?|cc|hh)`;
 
@@ -15,6 +16,7 @@ export const cpp: Ecosystem = {
   markers: [LISTS],
   detect,
   holds,
+  starts,
   paths: {
     tests: [new RegExp(String.raw`(?:(?:unit_?)?tests?(?:[-_].*)?|.*[-_.](?:(?:unit)?tests?|spec))${SOURCE}`)],
     testClasses: [new RegExp(String.raw`(?:Test[A-Z]\w*|\w*Tests?)${SOURCE}`)],

@@ -2,6 +2,7 @@ import { delimiter, join } from 'node:path';
 import { valuesOf } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
 import { detect, holds } from './detect';
+import { lackedBy } from './embeds';
 import { goCompiler } from './go-compiler';
 import { goTest } from './go-test';
 import { golangciLint } from './golangci-lint';
@@ -15,6 +16,7 @@ export const go: Ecosystem = {
   markers: ['go.mod', 'go.work'],
   detect,
   holds,
+  lackedBy,
   paths: {
     tests: [/.*_(?:tests?|spec)\.go/],
     manifests: [/go\.(?:mod|sum|work|work\.sum)/],

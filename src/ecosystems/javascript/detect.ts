@@ -48,7 +48,7 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
   const found: Candidate[] = [];
   for (const { name, kind, scripts } of SCRIPT_ROLES) {
     const command = await bestScript(scripts, folder, survey);
-    if (command) found.push({ name, kind, command });
+    if (command) found.push({ name, kind, command, ...(name === 'format' && { isGuess: true }) });
   }
   if (!found.some(({ kind }) => kind === 'typecheck') && (await folder.find('tsconfig.json')))
     found.push({

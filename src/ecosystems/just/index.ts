@@ -5,20 +5,30 @@ import { checksAmong, linesOf, type Recipe } from '../shared/recipes';
 const FILES = ['justfile', 'Justfile', '.justfile'];
 const RECIPE = /^@?([\w-]+)((?:[^:"'\n]|"[^"]*"|'[^']*')*):(?!=)(.*)((?:\n+[ \t]+.*)*)/gm;
 const VARIABLE = /^(?:export +)?([\w-]+) *:= *["'](.*)["'] *$/gm;
+/** As the attributes of a recipe name this one. */
+const SYSTEMS = process.platform === 'win32' ? ['windows'] : ['unix', process.platform.replace('darwin', 'macos')];
 
 async function recipesIn(folder: Folder): Promise<Map<string, Recipe>> {
   const text = (await folder.text((await folder.find(...FILES)) ?? '')).replace(/\\\n\s*/g, ' ');
   const variables = new Map([...text.matchAll(VARIABLE)].map(([, name = '', value = '']) => [name, value]));
-  const recipes = [...text.matchAll(RECIPE)].map(([, name = '', parameters = '', needs = '', body = '']) => {
-    // A parameter that may be left out is empty.
-    const valueOf = (_: string, word: string): string => variables.get(word) ?? (parameters.includes(word) ? '' : '$_');
-    const lines = body.replace(/\{\{\s*(.*?)\s*\}\}/g, valueOf).split('\n');
-    const recipe = {
-      needs: needs.replace(/#.*|"[^"]*"/g, '').match(/[\w-]+/g) ?? [],
-      lines: lines.map((line) => line.replace(/^[\s@-]+/, '')).filter(Boolean),
-    };
-    return [name, recipe] as const;
-  });
+  const isForHere = ({ index }: RegExpExecArray): boolean => {
+    const attributes = /(?:^\[.*\]\n)*(?![^])/m.exec(text.slice(0, index))![0];
+    const systems = attributes.match(/\b(?:unix|linux|macos|windows|openbsd)\b/g);
+    return !systems || systems.some((system) => SYSTEMS.includes(system));
+  };
+  const recipes = [...text.matchAll(RECIPE)]
+    .filter(isForHere)
+    .map(([, name = '', parameters = '', needs = '', body = '']) => {
+      // A parameter that may be left out is empty.
+      const valueOf = (_: string, word: string): string =>
+        variables.get(word) ?? (parameters.includes(word) ? '' : '$_');
+      const lines = body.replace(/\{\{\s*(.*?)\s*\}\}/g, valueOf).split('\n');
+      const recipe = {
+        needs: needs.replace(/#.*|"[^"]*"/g, '').match(/[\w-]+/g) ?? [],
+        lines: lines.map((line) => line.replace(/^[\s@-]+/, '')).filter(Boolean),
+      };
+      return [name, recipe] as const;
+    });
   return new Map(recipes);
 }
 

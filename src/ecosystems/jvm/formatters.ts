@@ -1,4 +1,4 @@
-// Formatters that a build starts by itself, and how to keep them from the user's files.
+// Formatters and installers of git hooks that a build starts by itself, and how to keep them from the user's files.
 import type { Call } from '../call';
 
 /** A plug-in, its goal that rewrites, and the property that skips that. */
@@ -9,9 +9,12 @@ const MAVEN = [
   ['impsort-maven-plugin', 'sort', 'impsort.skip'],
   ['sortpom-maven-plugin', 'sort', 'sort.skip'],
   ['license-maven-plugin', 'format', 'license.skip'],
+  ['git-build-hook-maven-plugin', 'install', 'gitbuildhook.install.skip'],
+  ['git-build-hook-maven-plugin', 'configure', 'gitbuildhook.gitconfig.skip'],
+  ['git-code-format-maven-plugin', 'install-hooks', 'gcf.skipInstallHooks'],
 ] as const;
 
-const GRADLE = /\b(?:dependsOn|finalizedBy)\b.*?\b(spotless\w*Apply|ktlintFormat)\b/g;
+const GRADLE = /\b(?:dependsOn|finalizedBy)\b.*?\b(spotless\w*Apply|ktlintFormat|(?:install|add|copy)\w*Hooks?)\b/g;
 
 export async function againstMavenFormatters({ args, folder }: Call): Promise<string[]> {
   const poms = await Promise.all(folder.lineage().map((place) => place.text('pom.xml')));

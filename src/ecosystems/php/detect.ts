@@ -7,6 +7,7 @@ import { isOnPath } from '../shared/on-path';
 import { ownProgram, readManifest, scriptCommand } from './composer';
 
 const PHPUNIT_FILES = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'];
+const ASKS_FOR_COVERAGE = /<coverage\b[^]*<report>\s*<\w/;
 export const MARKERS = ['composer.json', ...PHPUNIT_FILES];
 
 const CHECKERS: { name: string; kind: CheckKind; line: string; configs: string[] }[] = [
@@ -69,13 +70,24 @@ export async function holds(parent: Folder, child: Folder): Promise<boolean> {
 async function testCommand(folder: Folder): Promise<string | undefined> {
   const { scripts } = await readManifest(folder);
   const script = ['test', 'tests', 'phpunit', 'pest'].find((name) => scripts.get(name)?.length);
-  if (script) return scriptCommand(script);
+  // Asked for a report of coverage, the runner fails where PHP has no extension to measure it.
+  const plain = ASKS_FOR_COVERAGE.test(await folder.text(...PHPUNIT_FILES)) ? ' --no-coverage' : '';
+  if (script) {
+    const onlyRuns = /^(?!.*coverage)(?:@php )?\S*(?:phpunit|pest)(?: [^&|;]*)?$/s.test(scripts.get(script)!.join(';'));
+    return scriptCommand(script) + (plain && onlyRuns ? ` --${plain}` : '');
+  }
   const pest = await ownProgram('pest', folder);
-  if (pest) return pest;
-  const phpunit = (await ownProgram('phpunit', folder)) ?? (await ownProgram('simple-phpunit', folder));
-  if (await folder.find(...PHPUNIT_FILES)) return phpunit ?? 'phpunit';
+  const own = pest ?? (await ownProgram('phpunit', folder)) ?? (await ownProgram('simple-phpunit', folder));
+  const runner = own && (await turnsOnAssertions(folder.root)) ? `php -d zend.assertions=1 ${own}` : own;
+  if (pest ?? (await folder.find(...PHPUNIT_FILES))) return (runner ?? 'phpunit') + plain;
   const tests = await folder.find('tests', 'test');
-  return phpunit && tests && `${phpunit} ${tests}`;
+  return runner && tests && `${runner} ${tests}`;
+}
+
+/** The usual php.ini compiles `assert` away, and the runner cannot bring it back. */
+async function turnsOnAssertions(root: Folder): Promise<boolean> {
+  const workflows = (await root.at('.github/workflows').names()).map((name) => `.github/workflows/${name}`);
+  return /zend\.assertions *= *1/.test(await root.text('Makefile', ...workflows.filter((it) => /\.ya?ml$/.test(it))));
 }
 
 /** The scripts that start one program and nothing else. */

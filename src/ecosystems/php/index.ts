@@ -31,7 +31,7 @@ export const php: Ecosystem = {
   tools: [phpunit, pest, ...checkers],
   commands: {
     programs: /composer|php|vendor\/bin\/[\w-]+/,
-    launchers: /php/,
+    launchers: /php|-d|zend\.assertions=1/,
     interpreters: [{ names: /^php$/, runsNoFile: options('-[lr]'), takesValue: options('-[cd]') }],
     codeFiles: /php/,
     scriptsRunBy,

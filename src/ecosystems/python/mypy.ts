@@ -1,3 +1,4 @@
+import { options } from '../../shell/words';
 import { byLine } from '../shared/calls';
 import { locationOf } from '../shared/text';
 import type { Tool } from '../tool';
@@ -7,6 +8,7 @@ const ERROR = /^(\S.*?\.pyi?):(\d+)(?::(\d+))?(?::\d+:\d+)?: error: (.+?)(?: {2}
 export const mypy: Tool = {
   name: 'mypy',
   kindOf: byLine({ typecheck: /^mypy / }),
+  rewrites: [{ call: /^mypy /, when: options('--install-types'), drop: options('--install-types --non-interactive') }],
   slowCache: { sources: /\.pyi?$/, folder: '.mypy_cache' },
   wakesOn: /: error: /,
   read: (found) => ({

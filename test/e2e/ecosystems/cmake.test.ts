@@ -47,6 +47,22 @@ describe('a CMake project', function () {
     assert.equal(execSync('git status --short --ignored', { cwd: project.root }).toString(), ' M total.c\n');
   });
 
+  it('starts the test program itself where the project does without CTest', async () => {
+    const files = {
+      ...library('price + count'),
+      'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.20)\nproject(shop C)\n',
+      'tests/CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)
+project(checks C)
+add_executable(ALL_CASES total.c ../total.c)
+set_target_properties(ALL_CASES PROPERTIES OUTPUT_NAME shop_tests)
+`,
+    };
+    const project = await openProject(files, [propose('Multiply', replace('total.c', '+', '*'))]);
+
+    assertOutcome(await project.run(), 'green');
+    assert.match(project.requests[0].text, /total\(310, 3\) == 930/);
+  });
+
   it('builds again a file that the user put back with its old date', async () => {
     const files = { ...library('price + count'), 'notes.txt': 'Adds.\n' };
     function whileTheUserRestores() {

@@ -17,6 +17,13 @@ describe('a formatter that a build starts', () => {
     assert.match(test, /^gradle cleanTest test .* --exclude-task=spotlessApply$/);
   });
 
+  it('is skipped too if it installs a git hook', async () => {
+    const maven = await commands({ 'pom.xml': plugin('git-build-hook-maven-plugin', 'install') });
+    assert.equal(maven.test, `${MAVEN} -Dgitbuildhook.install.skip=true`);
+    const gradle = await commands({ 'build.gradle': 'test.dependsOn installGitHooks\n' });
+    assert.match(gradle.test, / --exclude-task=installGitHooks$/);
+  });
+
   it('only checks in .NET', async () => {
     const shared = { 'Directory.Build.props': '<PackageReference Include="CSharpier.MsBuild" />' };
     assert.match((await commands({ 'A.Tests.csproj': '<Project />', ...shared })).test, / -p:CSharpier_Check=true /);

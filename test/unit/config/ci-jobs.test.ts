@@ -58,7 +58,7 @@ describe("the account of CI's jobs", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`python3 -m pytest -m a` (and 1 more form)',
-        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, but it is another configuration of a check that runs.`,
+        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, but it has other files or settings than the check that runs here.`,
       },
     ]);
   });

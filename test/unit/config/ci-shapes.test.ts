@@ -38,7 +38,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['npm run locales', 'npm run bench', 'tools/tour.sh', 'tools/upload.sh']),
       },
       NPM_TEST,
-      ['`npm run locales`, `tools/tour.sh`'],
+      ['`npm run locales`, `npm run bench`, `tools/tour.sh`'],
     ],
     'names the tests in a folder that our own call leaves out': [
       {
@@ -241,7 +241,7 @@ describe('how CI says that a check is called', () => {
     'keeps the plain tests where CI only adds benchmarks to them': [
       { 'go.mod': '', ...workflow(['go test -bench . ./...', 'go test -tags small ./...']) },
       { test: GO.test },
-      ['`go vet ./...`', '`go test -tags small ./...`'],
+      ['`go test -tags small ./...`'],
     ],
     'never takes a call that cannot fail for the check': [
       {
@@ -314,12 +314,10 @@ describe('what CI does without', () =>
     'a linter that is only configured is not run': [
       { ...CRATE, 'clippy.toml': '', ...workflow(['cargo test']) },
       CARGO_TEST,
-      ['`cargo clippy --all-targets`'],
     ],
     'nor is one that the environments of its tox do without': [
       { ...MYPY, 'tox.ini': '[testenv]\ncommands = pytest\n', ...workflow(['tox']) },
       PYTEST,
-      ['`mypy .`'],
     ],
     'unless a script that cannot be read may run it': [
       { ...CRATE, 'clippy.toml': '', 'all.py': '', ...workflow(['cargo test', 'python all.py']) },
@@ -367,7 +365,6 @@ describe('what CI does without', () =>
         ...workflow(['make all']),
       },
       { test: GO.test, 'b:test': GO.test },
-      ['`go vet ./...`', '`go vet ./...` in b'],
     ],
   }));
 
@@ -411,7 +408,7 @@ describe('what would pass for checked', () =>
         }),
       },
       { test: GO.test },
-      ['`go vet ./...`', "`TAGS='-tags a' make test` (and 1 more form)"],
+      ["`TAGS='-tags a' make test` (and 1 more form)"],
     ],
     'reads the environments that TOXENV asks for': [
       {

@@ -25,7 +25,7 @@ describe("tox's environments", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`towncrier`',
-        reason: 'It is in the environment "news" of tox.ini, but it runs more than the usual test and lint tools.',
+        reason: 'It is in the environment "news" of tox.ini, but it is not known to be a plain check.',
       },
     ]);
   });
@@ -215,7 +215,7 @@ describe('what a job has that a run here lacks', () => {
     const served = job('pytest', { services: { db: { image: 'db' } } });
     assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs: { served } })), [
       PYTEST,
-      [`any tests that need the services of ${WORKFLOW}`],
+      [`the services that ${WORKFLOW} starts for the tests`],
     ]);
     assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs: { served, plain: job('pytest') } })), [PYTEST, []]);
   });
@@ -229,9 +229,9 @@ describe('what a job has that a run here lacks', () => {
     );
   });
 
-  it('is named if it is a benchmark that each pull request must pass', async () => {
-    const jobs = { benches: job('pytest --bench'), release: job('frob') };
-    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs })), [PYTEST, ['the job "benches"']]);
+  it('is named if it is a benchmark or a release that each pull request must pass', async () => {
+    const jobs = { benches: job('pytest --bench'), release: job('frob'), preview: job('frob') };
+    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs })), [PYTEST, ['the jobs "benches", "release"']]);
   });
 
   it('is named if it is another project that CTest builds', async () => {
@@ -287,5 +287,48 @@ describe('a check that does not look like one', () => {
     const hook = { id: 'client', entry: 'sh generate.sh', language: 'system', pass_filenames: false };
     const config = { '.pre-commit-config.yaml': JSON.stringify({ repos: [{ hooks: [hook] }] }) };
     assert.deepEqual(await named({ ...PYTHON, ...config, 'generate.sh': 'frob\n' }), ['`sh generate.sh`']);
+  });
+});
+
+describe('a step that decides in plain shell', () => {
+  const named = async (...steps) => (await plan({ ...PYTHON, ...workflow([CHECKOUT, 'pytest', ...steps]) }))[1];
+
+  it('is named, with or without a title', async () => {
+    const run = 'if grep -q TODO shop.py; then\n  exit 1\nfi';
+    assert.deepEqual(await named({ name: 'No leftovers', run }), ['the step "No leftovers"']);
+    assert.deepEqual(await named(run), ['some commands of the job "check"']);
+  });
+
+  it('is not named if it only waits, or always fails', async () => {
+    assert.deepEqual(await named('for i in 1 2; do\n  sleep 1\ndone\ntest -f up || exit 1', 'echo no\nexit 1'), []);
+  });
+
+  it('is named beside another that starts the same tool', async () => {
+    const step = (shell) => ({ name: `Check ${shell}`, run: `shellcheck <(frob ${shell})` });
+    assert.deepEqual(await named(step('bash'), step('zsh')), ['the step "Check bash", the step "Check zsh"']);
+  });
+
+  it('is named as a rest where its tests do run', async () => {
+    const files = { ...PYTHON, ...workflow([{ name: 'Test', run: 'pytest\nfrob check a | frob check b' }]) };
+    assert.deepEqual((await plan(files))[1], ['the rest of the step "Test"']);
+  });
+});
+
+describe('what is read of CI', () => {
+  it('gives one value to an expression that stands twice', async () => {
+    const job = { strategy: { matrix: { part: ['cart', 'till'] } } };
+    const [checks] = await plan({ ...PYTHON, ...workflow(['flake8 ${{ matrix.part }}/${{ matrix.part }}'], job) });
+    assert.deepEqual(Object.values(checks).slice(1), ['flake8 cart/cart', 'flake8 till/till']);
+  });
+
+  it("takes the recipe of just's that is for this system", async () => {
+    const [here, other] = process.platform === 'win32' ? ['windows', 'unix'] : ['unix', 'windows'];
+    const justfile = `[${here}]\nstyle:\n  flake8 here\n\n[${other}]\n[private]\nstyle:\n  flake8 other\n`;
+    assert.equal((await plan({ ...PYTHON, justfile, ...workflow(['just style']) }))[0].flake8, 'flake8 here');
+  });
+
+  it('names an older service beside the workflows', async () => {
+    const files = { ...PYTHON, 'appveyor.yml': '', ...workflow(['pytest']) };
+    assert.deepEqual(await plan(files), [PYTEST, ['any other checks in appveyor.yml']]);
   });
 });

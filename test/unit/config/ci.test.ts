@@ -70,7 +70,7 @@ describe('what CI runs', () => {
     'only names what needs services': [
       { ...scripts({ 'test:db': 'mocha db' }), ...workflow(['npm test', 'npm run test:db'], { services: { db: {} } }) },
       { test: 'npm test' },
-      [`any tests that need the services of ${WORKFLOW}`, '`npm run test:db`'],
+      [`the services that ${WORKFLOW} starts for the tests`, '`npm run test:db`'],
     ],
     "only names what needs CI's variables": [
       { ...PYTHON, ...workflow(['flake8 ${{ steps.changed.outputs.files }}']) },
@@ -98,14 +98,13 @@ describe('what CI runs', () => {
       CARGO_TEST,
       ['`ci/miri.sh`'],
     ],
-    "reads tox's factors, and names a second call of one checker": [
+    "reads tox's factors, and runs one checker on each of its folders": [
       {
         ...PYTHON,
         'tox.ini':
           '[tox]\nenv_list = style-{a,b}\n[testenv:style-{a,b}]\ncommands =\n  a: flake8 src\n  b: flake8 tools\n',
       },
-      { ...PYTEST, flake8: 'flake8 src' },
-      ['`flake8 tools`'],
+      { ...PYTEST, flake8: 'flake8 src', 'flake8-2': 'flake8 tools' },
     ],
     'takes no condition or checksum for a check': [
       { ...PYTHON, ...workflow(['if [[ -z "$a" ||\n  "$smoke_test" == 0 ]]; then\n  sha256sum -c "$checksum"\nfi']) },

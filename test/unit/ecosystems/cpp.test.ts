@@ -54,6 +54,19 @@ describe('C and C++', () => {
       assert.deepEqual(test.match(/\w+(?==ON)/g), ['DSHOP_BUILD_TESTS', 'DENABLE_SHOP_TEST', 'DSH_BuildTests']);
     });
 
+    it('keeps the build from running the tests too', async () => {
+      const { test } = await commands(lists('enable_testing()', 'option(SHOP_POST_BUILD_UNITTEST "" ON)'));
+      assert.match(test, / -DSHOP_POST_BUILD_UNITTEST=OFF && /);
+    });
+
+    it('does not name a program that CI starts by hand and CTest starts here', async () => {
+      const steps = '      - run: build/cart_test\n      - run: build/fuzz_test\n';
+      const ci = { '.github/workflows/ci.yml': `on: push\njobs:\n  a:\n    steps:\n${steps}` };
+      const { leftOut } = await load({ ...lists('enable_testing()', 'add_test(NAME cart COMMAND cart_test)'), ...ci });
+      assert.equal(leftOut.length, 1);
+      assert.doesNotMatch(leftOut[0].what, /cart/);
+    });
+
     it('finds tests that are enabled further down, and runs them once', async () => {
       const below = { 'check/CMakeLists.txt': 'project(check)\nenable_testing()' };
       const [added, ...others] = (await load({ ...lists('add_subdirectory(check)'), ...below })).checks;

@@ -1,0 +1,106 @@
+// Tests that CI never runs without its database, or without a file that it copies first, may fail here or quietly skip.
+import { posix } from 'node:path';
+import type { Call } from '../../ecosystems/call';
+import type { Folder } from '../../ecosystems/folder';
+import type { LeftOut } from '../../events/checks';
+import { operandsOf, simpleCommands } from '../../shell/words';
+import { OTHER_SYSTEM, SERVICES, type Step } from '../ci/step';
+import type { CiCheck } from './ci-checks';
+import { identityOf, isMadeBy } from './coverage';
+import { hasTests } from './detected';
+import type { Entry } from './entry';
+
+interface Copy {
+  from: string;
+  to: string;
+}
+
+const ENV_FILE = /(?:^|\/)\.env(?:\.\w+)?$/;
+const ASSIGNMENT = /^(?:export +)?(\w+) *= *(["']?)(.*?)\2 *(?: #.*)?$/gm;
+/** With these, tests might reach a database of the user's. Others are worked out as the file is loaded. */
+const IS_UNFIT = /^\w*(?:DB|DATABASE|DSN|REDIS|MONGO|SQL)\w*=|=(?!https?:)[\w+]+:\/\/|\$/;
+/** A runner falls back on such a file by itself. */
+const IS_READ_ITSELF = /\.(?:xml|neon)\.dist$/;
+const ASKS_FOR_OLDEST = /-Z ?(?:direct-)?minimal-versions|--prefer-lowest|--resolution[= ]lowest/;
+const MOST_VARIABLES = 12;
+
+/** What of these needs is not met. An `.env` of a few plain settings is met by giving them to the entry's check. */
+export async function meetNeeds(
+  entry: Entry,
+  wanted: readonly CiCheck[],
+  steps: readonly Step[],
+  root: Folder,
+  env: NodeJS.ProcessEnv,
+): Promise<LeftOut[]> {
+  const runs = hasTests([entry.check]) ? runsOf(entry.calls, wanted) : [];
+  if (!runs[0]) return [];
+  const hasServices = runs.every(({ needs }) => needs === SERVICES);
+  const unmet: LeftOut[] = [];
+  if (hasServices)
+    unmet.push({
+      what: `the services that ${runs[0].origin} starts for the tests`,
+      reason: 'If your tests use them, start them before a run.',
+    });
+  const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
+  for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
+    if (!(await root.file(from)) || (await root.find(to)) || IS_READ_ITSELF.test(from)) continue;
+    const variables = hasServices ? undefined : await settingsIn({ from, to }, root);
+    const unset = Object.entries(variables ?? {}).filter(([name]) => !(name in env));
+    if (variables) entry.check = { ...entry.check, env: { ...Object.fromEntries(unset), ...entry.check.env } };
+    else
+      unmet.push({ what: `any tests that need ${to}`, reason: `CI first copies ${from} there. Do that before a run.` });
+  }
+  return unmet;
+}
+
+/** A step that only installs says nothing of itself, and yet what follows it is another check. */
+export function oldestDependencies(steps: readonly Step[]): LeftOut[] {
+  const origins = steps.flatMap(({ line, origin }) => (ASKS_FOR_OLDEST.test(line) ? origin : []));
+  return [...new Set(origins)].map((origin) => ({
+    what: 'the oldest versions of the dependencies',
+    reason: `They are tried in ${origin}. Here the checks use those that are installed.`,
+  }));
+}
+
+/** The steps in which CI runs the tests that make these calls. */
+function runsOf(own: readonly Call[], wanted: readonly CiCheck[]): Step[] {
+  const runners = own.flatMap((call) => identityOf(call) ?? []);
+  // Another script is another suite, while a runner that CI starts itself is seldom told just what we tell it.
+  const isRun = ({ kind, step, calls, script }: CiCheck): boolean =>
+    kind === 'test' &&
+    step.needs !== OTHER_SYSTEM &&
+    !step.jobWord &&
+    calls.some((call) => runners.includes(identityOf(call) ?? '') && (!script || isMadeBy(own, call)));
+  return wanted.filter(isRun).map(({ step }) => step);
+}
+
+function copiesBefore(run: Step, steps: readonly Step[]): Copy[] {
+  const job = steps.filter(({ origin, job }) => origin === run.origin && job === run.job);
+  const before = job.slice(
+    0,
+    Math.max(
+      0,
+      job.findIndex(({ line }) => run.line.endsWith(line)),
+    ),
+  );
+  return before
+    .filter(({ isSometimes }) => !isSometimes)
+    .flatMap(({ line, cwd }) => {
+      const [program, from, to, ...more] = operandsOf(simpleCommands(line.replace(/^sudo /, ''))[0] ?? [], /^$/);
+      const isCopy = /^(?:cp|mv)$/.test(program ?? '') && from && to && !more.length && /^[\w.][\w./-]*$/.test(to);
+      return isCopy && !to.startsWith('..') ? { from: posix.join(cwd, from), to: posix.join(cwd, to) } : [];
+    });
+}
+
+/** Undefined unless it is an `.env` whose settings can stand in for it, and would override none of the user's. */
+async function settingsIn({ from, to }: Copy, root: Folder): Promise<Record<string, string> | undefined> {
+  const folder = root.at(posix.dirname(to));
+  const listed = await folder.list();
+  if (!ENV_FILE.test(to) || (await folder.names()).some((name) => name.startsWith('.env') && !listed.includes(name)))
+    return undefined;
+  const settings = [...(await root.text(from)).matchAll(ASSIGNMENT)].map(
+    ([, name = '', , value = '']) => [name, value] as const,
+  );
+  const isFit = settings.length <= MOST_VARIABLES && !settings.some((pair) => IS_UNFIT.test(pair.join('=')));
+  return isFit ? Object.fromEntries(settings) : undefined;
+}
