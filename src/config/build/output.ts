@@ -43,17 +43,21 @@ export async function buildOutputAt(path: string, root: Folder): Promise<BuildOu
   const named = folders.filter((it) => isOutputName(posix.basename(it))).reverse();
   const folder = named.find((it) => !listsFilesIn(listing, it));
 
-  const source = sourcesOf(path, folder ?? named[0]).find((it) => it !== path && isListed(listing, it));
+  const source = sourcesOf(path, folder ?? named[0], home).find((it) => it !== path && isListed(listing, it));
   if ((!folder && !source) || !(await isIgnored(path, root))) return undefined;
   return { folder: folder ?? posix.dirname(path), home, source };
 }
 
-/** `dist/esm/a.js` may come from `src/esm/a.ts`, `src/a.ts` or `a.ts`, and any `a.js` from an `a.ts` beside it. */
-function sourcesOf(path: string, folder: string | undefined): string[] {
-  const inside = folder ? path.slice(folder.length + 1) : '';
-  const moved = [inside, inside.replace(/^[^/]+\//, '')].flatMap((rest) =>
-    folder ? [...SOURCE_FOLDERS, '.'].map((it) => posix.join(folder, '..', it, rest)) : [],
-  );
+/** `dist/esm/a.js` may come from `src/esm/a.ts`, `src/a.ts` or `a.ts`, and any `a.js` from an `a.ts` beside it or in `src`. */
+function sourcesOf(path: string, folder: string | undefined, home: Folder): string[] {
+  const inside = folder ? path.slice(folder.length + 1) : home.pathTo(path);
+  const moved = folder
+    ? [inside, inside.replace(/^[^/]+\//, '')].flatMap((rest) =>
+        [...SOURCE_FOLDERS, '.'].map((it) => posix.join(folder, '..', it, rest)),
+      )
+    : /\.[cm]?js$|\.d\.[cm]?ts$/.test(path)
+      ? [home.at(`src/${inside}`).path]
+      : [];
   return [path, ...moved].flatMap((file) => [
     ...COMPILED.flatMap(([built, endings]) => (built.test(file) ? endings.map((it) => file.replace(built, it)) : [])),
     file,

@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
-import { OTHER_SYSTEM, SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
+import { NIGHTLY, OTHER_SYSTEM, SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
 
 const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 60;
@@ -111,7 +111,7 @@ const triggersOf = (on: unknown): string[] =>
 
 function followsMerge(on: unknown): boolean {
   const branches = stringsOf(valueAt(on, 'push', 'branches'));
-  const isOfRequest = triggersOf(on).some((trigger) => /^(?:pull_request|merge_group)$/.test(trigger));
+  const isOfRequest = triggersOf(on).some((trigger) => /^(?:pull_request|merge_group)/.test(trigger));
   return !isOfRequest && branches.length > 0 && !branches.some((branch) => /^\*+$/.test(branch));
 }
 
@@ -193,5 +193,5 @@ function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined
   if (stringsOf(job['runs-on']).some((system) => NOT_LINUX.test(system))) return OTHER_SYSTEM;
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);
   const isNightly = ECOSYSTEMS.some(({ nightly }) => nightly?.test(JSON.stringify(setUp))) || name.includes('nightly');
-  return isNightly ? 'a nightly toolchain' : undefined;
+  return isNightly ? NIGHTLY : undefined;
 }

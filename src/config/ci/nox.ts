@@ -22,7 +22,9 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
   const listed = /^nox\.options\.sessions ?= ?[[(]([^\])]*)/m.exec(text)?.[1];
   const defaults = listed ? namedIn(listed) : sessions.filter(({ isDefault }) => isDefault);
   const functions = new Map([...text.matchAll(FUNCTION)].map(([, name = '', body = '']) => [name, body]));
-  return (namedIn(asked).length ? namedIn(asked) : defaults).flatMap(({ name, body: own }): Step[] => {
+  // CI may work the names out.
+  const chosen = new Set([...namedIn(asked), ...(namedIn(asked).length && !/-s \S*\$/.test(asked) ? [] : defaults)]);
+  return [...chosen].flatMap(({ name, body: own }): Step[] => {
     const body = withHelpers(own, functions);
     const common = { cwd: '.', origin: FILE, job: name, jobWord: 'session' } as const;
     // Its commands are those of another project, which depends on this one.

@@ -14,7 +14,7 @@ export async function preCommitSteps(root: Folder): Promise<Step[]> {
       const names = stringsOf(id).map((line) => ({
         line,
         isName: true,
-        isNarrowed: !!(files ?? exclude),
+        isNarrowed: !!(files ?? exclude ?? args),
         cwd: '.',
         origin: FILE,
       }));

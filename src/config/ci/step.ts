@@ -6,7 +6,7 @@ export interface Step {
   /** One statement of shell, or with `isName` only the name of an action, a workflow or a hook. */
   line: string;
   isName?: boolean;
-  /** A hook that is given only some of the files. */
+  /** A hook that is given only some of the files, or options of its own. */
   isNarrowed?: boolean;
   /** An action that is given options for its tool. */
   hasOptions?: boolean;
@@ -51,6 +51,8 @@ export const WHOLE_JOB = 'the whole job';
 export const WHOLE_STEP = 'the whole step';
 
 export const SERVICES = 'the services that its job starts';
+
+export const NIGHTLY = 'a nightly toolchain';
 
 export const OTHER_SYSTEM = 'another operating system';
 

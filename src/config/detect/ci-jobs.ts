@@ -60,6 +60,7 @@ function findingsOfName(step: Step): Finding[] {
   const name = step.line.replace(/^[^/]*\//, '');
   // A workflow of another repository's is a whole job, whatever that repository is called.
   const own = step.line.replace(/.*\/workflows\//, '');
+  if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
     return [];
   return [{ step, isUnsure: !namesCheck(name) }];
@@ -101,7 +102,9 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
     if (one.check && one.isUnsure && !isTitled(one.step) && placeOf(one.step) < lastTest)
       one.check = { ...one.check, mayPrepare: true };
   // Tests compile the project too, but a job that only builds mostly does so for another platform or toolchain.
-  const isPlainBuild = /^(?:build|compile|check)$/.test(name) && !job.some(({ line }) => / -D|^\w+=\S* \w/.test(line));
+  const isPlainBuild =
+    /^(?:build|compile|check)$/.test(name) &&
+    !job.some((step) => / -D|^\w+=\S* \w/.test(step.line) || variablesFor(step).length);
   const isAccountedFor = replaced.length > 0 || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
   if (jobWord === 'hook' && !kept.length) return [{ step: { line: name, isName: true, cwd: '.', origin } }];
   if (isAccountedFor || !name || isIdle || serves || job.every(({ isName }) => isName)) return kept;

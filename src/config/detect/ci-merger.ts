@@ -89,6 +89,9 @@ export class Merger {
     const [call] = wanted.calls as [Call];
     if (twin.isSettled || twin.check.leftOut || !isDirect(wanted) || step.needs || kind === 'build') return;
     if (await isRunInParts(wanted, this.entries)) return;
+    // It fails on the files that CI, in words that cannot be read, keeps it from.
+    if (checksWholeTree(twin) && call.args.some((word) => word.includes('$')))
+      return void (twin.check = { ...twin.check, optional: true });
     const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
     const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
     // Our own call of a test runner is the one that we can read and narrow.

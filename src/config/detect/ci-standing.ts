@@ -3,9 +3,10 @@ import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import { isMarker } from '../../ecosystems/markers';
 import { isUnder } from '../../ecosystems/shared/paths';
-import { toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { type CiCheck, isDirect } from './ci-checks';
-import { identityOf, isAlike, isMadeBy, isOtherSuite } from './coverage';
+import { identityOf, isAlike, isMadeBy, isOtherSuite, targetsOf } from './coverage';
+import { isAside } from './detect';
 import { type Entry, runningOf } from './entry';
 import { hasOtherOptions } from './test-options';
 
@@ -23,7 +24,7 @@ export function callsBeside(wanted: CiCheck, entries: readonly Entry[], isFit: b
 
 export async function standingOf(wanted: CiCheck, made: readonly Call[], entries: readonly Entry[]): Promise<Standing> {
   const { kind, calls } = wanted;
-  const above = kind === 'test' ? await fromAbove(inItsProject(calls[0]!), entries) : undefined;
+  const above = kind === 'test' ? await fromAbove(await inItsProject(calls[0]!), entries) : undefined;
   const asked = above && isDirect(wanted) ? [above] : calls;
   if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
     return asked.some((call) => hasOtherOptions(call, made)) ? 'variant' : 'made';
@@ -40,11 +41,13 @@ async function isStartedByOurs({ calls }: CiCheck, entries: readonly Entry[]): P
   return false;
 }
 
-/** In a folder that CI makes, only tests of its build are ours. Others may be another project's. */
+/** In a folder that CI makes, only tests of its build are ours. Others may be another project's, as may a build among the docs. */
 export function isForeign({ isElsewhere, kind, step, calls }: CiCheck): boolean {
   const [call] = calls as [Call];
   const isOfBuild = toolOf(call)?.tool.needsBuild?.(call) && BUILD_FOLDER.test(call.folder.path + step.cwd);
-  return isElsewhere && kind === 'test' && !isOfBuild && !step.cwd.includes('$');
+  return (
+    isElsewhere && (kind === 'build' ? isAside(step.cwd) : kind === 'test' && !isOfBuild && !step.cwd.includes('$'))
+  );
 }
 
 /** The projects whose tests it would take in have checks of their own. */
@@ -56,16 +59,17 @@ export async function isRunInParts(wanted: CiCheck, entries: readonly Entry[]): 
   return (await Promise.all(each)).includes(true);
 }
 
-/** The call as if it were made beside the manifest that it is given. */
-function inItsProject(call: Call): Call {
+/** The call as if it were made in the project that it is given, by its manifest or its folder. */
+async function inItsProject(call: Call): Promise<Call> {
   const manifest = call.args.find((word) => word.includes('/') && isMarker(posix.basename(word)));
-  return manifest
-    ? {
-        ...call,
-        folder: call.folder.at(posix.dirname(manifest)),
-        args: call.args.map((word) => (word === manifest ? posix.basename(word) : word)),
-      }
-    : call;
+  const [given, ...others] = manifest ? [manifest] : targetsOf(call);
+  const folder = call.folder.at(manifest ? posix.dirname(manifest) : (given ?? '.'));
+  if (!given || others.length || !(await folder.names()).some((name) => isMarker(name, ownerOf(call)))) return call;
+  return {
+    ...call,
+    folder,
+    args: call.args.flatMap((word) => (word !== given ? word : manifest ? posix.basename(word) : [])),
+  };
 }
 
 /** The call as if it were made further up, where the same runner takes in its folder. */

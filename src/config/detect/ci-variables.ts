@@ -10,7 +10,7 @@ import { END_TO_END, isMadeBy } from './coverage';
 const OF_THE_RUNTIME = /^(?:TZ|NODE_ENV|GOEXPERIMENT)$/;
 /** These lead to servers and accounts, as the name of a stage leads to its database, or have the tests write. */
 export const REACHES_DATA =
-  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=(?!test(?:ing)?$)|STAGE|PROFILE|:\/\//i;
+  /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB(?!=sqlite3?$)|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=(?!test(?:ing)?$)|STAGE|PROFILE|:\/\//i;
 /** Set for a whole job, these describe CI's own machine. */
 const OF_THE_MACHINE = /PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|SETTINGS|=[/.~]/i;
 const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));

@@ -3,7 +3,7 @@ import type { Call } from '../../ecosystems/call';
 import { lineOf } from '../../ecosystems/shared/calls';
 import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
-import { type Step, UNREAD_CI } from '../ci/step';
+import { NIGHTLY, type Step, UNREAD_CI } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf, isMadeBy } from './coverage';
 import { type Detected, describe } from './detected';
@@ -42,15 +42,20 @@ export async function withoutGuesses(
     if (check.optional || entry.isSettled) return check;
     if (![isUnused, isApart, isIdle].some((is) => is(entry, sight)) && !isDisplaced(entry, sight, entries))
       return check;
-    const leftOut = { what: describe(check), reason: 'CI is not seen to run it.', isTests: false };
-    // A linter that CI is sure to do without is no gap.
-    return { ...check, optional: true, ...(!(sight.seesAll && check.kind !== 'test') && { leftOut }) };
+    // CI's own call was not named, as this check stood for it.
+    const step = wanted.find(
+      ({ step, calls }) => step.needs && calls.some((call) => isMadeBy(entry.calls, call)),
+    )?.step;
+    const reason = step ? `It is in ${step.origin}, but it needs ${step.needs}.` : 'CI is not seen to run it.';
+    const isGap = !!step || !sight.seesAll || check.kind === 'test';
+    return { ...check, optional: true, ...(isGap && { leftOut: { what: describe(check), reason, isTests: false } }) };
   });
 }
 
 async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], steps: readonly Step[]): Promise<Sight> {
   const made = runningOf(entries).flatMap(({ calls }) => calls);
-  const calls = wanted.flatMap((one) => one.calls);
+  // What passes only with a nightly toolchain says nothing of the same linter here.
+  const calls = wanted.flatMap((one) => (one.step.needs === NIGHTLY && one.kind !== 'test' ? [] : one.calls));
   // A file, a variable or a task runner that we do not know.
   const isUnread = (call: Call): boolean =>
     !toolOf(call) &&
@@ -63,7 +68,7 @@ async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], st
   const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
   const seesTests = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));
   const isUnseen = ({ line, isName, mayOnlyServe }: Step): boolean =>
-    !!isName && (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line));
+    !!isName && (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line) && !/versions\./.test(line));
   const seesJobs = seesTests && !steps.some(isUnseen);
   const seesAll = seesJobs && !unread.length;
   const seesFolders =

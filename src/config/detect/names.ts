@@ -36,7 +36,7 @@ export const isByProduct = (name: string): boolean =>
 
 /** It tends the repository, its pull requests or the job itself, and judges no code. */
 export const isHousekeeping = (name: string): boolean =>
-  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|changed[ -]files|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|merge|disk|report/i.test(
+  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|[-_]versions\b|changed[ -]files|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|merge|disk|report/i.test(
     name,
   );
 

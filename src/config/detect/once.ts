@@ -12,7 +12,7 @@ import { surveyWith } from './read-only';
 
 const keyOf = (call: Call): string => `${call.folder.path}\0${lineOf(call)}`;
 
-/** A test script that lints too makes a check of that linter idle, or leaves it only its other script. */
+/** A test script that lints too takes the place of that linter's check, or leaves it only its other script. */
 export async function withEachLinterOnce(found: readonly Detected[], root: Folder, hints: Hints): Promise<Detected[]> {
   const callsIn = async ({ command, cwd }: Detected): Promise<Call[]> => leavesOf(await callsOf(command, root.at(cwd)));
   const ofTests = (await Promise.all(found.filter((check) => hasTests([check])).map(callsIn))).flat();
@@ -21,13 +21,13 @@ export async function withEachLinterOnce(found: readonly Detected[], root: Folde
     const calls = check.optional || check.kind === 'test' ? [] : await callsIn(check);
     const rest = calls.filter((call) => !made.has(keyOf(call)));
     if (rest.length === calls.length) return check;
-    if (!rest.length) return { ...check, optional: true };
+    if (!rest.length) return [];
     const [name] = groupBy(rest, ({ via }) => via.filter(Boolean)[1] ?? '').keys();
     const command = name && (await check.ecosystem?.scriptCheck?.(name, root.at(check.cwd), surveyWith(hints)));
     const part = command ? { ...check, command } : check;
     return (await callsIn(part)).map(keyOf).join() === rest.map(keyOf).join() ? part : check;
   });
-  return Promise.all(each);
+  return (await Promise.all(each)).flat();
 }
 
 /** A script that only starts another project's tests makes that project's check idle, and other tests go before a browser's. */

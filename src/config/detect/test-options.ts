@@ -8,13 +8,13 @@ const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsui
 const TIGHTENS = /^(?:-W ?error|--(?:strict-(?:markers|config)|fail-on-[\w-]+)$)/;
 const SETS_UP = /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+)$/;
 const TAKES_VALUE = options(
-  '-[mkpEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-* --tag',
+  '-[mkpEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-* --tag --platform --python-version --select --extend-select --max-* --level --standard',
 );
 /** They change what is printed, measured, fetched or how fast. Any other may change the verdict. */
 const ROUTINE = new RegExp(
   'verbos|quiet|silent|colou?r|progress|cov|report|log|junit|xml|output|result|format|console|trace|debug|info|errors|' +
     'durations|capture|summary|show|batch|parallel|jobs|threads|workers|timeout|retr|fail|bail|continue|cache|temp|daemon|' +
-    'locked|frozen|offline|skip|exclude|ignore|count|scan|blame|collect|no-(?:build|restore|tests)|^--?(?:[a-zA-Z]?\\d*|v+|(?<!--)r[a-zA-Z]+|' +
+    'install-types|shepherd|check|diff|dry-run|fix|stat|interact|ansi|memory|locked|frozen|offline|skip|exclude|ignore|count|scan|blame|collect|no-(?:build|restore|tests)|^--?(?:[a-zA-Z]?\\d*|v+|(?<!--)r[a-zA-Z]+|' +
     'n?auto|tb|ci|run|ntp|ff|file|all|workspace|lib|bins?|tests?|doc|package|project|solution|framework|config\\w*|build-config|' +
     'test-dir|manifest-path|bench\\w*|target|features|tags|runInBand|passWithNoTests)$',
   'i',
@@ -52,12 +52,12 @@ export function optionsToTakeOver(own: Call, calls: readonly Call[]): string[][]
   return [...taken.filter((option) => !inner.includes(option)), ...(inner.length ? [['--'], ...inner] : [])];
 }
 
-/** Whether it runs tests with an option that is not known to be routine, and that none of `made` has. */
+/** Whether it has an option that is not known to be routine, and that none of `made` has. */
 export function hasOtherOptions(call: Call, made: readonly Call[]): boolean {
   const matters = (option: string[]): boolean =>
     TIGHTENS.test(option.join(' ')) || (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));
   return (
-    toolOf(call)?.kind === 'test' &&
+    (toolOf(call)?.kind ?? 'build') !== 'build' &&
     optionsOf(call).some((option) => matters(option) && !made.some((own) => has(own, option)))
   );
 }

@@ -3,6 +3,7 @@ import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Candidate, Hints } from '../detection';
 import type { Folder } from '../folder';
 import { buildFolder } from '../shared/scratch';
+import { textOfWorkflows } from '../shared/workflows';
 import { presetFor } from './presets';
 import { testProgramsOf } from './test-programs';
 
@@ -14,6 +15,8 @@ const OPTION = /^\s*(?:\w*option\s*\(|\w+\s*\(\s*BOOL\s|set\s*\((?=.* CACHE BOOL
 const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$|^(?:enable )?developer mode$/;
 /** A failing test would then stop the build, and hide the others. */
 const TESTS_IN_BUILD = /POST_BUILD\w*TEST|TESTS?\w*_(?:POST|AFTER|ON|DURING)_BUILD/i;
+/** It fetches the test framework into the build, without which configuring fails. */
+const FETCHES = /(?:DOWNLOAD|FETCH)_(?:DEP|G(?:OOGLE)?TEST|CATCH|DOCTEST)/;
 const REMOVES = /^\s*file\s*\(\s*(?:RENAME|REMOVE)\s+"?\$\{\w+_SOURCE_DIR\}\/([^\s")]+)/gim;
 /** It would enter our temporary build in the user's home folder, for other projects to find. */
 const REGISTERS = /^\s*export\s*\(\s*PACKAGE\b/im;
@@ -50,7 +53,9 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
   const isApart = home !== '.' && PROJECT.test(await folder.at(home).text(LISTS)) && !adds(text, home);
   // CTest sees only the tests at and below the folder that enables them.
   const tests = isApart || home === '.' ? out : `${out}/${quote(home, LOCAL_SHELL)}`;
-  const switches = [own, ...(await partsOf(folder))].flatMap(testSwitches);
+  const inCi = await textOfWorkflows(folder.root);
+  const fetches = optionsOf(own).filter((name) => FETCHES.test(name) && inCi.includes(`${name}=ON`));
+  const switches = [...[own, ...(await partsOf(folder))].flatMap(testSwitches), ...fetches];
   const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
   const started = programs?.names.map((name) => `${tests}/${LOCAL_SHELL === 'cmd' ? 'Debug/' : ''}${name}`);
   const command = [build(isApart ? home : '.', switches), ...(started ?? [ctest])].join(' && ');

@@ -39,7 +39,7 @@ interface Plan {
   chosen: Target[];
   /** The test projects that no chosen solution holds. */
   loose: Target[];
-  /** Those of them that need Docker. */
+  /** Those of them that need Docker or a database. */
   apart: string[];
 }
 
@@ -87,10 +87,9 @@ async function makePlan(root: Folder): Promise<Plan> {
     };
   }
 
-  // Tests that need Docker give way to any others.
-  const texts = await Promise.all(tests.map((path) => root.text(path)));
-  const inDocker = tests.filter((_, index) => STARTS_CONTAINERS.test(texts[index]!));
-  const apart = inDocker.length < tests.length ? inDocker : [];
+  // Tests that need a server give way to any others.
+  const needs = await Promise.all(tests.map((path) => needsServer(path, root)));
+  const apart = needs.includes(false) ? tests.filter((_, index) => needs[index]) : [];
 
   const solutions: Target[] = [];
   const unfit = new Set<Target>();
@@ -114,6 +113,15 @@ async function makePlan(root: Folder): Promise<Plan> {
   for (const solution of solutions) if (!unfit.has(solution) && !solution.tests.some(isRun)) chosen.push(solution);
   const loose = tests.filter((test) => !isRun(test) && !SET_APART.test(test));
   return { solutions, chosen, apart, loose: loose.map((it) => targetOf(it, [it])) };
+}
+
+async function needsServer(path: string, root: Folder): Promise<boolean> {
+  if (STARTS_CONTAINERS.test(await root.text(path))) return true;
+  if (!/Integration|Functional|Acceptance/.test(path) || process.platform === 'win32') return false;
+  const folder = root.at(posix.dirname(path));
+  const files = (await folder.list()).filter((file) => /^[^/]+\.(?:cs|json)$/.test(file));
+  // Only Windows has this database.
+  return /\(localdb\)/i.test(await folder.text(...files));
 }
 
 async function isTests(path: string, text: string, root: Folder): Promise<boolean> {

@@ -26,7 +26,8 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
       name: 'vet',
       kind: 'lint',
       command: `go vet ${packages}`,
-      ...(!isUntested && { optional: isLinted, isGuess: true }),
+      optional: isLinted && !isUntested,
+      isGuess: true,
     },
   ];
   if (LOCAL_SHELL === 'sh')

@@ -43,8 +43,11 @@ export async function ownProgram(program: string, folder: Folder): Promise<strin
   const { packages, binFolder } = await readManifest(folder);
   const usual = `${binFolder}/${program}`;
   const isDeclared = packages.some((name) => PACKAGES[program]?.test(name)) || (await folder.find(usual));
-  // PHIVE keeps each tool as one file in `tools`.
-  const path = isDeclared ? usual : (await folder.file(`tools/${program}`)) && `tools/${program}`;
+  // Tools are often installed apart, or by PHIVE as one file each.
+  const apart = ['tools', `tools/${program}`, `vendor-bin/${program}`].map((home) => `${home}/vendor/bin/${program}`);
+  const path = isDeclared
+    ? usual
+    : ((await folder.find(...apart)) ?? ((await folder.file(`tools/${program}`)) && `tools/${program}`));
   return path?.replaceAll('/', LOCAL_SHELL === 'cmd' ? '\\' : '/');
 }
 

@@ -4,6 +4,7 @@ import type { Candidate, Survey } from '../detection';
 import type { Folder } from '../folder';
 import { optionalUnless } from '../shared/offered';
 import { isOnPath } from '../shared/on-path';
+import { textOfWorkflows } from '../shared/workflows';
 import { ownProgram, readManifest, scriptCommand } from './composer';
 
 const PHPUNIT_FILES = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'];
@@ -86,8 +87,7 @@ async function testCommand(folder: Folder): Promise<string | undefined> {
 
 /** The usual php.ini compiles `assert` away, and the runner cannot bring it back. */
 async function turnsOnAssertions(root: Folder): Promise<boolean> {
-  const workflows = (await root.at('.github/workflows').names()).map((name) => `.github/workflows/${name}`);
-  return /zend\.assertions *= *1/.test(await root.text('Makefile', ...workflows.filter((it) => /\.ya?ml$/.test(it))));
+  return /zend\.assertions *= *1/.test((await root.text('Makefile')) + (await textOfWorkflows(root)));
 }
 
 /** The scripts that start one program and nothing else. */

@@ -106,7 +106,7 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const own = await folder.find('runtests.py', 'run_tests.py', 'tests/runtests.py');
   if (own) return (await onlyStartsPytest(own, folder)) ? '-m pytest' : own;
   const usesPytest =
-    /\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
+    /(?<!flake8-)\bpytest\b/.test(mentions) || (await folder.find('pytest.ini', 'conftest.py', 'tests/conftest.py'));
   if (usesPytest) return '-m pytest';
   const [main] = (await folder.list()).flatMap((file) => /^(\w+\/tests?)\/__main__\.py$/.exec(file)?.[1] ?? []);
   if (main) return `-m ${main.replace('/', '.')}`;

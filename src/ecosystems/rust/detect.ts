@@ -1,6 +1,6 @@
 import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
-import { fieldsOf, readToml, stringsOf, parseToml, valueAt } from '../shared/data-files';
+import { type Fields, fieldsOf, itemsOf, readToml, stringsOf, parseToml, valueAt } from '../shared/data-files';
 import { tidyPath } from '../shared/paths';
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
@@ -12,10 +12,17 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
     (await folder.find('clippy.toml', '.clippy.toml'));
   const rustfmt = await folder.find('rustfmt.toml', '.rustfmt.toml');
   return [
-    { name: 'test', kind: 'test', command: `cargo test${all} --no-fail-fast` },
+    { name: 'test', kind: 'test', command: `cargo test${all}${featuresOfTests(manifest)} --no-fail-fast` },
     { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy, isGuess: true },
     { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt, isGuess: true },
   ];
+}
+
+/** Without the features that all of its test targets require, Cargo passes over them in silence. */
+function featuresOfTests(manifest: Fields): string {
+  const lists = itemsOf(manifest.test).map((target) => stringsOf(fieldsOf(target)['required-features']));
+  const shared = (lists[0] ?? []).filter((name) => /^[\w-]+$/.test(name) && lists.every((list) => list.includes(name)));
+  return lists.length > 2 && shared.length ? ` --features ${shared.join()}` : '';
 }
 
 /** Cargo refuses a crate below a workspace that is neither a member, nor excluded, nor a workspace itself. */

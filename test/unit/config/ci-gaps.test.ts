@@ -1,0 +1,123 @@
+import assert from 'node:assert/strict';
+import { commands, load, manifest } from './projects';
+import { CARGO_TEST, CHECKOUT, CRATE, PYTEST, PYTHON, WORKFLOW, jobs, plan, workflow } from './workflows';
+
+const job = (...steps) => ({ steps: [CHECKOUT, ...steps.map((run) => (run.trim ? { run } : run))] });
+const named = async (files, all, on?) => (await plan({ ...files, [WORKFLOW]: jobs(all, on) }))[1];
+const CMAKE = 'project(a C)\nenable_testing()\n';
+
+describe('what could fail CI and pass here is named', () => {
+  it("if it is another repository's workflow of tests", async () => {
+    const uses = 'shop/shared/.github/workflows/test-matrix.yml';
+    assert.deepEqual(await named(PYTHON, { a: { uses: `${uses}@v1` } }), [uses]);
+  });
+
+  it('if it judges pull requests from their target', async () => {
+    const on = { pull_request_target: {}, push: { branches: ['main'] } };
+    assert.deepEqual(await named(PYTHON, { scan: job('frob ci') }, on), ['`frob ci`']);
+  });
+
+  it('if it builds for another platform', async () => {
+    const build = job({ run: 'go build .', env: { GOOS: 'js' } });
+    assert.deepEqual(await named({ 'go.mod': '' }, { test: job('go test ./...'), build }), ['the job "build"']);
+  });
+
+  it('if it builds a project among the docs', async () => {
+    const samples = job({ run: 'cmake ..', 'working-directory': 'docs/code/build' });
+    assert.deepEqual(await named({ 'CMakeLists.txt': CMAKE }, { build: samples }), ['`cmake ..`']);
+  });
+
+  it('if it checks the types for another platform', async () => {
+    const files = { ...PYTHON, ...workflow(['mypy shop --platform win32', 'mypy shop --platform linux']) };
+    assert.deepEqual(await plan(files), [
+      { ...PYTEST, mypy: 'mypy shop --platform win32' },
+      ['`mypy shop --platform linux`'],
+    ]);
+  });
+
+  it('if it is a session of nox whose name CI works out', async () => {
+    const session = (name, words) => `@nox.session\ndef ${name}(session):\n    session.run(${words})\n`;
+    const noxfile = session('tests', '"pytest"') + session('licences', '"frob", "check"');
+    const all = { a: job('nox -s tests', 'nox -s ${{ fromJson(needs.list.outputs.all) }}') };
+    assert.deepEqual(await named({ ...PYTHON, 'noxfile.py': noxfile }, all), ['`frob check`']);
+  });
+});
+
+describe('what CI passes is not called red', () => {
+  const MYPY = { ...PYTHON, 'pyproject.toml': '[tool.mypy]\nstrict = true\n' };
+
+  it('by a linter that CI runs only on nightly', async () => {
+    const all = { test: job('cargo test'), nightly: job('cargo clippy') };
+    const files = { ...CRATE, 'clippy.toml': '', [WORKFLOW]: jobs(all) };
+    assert.deepEqual(await plan(files), [CARGO_TEST, ['`cargo clippy --all-targets`']]);
+  });
+
+  it('by a type checker without the options that CI or a hook gives it', async () => {
+    assert.deepEqual((await plan({ ...MYPY, ...workflow(['pytest', 'mypy $FILES']) }))[0], PYTEST);
+    const hook = 'repos:\n  - hooks:\n      - id: mypy\n        args: [--ignore-missing-imports]\n';
+    assert.deepEqual(await plan({ ...MYPY, '.pre-commit-config.yaml': hook }), [PYTEST, ['mypy']]);
+  });
+
+  it('by a module without tests that CI never enters', async () => {
+    const files = { 'go.mod': '', 'far/go.mod': '', 'far/a.go': '', ...workflow(['go test ./...', 'go vet ./...']) };
+    assert.deepEqual(Object.keys(await commands(files)), ['test', 'vet']);
+  });
+
+  it('for want of a variable whose name begins like one of Go', async () => {
+    const step = { run: 'go test ./...', env: { GOODS_WAIT: '5', GOFLAGS: '-mod=mod' } };
+    const files = { 'go.mod': '', 'a_test.go': 'os.Getenv("GOODS_WAIT")\nos.Getenv("GOFLAGS")', ...workflow([step]) };
+    assert.deepEqual((await load(files)).checks[0].env, { GOODS_WAIT: '5' });
+  });
+
+  it('for want of the test framework that CI has CMake fetch', async () => {
+    const files = { 'CMakeLists.txt': `${CMAKE}option(A_DOWNLOAD_GTEST "" OFF)\n` };
+    assert.doesNotMatch((await commands(files)).test, /DOWNLOAD/);
+    const { test } = await commands({ ...files, ...workflow(['cmake -B b -DA_DOWNLOAD_GTEST=ON']) });
+    assert.match(test, / -DA_DOWNLOAD_GTEST=ON && /);
+  });
+
+  it('by tests that need a database of Windows', async () => {
+    const project = '<Project><IsTestProject>true</IsTestProject></Project>';
+    const { checks } = await load({
+      'Unit/Unit.csproj': project,
+      'Integration/Integration.csproj': project,
+      'Integration/Base.cs': 'const string Store = @"Data Source=(localdb)\\shop";',
+    });
+    assert.deepEqual(
+      checks.map(({ cwd }) => cwd),
+      process.platform === 'win32' ? ['Integration', 'Unit'] : ['Unit'],
+    );
+  });
+});
+
+describe('the main suite', () => {
+  it('is built first where its file is compiled into the root', async () => {
+    const files = {
+      'package.json': manifest({ build: 'tsc', test: 'node cart.test.js' }),
+      '.gitignore': '/*.js\n',
+      'src/cart.test.ts': '',
+    };
+    assert.deepEqual(await commands(files), { build: 'npm run build', test: 'npm test' });
+  });
+
+  it("gets the feature that all of Cargo's test targets require", async () => {
+    const targets = ['a', 'b', 'c'].map(
+      (name) => `[[test]]\nname = "${name}"\nrequired-features = ["kit", "${name}"]\n`,
+    );
+    const { test } = await commands({ 'Cargo.toml': `[package]\n${targets.join('')}` });
+    assert.equal(test, 'cargo test --features kit --no-fail-fast');
+  });
+
+  it("is not taken for pytest's by a linter's settings", async () => {
+    const { test } = await commands({
+      'pyproject.toml': '[tool.other.flake8-pytest-style]\n',
+      'test_cart.py': 'class Cart(TestCase):\n    def test_total(self): pass\n',
+    });
+    assert.equal(test, 'python3 -m unittest -v');
+  });
+
+  it('is checked with the PHP tools that are installed apart', async () => {
+    const files = { 'composer.json': '{}', 'phpstan.neon': '', 'tools/vendor/bin/phpstan': '' };
+    assert.deepEqual(await commands(files), { types: 'tools/vendor/bin/phpstan analyse --no-progress' });
+  });
+});
