@@ -55,6 +55,8 @@ export interface Detection {
   scriptCheck?(name: string, folder: Folder, survey: Survey): Promise<string | undefined>;
   /** The words that start one of its tools here, and download nothing. Without this, those that CI uses. */
   launch?(program: string, folder: Folder, hints: Hints): string | Promise<string>;
+  /** Whether the project does without this tool of its own, which CI then downloads. */
+  lacks?(program: string, folder: Folder): Promise<boolean>;
   /** Whether `command`, the folder's own tests, starts the program of a call that no tool knows. */
   starts?(folder: Folder, call: Call, command: string): Promise<boolean>;
   /** The files that this call would compile in and that are not there, relative to the workspace. */

@@ -32,6 +32,8 @@ export interface Tool extends Source, Reading, Running {
   fix?(command: TypedCommand): string | undefined;
   /** As `fix`, for a tool whose check is always wrapped in other shell syntax. */
   fixLine?(line: string): string | undefined;
+  /** The words that make this call fail on warnings, for where CI asks that of its compiler by a variable. */
+  denyWarnings?(call: Call): string[];
   /** Its calls that rewrite the project's files. */
   rewrites?: Rewriter[];
   /** For a call that rewrites because its settings say so, the options that undo them. */

@@ -3,7 +3,17 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
-import { NIGHTLY, OTHER_SYSTEM, SERVICES, startsServices, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB } from './step';
+import {
+  IS_STRICT,
+  NIGHTLY,
+  OTHER_SYSTEM,
+  SERVICES,
+  startsServices,
+  type Step,
+  stepsOfScript,
+  UNKNOWN,
+  WHOLE_JOB,
+} from './step';
 
 const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 60;
@@ -13,8 +23,6 @@ const DEEPEST = 3;
 const SHIPS =
   /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
 const ONLY_HELPS = /preview|autofix|draft|please|label/i;
-/** With such a value, a compiler fails on what it would only warn of. */
-const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;
 const CHANGES_RULES = /(?<!\S)(?:-E|-c |--(?:enable|select|extend|config|build-tags|preset|strict))/;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;

@@ -44,6 +44,9 @@ export const UNKNOWN = '$_';
 /** The name of the one step that stands for a file of a service whose format is not read. */
 export const UNREAD_CI = 'all that it runs';
 
+/** With such a value, a compiler fails on what it would only warn of. */
+export const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;
+
 const STARTS_SERVICES = /\bdocker[ -](?:compose|run)\b|\bsystemctl start\b|[^&]&\s*$/m;
 
 /** The names of steps that stand for a whole job, and for a whole script, in which no check can be pointed to. */

@@ -24,7 +24,7 @@ const UNREAD = [
     '.woodpecker',
     '.builds',
   ],
-  ...['.semaphore', '.forgejo/workflows', '.gitea/workflows', '.teamcity', '.styleci.yml'],
+  ...['.semaphore', '.forgejo/workflows', '.gitea/workflows', '.teamcity', '.styleci.yml', '.bazelci'],
 ];
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
 

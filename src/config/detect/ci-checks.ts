@@ -41,7 +41,9 @@ const TEST_ENTRY =
 /** It is one call of a known tool, and no script's. */
 export const isDirect = ({ script, calls }: CiCheck): boolean => !script && !!toolOf(calls[0]!);
 
-export const isPlainValue = (value: string): boolean => !value.includes('$') && !ONLY_LABELS.test(value);
+export const isLabel = (value: string): boolean => ONLY_LABELS.test(value);
+
+export const isPlainValue = (value: string): boolean => !value.includes('$') && !isLabel(value);
 
 /** Those of its job's variables that may matter to tests, each with its value at `index`, or else its first. */
 export function variablesFor({ variables = [] }: Step, index = 0): [string, string][] {

@@ -6,7 +6,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import type { Step } from '../ci/step';
+import { IS_STRICT, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import type { Offered } from './ci-left-out';
 import { identityOf } from './coverage';
@@ -35,7 +35,7 @@ export async function checkFor({ step, kind, calls, script, isElsewhere }: CiChe
 }
 
 /** CI's own launcher may install or download, so the tool is started as its ecosystem does it here. */
-export async function commandFor(call: Call, { line }: Step, hints: Hints): Promise<string> {
+export async function commandFor(call: Call, { line, variables = [] }: Step, hints: Hints): Promise<string> {
   const program =
     (await ownerOf(call)?.launch?.(call.program, call.folder, hints)) ??
     quote(/^[/~]/.test(call.word) ? call.program : call.word, LOCAL_SHELL);
@@ -43,6 +43,7 @@ export async function commandFor(call: Call, { line }: Step, hints: Hints): Prom
     (word, index) =>
       !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
   );
+  if (IS_STRICT.test(variables.flat(2).join())) args.push(...(toolOf(call)?.tool.denyWarnings?.(call) ?? []));
   // Not every tool expands a pattern that CI leaves to the shell.
   const isGlob = (word: string): boolean => GLOB.test(word) && line.split(/\s+/).includes(word);
   return [program, ...args.map((word) => (isGlob(word) ? word : quote(word, LOCAL_SHELL)))].join(' ');

@@ -13,6 +13,7 @@ export interface CiWork {
 
 const SENDS = /^(?!.*--dry-run).* (?:publish|push)\b/;
 const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
+const PREPARES = /dev-cmd|^get-|cachix|-env$|proxy|mongo|mysql|mariadb|postgres|redis/;
 const FAILS = /(?:^|\|\| *)exit [1-9]/;
 /** It has a condition, and not one that it waits for. */
 const DECIDES = /(?<![^])(?!.*\bsleep )(?:.*(?:^|;)\s*if |.*\|\|)/ms;
@@ -63,16 +64,22 @@ function findingsOfName(step: Step): Finding[] {
   if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
     return [];
-  return [{ step, isUnsure: !namesCheck(name) }];
+  return namesCheck(name) ? [{ step }] : PREPARES.test(name) ? [] : [{ step, isUnsure: true }];
 }
 
 const isTitled = ({ title = '' }: Step): boolean => namesCheck(title) && !isChoreTitle(title) && !isHousekeeping(title);
 
+const serves = (job: readonly Step[]): boolean => !!job[0]!.mayOnlyServe || job.some(({ line }) => SENDS.test(line));
+
+export function judgesNothing(job: readonly Step[]): boolean {
+  const name = job[0]!.job ?? '';
+  return (serves(job) && !/test|lint|check|^ci$/i.test(name)) || isHousekeeping(name);
+}
+
 /** What comes before a check prepares for it, unless a name says otherwise. What comes last is the job's purpose. */
 function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
-  const [{ origin, job: name = '', jobWord, mayOnlyServe }] = job as [Step];
-  const serves = mayOnlyServe || job.some(({ line }) => SENDS.test(line));
-  const isIdle = (serves && !/test|lint|check|^ci$/i.test(name)) || isHousekeeping(name);
+  const [{ origin, job: name = '', jobWord }] = job as [Step];
+  const isIdle = judgesNothing(job);
   const found = [...given, ...(isIdle ? [] : checksInShell(job, given))];
   const replaced = job.filter(({ isReplaced }) => isReplaced);
   const sure = [...found.flatMap(({ step, isUnsure }) => (isUnsure ? [] : step)), ...replaced];
@@ -90,11 +97,8 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
     if (isTitled(step)) return true;
     if (isIdle || isHousekeeping(step.title ?? '') || (last >= 0 && isByProduct(`${step.title} ${step.line}`)))
       return false;
-    // Linters stand side by side, and need little.
-    const isAmongLinters = step.isName
-      ? /lint/i.test(name + origin) || sure.every(({ isName }) => isName)
-      : kindByName(name) === 'lint';
-    return isAmongLinters || placeOf(step) >= last;
+    // An action that prepares mostly says so, and linters stand side by side.
+    return !!step.isName || kindByName(name) === 'lint' || placeOf(step) >= last;
   });
   const tests = found.flatMap(({ step, check, isUnsure }) => (check?.kind === 'test' && !isUnsure ? step : []));
   const lastTest = Math.max(...[...tests, ...replaced].map(placeOf));
@@ -107,7 +111,7 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
     !job.some((step) => / -D|^\w+=\S* \w/.test(step.line) || variablesFor(step).length);
   const isAccountedFor = replaced.length > 0 || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
   if (jobWord === 'hook' && !kept.length) return [{ step: { line: name, isName: true, cwd: '.', origin } }];
-  if (isAccountedFor || !name || isIdle || serves || job.every(({ isName }) => isName)) return kept;
+  if (isAccountedFor || !name || isIdle || serves(job) || job.every(({ isName }) => isName)) return kept;
   return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name, jobWord } }];
 }
 

@@ -4,7 +4,7 @@ import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { isOnPath } from '../../ecosystems/shared/on-path';
 import { isUnder } from '../../ecosystems/shared/paths';
-import { toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
 import { type Step, textOf } from '../ci/step';
@@ -74,7 +74,7 @@ export class Merger {
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
     const isPart = isDirect(wanted) && !wanted.standsAlone;
-    const reason = standing === 'variant' ? whyVariant(wanted) : (why ?? this.obstacleTo(check, call, isPart));
+    const reason = standing === 'variant' ? whyVariant(wanted) : (why ?? (await this.obstacleTo(check, call, isPart)));
     if (reason) {
       const { line, cwd } = wanted.step;
       const setsVariables = isDirect(wanted) ? /^\w+=/.test(line) : standing === 'variant' && variablesOf(call).length;
@@ -100,9 +100,10 @@ export class Merger {
     if ((isGeneric || kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, step);
   }
 
-  private obstacleTo(check: Detected, call: Call, isPart: boolean): string | undefined {
+  private async obstacleTo(check: Detected, call: Call, isPart: boolean): Promise<string | undefined> {
     if (isPart) return 'is a part of a longer command';
-    return this.missingFor(check, call) ? 'is not installed' : undefined;
+    const isMissing = this.missingFor(check, call) || (await ownerOf(call)?.lacks?.(call.program, call.folder));
+    return isMissing ? 'is not installed' : undefined;
   }
 
   private async add(check: Detected, wanted: CiCheck, made: readonly Call[], twin?: Entry): Promise<void> {

@@ -2,7 +2,9 @@
 import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
+import { textOfWorkflows } from '../../ecosystems/shared/workflows';
 import type { LeftOut } from '../../events/checks';
+import { listOf } from '../../events/wording';
 import { operandsOf, simpleCommands } from '../../shell/words';
 import { OTHER_SYSTEM, SERVICES, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
@@ -23,6 +25,7 @@ const IS_UNFIT = /^\w*(?:DB|DATABASE|DSN|REDIS|MONGO|SQL)\w*=|=(?!https?:)[\w+]+
 const IS_READ_ITSELF = /\.(?:xml|neon)\.dist$/;
 const ASKS_FOR_OLDEST = /-Z ?(?:direct-)?minimal-versions|--prefer-lowest|--resolution[= ]lowest/;
 const MOST_VARIABLES = 12;
+const MOST_NAMED = 4;
 
 /** What of these needs is not met. An `.env` of a few plain settings is met by giving them to the entry's check. */
 export async function meetNeeds(
@@ -60,6 +63,16 @@ export function oldestDependencies(steps: readonly Step[]): LeftOut[] {
     what: 'the oldest versions of the dependencies',
     reason: `They are tried in ${origin}. Here the checks use those that are installed.`,
   }));
+}
+
+/** A plain clone leaves their folders empty. */
+export async function emptySubmodules(root: Folder): Promise<LeftOut[]> {
+  const paths = (await root.text('.gitmodules')).match(/(?<=^\s*path = ).*/gm) ?? [];
+  const contents = await Promise.all(paths.map((path) => root.at(path).names()));
+  const empty = paths.filter((_, index) => !contents[index]!.length);
+  if (!empty.length || !/submodule/.test(await textOfWorkflows(root))) return [];
+  const reason = 'CI fetches the submodules first. Run `git submodule update --init --recursive`.';
+  return [{ what: `anything that needs ${listOf(empty, MOST_NAMED)}`, reason }];
 }
 
 /** The steps in which CI runs the tests that make these calls. */

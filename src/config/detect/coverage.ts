@@ -22,10 +22,10 @@ const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknown-l
 const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
 export const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS =
-  /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNING_AS_ERROR|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
+  /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNING_AS_ERROR|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|YES|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
 const ONLY_OBSERVES =
-  /COV|COLOR|^CI$|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:JAVA_OPTS$|CGO_|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
+  /COV|COLOR|^CI$|ACTIONS$|TELEMETRY|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:JAVA_OPTS$|CGO_|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
 
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>

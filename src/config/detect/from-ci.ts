@@ -7,7 +7,8 @@ import { ciSteps } from '../ci/steps';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
 import { Merger } from './ci-merger';
-import { meetNeeds, oldestDependencies } from './ci-needs';
+import { emptySubmodules, meetNeeds, oldestDependencies } from './ci-needs';
+import { remainderOf } from './ci-remainder';
 import { isMadeBy } from './coverage';
 import type { Detected } from './detected';
 import { type Entry, entryOf } from './entry';
@@ -43,7 +44,7 @@ export async function withCi(
   for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
   const taken = new Set(steps.filter((step) => step.isName && merger.takeName(step)));
   const unknown = names.filter((step) => !taken.has(step));
-  const unmet = oldestDependencies(steps);
+  const unmet = [...(await emptySubmodules(root)), ...oldestDependencies(steps)];
   for (const entry of entries) {
     if (!isFixed) unmet.push(...(await meetNeeds(entry, checks, steps, root, hints.env ?? process.env)));
     const uses = checks.filter(({ calls }) => calls.some((call) => toolOf(call) && isMadeBy(entry.calls, call)));
@@ -52,6 +53,10 @@ export async function withCi(
   }
   return {
     found: [...(await withoutGuesses(entries, isFixed ? [] : checks, steps)), ...merger.offers],
-    leftOut: async (builds = []) => [...unmet, ...ciLeftOut(await merger.leftOut(builds), unknown)],
+    async leftOut(builds = []) {
+      const offered = await merger.leftOut(builds);
+      const named = [...offered.map(({ step }) => step), ...unknown];
+      return [...unmet, ...ciLeftOut(offered, unknown), ...(await remainderOf(steps, checks, named, entries, root))];
+    },
   };
 }

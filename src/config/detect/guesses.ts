@@ -40,8 +40,8 @@ export async function withoutGuesses(
   return entries.map((entry) => {
     const { check } = entry;
     if (check.optional || entry.isSettled) return check;
-    if (![isUnused, isApart, isIdle].some((is) => is(entry, sight)) && !isDisplaced(entry, sight, entries))
-      return check;
+    if (isDisplaced(entry, sight, entries)) return { ...check, optional: true };
+    if (![isUnused, isApart, isIdle].some((is) => is(entry, sight))) return check;
     // CI's own call was not named, as this check stood for it.
     const step = wanted.find(
       ({ step, calls }) => step.needs && calls.some((call) => isMadeBy(entry.calls, call)),
@@ -90,7 +90,10 @@ function isUnused(entry: Entry, sight: Sight): boolean {
   // A file that starts a linter mostly names it.
   const mayStart = (text: string | undefined): boolean =>
     !text || calls.some(({ program }) => text.toLowerCase().includes(program.replace(/rb$/, '')));
-  return checksWholeTree(entry) ? sight.seesTests : sight.seesJobs && !sight.hidden.some(mayStart);
+  // Of all guesses, these two are the likeliest to fail on code that nobody has tried them on.
+  return checksWholeTree(entry) || check.name === 'format'
+    ? sight.seesTests
+    : sight.seesJobs && !sight.hidden.some(mayStart);
 }
 
 /** A project whose folder CI never enters. */

@@ -23,14 +23,14 @@ const KINDS: [CheckKind, RegExp][] = [
   ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite|fuzz\w*)(?![a-z])/i],
   [
     'lint',
-    /lint|spell|typos|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
+    /lint|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
   ],
   ['build', /(?<![a-z])(?:build|compile|(?:java|r)?docs?)(?![a-z])/i],
 ];
 
 /** Where nothing in a name says that it checks, these say that it measures or makes something. */
 export const isByProduct = (name: string): boolean =>
-  /(?<![a-z])(?:profil|gen(?:erate|\b)|codegen|l?cov|bundle|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+  /(?<![a-z])(?:profil|gen(?:erate|\b)|codegen|l?cov|bundle(?!watch|size|mon)|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
     name,
   );
 

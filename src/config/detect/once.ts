@@ -12,13 +12,14 @@ import { surveyWith } from './read-only';
 
 const keyOf = (call: Call): string => `${call.folder.path}\0${lineOf(call)}`;
 
-/** A test script that lints too takes the place of that linter's check, or leaves it only its other script. */
+/** A script that starts a linter beside others takes the place of that linter's check, or leaves it only its other script. */
 export async function withEachLinterOnce(found: readonly Detected[], root: Folder, hints: Hints): Promise<Detected[]> {
   const callsIn = async ({ command, cwd }: Detected): Promise<Call[]> => leavesOf(await callsOf(command, root.at(cwd)));
-  const ofTests = (await Promise.all(found.filter((check) => hasTests([check])).map(callsIn))).flat();
-  const made = new Set(ofTests.filter(({ mayFail }) => !mayFail).map(keyOf));
-  const each = found.map(async (check) => {
-    const calls = check.optional || check.kind === 'test' ? [] : await callsIn(check);
+  const running = await Promise.all(found.map(async (check) => (check.optional ? [] : callsIn(check))));
+  const each = found.map(async (check, index) => {
+    const calls = check.kind === 'test' ? [] : running[index]!;
+    const others = running.filter((own, at) => found[at]!.kind === 'test' || own.length > calls.length);
+    const made = new Set(others.flatMap((own) => own.filter(({ mayFail }) => !mayFail).map(keyOf)));
     const rest = calls.filter((call) => !made.has(keyOf(call)));
     if (rest.length === calls.length) return check;
     if (!rest.length) return [];

@@ -25,8 +25,10 @@ export async function testProgramsOf(folder: Folder): Promise<{ home: string; na
 }
 
 /** CI may start by hand a program that the check starts through CTest, or from its own build. */
-export async function starts(folder: Folder, { program, args }: Call, command: string): Promise<boolean> {
-  if (args.length || !/^[\w-]*test[\w-]*$/i.test(program)) return false;
+export async function starts(folder: Folder, call: Call, command: string): Promise<boolean> {
+  // Its folder may be worked out.
+  const program = call.program.replace(/^\$_/, '');
+  if (call.args.length || !/^[\w-]*test[\w-]*$/i.test(program)) return false;
   if (!command.includes('ctest ')) return command.includes(`/${program}`);
   const lists = (await folder.list()).filter((path) => path.endsWith('CMakeLists.txt')).slice(0, MOST_LISTS);
   const registered = new RegExp(`(?:add_test|_discover_tests)\\s*\\([^)]*(?<![\\w-])${program}(?![\\w-])`, 'i');

@@ -168,3 +168,14 @@ async function overAllPackages(root: Folder, script: string, packages: number): 
   if (manager === 'pnpm') return `pnpm --no-bail -r run ${script}`;
   return manager === 'npm' ? `npm run ${script} --workspaces --if-present` : undefined;
 }
+
+/** No manifest or lock file on the way up has the name of its package. */
+export async function lacks(program: string, folder: Folder): Promise<boolean> {
+  if (/^(?:node|bun)$/.test(program)) return false;
+  const names = ['package.json', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'bun.lock'];
+  for (const place of folder.lineage()) {
+    if (await place.find(`node_modules/.bin/${program}`)) return false;
+    if ((await place.text(...names)).includes(program === 'tsc' ? 'typescript' : program)) return false;
+  }
+  return true;
+}

@@ -4,7 +4,7 @@ import { biome } from './biome';
 import { bunTest } from './bun';
 import { configs } from './configs';
 import { dependencies } from './dependencies';
-import { bestScript, detect, detectMembers, holds } from './detect';
+import { bestScript, detect, detectMembers, holds, lacks } from './detect';
 import { eslint } from './eslint';
 import { heading } from './headings';
 import { jest } from './jest';
@@ -30,6 +30,7 @@ export const javascript: Ecosystem = {
   detect,
   detectMembers,
   holds,
+  lacks,
   coverageFloor: {
     files: /^(?:package\.json|(?:jest|vite|vitest)\.config\.\w+)$/,
     isSet: /^\s*["']?(?:coverageThreshold|thresholds)["']?:/m,

@@ -24,7 +24,7 @@ export const maven: Tool = {
       : ['its default goal'];
   },
   kindOf: byLine({
-    test: /^mvnw? (?!.*-D(?:skipTests|maven\.test\.skip)\b)(?:(?:.* )?(?:test|package|verify|install) |(?:-\S+ )*$)/,
+    test: /^mvnw? (?!-v(?:ersion)? $|.*-D(?:skipTests|maven\.test\.skip)\b)(?:(?:.* )?(?:test|package|verify|install) |(?:-\S+ )*$)/,
     lint: /^mvnw? (?:.* )?(?:checkstyle|spotless|pmd|spotbugs):check /,
     build: /^mvnw? (?:.* )?(?:compile|test-compile|package|verify) /,
   }),

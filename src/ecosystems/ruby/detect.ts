@@ -45,7 +45,9 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
     const rails = `${LOCAL_SHELL === 'cmd' ? 'ruby ' : ''}bin/rails test -v`;
     if (hasTests || usesRSpec) return [...(hasTests ? [rails] : []), ...rspec];
   }
-  const name = ['test', 'spec'].find((it) => tasks.has(it) && (it === 'test' || tasks.get(it)?.maker));
+  const name = ['test', 'spec'].find(
+    (it) => tasks.has(it) && (it === 'test' || tasks.get(it)?.maker || (specs.length > 0 && !usesRSpec)),
+  );
   if (!name) {
     // A library such as Hoe may make the task.
     const generic = tasks.size === 0 && (await folder.find(...RAKEFILES)) ? 'rake test' : LOAD_TESTS;

@@ -48,7 +48,7 @@ export const ruby: Ecosystem = {
   ],
   commands: {
     programs: /bundle|rake|rspec|rubocop/,
-    wrappers: { 'bundle exec': options('--gemfile') },
+    wrappers: { 'ruby -S': options('-I'), 'bundle exec': options('--gemfile') },
     launchers: /bundle|ruby/,
     interpreters: [{ names: /^ruby$/, runsNoFile: options('-[cel]'), takesValue: options('-[rI]') }],
     codeFiles: /rb/,

@@ -17,6 +17,8 @@ export const rustc: Tool = {
     build: /^cargo (?:\+\S+ )?(?:build|check) /,
   }),
   wakesOn: /^(?:error[[:]|failures:$)/,
+  denyWarnings: ({ args }) =>
+    args[0] !== 'clippy' || /warnings/.test(args.join()) ? [] : [...(args.includes('--') ? [] : ['--']), '-Dwarnings'],
   read(found) {
     let heading: RegExpExecArray | null = null;
     let open: SeenDiagnostic | undefined;

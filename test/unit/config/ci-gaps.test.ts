@@ -35,6 +35,33 @@ describe('what could fail CI and pass here is named', () => {
     ]);
   });
 
+  it('if it is an unknown step before the checks, or tries the install rules', async () => {
+    const steps = ['frob --strict', 'pip install frob', 'pytest', { name: 'Install', run: 'cmake --install build' }];
+    assert.deepEqual(await named(PYTHON, { test: job(...steps) }), ['`frob --strict`, the step "Install"']);
+  });
+
+  it('if it is an unknown action before the checks', async () => {
+    const steps = [{ uses: 'shop/redis-action@v1' }, { uses: 'shop/frob@v1' }, 'pytest'];
+    assert.deepEqual(await named(PYTHON, { test: job(...steps) }), ['shop/frob']);
+  });
+
+  it('if it is a variable that only one job gives the same command', async () => {
+    const other = job({ run: 'cargo test', env: { RUSTFLAGS: '--cfg other ${{ inputs.flags }}' } });
+    assert.deepEqual(await named(CRATE, { test: job('cargo test'), other }), ['the variable RUSTFLAGS']);
+  });
+
+  it('if it is a script with a verdict of its own', async () => {
+    const files = { ...CRATE, 'ci/once.sh': 'if cargo build; then\n  exit 1\nfi\n' };
+    assert.deepEqual(await named(files, { test: job('cargo test', './ci/once.sh') }), ['`./ci/once.sh`']);
+  });
+
+  it('if it needs a submodule that is empty', async () => {
+    const files = { ...PYTHON, '.gitmodules': '[submodule "cases"]\n\tpath = cases\n' };
+    const all = { test: job('git submodule update --init', 'pytest') };
+    assert.deepEqual(await named(files, all), ['anything that needs cases']);
+    assert.deepEqual(await named({ ...files, 'cases/a.json': '' }, all), []);
+  });
+
   it('if it is a session of nox whose name CI works out', async () => {
     const session = (name, words) => `@nox.session\ndef ${name}(session):\n    session.run(${words})\n`;
     const noxfile = session('tests', '"pytest"') + session('licences', '"frob", "check"');
@@ -61,6 +88,12 @@ describe('what CI passes is not called red', () => {
   it('by a module without tests that CI never enters', async () => {
     const files = { 'go.mod': '', 'far/go.mod': '', 'far/a.go': '', ...workflow(['go test ./...', 'go vet ./...']) };
     assert.deepEqual(Object.keys(await commands(files)), ['test', 'vet']);
+  });
+
+  it('by a tool that CI downloads and the project lacks', async () => {
+    const files = (more) => ({ 'package.json': manifest({ test: 'jest' }, more), ...workflow(['npx -y publint']) });
+    assert.deepEqual(await plan(files({})), [{ test: 'npm test' }, ['`npx --no-install publint`']]);
+    assert.deepEqual((await plan(files({ devDependencies: { publint: '1' } })))[1], []);
   });
 
   it('for want of a variable whose name begins like one of Go', async () => {
@@ -114,6 +147,21 @@ describe('the main suite', () => {
       'test_cart.py': 'class Cart(TestCase):\n    def test_total(self): pass\n',
     });
     assert.equal(test, 'python3 -m unittest -v');
+  });
+
+  it("is a Rake task's where the specs are Minitest's", async () => {
+    const files = { Rakefile: 'task :spec do\n  spec.call\nend\n', 'spec/cart_spec.rb': 'require "minitest"\n' };
+    assert.deepEqual(await commands(files), { test: 'rake spec' });
+  });
+
+  it('is linted as strictly as a variable has CI do it', async () => {
+    const step = { run: 'cargo clippy --all', env: { RUSTFLAGS: '-D warnings' } };
+    assert.equal((await commands({ ...CRATE, ...workflow([step]) })).lint, 'cargo clippy --all -- -Dwarnings');
+  });
+
+  it('has its types checked once where the lint script checks them too', async () => {
+    const files = { 'package.json': manifest({ lint: 'eslint . && npm run typecheck', typecheck: 'tsc --noEmit' }) };
+    assert.deepEqual(await commands(files), { lint: 'npm run lint' });
   });
 
   it('is checked with the PHP tools that are installed apart', async () => {

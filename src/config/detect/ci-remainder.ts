@@ -1,0 +1,89 @@
+// The last guard against a false green: what is in a job and is not run, named or known to be set-up.
+import type { Call } from '../../ecosystems/call';
+import type { Folder } from '../../ecosystems/folder';
+import type { LeftOut } from '../../events/checks';
+import { groupBy } from '../../events/group-by';
+import { listOf } from '../../events/wording';
+import { OTHER_SYSTEM, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../ci/step';
+import { callsOf } from '../commands/calls';
+import { type CiCheck, isLabel } from './ci-checks';
+import { judgesNothing } from './ci-jobs';
+import { leavesOf, variablesOf } from './coverage';
+import { type Entry, runningOf } from './entry';
+import { doesWork, isChoreTitle, isHousekeeping } from './names';
+
+/** Unlike the installing of dependencies, this tries the project's own rules. */
+const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
+const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
+const MOST_NAMED = 8;
+
+const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
+
+/** `named` are the steps that the user is told of already. */
+export async function remainderOf(
+  steps: readonly Step[],
+  wanted: readonly CiCheck[],
+  named: readonly Step[],
+  entries: readonly Entry[],
+  root: Folder,
+): Promise<LeftOut[]> {
+  const keyOf = ({ cwd, line }: Step): string => `${cwd}\0${line}`;
+  const known = groupBy(wanted, ({ step }) => keyOf(step));
+  const told = new Set(named.map((step) => (step.line === WHOLE_JOB ? jobOf(step) : textOf(step))));
+  const inPart = new Set(named.map(jobOf));
+  const given = new Set(entries.flatMap(({ check }) => Object.keys(check.env ?? {})));
+  const isRunWhole = ({ line }: Step): boolean =>
+    runningOf(entries).some(({ check }) => line.split(' ').every((word) => check.command.split(' ').includes(word)));
+
+  async function restOf(step: Step): Promise<string[]> {
+    if (told.has(jobOf(step))) return [];
+    const kinds = known.get(keyOf(step))?.map(({ kind }) => kind);
+    const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
+    const isOpen = kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls);
+    if (isOpen && !told.has(textOf(step))) return [nameOf(step)];
+    const hasSettings = kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
+    return hasSettings ? settingsOf(step).flatMap((name) => (given.has(name) ? [] : `the variable ${name}`)) : [];
+  }
+
+  const judged = [...groupBy(steps, jobOf).values()].flatMap((job) => (judgesNothing(job) ? [] : job.filter(isJudged)));
+  const rests = await Promise.all(judged.map(async (step) => (await restOf(step)).map((text) => ({ step, text }))));
+  return [...groupBy(rests.flat(), ({ step }) => step.origin)].map(([origin, own]) => {
+    // The forms that a matrix gives to one step are named once.
+    const firsts = [...groupBy(own, ({ step, text }) => (text.startsWith('`') ? textOf(step) : text)).values()];
+    const texts = [...new Set(firsts.map(([first]) => first!.text))];
+    const jobs = [...new Set(own.map(({ step }) => `"${step.job}"`))];
+    const [they, each] = texts.length > 1 ? ['They are', 'each'] : ['It is', 'it'];
+    const where = `the job${jobs.length > 1 ? 's' : ''} ${listOf(jobs, MOST_NAMED)} of ${origin}`;
+    return { what: listOf(texts, MOST_NAMED), reason: `${they} in ${where}, where ${each} may be more than set-up.` };
+  });
+}
+
+/** A script may start only what runs here too, and still have a verdict of its own, such as that a build must fail. */
+const decidesItself = (calls: readonly Call[]): boolean =>
+  !!calls[0]?.script && calls.some(({ program, args }) => program === 'exit' && args[0] === '1');
+
+function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): boolean {
+  if (INSTALLS_ITSELF.test(line)) return /^(?:build|\.$)/.test(cwd);
+  if (isChoreTitle(title) || isHousekeeping(title) || ONLY_SERVES.test(line)) return false;
+  return !!calls[0] && doesWork(calls[0]) && leavesOf(calls).some(doesWork);
+}
+
+function nameOf({ line, title }: Step): string {
+  if (title) return `the step "${title}"`;
+  return `\`${line
+    .replaceAll(UNKNOWN, '…')
+    .replace(/(?<=^.{80})[^]+/s, ' …')
+    .replaceAll('`', "'")}\``;
+}
+
+const isJudged = ({ job, jobWord, isName, isReplaced, needs }: Step): boolean =>
+  !!job && !jobWord && !isName && !isReplaced && needs !== OTHER_SYSTEM;
+
+/** The names of the variables that could change its verdict. A secret cannot be told from the file. */
+function settingsOf({ variables = [] }: Step): string[] {
+  const set = variables.flatMap(([name, values]) => {
+    const value = values.find((it) => it !== UNKNOWN && !isLabel(it));
+    return value ? [[name, value] as const] : [];
+  });
+  return variablesOf({ env: Object.fromEntries(set) }).map(([name]) => name);
+}
