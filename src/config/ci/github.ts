@@ -7,6 +7,7 @@ import {
   IS_STRICT,
   NIGHTLY,
   OTHER_SYSTEM,
+  SERVICE_ACTION,
   SERVICES,
   startsServices,
   type Step,
@@ -196,7 +197,9 @@ function scriptGivenTo(action: string, { run, script, command, args }: Fields): 
 }
 
 function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined {
-  if (job.services || steps.some(({ run }) => startsServices(stringsOf(run).join()))) return SERVICES;
+  const startsOne = ({ run, uses }: Fields): boolean =>
+    startsServices(stringsOf(run).join()) || SERVICE_ACTION.test(stringsOf(uses).join());
+  if (job.services || steps.some(startsOne)) return SERVICES;
   if (job.environment) return 'what only CI has';
   if (stringsOf(job['runs-on']).some((system) => NOT_LINUX.test(system))) return OTHER_SYSTEM;
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);

@@ -57,6 +57,9 @@ export const SERVICES = 'the services that its job starts';
 
 export const NIGHTLY = 'a nightly toolchain';
 
+/** An action that starts one. */
+export const SERVICE_ACTION = /mongo|mysql|mariadb|postgres|redis|couchdb|memcache|elasticsearch/i;
+
 export const OTHER_SYSTEM = 'another operating system';
 
 /** The same for all the statements of one step, in all of its forms. */

@@ -90,8 +90,8 @@ function isUnused(entry: Entry, sight: Sight): boolean {
   // A file that starts a linter mostly names it.
   const mayStart = (text: string | undefined): boolean =>
     !text || calls.some(({ program }) => text.toLowerCase().includes(program.replace(/rb$/, '')));
-  // Of all guesses, these two are the likeliest to fail on code that nobody has tried them on.
-  return checksWholeTree(entry) || check.name === 'format'
+  // A script for the format, which nobody may have run in years, is as likely to fail.
+  return checksWholeTree(entry) || (check.name === 'format' && calls[0]?.via.length)
     ? sight.seesTests
     : sight.seesJobs && !sight.hidden.some(mayStart);
 }

@@ -15,7 +15,7 @@ const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
 const IS_PROGRAM = /<OutputType>\s*Exe/i;
 /** These are started by hand, or run until they are stopped. */
 const SET_APART = /(?:Manual|Fuzz)[^/]*$/;
-const STARTS_CONTAINERS = /Include="Testcontainers\b/i;
+const STARTS_SERVERS = /Include="(?:Testcontainers|Microsoft\.Playwright|Selenium\.WebDriver)\b/i;
 const FORMATS = /Include="CSharpier\.MsBuild"/i;
 const USES_WINDOWS = /<Use(?:WPF|WindowsForms)\b[^>]*>\s*true|-windows10/i;
 const NOT_THE_PRODUCT = /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
@@ -39,7 +39,7 @@ interface Plan {
   chosen: Target[];
   /** The test projects that no chosen solution holds. */
   loose: Target[];
-  /** Those of them that need Docker or a database. */
+  /** Those of them that need Docker, a database or a browser. */
   apart: string[];
 }
 
@@ -116,7 +116,7 @@ async function makePlan(root: Folder): Promise<Plan> {
 }
 
 async function needsServer(path: string, root: Folder): Promise<boolean> {
-  if (STARTS_CONTAINERS.test(await root.text(path))) return true;
+  if (STARTS_SERVERS.test(await root.text(path))) return true;
   if (!/Integration|Functional|Acceptance/.test(path) || process.platform === 'win32') return false;
   const folder = root.at(posix.dirname(path));
   const files = (await folder.list()).filter((file) => /^[^/]+\.(?:cs|json)$/.test(file));

@@ -38,6 +38,7 @@ const THOROUGH: [RegExp, string[]][] = [
 const UNUSABLE = /no test specified|^yarn workspaces run |^\s*$/;
 /** A check must end by itself. */
 const WATCHES = / (--watch(All)?(=true)?|(?<=\bvitest )(watch|dev))(?= |$)/g;
+const DRIVERS = /["'](?:puppeteer|selenium-webdriver)["']/;
 const MOST_TESTS_READ = 20;
 
 export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
@@ -50,6 +51,10 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
     const command = await bestScript(scripts, folder, survey);
     if (command) found.push({ name, kind, command, ...(name === 'format' && { isGuess: true }) });
   }
+  if (found[0]?.kind === 'test' && folder.path !== '.' && (await drivesBrowser(folder))) {
+    const leftOut = { what: `the tests in ${folder.path}`, reason: 'They need a browser.', isTests: false };
+    found[0] = { ...found[0], optional: true, leftOut };
+  }
   if (!found.some(({ kind }) => kind === 'typecheck') && (await folder.find('tsconfig.json')))
     found.push({
       name: 'types',
@@ -60,14 +65,23 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
   return [...found, ...(await withoutScripts(folder, found))];
 }
 
+const someTests = async (folder: Folder): Promise<string[]> =>
+  (await folder.ownFiles()).filter((file) => /[._](?:test|spec)\.[cm]?[jt]sx?$/.test(file)).slice(0, MOST_TESTS_READ);
+
+/** Most of its tests do, whatever their runner. */
+async function drivesBrowser(folder: Folder): Promise<boolean> {
+  if (!DRIVERS.test(await folder.text('package.json'))) return false;
+  const texts = await Promise.all((await someTests(folder)).map((file) => folder.text(file)));
+  return texts.filter((text) => DRIVERS.test(text)).length > texts.length / 2;
+}
+
 /** Bun's runner and Biome are often used with no script. */
 async function withoutScripts(folder: Folder, found: readonly Candidate[]): Promise<Candidate[]> {
   const lacks = (kind: CheckKind): boolean => !found.some((check) => check.kind === kind);
   const manager = await packageManagerOf(folder);
   const more: Candidate[] = [];
   if (lacks('test') && manager === 'bun' && !(await workspaceGlobs(folder)).length) {
-    const tests = (await folder.ownFiles()).filter((file) => /[._](?:test|spec)\.[cm]?[jt]sx?$/.test(file));
-    if (/["']bun:test["']/.test(await folder.text(...tests.slice(0, MOST_TESTS_READ))))
+    if (/["']bun:test["']/.test(await folder.text(...(await someTests(folder)))))
       more.push({ name: 'test', kind: 'test', command: 'bun test' });
   }
   if (lacks('lint') && (await folder.find('biome.json', 'biome.jsonc')))
@@ -171,7 +185,7 @@ async function overAllPackages(root: Folder, script: string, packages: number): 
 
 /** No manifest or lock file on the way up has the name of its package. */
 export async function lacks(program: string, folder: Folder): Promise<boolean> {
-  if (/^(?:node|bun)$/.test(program)) return false;
+  if (/^(?:node|bun)$/.test(program) || !(await readManifest(folder.root))?.devDependencies) return false;
   const names = ['package.json', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'bun.lock'];
   for (const place of folder.lineage()) {
     if (await place.find(`node_modules/.bin/${program}`)) return false;

@@ -47,7 +47,8 @@ export async function ownProgram(program: string, folder: Folder): Promise<strin
   const apart = ['tools', `tools/${program}`, `vendor-bin/${program}`].map((home) => `${home}/vendor/bin/${program}`);
   const path = isDeclared
     ? usual
-    : ((await folder.find(...apart)) ?? ((await folder.file(`tools/${program}`)) && `tools/${program}`));
+    : ((await folder.find(`${usual}.phar`, ...apart)) ??
+      ((await folder.file(`tools/${program}`)) && `tools/${program}`));
   return path?.replaceAll('/', LOCAL_SHELL === 'cmd' ? '\\' : '/');
 }
 

@@ -34,8 +34,10 @@ const CHECKERS: { name: string; kind: CheckKind; line: string; configs: string[]
   { name: 'pint', kind: 'lint', line: 'pint --test', configs: ['pint.json'] },
 ];
 
-export const launch = async (program: string, folder: Folder): Promise<string> =>
-  (await ownProgram(program, folder)) ?? program;
+export async function launch(program: string, folder: Folder): Promise<string> {
+  const name = program.replace(/\.phar$/, '');
+  return (await ownProgram(name, folder)) ?? name;
+}
 
 export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
   const test = await testCommand(folder);

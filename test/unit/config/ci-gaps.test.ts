@@ -42,7 +42,10 @@ describe('what could fail CI and pass here is named', () => {
 
   it('if it is an unknown action before the checks', async () => {
     const steps = [{ uses: 'shop/redis-action@v1' }, { uses: 'shop/frob@v1' }, 'pytest'];
-    assert.deepEqual(await named(PYTHON, { test: job(...steps) }), ['shop/frob']);
+    assert.deepEqual(await named(PYTHON, { test: job(...steps) }), [
+      `the services that ${WORKFLOW} starts for the tests`,
+      'shop/frob',
+    ]);
   });
 
   it('if it is a variable that only one job gives the same command', async () => {
@@ -92,7 +95,10 @@ describe('what CI passes is not called red', () => {
 
   it('by a tool that CI downloads and the project lacks', async () => {
     const files = (more) => ({ 'package.json': manifest({ test: 'jest' }, more), ...workflow(['npx -y publint']) });
-    assert.deepEqual(await plan(files({})), [{ test: 'npm test' }, ['`npx --no-install publint`']]);
+    assert.deepEqual(await plan(files({ devDependencies: { jest: '1' } })), [
+      { test: 'npm test' },
+      ['`npx --no-install publint`'],
+    ]);
     assert.deepEqual((await plan(files({ devDependencies: { publint: '1' } })))[1], []);
   });
 
@@ -107,6 +113,16 @@ describe('what CI passes is not called red', () => {
     assert.doesNotMatch((await commands(files)).test, /DOWNLOAD/);
     const { test } = await commands({ ...files, ...workflow(['cmake -B b -DA_DOWNLOAD_GTEST=ON']) });
     assert.match(test, / -DA_DOWNLOAD_GTEST=ON && /);
+  });
+
+  it("by a front end's tests that drive a browser", async () => {
+    const files = {
+      ...PYTHON,
+      'ui/package.json': manifest({ test: 'jest' }, { devDependencies: { puppeteer: '1' } }),
+      'ui/cart.test.js': 'require("puppeteer");',
+    };
+    assert.deepEqual(await plan(files), [PYTEST, ['the tests in ui']]);
+    assert.deepEqual(await plan({ ...files, 'ui/cart.test.js': '' }), [{ ...PYTEST, 'ui:test': 'npm test' }, []]);
   });
 
   it('by tests that need a database of Windows', async () => {
@@ -167,5 +183,7 @@ describe('the main suite', () => {
   it('is checked with the PHP tools that are installed apart', async () => {
     const files = { 'composer.json': '{}', 'phpstan.neon': '', 'tools/vendor/bin/phpstan': '' };
     assert.deepEqual(await commands(files), { types: 'tools/vendor/bin/phpstan analyse --no-progress' });
+    const asOneFile = { 'composer.json': '{}', 'psalm.xml': '', 'vendor/bin/psalm.phar': '' };
+    assert.deepEqual(await commands(asOneFile), { psalm: 'vendor/bin/psalm.phar --no-progress' });
   });
 });

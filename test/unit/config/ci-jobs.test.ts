@@ -8,7 +8,10 @@ const project = (all, on?) => ({ ...PYTHON, [WORKFLOW]: jobs(all, on) });
 describe("the account of CI's jobs", () => {
   const cases = {
     'names what a job ends with, whatever it is called': [{ a: job(['frob the/sources']) }, ['`frob the/sources`']],
-    'takes what comes before a check for its preparation': [{ a: job(['frob it', 'pytest']) }, []],
+    'names what comes before a check, unless it plainly prepares': [
+      { a: job(['frob it', 'frob setup', 'pytest']) },
+      ['`frob it`'],
+    ],
     'names what comes after one': [{ a: job(['pytest', 'frob it']) }, ['`frob it`']],
     'but not a by-product of it': [{ a: job(['pytest', 'lcov -c']) }, []],
     'names all that a lint job runs': [{ lint: job(['frob it', 'spellright docs']) }, ['`frob it`, `spellright docs`']],

@@ -332,7 +332,6 @@ describe('what CI does without', () =>
     'a runner of our choosing gives way to its own': [
       { ...PYTHON, ...workflow(['python -m unittest discover']) },
       { unittest: 'python3 -m unittest discover' },
-      ['`python3 -m pytest`'],
     ],
     'the tests of a solution further down are not said to be left out': [
       {
