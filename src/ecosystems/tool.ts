@@ -22,6 +22,8 @@ export interface Tool extends Source, Reading, Running {
   kindOf?(call: Call): CheckKind | undefined;
   /** The goals or options of this call that check more than its usual form, or than the tests do. */
   extras?(call: Call): string[];
+  /** The option whose value picks a part of what it runs without that option. */
+  picksPart?: RegExp;
   /** For a runner that is handed its test files: the options whose values are not tests. */
   takesTestFiles?: { except: RegExp };
   /** The command with `{tests}` in it, if it runs this tool and naming tests would really narrow it. */

@@ -4,6 +4,7 @@ import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { type Scope, formsOf } from './expressions';
 import {
+  CHANGES_RULES,
   IS_STRICT,
   NIGHTLY,
   OTHER_SYSTEM,
@@ -24,7 +25,6 @@ const DEEPEST = 3;
 const SHIPS =
   /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
 const ONLY_HELPS = /preview|autofix|draft|please|label/i;
-const CHANGES_RULES = /(?<!\S)(?:-E|-c |--(?:enable|select|extend|config|build-tags|preset|strict))/;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const FETCHES_CODE = /checkout|download-artifact/;

@@ -1,12 +1,13 @@
 import type { Folder } from '../../ecosystems/folder';
-import type { Step } from './step';
+import { CHANGES_RULES, type Step } from './step';
 import { fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.pre-commit-config.yaml';
 
 /** Hooks run in environments of their own and often rewrite files, so most only say which tools matter. */
 export async function preCommitSteps(root: Folder): Promise<Step[]> {
-  const hooks = itemsOf((await readYaml(root, FILE)).repos).flatMap((repo) => itemsOf(fieldsOf(repo).hooks));
+  const config = await readYaml(root, FILE);
+  const hooks = itemsOf(config.repos).flatMap((repo) => itemsOf(fieldsOf(repo).hooks));
   return hooks
     .map(fieldsOf)
     .filter(({ stages = 'commit' }) => stringsOf(stages).some((stage) => /(?:commit|push)$/.test(stage)))
@@ -14,7 +15,8 @@ export async function preCommitSteps(root: Folder): Promise<Step[]> {
       const names = stringsOf(id).map((line) => ({
         line,
         isName: true,
-        isNarrowed: !!(files ?? exclude ?? args),
+        isNarrowed: !!(files ?? exclude ?? config.exclude ?? config.files),
+        hasOptions: !!(files ?? exclude) || CHANGES_RULES.test(stringsOf(args).join(' ')),
         cwd: '.',
         origin: FILE,
       }));

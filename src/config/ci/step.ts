@@ -6,9 +6,9 @@ export interface Step {
   /** One statement of shell, or with `isName` only the name of an action, a workflow or a hook. */
   line: string;
   isName?: boolean;
-  /** A hook that is given only some of the files, or options of its own. */
+  /** A hook that is given only some of the files. */
   isNarrowed?: boolean;
-  /** An action that is given options for its tool. */
+  /** An action or a hook that gives its tool other files or rules. */
   hasOptions?: boolean;
   /** Only some of its job's runs have it. */
   isSometimes?: boolean;
@@ -43,6 +43,10 @@ export const UNKNOWN = '$_';
 
 /** The name of the one step that stands for a file of a service whose format is not read. */
 export const UNREAD_CI = 'all that it runs';
+
+/** Among the options that an action or a hook gives its linter. */
+export const CHANGES_RULES =
+  /(?<!\S)(?:-E|-c |--(?:enable|select|extend|ignore|(?:dis)?allow|config|build-tags|preset|strict))/;
 
 /** With such a value, a compiler fails on what it would only warn of. */
 export const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;

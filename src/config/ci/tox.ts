@@ -18,6 +18,8 @@ interface Environments {
 
 const USUAL_FACTOR = /\d|^(?:tests?|unit|cov\w*|nocov|linux|windows|macos|darwin)$/;
 
+const OTHER_VERSIONS = /(?<![a-z])(?:min|low|old|dev|latest|main\b)/;
+
 const KNOWN: Record<string, string> = {
   toxinidir: '.',
   tox_root: '.',
@@ -53,7 +55,11 @@ export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
     .flatMap(([, rest = '']) => rest.match(/\w+/g) ?? [])
     .filter((factor) => !USUAL_FACTOR.test(factor) && ![...scripts.keys()].some((name) => name.includes(factor)));
   const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, jobWord: 'environment' } as const;
-  return [...steps, ...[...new Set(factors)].map((job) => ({ ...whole, job }))];
+  // So does an environment that has no commands of its own.
+  const others = [...scripts].flatMap(([name, { script }]) =>
+    !script.trim() && OTHER_VERSIONS.test(name) && name.split('-').every(isWanted) ? name : [],
+  );
+  return [...steps, ...[...new Set([...factors, ...others])].map((job) => ({ ...whole, job }))];
 }
 
 /** From the innermost braces out. */

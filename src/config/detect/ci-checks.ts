@@ -9,7 +9,7 @@ import { valuesOf } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { leavesOf, variablesOf } from './coverage';
-import { isInstall } from './rewriters';
+import { harmOf, isInstall } from './rewriters';
 import { doesWork, headOf, isByProduct, isChore, isChoreTitle, isJudging, isSetUp, kindByName } from './names';
 
 /** A named script, one call of a known tool, or the rest of a step. */
@@ -101,7 +101,7 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   );
   const standsAlone =
     splitCommands(step.line)?.length === 1 &&
-    calls.every((call) => toolOf(call) && !toolOf(call)?.tool.neverFails) &&
+    calls.every((call) => (toolOf(call) ? !toolOf(call)?.tool.neverFails : harmOf(call) === 'installs')) &&
     !all.some(({ program }) => /^(?:xargs|true|grep|tee)$/.test(program));
   const pieces = groupBy(calls, (call) => {
     const script = scriptOf(call);

@@ -36,9 +36,10 @@ export async function checkFor({ step, kind, calls, script, isElsewhere }: CiChe
 
 /** CI's own launcher may install or download, so the tool is started as its ecosystem does it here. */
 export async function commandFor(call: Call, { line, variables = [] }: Step, hints: Hints): Promise<string> {
+  const isOurs = isInstalledDependency(call.word) || (!/^[/~]/.test(call.word) && (await call.folder.find(call.word)));
   const program =
     (await ownerOf(call)?.launch?.(call.program, call.folder, hints)) ??
-    quote(/^[/~]/.test(call.word) ? call.program : call.word, LOCAL_SHELL);
+    quote(isOurs ? call.word : call.program, LOCAL_SHELL);
   const args = call.args.filter(
     (word, index) =>
       !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',

@@ -74,12 +74,12 @@ function itemOfName(step: Step): Item {
   if (step.line === WHOLE_STEP) return step.title ? byTitle(step, NOT_PLAIN) : { step, why: NOT_PLAIN, identity: '' };
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
   const identity = step.line.includes('/workflows/') ? step.line : step.line.split('/', 2).join('/');
-  if (step.hasOptions) return { step, identity, text: step.line, why: 'has options that are not used here' };
+  if (!step.line.includes('/')) return { step, identity, text: step.line, why: 'is a hook that is not started here' };
   return {
     step,
     identity,
     text: step.line,
-    why: step.line.includes('/') ? 'runs only there' : 'needs pre-commit to install it',
+    why: step.hasOptions ? 'has options that are not used here' : 'runs only there',
   };
 }
 

@@ -136,16 +136,21 @@ export class Merger {
     };
     const named = this.candidates.filter(({ calls }) => calls.some((call) => toolOf(call) && isNamed(call)));
     if (this.isFixed) return named.some(({ check }) => !check.optional);
-    const whole = named.find(checksWholeTree);
-    // A type checker that is given the whole tree fails on the files that the hook leaves out.
-    if (whole && step.isNarrowed) {
+    const isFormatter = ({ check, isSettled }: Entry): boolean =>
+      !!check.isGuess && !isSettled && check.name === 'format' && /format|fmt/.test(step.line);
+    // Given the whole tree, a type checker or a formatter fails on the files that the hook leaves out.
+    const whole = named.find((one) =>
+      step.isNarrowed ? checksWholeTree(one) || isFormatter(one) : step.hasOptions && checksWholeTree(one),
+    );
+    if (whole) {
       whole.check = { ...whole.check, optional: true };
       return false;
     }
     const here = named.filter(({ check }) => check.cwd === step.cwd);
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
     for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
-    return named.length > 0 && !step.hasOptions;
+    // A hook sees the files of every folder.
+    return (step.line.includes('/') ? named : here).length > 0 && !step.hasOptions;
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {

@@ -15,6 +15,8 @@ import { doesWork, isChoreTitle, isHousekeeping } from './names';
 /** Unlike the installing of dependencies, this tries the project's own rules. */
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
+const PINS =
+  /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:[<@~]|==)[=^v]?\d)/;
 const MOST_NAMED = 8;
 
 const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
@@ -30,6 +32,8 @@ export async function remainderOf(
   const keyOf = ({ cwd, line }: Step): string => `${cwd}\0${line}`;
   const known = groupBy(wanted, ({ step }) => keyOf(step));
   const told = new Set(named.map((step) => (step.line === WHOLE_JOB ? jobOf(step) : textOf(step))));
+  const leading = new Set(wanted.map(({ step }) => jobOf(step)));
+  const installs = new Set(steps.flatMap((step) => (leading.has(jobOf(step)) && !step.jobWord ? step.line : [])));
   const inPart = new Set(named.map(jobOf));
   const given = new Set(entries.flatMap(({ check }) => Object.keys(check.env ?? {})));
   const isRunWhole = ({ line }: Step): boolean =>
@@ -39,6 +43,10 @@ export async function remainderOf(
     if (told.has(jobOf(step))) return [];
     const kinds = known.get(keyOf(step))?.map(({ kind }) => kind);
     const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
+    // The same checks are another test with other versions of what the project depends on.
+    const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
+    if (PINS.test(step.line) && isRepeat && !installs.has(step.line)) return [nameOf({ ...step, title: undefined })];
+    if (step.jobWord) return [];
     const isOpen = kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls);
     if (isOpen && !told.has(textOf(step))) return [nameOf(step)];
     const hasSettings = kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
@@ -53,7 +61,7 @@ export async function remainderOf(
     const texts = [...new Set(firsts.map(([first]) => first!.text))];
     const jobs = [...new Set(own.map(({ step }) => `"${step.job}"`))];
     const [they, each] = texts.length > 1 ? ['They are', 'each'] : ['It is', 'it'];
-    const where = `the job${jobs.length > 1 ? 's' : ''} ${listOf(jobs, MOST_NAMED)} of ${origin}`;
+    const where = `the ${own[0]!.step.jobWord ?? 'job'}${jobs.length > 1 ? 's' : ''} ${listOf(jobs, MOST_NAMED)} of ${origin}`;
     return { what: listOf(texts, MOST_NAMED), reason: `${they} in ${where}, where ${each} may be more than set-up.` };
   });
 }
@@ -76,8 +84,8 @@ function nameOf({ line, title }: Step): string {
     .replaceAll('`', "'")}\``;
 }
 
-const isJudged = ({ job, jobWord, isName, isReplaced, needs }: Step): boolean =>
-  !!job && !jobWord && !isName && !isReplaced && needs !== OTHER_SYSTEM;
+const isJudged = ({ job, isName, isReplaced, needs }: Step): boolean =>
+  !!job && !isName && !isReplaced && needs !== OTHER_SYSTEM;
 
 /** The names of the variables that could change its verdict. A secret cannot be told from the file. */
 function settingsOf({ variables = [] }: Step): string[] {

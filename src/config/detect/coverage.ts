@@ -121,7 +121,9 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
       return true;
     if (made.folder.path !== call.folder.path) return false;
     if (made.mayFail && !call.mayFail && found && found.kind !== 'test') return false;
-    if (!choicesOf(call).every((choice) => choicesOf(made).includes(choice))) return false;
+    const picks = found?.tool.picksPart;
+    const parts = picks && !valuesOf(made.args, picks).length ? valuesOf(call.args, picks) : [];
+    if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;
     if (lineOf(made) === lineOf(call) || isSameUse(made, call)) return true;
     // Tests compile what they test.
     if (found?.kind === 'build')

@@ -97,7 +97,12 @@ function isUnused(entry: Entry, sight: Sight): boolean {
 }
 
 /** A project whose folder CI never enters. */
-function isApart({ check: { cwd: folder, isMember } }: Entry, { seesFolders, calls, steps }: Sight): boolean {
+function isApart(
+  { check: { cwd: folder, isMember, ecosystem } }: Entry,
+  { seesFolders, calls, steps }: Sight,
+): boolean {
+  // A solution takes in projects from any folder.
+  if (ecosystem?.lists && calls.some((call) => ownerOf(call) === ecosystem)) return false;
   return (
     seesFolders &&
     folder !== '.' &&
@@ -108,13 +113,13 @@ function isApart({ check: { cwd: folder, isMember } }: Entry, { seesFolders, cal
 }
 
 /** Below the root, a linter is more often set up than kept to. */
-function isIdle({ check, calls: own }: Entry, { seesTests, calls, unread }: Sight): boolean {
+function isIdle({ check, calls: own }: Entry, { seesTests, seesAll, calls, unread }: Sight): boolean {
   const isHere = (call: Call): boolean => !!call.isInUnknownFolder || isUnder(call.folder.path, check.cwd);
   return (
     seesTests &&
     check.kind !== 'test' &&
     check.cwd !== '.' &&
-    [check.isGuess, check.isMember].includes(true) &&
+    [check.isGuess, check.isMember, seesAll].includes(true) &&
     unread.every((call) => /test/.test(call.word)) &&
     !calls.some((call) => isHere(call) && own.some((it) => isSameTool(it, call)))
   );

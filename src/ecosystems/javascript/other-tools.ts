@@ -57,5 +57,11 @@ export const otherTools: Tool[] = [
     kindOf: byLine({ lint: /^oxfmt (?:.* )?--check / }),
     rewrites: [{ call: /^(?:oxfmt|sort-package-json) /, unless: ONLY_CHECKS, add: ['--check'] }],
   },
+  {
+    name: 'readme writers',
+    rewrites: [
+      { call: /^(?:documentation readme|doctoc|automd|embedme) /, unless: options('--diff-only --dryrun --verify') },
+    ],
+  },
   { name: 'lint-staged', rewrites: [{ call: /^(?:dprint fmt|lint-staged) /, unless: DRY_RUN }] },
 ];

@@ -22,7 +22,7 @@ export const python: Ecosystem = {
     files: /^(?:pyproject\.toml|setup\.cfg|(?:tox|pytest)\.ini|\.coveragerc)$/,
     isSet: /^[\w. ]*fail[_-]under *= *[1-9]/m,
     inCommand: /--cov\b/,
-    inSettings: /^ *addopts *=.*(?:\n[ \t].*)*?--cov\b/m,
+    inSettings: /^ *addopts *=.*(?:\n(?:[ \t].*)?)*?--cov\b/m,
   },
   holds,
   launch: async (program, folder, hints) => (await toolNamed(program, folder, hints)).run,

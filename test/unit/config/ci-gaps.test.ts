@@ -53,6 +53,11 @@ describe('what could fail CI and pass here is named', () => {
     assert.deepEqual(await named(CRATE, { test: job('cargo test'), other }), ['the variable RUSTFLAGS']);
   });
 
+  it('if it repeats the tests with another version of a dependency', async () => {
+    const all = { test: job('pip install "cart>=2"', 'pytest'), old: job('pip install "cart<2"', 'pytest') };
+    assert.deepEqual(await named(PYTHON, all), ['`pip install "cart<2"`']);
+  });
+
   it('if it is a script with a verdict of its own', async () => {
     const files = { ...CRATE, 'ci/once.sh': 'if cargo build; then\n  exit 1\nfi\n' };
     assert.deepEqual(await named(files, { test: job('cargo test', './ci/once.sh') }), ['`./ci/once.sh`']);
@@ -100,6 +105,24 @@ describe('what CI passes is not called red', () => {
       ['`npx --no-install publint`'],
     ]);
     assert.deepEqual((await plan(files({ devDependencies: { publint: '1' } })))[1], []);
+  });
+
+  it('by a formatter on the files that its hook leaves out', async () => {
+    const hook = 'repos:\n  - hooks:\n      - id: ruff-check\n      - id: ruff-format\n        exclude: old.py\n';
+    const files = { ...PYTHON, 'pyproject.toml': '[dependency-groups]\ndev = ["ruff"]\n[tool.ruff.format]\n' };
+    assert.deepEqual(await plan({ ...files, '.pre-commit-config.yaml': hook }), [
+      { ...PYTEST, lint: 'ruff check --no-fix .' },
+      ['ruff-format'],
+    ]);
+  });
+
+  it('by a path to which only CI downloads a linter', async () => {
+    assert.equal((await plan({ ...PYTHON, ...workflow(['./shellcheck run.sh']) }))[0].shellcheck, 'shellcheck run.sh');
+  });
+
+  it("by our own options, where a recipe installs the linter before it gives CI's", async () => {
+    const Makefile = 'style:\n\trustup component add clippy\n\tcargo clippy --tests\n';
+    assert.equal((await commands({ ...CRATE, Makefile, ...workflow(['make style']) })).lint, 'cargo clippy --tests');
   });
 
   it('for want of a variable whose name begins like one of Go', async () => {
@@ -178,6 +201,19 @@ describe('the main suite', () => {
   it('has its types checked once where the lint script checks them too', async () => {
     const files = { 'package.json': manifest({ lint: 'eslint . && npm run typecheck', typecheck: 'tsc --noEmit' }) };
     assert.deepEqual(await commands(files), { lint: 'npm run lint' });
+  });
+
+  it('is built without the part that rewrites the README', async () => {
+    const scripts = { test: 'node dist/test.js', build: 'npm run bundle && documentation readme a.js', bundle: 'tsc' };
+    assert.equal(
+      (await commands({ 'package.json': manifest(scripts), '.gitignore': 'dist\n' })).build,
+      'npm run bundle',
+    );
+  });
+
+  it("takes in the projects of Vitest's that CI runs one by one", async () => {
+    const files = { 'package.json': manifest({ test: 'vitest run' }), ...workflow(['npx vitest run --project node']) };
+    assert.deepEqual(await plan(files), [{ test: 'npm test' }, []]);
   });
 
   it('is checked with the PHP tools that are installed apart', async () => {
