@@ -42,7 +42,7 @@ export class Places {
     const folder = await this.folder(origin);
     const said = base && (this.mapped(slashed(base)) ?? (ABSOLUTE.test(slashed(base)) ? undefined : base));
     const folders = [...(said && !isUnder(folder, said) ? [said] : []), ...ancestors(folder)];
-    for (const candidate of folders.map((it) => posix.join(it, path))) {
+    for (const candidate of [...folders.map((it) => posix.join(it, path)), ...this.fromOutside(path)]) {
       if (await this.isOwnFile(candidate)) return candidate;
     }
     const alike = await this.endingWith(posix.normalize(path));
@@ -132,6 +132,15 @@ export class Places {
       const manifests = [...(await this.endingWith('package.json')), ...(await this.endingWith('project.json'))];
       return this.readEach(manifests, (text, path) => ({ name: nameIn(text), folder: posix.dirname(path) }));
     });
+  }
+
+  /** From a build elsewhere, a path leads up to some folder above the project and down again. */
+  private fromOutside(path: string): string[] {
+    const down = path.replace(/^(?:\.\.\/)+/, '');
+    const above = (root: string): string[] => [...root.matchAll(/\//g)].map(({ index }) => root.slice(0, index));
+    return down === path
+      ? []
+      : this.roots.flatMap(([root]) => above(root).flatMap((it) => this.mapped(`${it}/${down}`) ?? []));
   }
 
   private mapped(path: string): string | undefined {

@@ -22,6 +22,8 @@ export interface Tool extends Source, Reading, Running {
   kindOf?(call: Call): CheckKind | undefined;
   /** The goals or options of this call that check more than its usual form, or than the tests do. */
   extras?(call: Call): string[];
+  /** The words that the project's settings add to each of its calls. */
+  usualOptions?(folder: Folder): Promise<string[]>;
   /** The option whose value picks a part of what it runs without that option. */
   picksPart?: RegExp;
   /** For a runner that is handed its test files: the options whose values are not tests. */
@@ -68,6 +70,8 @@ interface Running {
   isEndToEnd?: boolean;
   /** Whether this call uses what an earlier command built, and so by itself would check old code. */
   needsBuild?(call: Call): boolean;
+  /** It makes a build of its own, for which the other tools of its ecosystem do not stand. */
+  buildsApart?: boolean;
   /** It has no slow rebuild ahead of it, so a quick suite stays quick. */
   buildsNothing?: boolean;
   /** Whether this call goes on after a failing test, unless told to bail. One with `takesTestFiles` does. */

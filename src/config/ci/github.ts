@@ -15,6 +15,7 @@ import {
   stepsOfScript,
   UNKNOWN,
   WHOLE_JOB,
+  WHOLE_STEP,
 } from './step';
 
 const FOLDER = '.github/workflows';
@@ -101,7 +102,10 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       posix.relative(`/${formsOf(checkout?.path, scope)[0]}`, posix.join('/', cwd)) || '.';
     return found.flatMap((step, index): Step[] => {
       const isOurs = others.every((other) => from(other, step).startsWith('..'));
-      if (!isOurs) return /^(?:git |echo |\w+=)/.test(step.line) ? [] : [whole];
+      if (!isOurs)
+        return /^(?:git |echo |\w+=)/.test(step.line)
+          ? []
+          : [{ ...whole, ...(step.title && { line: WHOLE_STEP, title: step.title }) }];
       return [
         {
           ...step,

@@ -8,7 +8,7 @@ export interface Step {
   isName?: boolean;
   /** A hook that is given only some of the files. */
   isNarrowed?: boolean;
-  /** An action or a hook that gives its tool other files or rules. */
+  /** An action or a hook that gives its tool other files, rules or packages. */
   hasOptions?: boolean;
   /** Only some of its job's runs have it. */
   isSometimes?: boolean;

@@ -64,11 +64,8 @@ function findingsOfName(step: Step): Finding[] {
   if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
     return [];
-  return namesCheck(name)
-    ? [{ step }]
-    : PREPARES.test(name) || SERVICE_ACTION.test(name)
-      ? []
-      : [{ step, isUnsure: true }];
+  if (namesCheck(name)) return [{ step }];
+  return PREPARES.test(name) || SERVICE_ACTION.test(name) ? [] : [{ step, isUnsure: true }];
 }
 
 const isTitled = ({ title = '' }: Step): boolean => namesCheck(title) && !isChoreTitle(title) && !isHousekeeping(title);

@@ -131,12 +131,23 @@ function isPlainCommand({ check: { command }, isPart }: Offered): boolean {
   return !!program && !program.includes('…') && !more.length && !/[\n`]/.test(command) && !isPart;
 }
 
+/** A goal may come after many options, and says more than they do. */
+function shortened(command: string): string {
+  const start = command.slice(0, LONGEST_COMMAND).replace(/ \S*$/, '');
+  const words = command
+    .slice(start.length)
+    .replace(/'[^']*'|"[^"]*"/g, '')
+    .split(' ');
+  const goals = words.filter((word, index) => /^[a-z][a-z:]*$/.test(word) && !/^-[^=]*$/.test(words[index - 1] ?? ''));
+  return [start, '…', ...goals.slice(0, MOST_PARTS)].join(' ');
+}
+
 function commandOf(forms: readonly Detected[]): string {
   const whole = forms[0]!.command
     .replace(/ +/g, ' ')
     .replaceAll(UNKNOWN, '…')
     .replace(/…(?: …)+/g, '…');
-  const command = whole.length > LONGEST_COMMAND ? `${whole.slice(0, LONGEST_COMMAND).replace(/ \S*$/, '')} …` : whole;
+  const command = whole.length > LONGEST_COMMAND ? shortened(whole) : whole;
   const folders = distinct(forms.map(({ cwd }) => cwd));
   const places = folders.map((it) => (it === '.' ? 'the top folder' : it));
   const others = distinct(forms.map(({ command }) => command)).length - 1;

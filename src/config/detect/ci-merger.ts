@@ -26,6 +26,17 @@ function isPlain({ check, calls }: Entry): boolean {
   return calls.every((call) => toolOf(call) && (toolOf(call)?.kind === 'test') === (check.kind === 'test'));
 }
 
+/** A type checker or a formatter fails without what its hook gives it, or on the files that the hook leaves out. */
+function wouldFail(entry: Entry, { line, isNarrowed, hasOptions }: Step): boolean {
+  const { check, calls, isSettled } = entry;
+  if (isSettled || !check.isGuess) return false;
+  if (check.name === 'format') return !!isNarrowed && /format|fmt/.test(line);
+  const isOutsideProject = check.kind === 'typecheck' && check.command.startsWith(calls[0]?.program ?? '');
+  return checksWholeTree(entry)
+    ? [isNarrowed, hasOptions].includes(true)
+    : isOutsideProject && !!hasOptions && !line.includes('/');
+}
+
 export class Merger {
   private readonly offered: (Offered & Pick<CiCheck, 'calls'>)[] = [];
   /** The steps of which something runs. */
@@ -136,14 +147,9 @@ export class Merger {
     };
     const named = this.candidates.filter(({ calls }) => calls.some((call) => toolOf(call) && isNamed(call)));
     if (this.isFixed) return named.some(({ check }) => !check.optional);
-    const isFormatter = ({ check, isSettled }: Entry): boolean =>
-      !!check.isGuess && !isSettled && check.name === 'format' && /format|fmt/.test(step.line);
-    // Given the whole tree, a type checker or a formatter fails on the files that the hook leaves out.
-    const whole = named.find((one) =>
-      step.isNarrowed ? checksWholeTree(one) || isFormatter(one) : step.hasOptions && checksWholeTree(one),
-    );
-    if (whole) {
-      whole.check = { ...whole.check, optional: true };
+    const unfit = named.find((one) => wouldFail(one, step));
+    if (unfit) {
+      unfit.check = { ...unfit.check, optional: true };
       return false;
     }
     const here = named.filter(({ check }) => check.cwd === step.cwd);

@@ -1,4 +1,4 @@
-// Tests that CI never runs without its database, or without a file that it copies first, may fail here or quietly skip.
+// What CI gives the tests before it runs them. Without that they may fail here, or quietly skip.
 import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
@@ -37,17 +37,18 @@ export async function meetNeeds(
 ): Promise<LeftOut[]> {
   const runs = hasTests([entry.check]) ? runsOf(entry.calls, wanted) : [];
   if (!runs[0]) return [];
-  const hasServices = runs.every(({ needs }) => needs === SERVICES);
+  // Of the jobs that run the same line, `runs` has only the one that asks least.
+  const served = steps.find(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
   const unmet: LeftOut[] = [];
-  if (hasServices)
+  if (served)
     unmet.push({
-      what: `the services that ${runs[0].origin} starts for the tests`,
+      what: `the services that ${served.origin} starts for the tests`,
       reason: 'If your tests use them, start them before a run.',
     });
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
     if (!(await root.file(from)) || (await root.find(to)) || IS_READ_ITSELF.test(from)) continue;
-    const variables = hasServices ? undefined : await settingsIn({ from, to }, root);
+    const variables = served ? undefined : await settingsIn({ from, to }, root);
     const unset = Object.entries(variables ?? {}).filter(([name]) => !(name in env));
     if (variables) entry.check = { ...entry.check, env: { ...Object.fromEntries(unset), ...entry.check.env } };
     else
@@ -89,15 +90,9 @@ function runsOf(own: readonly Call[], wanted: readonly CiCheck[]): Step[] {
 
 function copiesBefore(run: Step, steps: readonly Step[]): Copy[] {
   const job = steps.filter(({ origin, job }) => origin === run.origin && job === run.job);
-  const before = job.slice(
-    0,
-    Math.max(
-      0,
-      job.findIndex(({ line }) => run.line.endsWith(line)),
-    ),
-  );
-  return before
-    .filter(({ isSometimes }) => !isSometimes)
+  const place = job.findIndex(({ line }) => run.line.endsWith(line));
+  return job
+    .filter(({ isSometimes }, index) => index < place && !isSometimes)
     .flatMap(({ line, cwd }) => {
       const [program, from, to, ...more] = operandsOf(simpleCommands(line.replace(/^sudo /, ''))[0] ?? [], /^$/);
       const isCopy = /^(?:cp|mv)$/.test(program ?? '') && from && to && !more.length && /^[\w.][\w./-]*$/.test(to);

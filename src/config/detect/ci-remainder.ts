@@ -16,7 +16,7 @@ import { doesWork, isChoreTitle, isHousekeeping } from './names';
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
 const PINS =
-  /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:[<@~]|==)[=^v]?\d)/;
+  /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
 const MOST_NAMED = 8;
 
 const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
@@ -31,16 +31,17 @@ export async function remainderOf(
 ): Promise<LeftOut[]> {
   const keyOf = ({ cwd, line }: Step): string => `${cwd}\0${line}`;
   const known = groupBy(wanted, ({ step }) => keyOf(step));
-  const told = new Set(named.map((step) => (step.line === WHOLE_JOB ? jobOf(step) : textOf(step))));
+  const parts = named.filter(({ line }) => line !== WHOLE_JOB);
+  const [told, inPart] = [new Set(parts.map(textOf)), new Set(parts.map(jobOf))];
+  const whole = new Set(named.map(jobOf).filter((job) => !inPart.has(job)));
   const leading = new Set(wanted.map(({ step }) => jobOf(step)));
   const installs = new Set(steps.flatMap((step) => (leading.has(jobOf(step)) && !step.jobWord ? step.line : [])));
-  const inPart = new Set(named.map(jobOf));
   const given = new Set(entries.flatMap(({ check }) => Object.keys(check.env ?? {})));
   const isRunWhole = ({ line }: Step): boolean =>
     runningOf(entries).some(({ check }) => line.split(' ').every((word) => check.command.split(' ').includes(word)));
 
   async function restOf(step: Step): Promise<string[]> {
-    if (told.has(jobOf(step))) return [];
+    if (whole.has(jobOf(step))) return [];
     const kinds = known.get(keyOf(step))?.map(({ kind }) => kind);
     const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
     // The same checks are another test with other versions of what the project depends on.

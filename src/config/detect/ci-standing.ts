@@ -25,13 +25,19 @@ export function callsBeside(wanted: CiCheck, entries: readonly Entry[], isFit: b
 export async function standingOf(wanted: CiCheck, made: readonly Call[], entries: readonly Entry[]): Promise<Standing> {
   const { kind, calls } = wanted;
   const above = kind === 'test' ? await fromAbove(await inItsProject(calls[0]!), entries) : undefined;
-  const asked = above && isDirect(wanted) ? [above] : calls;
+  const asked = await Promise.all((above && isDirect(wanted) ? [above] : calls).map(withoutSettled));
   if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
     return asked.some((call) => hasOtherOptions(call, made)) ? 'variant' : 'made';
   if (await isStartedByOurs(wanted, entries)) return 'made';
   const hasLike = (call: Call): boolean => made.some((own) => isAlike(own, call) && !isOtherSuite(own, call));
   const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);
   return above || isVariant || (await isRunInParts(wanted, entries)) ? 'variant' : 'new';
+}
+
+/** CI may repeat options that the runner's settings add to every call. */
+async function withoutSettled(call: Call): Promise<Call> {
+  const added = await toolOf(call)?.tool.usualOptions?.(call.folder);
+  return added ? { ...call, args: call.args.filter((word) => !added.includes(word)) } : call;
 }
 
 async function isStartedByOurs({ calls }: CiCheck, entries: readonly Entry[]): Promise<boolean> {

@@ -70,7 +70,7 @@ export function choicesOf(call: Call): string[] {
       ...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)),
       ...variablesOf(call).map((pair) => pair.join('=')),
     );
-  return choices.map((word) => word.replace(/^\.\//, ''));
+  return choices.map((word) => word.replace(/^\.\//, '').replace(/^--allow-all$/, '-A'));
 }
 
 export function targetsOf(call: Call): string[] {
@@ -108,6 +108,11 @@ export function isOtherSuite(made: Call, call: Call): boolean {
   );
 }
 
+const testsBuildOf = (made: Call, call: Call): boolean =>
+  toolOf(made)?.kind === 'test' &&
+  ownerOf(made) === ownerOf(call) &&
+  toolOf(made)?.tool.buildsApart === toolOf(call)?.tool.buildsApart;
+
 export function isMadeBy(calls: readonly Call[], given: Call): boolean {
   const found = toolOf(given);
   return calls.some((made) => {
@@ -117,8 +122,7 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
       found?.tool.needsBuild?.(call) &&
       !found.tool.extras?.(call).length &&
       isUnder(call.folder.path, made.folder.path);
-    if (isInBuild && found?.kind === 'test' && ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test')
-      return true;
+    if (isInBuild && found?.kind === 'test' && testsBuildOf(made, call)) return true;
     if (made.folder.path !== call.folder.path) return false;
     if (made.mayFail && !call.mayFail && found && found.kind !== 'test') return false;
     const picks = found?.tool.picksPart;
@@ -126,8 +130,7 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;
     if (lineOf(made) === lineOf(call) || isSameUse(made, call)) return true;
     // Tests compile what they test.
-    if (found?.kind === 'build')
-      return ownerOf(made) === ownerOf(call) && toolOf(made)?.kind === 'test' && !call.via.length;
+    if (found?.kind === 'build') return testsBuildOf(made, call) && !call.via.length;
     if (!isAlike(made, call)) return false;
     const [theirs, ours] = [targetsOf(call), targetsOf(made)];
     const leftOut = valuesOf(made.args, LEAVES_OUT).flatMap((list) => list.split(',').map(plainPath));

@@ -5,6 +5,7 @@ import { ctest } from './ctest';
 import { LISTS, detect, holds } from './detect';
 import { googleTest } from './googletest';
 import { languages } from './language';
+import { MESON_BUILD, meson, mesonTests } from './meson';
 import { clearBuilds } from './stale';
 import { starts } from './test-programs';
 
@@ -13,8 +14,11 @@ const SOURCE = String.raw`\.(?:[ch](?:pp|xx)?|cc|hh)`;
 export const cpp: Ecosystem = {
   name: 'cpp',
   languages,
-  markers: [LISTS],
-  detect,
+  markers: [LISTS, MESON_BUILD],
+  async detect(folder, hints) {
+    const found = await detect(folder, hints);
+    return found.some(({ kind }) => kind === 'test') ? found : [...(await mesonTests(folder)), ...found];
+  },
   holds,
   starts,
   paths: {
@@ -26,8 +30,8 @@ export const cpp: Ecosystem = {
       /[._]clang-(?:format|tidy)(?:-ignore)?|cpplint\.cfg/,
     ],
   },
-  tools: [ctest, googleTest, compiler, cmake, clangFormat],
-  commands: { programs: /cmake|ctest/ },
+  tools: [ctest, googleTest, compiler, cmake, meson, clangFormat],
+  commands: { programs: /cmake|ctest|meson/ },
   dependencies: {
     declaredIn: /CMakeLists\.txt|CMakePresets\.json|vcpkg\.json|conanfile\.(?:txt|py)/,
     complaints: [

@@ -13,7 +13,7 @@ const FETCHED = /-src$/;
 export async function clearBuilds(scratch: string, changedAtMs: number): Promise<void> {
   const names = await readdir(scratch).catch(() => []);
   const since = Math.floor(changedAtMs / 1000) * 1000;
-  for (const name of names.filter((it) => /^cmake(?:-|$)/.test(it))) await clear(join(scratch, name), since);
+  for (const name of names.filter((it) => /^(?:cmake|meson)(?:-|$)/.test(it))) await clear(join(scratch, name), since);
 }
 
 async function clear(path: string, since: number): Promise<void> {

@@ -33,7 +33,7 @@ export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
   const found = loose.map(async (project): Promise<PlacedCandidate[]> => {
     const folder = root.at(posix.dirname(project.path));
     const checks = apart.includes(project.path)
-      ? [await leftOut(project, folder, '', 'They need containers, a database or a browser.')]
+      ? [await leftOut(project, folder, '', 'They need containers, a database, a browser or a native build.')]
       : await testsOf(project, folder);
     return checks.map((check) => ({
       ...check,

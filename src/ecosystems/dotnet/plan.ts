@@ -15,7 +15,7 @@ const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
 const IS_PROGRAM = /<OutputType>\s*Exe/i;
 /** These are started by hand, or run until they are stopped. */
 const SET_APART = /(?:Manual|Fuzz)[^/]*$/;
-const STARTS_SERVERS = /Include="(?:Testcontainers|Microsoft\.Playwright|Selenium\.WebDriver)\b/i;
+const NEEDS_SET_UP = /Include="(?:Testcontainers|Microsoft\.Playwright|Selenium\.WebDriver)\b|<PublishAot>\s*true/i;
 const FORMATS = /Include="CSharpier\.MsBuild"/i;
 const USES_WINDOWS = /<Use(?:WPF|WindowsForms)\b[^>]*>\s*true|-windows10/i;
 const NOT_THE_PRODUCT = /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
@@ -39,7 +39,7 @@ interface Plan {
   chosen: Target[];
   /** The test projects that no chosen solution holds. */
   loose: Target[];
-  /** Those of them that need Docker, a database or a browser. */
+  /** Those of them that need a set-up of their own. */
   apart: string[];
 }
 
@@ -87,8 +87,8 @@ async function makePlan(root: Folder): Promise<Plan> {
     };
   }
 
-  // Tests that need a server give way to any others.
-  const needs = await Promise.all(tests.map((path) => needsServer(path, root)));
+  // Tests that need a set-up of their own give way to any others.
+  const needs = await Promise.all(tests.map((path) => needsSetUp(path, root)));
   const apart = needs.includes(false) ? tests.filter((_, index) => needs[index]) : [];
 
   const solutions: Target[] = [];
@@ -115,8 +115,8 @@ async function makePlan(root: Folder): Promise<Plan> {
   return { solutions, chosen, apart, loose: loose.map((it) => targetOf(it, [it])) };
 }
 
-async function needsServer(path: string, root: Folder): Promise<boolean> {
-  if (STARTS_SERVERS.test(await root.text(path))) return true;
+async function needsSetUp(path: string, root: Folder): Promise<boolean> {
+  if (NEEDS_SET_UP.test(await root.text(path))) return true;
   if (!/Integration|Functional|Acceptance/.test(path) || process.platform === 'win32') return false;
   const folder = root.at(posix.dirname(path));
   const files = (await folder.list()).filter((file) => /^[^/]+\.(?:cs|json)$/.test(file));

@@ -35,6 +35,10 @@ const ADDOPTS = /^[ \t]*addopts\s*=.*(\n(?![\w[]).*)*/gm;
 
 export const pytest: Tool = {
   name: 'pytest',
+  async usualOptions(folder) {
+    const settings = await folder.text('pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini');
+    return /^addopts *=(.*(?:\n[ \t].*)*)/m.exec(settings)?.[1]?.match(/--[^\s"',\]]+/g) ?? [];
+  },
   kindOf: byLine({ test: /^py\.?test / }),
   takesTestFiles: TEST_FILES,
   wakesOn: /^(?:=+ |FAILED |ERROR |no tests ran|\d+ \w+.* in \d|\w+ while loading conftest)|\.py::/,

@@ -58,6 +58,26 @@ describe('what could fail CI and pass here is named', () => {
     assert.deepEqual(await named(PYTHON, all), ['`pip install "cart<2"`']);
   });
 
+  it('if it tests a project that depends on this one, in a job that is named for something else', async () => {
+    const other = { uses: 'actions/checkout@v4', with: { repository: 'shop/till', path: 'till' } };
+    const steps = ['pytest', 'frob check', other, { name: 'Try the till', run: 'cd till && pytest' }];
+    assert.deepEqual(await named(PYTHON, { test: job(...steps) }), ['`frob check`, the step "Try the till"']);
+  });
+
+  it('if only one of the jobs that run the tests has services', async () => {
+    const all = { plain: job('pytest'), full: { ...job('pytest'), services: { store: { image: 'redis' } } } };
+    assert.deepEqual(await named(PYTHON, all), [`the services that ${WORKFLOW} starts for the tests`]);
+  });
+
+  it('with its goal, however many options come first', async () => {
+    const line = `mvn ${'-Dsome.long.property=value '.repeat(5)}verify`;
+    assert.match((await named({ 'pom.xml': '' }, { test: job(line) }))[0], / … verify`$/);
+  });
+
+  it("if it is Meson's build beside CMake's", async () => {
+    assert.deepEqual(await named({ 'CMakeLists.txt': CMAKE }, { test: job('meson test') }), ['`meson test`']);
+  });
+
   it('if it is a script with a verdict of its own', async () => {
     const files = { ...CRATE, 'ci/once.sh': 'if cargo build; then\n  exit 1\nfi\n' };
     assert.deepEqual(await named(files, { test: job('cargo test', './ci/once.sh') }), ['`./ci/once.sh`']);

@@ -26,6 +26,14 @@ describe("the options of CI's test runner", () => {
     assert.deepEqual((await plan({ ...files, ...workflow(['cargo test --manifest-path core/Cargo.toml']) }))[1], []);
   });
 
+  it("are not named where the runner's settings hold them too", async () => {
+    const files = {
+      'pytest.ini': '[pytest]\naddopts = --doctest-modules\n',
+      ...workflow(['pytest --doctest-modules']),
+    };
+    assert.deepEqual(await plan(files), [PYTEST, []]);
+  });
+
   it('are named where only some run is', async () => {
     assert.deepEqual(await plan({ ...PYTHON, ...workflow(['pytest', 'pytest -W error']) }), [
       PYTEST,

@@ -211,13 +211,12 @@ describe('what a job has that a run here lacks', () => {
   const withWorkflow = (files, fields) => ({ ...files, [WORKFLOW]: JSON.stringify({ on: 'pull_request', ...fields }) });
   const job = (run, more = {}) => ({ steps: [CHECKOUT, { run }], ...more });
 
-  it('is named if it is a service, unless some job does without', async () => {
+  it('is named if it is a service', async () => {
     const served = job('pytest', { services: { db: { image: 'db' } } });
     assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs: { served } })), [
       PYTEST,
       [`the services that ${WORKFLOW} starts for the tests`],
     ]);
-    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs: { served, plain: job('pytest') } })), [PYTEST, []]);
   });
 
   it('is named if it makes warnings fail, and is given if the runtime reads it', async () => {
