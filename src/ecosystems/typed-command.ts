@@ -44,12 +44,13 @@ export class TypedCommand {
     const call: ToolCall = { head: this.words.slice(0, index + 1), options: [], targets: [] };
     let previous = '';
     for (const word of this.words.slice(index + 1)) {
-      if (word === '--') return undefined;
+      const plain = word.replace(/['"]/g, '');
+      if (plain === '--') return undefined;
       const afterOption = previous.startsWith('-') && !previous.includes('=');
-      if (word.startsWith('-') || (afterOption && syntax.takesValue.test(previous))) call.options.push(word);
+      if (plain.startsWith('-') || (afterOption && syntax.takesValue.test(previous))) call.options.push(word);
       else if (afterOption && !syntax.switches.test(previous)) return undefined;
       else call.targets.push(word);
-      previous = word;
+      previous = plain;
     }
     return call;
   }

@@ -34,6 +34,11 @@ describe("the options of CI's test runner", () => {
     assert.deepEqual(await plan(files), [PYTEST, []]);
   });
 
+  it('are kept in a focused run', async () => {
+    const { checks } = await load({ ...PYTHON, ...workflow(['pytest --asyncio-mode=auto']) });
+    assert.match(checks[0].focus, /^python3 -m pytest .--asyncio-mode=auto. \{tests\}$/);
+  });
+
   it('are named where only some run is', async () => {
     assert.deepEqual(await plan({ ...PYTHON, ...workflow(['pytest', 'pytest -W error']) }), [
       PYTEST,
