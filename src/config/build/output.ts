@@ -50,14 +50,11 @@ export async function buildOutputAt(path: string, root: Folder): Promise<BuildOu
 
 /** `dist/esm/a.js` may come from `src/esm/a.ts`, `src/a.ts` or `a.ts`, and any `a.js` from an `a.ts` beside it or in `src`. */
 function sourcesOf(path: string, folder: string | undefined, home: Folder): string[] {
-  const inside = folder ? path.slice(folder.length + 1) : home.pathTo(path);
-  const moved = folder
-    ? [inside, inside.replace(/^[^/]+\//, '')].flatMap((rest) =>
-        [...SOURCE_FOLDERS, '.'].map((it) => posix.join(folder, '..', it, rest)),
-      )
-    : /\.[cm]?js$|\.d\.[cm]?ts$/.test(path)
-      ? [home.at(`src/${inside}`).path]
-      : [];
+  const inside = folder ? path.slice(folder.length + 1) : '';
+  const moved = [inside, inside.replace(/^[^/]+\//, '')].flatMap((rest) =>
+    folder ? [...SOURCE_FOLDERS, '.'].map((it) => posix.join(folder, '..', it, rest)) : [],
+  );
+  if (!folder && /\.[cm]?js$|\.d\.[cm]?ts$/.test(path)) moved.push(home.at(`src/${home.pathTo(path)}`).path);
   return [path, ...moved].flatMap((file) => [
     ...COMPILED.flatMap(([built, endings]) => (built.test(file) ? endings.map((it) => file.replace(built, it)) : [])),
     file,

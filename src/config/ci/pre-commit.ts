@@ -1,6 +1,6 @@
 import type { Folder } from '../../ecosystems/folder';
 import { CHANGES_RULES, type Step } from './step';
-import { fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
+import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.pre-commit-config.yaml';
 
@@ -11,30 +11,19 @@ export async function preCommitSteps(root: Folder): Promise<Step[]> {
   return hooks
     .map(fieldsOf)
     .filter(({ stages = 'commit' }) => stringsOf(stages).some((stage) => /(?:commit|push)$/.test(stage)))
-    .flatMap(
-      ({
-        id,
-        entry,
-        language,
-        args,
-        files,
-        exclude,
-        pass_filenames: takesFiles,
-        additional_dependencies: more,
-      }): Step[] => {
-        const names = stringsOf(id).map((line) => ({
-          line,
-          isName: true,
-          isNarrowed: !!(files ?? exclude ?? config.exclude ?? config.files),
-          hasOptions: !!(files ?? exclude) || itemsOf(more).length > 0 || CHANGES_RULES.test(stringsOf(args).join(' ')),
-          cwd: '.',
-          origin: FILE,
-        }));
-        const isWhole = takesFiles === false && /^(?:system|unsupported)$/.test(stringsOf(language).join());
-        const line = stringsOf([entry, args]).join(' ');
-        return isWhole
-          ? [{ line, cwd: '.', origin: FILE, title: names[0]?.line, job: names[0]?.line, jobWord: 'hook' }]
-          : names;
-      },
-    );
+    .flatMap((hook) => stepsOfHook(hook, config));
+}
+
+function stepsOfHook(hook: Fields, config: Fields): Step[] {
+  const { id, entry, language, args, files, exclude } = hook;
+  const [name] = stringsOf(id);
+  const common = { cwd: '.', origin: FILE };
+  if (hook.pass_filenames === false && /^(?:system|unsupported)$/.test(stringsOf(language).join()))
+    return [{ ...common, line: stringsOf([entry, args]).join(' '), title: name, job: name, jobWord: 'hook' }];
+  const isNarrowed = !!(files ?? exclude ?? config.exclude ?? config.files);
+  const hasOptions =
+    !!(files ?? exclude) ||
+    itemsOf(hook.additional_dependencies).length > 0 ||
+    CHANGES_RULES.test(stringsOf(args).join(' '));
+  return name ? [{ ...common, line: name, isName: true, isNarrowed, hasOptions }] : [];
 }

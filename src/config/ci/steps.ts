@@ -13,19 +13,9 @@ const TOX = /(?:^|[\s/])tox(?:[\s/]|$)/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const UNREAD = [
-  ...['.circleci/config.yml', 'azure-pipelines.yml', 'azure-pipelines.yaml', '.azure-pipelines', 'Jenkinsfile'],
-  ...[
-    'bitbucket-pipelines.yml',
-    '.buildkite',
-    '.cirrus.yml',
-    '.drone.yml',
-    '.woodpecker.yml',
-    '.woodpecker',
-    '.builds',
-  ],
-  ...['.semaphore', '.forgejo/workflows', '.gitea/workflows', '.teamcity', '.styleci.yml', '.bazelci'],
-];
+const UNREAD = `.circleci/config.yml azure-pipelines.yml azure-pipelines.yaml .azure-pipelines Jenkinsfile
+  bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds .semaphore
+  .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
 
 /** All that the project's own files say is run on a change, in the order of each job. */

@@ -19,8 +19,8 @@ interface Copy {
 
 const ENV_FILE = /(?:^|\/)\.env(?:\.\w+)?$/;
 const ASSIGNMENT = /^(?:export +)?(\w+) *= *(["']?)(.*?)\2 *(?: #.*)?$/gm;
-/** With these, tests might reach a database of the user's. Others are worked out as the file is loaded. */
-const IS_UNFIT = /^\w*(?:DB|DATABASE|DSN|REDIS|MONGO|SQL)\w*=|=(?!https?:)[\w+]+:\/\/|\$/;
+/** With these, tests might reach a database of the user's, as by the name of a stage. A `$` is worked out on loading. */
+const IS_UNFIT = /^\w*(?:DB|DATABASE|DSN|REDIS|MONGO|SQL|ENV|STAGE|PROFILE)\w*=|=(?!https?:)[\w+]+:\/\/|\$/;
 /** A runner falls back on such a file by itself. */
 const IS_READ_ITSELF = /\.(?:xml|neon)\.dist$/;
 const ASKS_FOR_OLDEST = /-Z ?(?:direct-)?minimal-versions|--prefer-lowest|--resolution[= ]lowest/;

@@ -7,31 +7,28 @@ import { options } from '../../shell/words';
 const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsuite|regex))[ =]|--tag[ =]~|-E |-short$)/;
 const TIGHTENS = /^(?:-W ?error|--(?:strict-(?:markers|config)|fail-on-[\w-]+)$)/;
 const SETS_UP = /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+)$/;
-const TAKES_VALUE = options(
-  '-[mkpEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-* --tag --platform --python-version --select --extend-select --max-* --level --standard',
-);
-/** They change what is printed, measured, fetched or how fast. Any other may change the verdict. */
-const ROUTINE = new RegExp(
-  'verbos|quiet|silent|colou?r|progress|cov|report|log|junit|xml|output|result|format|console|trace|debug|info|errors|' +
-    'durations|capture|summary|show|batch|parallel|jobs|threads|workers|timeout|retr|fail|bail|continue|cache|temp|daemon|' +
-    'install-types|shepherd|check|diff|dry-run|fix|stat|interact|ansi|memory|locked|frozen|offline|skip|exclude|ignore|count|scan|blame|collect|no-(?:build|restore|tests)|^--?(?:[a-zA-Z]?\\d*|v+|(?<!--)r[a-zA-Z]+|' +
-    'n?auto|tb|ci|run|ntp|ff|file|all|workspace|lib|bins?|tests?|doc|package|project|solution|framework|config\\w*|build-config|' +
-    'test-dir|manifest-path|bench\\w*|target|features|tags|runInBand|passWithNoTests)$',
-  'i',
-);
+const TAKES_VALUE = options(`-[mkpEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-*
+  --tag --platform --python-version --select --extend-select --max-* --level --standard`);
+
+/** Parts of the names of options that change what is printed, measured or fetched, or how fast. */
+const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log junit xml output result format console trace
+  debug info errors durations capture summary show stat batch interact parallel jobs threads workers timeout memory retr
+  fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
+  ignore count scan blame collect no-(?:build|restore|tests)`;
+/** Whole names, of more such options and of those whose values are compared elsewhere. */
+const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
+  project solution framework config\\w* build-config test-dir manifest-path bench\\w* target features tags runInBand
+  passWithNoTests`;
+const ROUTINE = new RegExp(`${ROUTINE_PARTS} ^--?(?:${ROUTINE_NAMES})$`.replace(/\s+/g, '|'), 'i');
 
 /** Its options, each with its value. */
-const optionsOf = ({ args }: Call): string[][] =>
-  args.flatMap((word, index) =>
-    /^-|^\/p:/.test(word)
-      ? [
-          args.slice(
-            index,
-            index + (TAKES_VALUE.test(word) && !/^-/.test(args[index + 1] ?? '-') && !word.includes('=') ? 2 : 1),
-          ),
-        ]
-      : [],
-  );
+function optionsOf({ args }: Call): string[][] {
+  return args.flatMap((word, index) => {
+    const next = args[index + 1] ?? '-';
+    const hasValue = TAKES_VALUE.test(word) && !word.includes('=') && !next.startsWith('-');
+    return /^-|^\/p:/.test(word) ? [hasValue ? [word, next] : [word]] : [];
+  });
+}
 
 const has = (call: Call, option: string[]): boolean => optionsOf(call).some((own) => own.join() === option.join());
 

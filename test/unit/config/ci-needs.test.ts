@@ -29,6 +29,7 @@ describe('a file that CI copies before the tests', () => {
 
   it('is only named where it could lead to a database', async () => {
     assert.deepEqual(await outcome(copying('DB_NAME=shop\n')), NAMED);
+    assert.deepEqual(await outcome(copying('RAILS_ENV=development\n')), NAMED);
     assert.deepEqual(await outcome(copying('STORE=postgres://localhost/shop\n')), NAMED);
     const [env] = await outcome(copying('STORE=localhost\n', {}, { services: { store: { image: 'postgres' } } }));
     assert.deepEqual(env, {});
