@@ -8,7 +8,7 @@ import { canRun, frameworksOf, needsWorkload } from './frameworks';
 export const SOLUTION = /\.slnx?$/;
 const PROJECT = /\.(?:cs|fs|vb)proj$/;
 const HAS_RUNNER =
-  /<IsTestProject>\s*true|(?:Include|Sdk)="(?:Microsoft\.NET\.Test\.Sdk|MSTest(?:\.Sdk\S*|\.TestAdapter)?|xunit(?:\.v3(?:\.mtp-\w+)?)?|NUnit3TestAdapter|TUnit)"/i;
+  /<IsTestProject>\s*true|(?:Include|Sdk)="(?:Microsoft\.NET\.Test\.Sdk|MSTest\.Engine|MSTest(?:\.Sdk\S*|\.TestAdapter)?|xunit(?:\.v3(?:\.mtp-\w+)?)?|NUnit3TestAdapter|TUnit)"/i;
 /** The runner may come from a file that all test projects share. */
 const NAMED_AS_TESTS = /(?:Tests?|Specs|Facts)\.\w+$/;
 const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];

@@ -37,7 +37,9 @@ export const pytest: Tool = {
   name: 'pytest',
   async usualOptions(folder) {
     const settings = await folder.text('pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini');
-    return /^addopts *=(.*(?:\n[ \t].*)*)/m.exec(settings)?.[1]?.match(/--[^\s"',\]]+/g) ?? [];
+    const added = /^addopts *=(.*(?:\n[ \t].*)*)/m.exec(settings)?.[1]?.match(/--[^\s"',\]]+/g) ?? [];
+    // CI may write `--ignore=docs` as two words.
+    return added.flatMap((word) => (word.startsWith('--ignore=') ? [word, ...word.split('=')] : word));
   },
   kindOf: byLine({ test: /^py\.?test / }),
   takesTestFiles: TEST_FILES,

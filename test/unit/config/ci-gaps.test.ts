@@ -168,6 +168,15 @@ describe('what CI passes is not called red', () => {
     assert.deepEqual(await plan({ ...files, 'ui/cart.test.js': '' }), [{ ...PYTEST, 'ui:test': 'npm test' }, []]);
   });
 
+  it('by tests that must be compiled to native code', async () => {
+    const { checks, leftOut } = await load({
+      'shop.slnx': '<Project Path="Unit/Unit.csproj" /><Project Path="Aot/Aot.csproj" />',
+      'Unit/Unit.csproj': '<Project><IsTestProject>true</IsTestProject></Project>',
+      'Aot/Aot.csproj': '<Project><PublishAot>true</PublishAot><PackageReference Include="MSTest.Engine" /></Project>',
+    });
+    assert.deepEqual([checks.map(({ cwd }) => cwd), leftOut[0].what], [['Unit'], 'the tests of Aot/Aot.csproj']);
+  });
+
   it('by tests that need a database of Windows', async () => {
     const project = '<Project><IsTestProject>true</IsTestProject></Project>';
     const { checks } = await load({

@@ -28,8 +28,8 @@ describe("the options of CI's test runner", () => {
 
   it("are not named where the runner's settings hold them too", async () => {
     const files = {
-      'pytest.ini': '[pytest]\naddopts = --doctest-modules\n',
-      ...workflow(['pytest --doctest-modules']),
+      'pytest.ini': '[pytest]\naddopts = --doctest-modules --ignore=bench\n',
+      ...workflow(['pytest --doctest-modules --ignore bench']),
     };
     assert.deepEqual(await plan(files), [PYTEST, []]);
   });
