@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
+import { WORKFLOWS } from '../../ecosystems/shared/workflows';
 import { type Scope, formsOf } from './expressions';
 import {
   CHANGES_RULES,
@@ -18,7 +19,6 @@ import {
   WHOLE_STEP,
 } from './step';
 
-const FOLDER = '.github/workflows';
 const MOST_WORKFLOWS = 60;
 const ACTION_FILES = ['action.yml', 'action.yaml'];
 const DEEPEST = 3;
@@ -47,8 +47,8 @@ interface Job extends Pick<Step, 'origin' | 'job' | 'title' | 'needs' | 'cwd'> {
 
 /** What the workflows run for a push or a pull request. */
 export async function githubSteps(root: Folder): Promise<Step[]> {
-  const names = (await root.at(FOLDER).names()).filter((name) => /\.ya?ml$/.test(name)).sort();
-  const each = names.slice(0, MOST_WORKFLOWS).map((name) => stepsOfWorkflow(root, `${FOLDER}/${name}`));
+  const names = (await root.at(WORKFLOWS).names()).filter((name) => /\.ya?ml$/.test(name)).sort();
+  const each = names.slice(0, MOST_WORKFLOWS).map((name) => stepsOfWorkflow(root, `${WORKFLOWS}/${name}`));
   return (await Promise.all(each)).flat();
 }
 

@@ -66,6 +66,12 @@ export const SERVICE_ACTION = /mongo|mysql|mariadb|postgres|redis|couchdb|memcac
 
 export const OTHER_SYSTEM = 'another operating system';
 
+/** The same for all the steps of one job. */
+export const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
+
+/** The same for one statement in one folder, whichever job has it. */
+export const statementOf = ({ cwd, line }: Step): string => `${cwd}\0${line}`;
+
 /** The same for all the statements of one step, in all of its forms. */
 export const textOf = ({ source, script, line }: Step): string => source ?? script ?? line;
 

@@ -10,7 +10,17 @@ import type { Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { leavesOf, variablesOf } from './coverage';
 import { harmOf, isInstall } from './rewriters';
-import { doesWork, headOf, isByProduct, isChore, isChoreTitle, isJudging, isSetUp, kindByName } from './names';
+import {
+  doesWork,
+  headOf,
+  isByProduct,
+  isChore,
+  isChoreTitle,
+  isFailingExit,
+  isJudging,
+  isSetUp,
+  kindByName,
+} from './names';
 
 /** A named script, one call of a known tool, or the rest of a step. */
 export interface CiCheck {
@@ -145,7 +155,7 @@ async function restOf(
   const byTitle = kindByName(step.title);
   if (isOwn && !toolOf(entry)) {
     // A script that it starts may judge in plain shell.
-    if (all.some(({ program, args }) => program === 'exit' && args[0] === '1'))
+    if (all.some(isFailingExit))
       working.push(...all.filter((call) => call !== entry && call.script && call.delegates && call.word.includes('/')));
     // Of several goals, one may only clean up for another.
     const name = headOf({

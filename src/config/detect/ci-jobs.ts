@@ -1,7 +1,7 @@
 // Decides job by job what CI checks. A job is there for a reason, so one that has the code is never passed over in silence.
 import type { Folder } from '../../ecosystems/folder';
 import { groupBy } from '../../events/group-by';
-import { SERVICE_ACTION, type Step, textOf, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { jobOf, SERVICE_ACTION, statementOf, type Step, textOf, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
 import { checksIn, type CiCheck, variablesFor } from './ci-checks';
 import { headOf, isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
 
@@ -34,14 +34,13 @@ export async function workOf(steps: readonly Step[], root: Folder): Promise<CiWo
     if (!known.has(key)) known.set(key, checksIn(step, root));
     return (await known.get(key)!).map((check) => ({ step: check.step, check, isUnsure: check.isUnsure }));
   };
-  const jobs = [...groupBy(steps, ({ origin, job }) => `${origin}\0${job}`).values()];
+  const jobs = [...groupBy(steps, jobOf).values()];
   const each = jobs.map(async (job) => ofJob(job, (await Promise.all(job.map(findingsOf))).flat()));
   const all = (await Promise.all(each)).flat();
-  const keyOf = ({ step }: Finding): string => `${step.cwd}\0${step.line}`;
   const checks = [
     ...groupBy(
       all.filter(({ check }) => check),
-      keyOf,
+      ({ step }) => statementOf(step),
     ).values(),
   ].flatMap((same) => {
     const { step } = same.toSorted((a, b) => demandsOf(a.step) - demandsOf(b.step))[0]!;

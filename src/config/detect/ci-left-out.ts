@@ -3,7 +3,7 @@ import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
-import { type Step, textOf, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { jobOf, type Step, textOf, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
 import { NOT_PLAIN } from './ci-judge';
 import type { Detected } from './detected';
 
@@ -58,8 +58,6 @@ export function ciLeftOut(offered: readonly Offered[], names: readonly Step[]): 
 }
 
 const distinct = <T>(all: readonly T[]): T[] => [...new Set(all)];
-
-const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
 
 const isRead = ({ line }: Step): boolean => line !== UNREAD_CI;
 

@@ -4,13 +4,13 @@ import type { Folder } from '../../ecosystems/folder';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
-import { OTHER_SYSTEM, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../ci/step';
+import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { type CiCheck, isLabel } from './ci-checks';
 import { judgesNothing } from './ci-jobs';
 import { leavesOf, variablesOf } from './coverage';
 import { type Entry, runningOf } from './entry';
-import { doesWork, isChoreTitle, isHousekeeping } from './names';
+import { doesWork, isChoreTitle, isFailingExit, isHousekeeping } from './names';
 
 /** Unlike the installing of dependencies, this tries the project's own rules. */
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
@@ -18,8 +18,6 @@ const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
 const MOST_NAMED = 8;
-
-const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
 
 /** `named` are the steps that the user is told of already. */
 export async function remainderOf(
@@ -29,8 +27,7 @@ export async function remainderOf(
   entries: readonly Entry[],
   root: Folder,
 ): Promise<LeftOut[]> {
-  const keyOf = ({ cwd, line }: Step): string => `${cwd}\0${line}`;
-  const known = groupBy(wanted, ({ step }) => keyOf(step));
+  const known = groupBy(wanted, ({ step }) => statementOf(step));
   const parts = named.filter(({ line }) => line !== WHOLE_JOB);
   const [told, inPart] = [new Set(parts.map(textOf)), new Set(parts.map(jobOf))];
   const whole = new Set(named.map(jobOf).filter((job) => !inPart.has(job)));
@@ -42,12 +39,12 @@ export async function remainderOf(
 
   async function restOf(step: Step): Promise<string[]> {
     if (whole.has(jobOf(step))) return [];
-    const kinds = known.get(keyOf(step))?.map(({ kind }) => kind);
-    const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
     // The same checks are another test with other versions of what the project depends on.
     const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
     if (PINS.test(step.line) && isRepeat && !installs.has(step.line)) return [nameOf({ ...step, title: undefined })];
     if (step.jobWord) return [];
+    const kinds = known.get(statementOf(step))?.map(({ kind }) => kind);
+    const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
     const isOpen = kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls);
     if (isOpen && !told.has(textOf(step))) return [nameOf(step)];
     const hasSettings = kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
@@ -68,8 +65,7 @@ export async function remainderOf(
 }
 
 /** A script may start only what runs here too, and still have a verdict of its own, such as that a build must fail. */
-const decidesItself = (calls: readonly Call[]): boolean =>
-  !!calls[0]?.script && calls.some(({ program, args }) => program === 'exit' && args[0] === '1');
+const decidesItself = (calls: readonly Call[]): boolean => !!calls[0]?.script && calls.some(isFailingExit);
 
 function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): boolean {
   if (INSTALLS_ITSELF.test(line)) return /^(?:build|\.$)/.test(cwd);

@@ -67,6 +67,8 @@ export function headOf({ word, args }: Call): string {
 
 export const isSetUp = ({ args }: Call): boolean => args.some((word) => /^-{0,2}install$/.test(word));
 
+export const isFailingExit = ({ program, args }: Call): boolean => program === 'exit' && args[0] === '1';
+
 export const isJudging = ({ program, args }: Call): boolean => JUDGING.test([program, ...args].join(' '));
 
 /** Whether it does something that could be a check, for all that is known. */

@@ -1,9 +1,9 @@
 import type { Folder } from '../folder';
 
-const FOLDER = '.github/workflows';
+export const WORKFLOWS = '.github/workflows';
 
 /** For a setting that only one ecosystem can recognise, wherever in CI it stands. */
 export async function textOfWorkflows(root: Folder): Promise<string> {
-  const names = await root.at(FOLDER).names();
-  return root.at(FOLDER).text(...names.filter((name) => /\.ya?ml$/.test(name)));
+  const names = await root.at(WORKFLOWS).names();
+  return root.at(WORKFLOWS).text(...names.filter((name) => /\.ya?ml$/.test(name)));
 }
