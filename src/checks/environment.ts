@@ -9,24 +9,11 @@ import { codeOf } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
 import { missingCommand, missingDependency, missingFromLauncher } from './missing';
 import type { CheckResult } from './result';
+import { knownServerDown, serverOfCiDown } from './servers';
 
 /** A test that compared something has run, whatever its values say. */
 const COMPARISON =
   /^\W*(?:[\w.]*Assertion\w*|assert\b|expect(?:ed)?\b|Error: expect)|^\s*(?:expected|actual|received):/im;
-const REFUSED =
-  /ECONNREFUSED|connection refused|Connection to \S+ refused|Can't (?:connect to|reach)|could not connect to server/i;
-const SERVICES: Record<string, string> = {
-  1433: 'SQL Server',
-  3306: 'MySQL',
-  5432: 'PostgreSQL',
-  5672: 'RabbitMQ',
-  6379: 'Redis',
-  9092: 'Kafka',
-  9200: 'Elasticsearch',
-  11211: 'memcached',
-  27017: 'MongoDB',
-};
-const SERVICE_PORT = new RegExp(`(?<=:|port |PGSQL\\.|:\`)(${Object.keys(SERVICES).join('|')})\\b`);
 const PORT_IN_USE =
   /EADDRINUSE:? (?:address already in use )?(\S*):(\d+)|listen tcp6? (\S*):(\d+): bind: address already in use/;
 const KNOWN_COMPLAINTS = DEPENDENCIES.flatMap(({ complaints = [] }) => complaints);
@@ -38,6 +25,9 @@ export async function diagnoseEnvironment(
   workspace: Workspace,
 ): Promise<Diagnosis | undefined> {
   if (result.status === 'passed' || result.status === 'cancelled') return undefined;
+  const { servers } = check.asInCi ?? {};
+  const down = servers && (await serverOfCiDown(textOf(result), servers));
+  if (down) return { message: `${down}.` };
   const places = new Places(workspace, workspace.root, check);
   let first: Diagnosis | undefined;
   for (const failure of result.failures) {
@@ -51,6 +41,12 @@ export async function diagnoseEnvironment(
   return first;
 }
 
+/** A test that only ran out of time leaves the cause to what was logged. */
+const textOf = ({ failures, excerpt }: CheckResult): string =>
+  failures.every(({ message }) => COMPARISON.test(message))
+    ? ''
+    : [excerpt, ...failures.flatMap(({ message, detail = '' }) => [message, detail])].join('\n');
+
 async function causeOf(failure: Failure, result: CheckResult, places: Places): Promise<Diagnosis | undefined> {
   const { message } = failure;
   if (COMPARISON.test(message)) return undefined;
@@ -62,16 +58,9 @@ async function causeOf(failure: Failure, result: CheckResult, places: Places): P
     (failure.kind === 'output' ? missingFromLauncher(text) : undefined);
   if (missing) return missing;
   const other =
-    (failure.kind === 'diagnostic' ? undefined : (serviceDown(text) ?? (await portTaken(text, places)))) ??
+    (failure.kind === 'diagnostic' ? undefined : (knownServerDown(text) ?? (await portTaken(text, places)))) ??
     KNOWN_COMPLAINTS.find(([pattern]) => pattern.test(said))?.[1];
   return other ? { message: `${other}.` } : undefined;
-}
-
-/** Any other port may be that of a server which the code under test failed to start. */
-function serviceDown(text: string): string | undefined {
-  const refusals = text.split('\n').filter((line) => REFUSED.test(line) && !/\b(?:throw|raise|new)\b/.test(line));
-  const port = SERVICE_PORT.exec(refusals.join('\n'))?.[1];
-  return port && `Nothing answers on port ${port}, where the tests expect ${SERVICES[port]}. Start it`;
 }
 
 /** Tests that collide with each other leave the port free afterwards, and that is the code's fault. */

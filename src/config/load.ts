@@ -34,6 +34,8 @@ export interface LoadOptions {
 
 const OTHER_SHELL = /^(?:pwsh|powershell|zsh|fish)$/;
 
+type Placed = CheckEntry & Pick<Detected, 'origin' | 'asInCi'>;
+
 interface Checks {
   checks: Check[];
   leftOut: LeftOut[];
@@ -89,11 +91,16 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   const task = await defaultTestTask(root, options);
   const wanted = task.entry ? detected.filter(({ kind }) => kind !== 'test') : detected;
   const builds = await buildsFor(detected, task.entry, root, options);
-  const toEntries = (found: Detected[]): (CheckEntry & { origin: string })[] =>
-    found.filter(({ optional }) => !optional).map((check) => ({ ...toEntry(check), origin: check.origin }));
-  const ofTask = task.entry ? [{ ...task.entry, origin: TASKS_FILE }] : [];
+  const toEntries = (found: Detected[]): Placed[] =>
+    found.flatMap((check) => (check.optional ? [] : { ...toEntry(check), origin: check.origin, asInCi: check.asInCi }));
+  const ofTask: Placed[] = task.entry ? [{ ...task.entry, origin: TASKS_FILE }] : [];
   const entries = withUniqueNames([...toEntries(builds), ...ofTask, ...toEntries(wanted)]);
-  const checks = await Promise.all(entries.map((entry) => toCheck(entry, root, options, entry.origin)));
+  const checks = await Promise.all(
+    entries.map(async ({ asInCi, ...entry }) => ({
+      ...(await toCheck(entry, root, options, entry.origin)),
+      ...(asInCi && { asInCi }),
+    })),
+  );
   const hasTests = checks.some(({ kind }) => kind === 'test');
   const leftOut = [{ ...task, kind: hasTests ? undefined : 'test' }, ...builds, ...wanted].flatMap(
     ({ leftOut, kind }) => {

@@ -1,6 +1,7 @@
 import type { LeftOut, CheckKind } from '../events/checks';
 import type { Budget } from '../events/events';
 import type { Pin } from '../events/messages';
+import type { Servers } from './servers';
 
 export const CONFIG_FILE = '.fix-until-green.json';
 export const NOTES_FILE = '.fix-until-green.md';
@@ -31,6 +32,8 @@ export interface Check {
   lcov?: string;
   /** Nobody promised that the check writes `junit`; it is only where its tool usually does. */
   junitIsDetected?: boolean;
+  /** What it has in CI and may lack here: servers, or one version of its tool, which the file `origin` pins. */
+  asInCi?: { servers?: Servers; pin?: { tool: string; version: string; origin: string } };
   /** Path prefixes in its output, as of a container, and the workspace folders that they stand for. */
   pathMap: Record<string, string>;
 }

@@ -55,8 +55,6 @@ export interface SharedParts extends Omit<RunParts, 'openBackend' | 'isProtected
   earlierSteps: Step[];
   emit: Emit;
   agent: Omit<Agent, 'emit' | 'reader' | 'outputs' | 'background'>;
-  /** Absent where the checks run on another machine. */
-  versions?: () => Promise<string[]>;
   host: {
     isOnlyWriter: boolean;
     beforeChecks: () => Promise<void>;

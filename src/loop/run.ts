@@ -33,6 +33,8 @@ export interface RunParts extends ConclusionNeeds {
   limits: string;
   hasReader: boolean;
   areDetected: boolean;
+  /** The name and version of each program that the checks start. Absent where they run on another machine. */
+  versions?: () => Promise<string[]>;
   earlier?: EarlierWork;
   /** Aborts, with a `RunEnded` as its reason, when the run must end at once. */
   signal: AbortSignal;
@@ -56,10 +58,10 @@ export async function runWorkflow(
 ): Promise<RunEnded> {
   const { choices, earlier } = parts;
   const { fixesFailures, phases } = workflowFor(choices);
-  const { files, person, areDetected } = parts;
+  const { files, person, areDetected, versions } = parts;
   const { rerun } = earlier
     ? await takeUp(first, earlier)
-    : await runFirstChecks({ ...first, files, person, areDetected }, choices, fixesFailures);
+    : await runFirstChecks({ ...first, files, person, areDetected, versions }, choices, fixesFailures);
   rerun.catch((error: unknown) => parts.abort(error));
   if (choices.dryRun) await rerun;
   const attempt = choices.dryRun ? parts.branch(first, 1, first.backend) : first;

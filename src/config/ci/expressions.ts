@@ -6,6 +6,8 @@ export interface Scope {
   env: Fields;
   inputs: Fields;
   matrix?: unknown;
+  /** Other values that some runs give to `env`. */
+  later?: Fields;
 }
 
 const MOST_FORMS = 12;
@@ -38,7 +40,7 @@ function valuesOf(expression: string, scope: Scope): string[] {
   return [...choices.slice(0, -1).flat().filter(Boolean), ...choices.at(-1)!];
 }
 
-function valuesOfName(name: string, { env, inputs, matrix }: Scope): string[] {
+function valuesOfName(name: string, { env, inputs, matrix, later }: Scope): string[] {
   const literal = /^'([^']*)'$/.exec(name)?.[1];
   if (literal !== undefined) return [literal];
   if (name === 'github.workspace' || name === 'env.GITHUB_WORKSPACE') return ['.'];
@@ -47,7 +49,8 @@ function valuesOfName(name: string, { env, inputs, matrix }: Scope): string[] {
   if (context === 'matrix' && isTable(matrix))
     return inMatrix(matrix, key).map((value) => textOf(isTable(value) ? valueAt(value, ...inner) : value));
   const table = fieldsOf(context === 'env' ? env : context === 'inputs' && inputs);
-  return Object.hasOwn(table, key) ? itemsOf(table[key] ?? '').map(textOf) : [UNKNOWN];
+  const others = context === 'env' ? stringsOf(valueAt(later, key)) : [];
+  return Object.hasOwn(table, key) ? [...itemsOf(table[key] ?? '').map(textOf), ...others] : [UNKNOWN];
 }
 
 function inMatrix({ include, ...axes }: Fields, key: string): unknown[] {

@@ -9,9 +9,6 @@ import {
   IS_STRICT,
   NIGHTLY,
   OTHER_SYSTEM,
-  SERVICE_ACTION,
-  SERVICES,
-  startsServices,
   type Step,
   stepsOfScript,
   UNKNOWN,
@@ -30,6 +27,7 @@ const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const FETCHES_CODE = /checkout|download-artifact/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
+const SETS_LATER = /^\s*echo "?(\w+)=([^"\n]*?)"? *>> *"?\$\{?GITHUB_ENV/gm;
 const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
@@ -60,13 +58,16 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
   const each = Object.entries(fieldsOf(workflow.jobs)).map(async ([name, fields]): Promise<Step[]> => {
     const job = fieldsOf(fields);
     const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name };
-    if (!mustPass(job) || (job.environment && !CHECKS.test(name))) return [];
-    const isAlways = !job.if || holdsOnly(job.if, /== *'pull_request'/);
+    if (!mustPass(job)) return [];
+    const before = stringsOf(job.needs).map((other) => fieldsOf(valueAt(workflow.jobs, other)));
+    const isAlways =
+      (!job.if || holdsOnly(job.if, /== *'pull_request'/)) &&
+      !before.some((it) => /github\.ref/.test(stringsOf(it.if).join()));
     // A benchmark, or the rehearsal of a release, that is run for each pull request can fail it.
     const canFail = !ONLY_HELPS.test(name) && isAlways && triggersOf(workflow.on).includes('pull_request');
-    if (SHIPS.test(name)) return canFail ? [whole] : [];
+    if (SHIPS.test(name) || (job.environment && !CHECKS.test(name))) return canFail ? [whole] : [];
     const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
-    const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
+    const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix'), later: setLater(job) };
     const [uses] = stringsOf(job.uses);
     if (uses?.startsWith('./')) return stepsOfWorkflow(root, uses.slice(2), inputsOf(job, scope), depth + 1);
     const mayOnlyServe =
@@ -110,6 +111,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
         {
           ...step,
           cwd: from(home, step),
+          services: JSON.stringify(job.services),
           followsBuild: built >= 0 && index > built,
           mayOnlyServe: mayOnlyServe || !hasCode,
         },
@@ -118,6 +120,17 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
   });
   return (await Promise.all(each)).flat();
 }
+
+/** The variables that a step gives those after it. */
+const setLater = ({ steps }: Fields): Fields =>
+  Object.fromEntries(
+    [
+      ...itemsOf(steps)
+        .flatMap((step) => stringsOf(fieldsOf(step).run))
+        .join('\n')
+        .matchAll(SETS_LATER),
+    ].map(([, name = '', value]) => [name, value]),
+  );
 
 const triggersOf = (on: unknown): string[] =>
   typeof on === 'string' || Array.isArray(on) ? stringsOf(on) : Object.keys(fieldsOf(on));
@@ -201,9 +214,6 @@ function scriptGivenTo(action: string, { run, script, command, args }: Fields): 
 }
 
 function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined {
-  const startsOne = ({ run, uses }: Fields): boolean =>
-    startsServices(stringsOf(run).join()) || SERVICE_ACTION.test(stringsOf(uses).join());
-  if (job.services || steps.some(startsOne)) return SERVICES;
   if (job.environment) return 'what only CI has';
   if (stringsOf(job['runs-on']).some((system) => NOT_LINUX.test(system))) return OTHER_SYSTEM;
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);

@@ -1,5 +1,5 @@
 import type { Folder } from '../../ecosystems/folder';
-import { SERVICES, startsServices, type Step, stepsOfScript, UNREAD_CI } from './step';
+import { type Step, stepsOfScript, UNREAD_CI } from './step';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.gitlab-ci.yml';
@@ -28,8 +28,8 @@ export async function gitlabSteps(root: Folder): Promise<Step[]> {
     .filter((job) => !job.environment && !job.release && stringsOf(job.only).join() !== 'tags')
     .flatMap((job) => {
       const script = stringsOf([job.before_script, job.script]).join('\n');
-      const needs = job.services || startsServices(script) ? SERVICES : undefined;
-      return stepsOfScript(script, { cwd: '.', origin: FILE, job: String(job.name), needs });
+      const services = JSON.stringify(job.services);
+      return stepsOfScript(script, { cwd: '.', origin: FILE, job: String(job.name), services });
     });
   return isIncomplete ? [...steps, { line: UNREAD_CI, isName: true, cwd: '.', origin: FILE }] : steps;
 }

@@ -7,9 +7,18 @@ const FILE = '.pre-commit-config.yaml';
 /** Hooks run in environments of their own and often rewrite files, so most only say which tools matter. */
 export async function preCommitSteps(root: Folder): Promise<Step[]> {
   const config = await readYaml(root, FILE);
-  const hooks = itemsOf(config.repos).flatMap((repo) => itemsOf(fieldsOf(repo).hooks));
-  return hooks
+  const text = await root.text(FILE);
+  // A commit is followed by its tag, in a comment.
+  const tagOf = (rev = ''): string => /^\s*#\s*frozen: *(\S+)/.exec(text.split(rev)[1] ?? '')?.[1] ?? rev;
+  const hooks = itemsOf(config.repos)
     .map(fieldsOf)
+    .flatMap(({ hooks, rev }) =>
+      itemsOf(hooks).map((hook): Fields => ({
+        ...fieldsOf(hook),
+        version: /^v?(\d+\.[\d.]+)$/.exec(tagOf(stringsOf(rev)[0]))?.[1],
+      })),
+    );
+  return hooks
     .filter(({ stages = 'commit' }) => stringsOf(stages).some((stage) => /(?:commit|push)$/.test(stage)))
     .flatMap((hook) => stepsOfHook(hook, config));
 }
@@ -25,5 +34,7 @@ function stepsOfHook(hook: Fields, config: Fields): Step[] {
     !!(files ?? exclude) ||
     itemsOf(hook.additional_dependencies).length > 0 ||
     CHANGES_RULES.test(stringsOf(args).join(' '));
-  return name ? [{ ...common, line: name, isName: true, isNarrowed, hasOptions }] : [];
+  return name
+    ? [{ ...common, line: name, isName: true, isNarrowed, hasOptions, version: stringsOf(hook.version)[0] }]
+    : [];
 }

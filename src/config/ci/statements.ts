@@ -9,10 +9,10 @@ const NO_COMMAND =
   /^(?:(?:if|elif|while|until|for|case|function|then|else|do|fi|done|esac)(?![\w-])|[{}[]|\w+ ?\(\)|\S+ \+?= )/;
 /** A condition, and yet what it asks is whether a command had anything to complain of. */
 const TESTS_OUTPUT = /^(?:if )?((?:test|\[\[?) (?:! )?-[zn] "\$\(.*)/s;
-/** Nothing waits for it, or its failure is passed over. */
-const MAY_FAIL = /(?:\|\|\s*(?:true|:|echo\b.*)|[^&]&)$/;
+/** Its failure is passed over, and its output is not kept to be judged. */
+const MAY_FAIL = /^(?!.*\| tee ).*\|\|\s*(?:true|:|echo\b.*)$/s;
 
-/** Those that must pass, from every branch, each on one line unless a string in it has several. */
+/** Those that must pass or that go on in the background, from every branch, each on one line unless a string in it has several. */
 export function statementsOf(script: string): string[] {
   const statements: string[] = [];
   let [open, depth] = ['', 0];

@@ -10,6 +10,8 @@ export interface Step {
   isNarrowed?: boolean;
   /** An action or a hook that gives its tool other files, rules or packages. */
   hasOptions?: boolean;
+  /** The version of its tool that a hook is pinned to. */
+  version?: string;
   /** Only some of its job's runs have it. */
   isSometimes?: boolean;
   /** It starts a tool whose own file gives the steps. */
@@ -36,6 +38,9 @@ export interface Step {
   followsBuild?: boolean;
   /** What its job has that this machine may lack, as in "It needs …". */
   needs?: string;
+  /** All that is written of the servers that its job has started, and the commands that did so. */
+  services?: string;
+  startedBy?: string[];
 }
 
 /** Stands for what is worked out only as CI runs. A line with a variable in it is never run. */
@@ -51,31 +56,25 @@ export const CHANGES_RULES =
 /** With such a value, a compiler fails on what it would only warn of. */
 export const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;
 
-const STARTS_SERVICES = /\bdocker[ -](?:compose|run)\b|\bsystemctl start\b|[^&]&\s*$/m;
-
 /** The names of steps that stand for a whole job, and for a whole script, in which no check can be pointed to. */
 export const WHOLE_JOB = 'the whole job';
 export const WHOLE_STEP = 'the whole step';
 
 export const SERVICES = 'the services that its job starts';
 
-export const NIGHTLY = 'a nightly toolchain';
-
-/** An action that starts one. */
-export const SERVICE_ACTION = /mongo|mysql|mariadb|postgres|redis|couchdb|memcache|elasticsearch/i;
+export const NIGHTLY = 'a nightly or beta toolchain';
 
 export const OTHER_SYSTEM = 'another operating system';
 
 /** The same for all the steps of one job. */
 export const jobOf = ({ origin, job }: Step): string => `${origin}\0${job}`;
 
-/** The same for one statement in one folder, whichever job has it. */
-export const statementOf = ({ cwd, line }: Step): string => `${cwd}\0${line}`;
+/** The same for one statement in one folder, whichever job has it. One with a variable means what its script has set. */
+export const statementOf = ({ cwd, line, script }: Step): string =>
+  `${cwd}\0${line}\0${/\$\{?[a-z]/.test(line) ? script : ''}`;
 
 /** The same for all the statements of one step, in all of its forms. */
 export const textOf = ({ source, script, line }: Step): string => source ?? script ?? line;
-
-export const startsServices = (script: string): boolean => STARTS_SERVICES.test(script);
 
 /** The commands of a script that must pass, each with the folder that it runs in. */
 export function stepsOfScript(script: string, common: Omit<Step, 'line'>): Step[] {

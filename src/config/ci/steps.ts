@@ -5,6 +5,7 @@ import { githubSteps } from './github';
 import { gitlabSteps } from './gitlab';
 import { noxSteps } from './nox';
 import { preCommitSteps } from './pre-commit';
+import { withServices } from './services';
 import { type Step, UNREAD_CI } from './step';
 import { toxSteps } from './tox';
 
@@ -20,7 +21,7 @@ const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
 
 /** All that the project's own files say is run on a change, in the order of each job. */
 export async function ciSteps(root: Folder): Promise<Step[]> {
-  const hosted = (await Promise.all([githubSteps(root), gitlabSteps(root)])).flat();
+  const hosted = await withServices((await Promise.all([githubSteps(root), gitlabSteps(root)])).flat(), root);
   const text = await root.text(...new Set(hosted.map(({ origin }) => origin)));
   // Each is told what to run on its line, or by a variable such as TOXENV.
   const askedOf = (tool: string): string =>

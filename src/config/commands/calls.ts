@@ -90,6 +90,8 @@ class Walk {
     const subcommand = WRAPPERS.get(`${call.program} ${call.args[0]}`);
     const takesValue = subcommand ?? WRAPPERS.get(call.program);
     if (!takesValue) return false;
+    // It may start a task of the project's as well as a program.
+    if (await this.recipes(call)) return true;
     const start = operandIndexes(call.args, takesValue).find(
       (index) => !(subcommand && !index) && !/^[\d.]+[smh]?$/.test(call.args[index] ?? ''),
     );

@@ -1,12 +1,13 @@
 // Sorts what CI does into pieces that could each be a check, and leaves out what plainly is none.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
+import { isMarker } from '../../ecosystems/markers';
 import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { quote, splitCommands } from '../../shell/shell';
 import { valuesOf } from '../../shell/words';
-import type { Step } from '../ci/step';
+import { SERVICES, type Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { leavesOf, variablesOf } from './coverage';
 import { harmOf, isInstall } from './rewriters';
@@ -20,6 +21,7 @@ import {
   isJudging,
   isSetUp,
   kindByName,
+  namesLinter,
 } from './names';
 
 /** A named script, one call of a known tool, or the rest of a step. */
@@ -51,7 +53,7 @@ const TEST_ENTRY =
 /** It is one call of a known tool, and no script's. */
 export const isDirect = ({ script, calls }: CiCheck): boolean => !script && !!toolOf(calls[0]!);
 
-export const isLabel = (value: string): boolean => ONLY_LABELS.test(value);
+export const isLabel = (value: string): boolean => ONLY_LABELS.test(value) || isMarker(value.replace(/^\.\//, ''));
 
 export const isPlainValue = (value: string): boolean => !value.includes('$') && !isLabel(value);
 
@@ -102,7 +104,13 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const start = (await root.find(given.cwd)) ? root.at(given.cwd) : undefined;
   const all = (await callsOf(given.line, start ?? root)).map(filledIn);
   const isIncomplete = start && !given.needs && (await Promise.all(all.map(lacksSettings))).includes(true);
-  const step = isIncomplete ? { ...given, needs: 'a file that CI makes' } : given;
+  // A known linter does without the servers that its job starts for the tests.
+  const isFree = given.needs === SERVICES && leavesOf(all).every((call) => (toolOf(call)?.kind ?? 'test') !== 'test');
+  const step = isIncomplete
+    ? { ...given, needs: 'a file that CI makes' }
+    : isFree
+      ? { ...given, needs: undefined }
+      : given;
   const folders = [...new Set(all.filter(toolOf).map(({ folder }) => folder.path))];
   const isElsewhere = !start || (await Promise.all(folders.map((path) => root.find(path)))).includes(undefined);
   if (all[0] && ((isInstall(all[0]) && !doesWork(all[0])) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
@@ -131,7 +139,7 @@ function kindOfPiece(own: Call[], script: string | undefined, step: Step): Check
   const known = own.flatMap((call) => toolOf(call)?.kind ?? []);
   const named = kindByName(script);
   if (named === 'build') return named;
-  const kind = known.find((one) => one === 'test') ?? known[0] ?? named;
+  const kind = known.find((one) => one === 'test') ?? known[0] ?? named ?? (own.some(isJudging) ? 'lint' : undefined);
   // Within a script for tests, one whose name says nothing only serves it.
   const servesTests = own[0]!.via.some((name) => kindByName(name) === 'test');
   return (
@@ -171,7 +179,7 @@ async function restOf(
     if (step.jobWord === 'hook' && isByProduct(name)) return { kind: 'lint', calls: [entry], isOwn: true };
     const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));
     if (isOther && !judges && ![named, byTitle].some((kind) => kind === 'test' || kind === 'lint')) return undefined;
-    if (isChore(name) || onlyServes || (found.length && !working.length)) return undefined;
+    if ((isChore(name) && !namesLinter(name)) || onlyServes || (found.length && !working.length)) return undefined;
     if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))
       return undefined;
     return {

@@ -1,7 +1,8 @@
 // Decides job by job what CI checks. A job is there for a reason, so one that has the code is never passed over in silence.
 import type { Folder } from '../../ecosystems/folder';
 import { groupBy } from '../../events/group-by';
-import { jobOf, SERVICE_ACTION, statementOf, type Step, textOf, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { startsServices } from '../ci/services';
+import { jobOf, statementOf, type Step, textOf, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
 import { checksIn, type CiCheck, variablesFor } from './ci-checks';
 import { headOf, isByProduct, isChore, isChoreTitle, isHousekeeping, kindByName, namesCheck } from './names';
 
@@ -13,7 +14,7 @@ export interface CiWork {
 
 const SENDS = /^(?!.*--dry-run).* (?:publish|push)\b/;
 const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
-const PREPARES = /dev-cmd|^get-|cachix|-env$|proxy/;
+const PREPARES = /dev-cmd|^get-|^cancel-|cachix|-env$|proxy/;
 const FAILS = /(?:^|\|\| *)exit [1-9]/;
 /** It has a condition, and not one that it waits for. */
 const DECIDES = /(?<![^])(?!.*\bsleep )(?:.*(?:^|;)\s*if |.*\|\|)/ms;
@@ -63,8 +64,8 @@ function findingsOfName(step: Step): Finding[] {
   if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
     return [];
-  if (namesCheck(name)) return [{ step }];
-  return PREPARES.test(name) || SERVICE_ACTION.test(name) ? [] : [{ step, isUnsure: true }];
+  if (namesCheck(name) || name.startsWith('dependency-review')) return [{ step }];
+  return PREPARES.test(name) || startsServices(name) ? [] : [{ step, isUnsure: true }];
 }
 
 const isTitled = ({ title = '' }: Step): boolean => namesCheck(title) && !isChoreTitle(title) && !isHousekeeping(title);

@@ -1,11 +1,15 @@
 // Whether a check of CI's may run here unasked.
 import type { Call } from '../../ecosystems/call';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
+import { SERVICES } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { END_TO_END, GRANTS, choicesOf } from './coverage';
 import { isAside } from './detect';
 
 export const NOT_PLAIN = 'is not known to be a plain check';
+export const VARIANT = 'does more than the check that runs here, or has other files or settings';
+export const DIFFERS = 'differs in ways that are named';
+export const MAY_DO_MORE = 'is not read, and may do more than the tests that run here';
 
 const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle|exports|publint|attw)(?![a-z])/;
 
@@ -28,7 +32,8 @@ export function whyNotRun(
   const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));
   if ((step.followsBuild && readsBuild) || calls.some((call) => toolOf(call)?.tool.needsBuild?.(call)))
     return 'needs the build that CI makes';
-  if (step.needs) return `needs ${step.needs}`;
+  // A project's only tests are worth a try, and the run tells if a server is missing.
+  if (step.needs && (step.needs !== SERVICES || hasTests)) return `needs ${step.needs}`;
   const words = script ? [] : calls.flatMap((call) => [ownerOf(call)?.launch ? call.program : call.word, ...call.args]);
   if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'needs what only CI has';
   if (calls.some(isEndToEnd)) return 'may need servers or a browser';
@@ -36,9 +41,3 @@ export function whyNotRun(
   if (kind === 'test' && !script && calls.some(isSetApart)) return 'has a set-up of its own';
   return undefined;
 }
-
-/** As `whyNotRun`, for a check of which another form runs. */
-export const whyVariant = ({ calls }: CiCheck): string =>
-  calls.some((call) => toolOf(call)?.tool.extras?.(call).length)
-    ? 'does more than the check that runs here'
-    : 'has other files or settings than the check that runs here';

@@ -4,7 +4,7 @@ import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
 import { jobOf, type Step, textOf, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
-import { NOT_PLAIN } from './ci-judge';
+import { DIFFERS, NOT_PLAIN, VARIANT } from './ci-judge';
 import type { Detected } from './detected';
 
 export interface Offered {
@@ -20,10 +20,12 @@ export interface Offered {
   isWhole?: boolean;
   /** Some other command of its step does run. */
   isRest?: boolean;
+  /** What it has that the check which runs here lacks. */
+  differences?: string[];
 }
 
 /** One thing that a job does. It has a text of its own, or else a command, or else only its job can be named. */
-interface Item extends Pick<Offered, 'step' | 'why' | 'identity' | 'isWhole'> {
+interface Item extends Pick<Offered, 'step' | 'why' | 'identity' | 'isWhole' | 'differences'> {
   text?: string;
   check?: Detected;
 }
@@ -32,6 +34,7 @@ const VARIABLE = /\$\{\w+\}|\$\w+/g;
 const UNFILLED = /[$]|\{\w+\}/;
 const MOST_PARTS = 3;
 const MOST_ITEMS = 8;
+const MOST_DIFFERENCES = 12;
 const MOST_HOOKS = 30;
 const LONGEST_COMMAND = 100;
 
@@ -93,7 +96,10 @@ function itemsOf(own: readonly Offered[]): Item[] {
   const isFew = (all: readonly Offered[]): boolean =>
     distinct(all.map(({ identity }) => identity)).length <= MOST_PARTS;
   const { step, why } =
-    own.find(({ why }) => why === NOT_PLAIN) ?? own.find(({ check }) => check.kind === 'test') ?? own[0]!;
+    own.find(({ why }) => why === NOT_PLAIN) ??
+    own.find(({ why, check }) => why !== DIFFERS && check.kind === 'test') ??
+    own.find(({ why }) => why !== DIFFERS) ??
+    own[0]!;
   // A statement that fans out over a workspace is named as CI has it.
   const asWritten = ({ check, ...one }: Offered): Offered => ({
     ...one,
@@ -103,7 +109,8 @@ function itemsOf(own: readonly Offered[]): Item[] {
   });
   const chosen = isFew(own) ? own : own.map(asWritten);
   if (isFew(chosen) && chosen.every(isPlainCommand)) return [...chosen];
-  if (step.title) return [byTitle(step, why, own[0]!.isRest)];
+  const differences = own.every((one) => one.differences) ? own.flatMap((one) => one.differences!) : undefined;
+  if (step.title) return [{ ...byTitle(step, why, own[0]!.isRest), differences }];
   return chosen.map((one) => (isPlainCommand(one) ? one : { step, why: one.why, identity: '' }));
 }
 
@@ -117,10 +124,23 @@ function lineOf(items: readonly Item[]): LeftOut {
     : '';
   const whole = step.line === WHOLE_JOB || step.jobWord ? jobs : `some commands of ${jobs || step.origin}`;
   const [they, each] = (texts.length || names.length) > 1 ? ['They are', 'each'] : ['It is', 'it'];
+  const where = `${they} in ${texts.length && jobs ? `${jobs} of ` : ''}${step.origin}`;
+  const differences = why === DIFFERS && listOfDifferences(items);
   return {
     what: texts.length ? listOf(texts, jobs ? MOST_ITEMS : MOST_HOOKS) : whole,
-    reason: `${they} in ${texts.length && jobs ? `${jobs} of ` : ''}${step.origin}, but ${each} ${why}.`,
+    reason: differences
+      ? `${where}, and ${they === 'It is' ? 'adds' : 'add'} to what runs here: ${differences}.`
+      : `${where}, but ${each} ${why === DIFFERS ? VARIANT : why}.`,
   };
+}
+
+/** The values that a matrix gives to one variable or option are named together. */
+function listOfDifferences(items: readonly Item[]): string {
+  const all = distinct(items.flatMap(({ differences = [] }) => differences).map((it) => it.replaceAll(UNKNOWN, '…')));
+  const texts = [...groupBy(all, (text) => /^-[^= ]* (?=.*=)[^=]*|^-[^= ]*|^\w+=|.*/s.exec(text)![0]).values()].map(
+    (own) => `\`${own[0]}\`${own.length > 1 ? ` (and ${plural(own.length - 1, 'other value')})` : ''}`,
+  );
+  return listOf(texts, MOST_DIFFERENCES);
 }
 
 function isPlainCommand({ check: { command }, isPart }: Offered): boolean {

@@ -7,18 +7,20 @@ import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
-import { type Step, textOf } from '../ci/step';
+import { statementOf, type Step, textOf } from '../ci/step';
 import { type CiCheck, isDirect } from './ci-checks';
 import { checkFor, commandFor, offerOf } from './ci-commands';
-import { whyNotRun, whyVariant } from './ci-judge';
+import { DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT, whyNotRun } from './ci-judge';
 import { type Offered, ciOffers } from './ci-left-out';
 import { callsBeside, isForeign, isRunInParts, standingOf } from './ci-standing';
 import { identityOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
 import { type Detected, describe, hasTests } from './detected';
+import { differencesOf } from './differences';
 import { type Entry, entryOf, runningOf } from './entry';
 import { checksWholeTree } from './guesses';
 import { readOnly } from './read-only';
 
+const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
 /** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */
@@ -38,9 +40,9 @@ function wouldFail(entry: Entry, { line, isNarrowed, hasOptions }: Step): boolea
 }
 
 export class Merger {
-  private readonly offered: (Offered & Pick<CiCheck, 'calls'>)[] = [];
+  private readonly offered: (Offered & Pick<CiCheck, 'calls' | 'script'>)[] = [];
   /** The steps of which something runs. */
-  private readonly done = new Set<string>();
+  private readonly done: Step[] = [];
 
   constructor(
     private readonly entries: Entry[],
@@ -58,7 +60,20 @@ export class Merger {
     const made = running.flatMap(({ calls }) => calls);
     return this.offered
       .filter(({ calls }) => !calls.every((call) => isMadeBy(made, call)))
-      .map((one) => ({ ...one, isRest: this.done.has(textOf(one.step)) }));
+      .map((one) => this.besideOurs({ ...one, isRest: this.done.some((step) => textOf(step) === textOf(one.step)) }));
+  }
+
+  /** Where a part of it runs, or another form, the user is told what the difference is. */
+  private besideOurs(one: Offered & Pick<CiCheck, 'calls' | 'script'>): Offered {
+    const { why, step, check, calls } = one;
+    const made = this.running.flatMap((entry) => entry.calls);
+    const isInPart = why === NOT_PLAIN && !one.script && this.done.some((it) => statementOf(it) === statementOf(step));
+    const hasTwin = calls.some((call) => made.some((own) => isAlike(own, call)));
+    if (why === VARIANT && !hasTwin && check.kind !== 'test') return { ...one, why: 'is not run here' };
+    const differences = (why === VARIANT && hasTwin) || isInPart ? differencesOf(calls, made) : [];
+    if (differences.length) return { ...one, why: DIFFERS, differences };
+    const isTested = hasTests(this.running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
+    return why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? { ...one, why: MAY_DO_MORE } : one;
   }
 
   private get running(): Entry[] {
@@ -71,6 +86,7 @@ export class Merger {
   }
 
   async take(wanted: CiCheck): Promise<void> {
+    const { step } = wanted;
     const [call] = wanted.calls as [Call];
     const why = this.isFixed
       ? 'is not among your checks'
@@ -79,15 +95,18 @@ export class Merger {
     if (twin && !this.isFixed) await this.align(twin, wanted, !why);
     const made = callsBeside(wanted, this.entries, !why);
     const standing = await standingOf(wanted, made, this.entries);
-    if (standing === 'made') return void this.done.add(textOf(wanted.step));
+    const isAsTyped = this.running.some(({ check }) => check.command === step.line && check.cwd === step.cwd);
+    if (standing === 'made' || isAsTyped) return void (wanted.calls.some(toolOf) && this.done.push(step));
 
     const check = await checkFor(wanted, this.hints);
     // A script may only start one of ours in another environment.
     const isOurs = this.running.some(({ check: own }) => own.command === check.command && own.cwd === check.cwd);
     const isPart = isDirect(wanted) && !wanted.standsAlone;
-    const reason = standing === 'variant' ? whyVariant(wanted) : (why ?? (await this.obstacleTo(check, call, isPart)));
+    // CI may pass more words to a script that runs here.
+    const isVariant = standing === 'variant' || (isOurs && differencesOf(wanted.calls, made).length > 0);
+    const reason = isVariant ? VARIANT : (why ?? (await this.obstacleTo(check, call, isPart)));
     if (reason) {
-      const { line, cwd } = wanted.step;
+      const { line, cwd } = step;
       const setsVariables = isDirect(wanted) ? /^\w+=/.test(line) : standing === 'variant' && variablesOf(call).length;
       const asInCi = { ...check, command: line, cwd: wanted.isElsewhere ? '.' : cwd };
       await this.offer(isOurs || setsVariables || isForeign(wanted) ? asInCi : check, reason, wanted, !isPart);
@@ -147,16 +166,26 @@ export class Merger {
     };
     const named = this.candidates.filter(({ calls }) => calls.some((call) => toolOf(call) && isNamed(call)));
     if (this.isFixed) return named.some(({ check }) => !check.optional);
-    const unfit = named.find((one) => wouldFail(one, step));
+    // It only comments on the lines that have changed.
+    const unfit = named.find((one) => wouldFail(one, step) || (step.line.startsWith('reviewdog/') && !one.isSettled));
     if (unfit) {
       unfit.check = { ...unfit.check, optional: true };
       return false;
     }
     const here = named.filter(({ check }) => check.cwd === step.cwd);
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
-    for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
+    for (const [first] of folders.values()) if (!first!.check.leftOut) this.takeHook(first!, step);
     // A hook sees the files of every folder.
     return (step.line.includes('/') ? named : here).length > 0 && !step.hasOptions;
+  }
+
+  /** Where CI has no call of its own, the hook's version is the one that the project passes. */
+  private takeHook(entry: Entry, step: Step): void {
+    const { version, origin } = step;
+    const tool = entry.calls.length === 1 && !entry.isSettled && entry.calls[0]!.program;
+    if (version && tool)
+      entry.check = { ...entry.check, asInCi: { ...entry.check.asInCi, pin: { tool, version, origin } } };
+    this.turnOn(entry, step);
   }
 
   private turnOn(entry: Entry, { origin }: Step): void {
@@ -209,6 +238,6 @@ export class Merger {
       one.check.cwd === check.cwd &&
       (isWhole || one.step.line === wanted.step.line);
     if (this.offered.some(isRepeat)) return;
-    this.offered.push({ ...(await offerOf(check, why, wanted, isWhole)), calls: wanted.calls });
+    this.offered.push({ ...(await offerOf(check, why, wanted, isWhole)), calls: wanted.calls, script: wanted.script });
   }
 }

@@ -8,6 +8,7 @@ import { listOf } from '../../events/wording';
 import { operandsOf, simpleCommands } from '../../shell/words';
 import { OTHER_SYSTEM, SERVICES, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
+import { noteServers } from './ci-servers';
 import { identityOf, isMadeBy } from './coverage';
 import { hasTests } from './detected';
 import type { Entry } from './entry';
@@ -38,17 +39,13 @@ export async function meetNeeds(
   const runs = hasTests([entry.check]) ? runsOf(entry.calls, wanted) : [];
   if (!runs[0]) return [];
   // Of the jobs that run the same line, `runs` has only the one that asks least.
-  const served = steps.find(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
+  const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
   const unmet: LeftOut[] = [];
-  if (served)
-    unmet.push({
-      what: `the services that ${served.origin} starts for the tests`,
-      reason: 'If your tests use them, start them before a run.',
-    });
+  if (served.length) unmet.push(await noteServers(entry, served, root));
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
     if (!(await root.file(from)) || (await root.find(to)) || IS_READ_ITSELF.test(from)) continue;
-    const variables = served ? undefined : await settingsIn({ from, to }, root);
+    const variables = served.length ? undefined : await settingsIn({ from, to }, root);
     const unset = Object.entries(variables ?? {}).filter(([name]) => !(name in env));
     if (variables) entry.check = { ...entry.check, env: { ...Object.fromEntries(unset), ...entry.check.env } };
     else

@@ -8,12 +8,15 @@ import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB
 import { callsOf } from '../commands/calls';
 import { type CiCheck, isLabel } from './ci-checks';
 import { judgesNothing } from './ci-jobs';
+import { repeatsOf } from './ci-repeats';
 import { leavesOf, variablesOf } from './coverage';
 import { type Entry, runningOf } from './entry';
-import { doesWork, isChoreTitle, isFailingExit, isHousekeeping } from './names';
+import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, namesLinter } from './names';
 
 /** Unlike the installing of dependencies, this tries the project's own rules. */
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
+/** It fails when it finds something. */
+const FORBIDS = /^! .*\b(?:grep|rg)\b/;
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
@@ -42,26 +45,36 @@ export async function remainderOf(
     // The same checks are another test with other versions of what the project depends on.
     const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
     if (PINS.test(step.line) && isRepeat && !installs.has(step.line)) return [nameOf({ ...step, title: undefined })];
-    if (step.jobWord) return [];
     const kinds = known.get(statementOf(step))?.map(({ kind }) => kind);
     const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
-    const isOpen = kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls);
+    const isOpen =
+      step.jobWord !== 'hook' && (kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls));
     if (isOpen && !told.has(textOf(step))) return [nameOf(step)];
-    const hasSettings = kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
+    const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
     return hasSettings ? settingsOf(step).flatMap((name) => (given.has(name) ? [] : `the variable ${name}`)) : [];
   }
 
-  const judged = [...groupBy(steps, jobOf).values()].flatMap((job) => (judgesNothing(job) ? [] : job.filter(isJudged)));
-  const rests = await Promise.all(judged.map(async (step) => (await restOf(step)).map((text) => ({ step, text }))));
-  return [...groupBy(rests.flat(), ({ step }) => step.origin)].map(([origin, own]) => {
-    // The forms that a matrix gives to one step are named once.
-    const firsts = [...groupBy(own, ({ step, text }) => (text.startsWith('`') ? textOf(step) : text)).values()];
-    const texts = [...new Set(firsts.map(([first]) => first!.text))];
-    const jobs = [...new Set(own.map(({ step }) => `"${step.job}"`))];
-    const [they, each] = texts.length > 1 ? ['They are', 'each'] : ['It is', 'it'];
-    const where = `the ${own[0]!.step.jobWord ?? 'job'}${jobs.length > 1 ? 's' : ''} ${listOf(jobs, MOST_NAMED)} of ${origin}`;
-    return { what: listOf(texts, MOST_NAMED), reason: `${they} in ${where}, where ${each} may be more than set-up.` };
-  });
+  const judged = [...groupBy(steps, jobOf).values()].flatMap((job) => (judgesNothing(job) ? [] : job));
+  const each = judged.filter(isJudged).map(async (step) => (await restOf(step)).map((text) => ({ step, text })));
+  const rests = (await Promise.all(each)).flat();
+  const offered = new Set(named.map(statementOf));
+  const tests = wanted.filter(({ kind, step }) => kind === 'test' && !offered.has(statementOf(step)));
+  const toldJobs = new Set([...named, ...rests.map(({ step }) => step)].map(jobOf));
+  return [
+    ...[...groupBy(rests, ({ step }) => step.origin).values()].map(lineOf),
+    ...repeatsOf(judged, tests, toldJobs),
+  ];
+}
+
+/** For the rests of one file. The forms that a matrix gives to one step are named once. */
+function lineOf(rests: readonly { step: Step; text: string }[]): LeftOut {
+  const { jobWord = 'job', origin } = rests[0]!.step;
+  const firsts = [...groupBy(rests, ({ step, text }) => (text.startsWith('`') ? textOf(step) : text)).values()];
+  const texts = [...new Set(firsts.map(([first]) => first!.text))];
+  const jobs = [...new Set(rests.map(({ step }) => `"${step.job}"`))];
+  const [they, each] = texts.length > 1 ? ['They are', 'each'] : ['It is', 'it'];
+  const where = `the ${jobWord}${jobs.length > 1 ? 's' : ''} ${listOf(jobs, MOST_NAMED)} of ${origin}`;
+  return { what: listOf(texts, MOST_NAMED), reason: `${they} in ${where}, where ${each} may be more than set-up.` };
 }
 
 /** A script may start only what runs here too, and still have a verdict of its own, such as that a build must fail. */
@@ -69,8 +82,10 @@ const decidesItself = (calls: readonly Call[]): boolean => !!calls[0]?.script &&
 
 function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): boolean {
   if (INSTALLS_ITSELF.test(line)) return /^(?:build|\.$)/.test(cwd);
+  const [call] = calls;
+  if (FORBIDS.test(line) || (call && doesWork(call) && namesLinter(headOf(call)))) return true;
   if (isChoreTitle(title) || isHousekeeping(title) || ONLY_SERVES.test(line)) return false;
-  return !!calls[0] && doesWork(calls[0]) && leavesOf(calls).some(doesWork);
+  return !!call && doesWork(call) && leavesOf(calls).some(doesWork);
 }
 
 function nameOf({ line, title }: Step): string {

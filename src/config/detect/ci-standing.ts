@@ -8,7 +8,7 @@ import { type CiCheck, isDirect } from './ci-checks';
 import { identityOf, isAlike, isMadeBy, isOtherSuite, targetsOf } from './coverage';
 import { isAside } from './detect';
 import { type Entry, runningOf } from './entry';
-import { hasOtherOptions } from './test-options';
+import { otherOptions } from './test-options';
 
 /** One of ours does it all, or does it in another configuration, or none does. */
 export type Standing = 'made' | 'variant' | 'new';
@@ -26,8 +26,10 @@ export async function standingOf(wanted: CiCheck, made: readonly Call[], entries
   const { kind, calls } = wanted;
   const above = kind === 'test' ? await fromAbove(await inItsProject(calls[0]!), entries) : undefined;
   const asked = await Promise.all((above && isDirect(wanted) ? [above] : calls).map(withoutSettled));
+  const hasOthers = (call: Call): boolean =>
+    (toolOf(call)?.kind ?? 'build') !== 'build' && otherOptions(call, made).length > 0;
   if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
-    return asked.some((call) => hasOtherOptions(call, made)) ? 'variant' : 'made';
+    return asked.some(hasOthers) ? 'variant' : 'made';
   if (await isStartedByOurs(wanted, entries)) return 'made';
   const hasLike = (call: Call): boolean => made.some((own) => isAlike(own, call) && !isOtherSuite(own, call));
   const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);

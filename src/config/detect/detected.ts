@@ -1,5 +1,6 @@
 import type { PlacedCandidate } from '../../ecosystems/detection';
 import type { Ecosystem } from '../../ecosystems/ecosystem';
+import type { Check } from '../project';
 
 export interface Detected extends PlacedCandidate {
   /** The file that it was found in. */
@@ -8,6 +9,7 @@ export interface Detected extends PlacedCandidate {
   ecosystem?: Ecosystem;
   /** CI runs it only after a build. */
   followsBuild?: boolean;
+  asInCi?: Check['asInCi'];
 }
 
 /** As the user is told of it. */

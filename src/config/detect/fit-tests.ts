@@ -6,7 +6,7 @@ import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import { OTHER_SYSTEM } from '../ci/step';
+import { OTHER_SYSTEM, SERVICES } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { isEndToEnd } from './ci-judge';
 import { REACHES_DATA, usualVariables } from './ci-variables';
@@ -17,10 +17,15 @@ import { readOnly, surveyWith } from './read-only';
 import { leavesOut, optionsToTakeOver } from './test-options';
 
 /** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
-const ADDS_CODE = /^(?:--features|--?tags|(--all-features|-A|--allow-\w+))(=|$)/;
+const ADDS_CODE = /^(?:--features|--?tags|(--all-features|--doctest-modules|-A|--allow-\w+))(=|$)/;
 
-/** The same tests run without the race detector. */
-const unwatched = (call: Call): Call => ({ ...call, args: call.args.filter((word) => !/^--?race$/.test(word)) });
+const DOCTESTS = '--doctest-modules';
+
+/** The same tests run without the race detector, and without the benchmarks. */
+const unwatched = (call: Call): Call => ({
+  ...call,
+  args: call.args.filter((word) => !/^--?(?:race$|bench\b)/.test(word)),
+});
 
 /** What takes the place of a check that makes `calls`. */
 export async function fitted(
@@ -34,7 +39,7 @@ export async function fitted(
   const env = { ...(await usualVariables(calls, wanted, root.at(given.cwd))), ...given.env };
   const check = Object.keys(env).length ? { ...given, env } : given;
   if (calls.length === 1 && !calls[0]!.via.length)
-    return withOptions(widened(check, calls[0]!, wanted), calls[0]!, wanted);
+    return withOptions(await widened(check, calls[0]!, wanted), calls[0]!, wanted);
   if (
     calls.length &&
     calls.every((call) => toolOf(call) && !call.via.length) &&
@@ -110,15 +115,18 @@ function withOptions(check: Detected, own: Call, wanted: readonly CiCheck[]): De
 }
 
 /** Tests may not pass, or even compile, without the features, tags or variables that CI always gives. */
-function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detected {
-  const calls = wanted
-    .flatMap(({ calls, step, isElsewhere }) => (step.needs || isElsewhere ? [] : calls))
-    .filter((call) => isAlike(own, call))
-    .map(unwatched);
+async function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Promise<Detected> {
+  const runsWith = (needs?: string): Call[] =>
+    wanted
+      .flatMap(({ calls, step, isElsewhere }) => (step.needs !== needs || isElsewhere ? [] : calls))
+      .filter((call) => isAlike(own, call))
+      .map(unwatched);
+  // Beside servers, a variable mostly leads to them.
+  const calls = runsWith().length ? runsWith() : runsWith(SERVICES).map((call) => ({ ...call, env: {} }));
   if (calls.some((call) => isMadeBy([own], call))) return check;
   const takesValue = (word = ''): boolean => ADDS_CODE.exec(word)?.slice(1).join('') === '';
   // Options go after the program and its subcommand, and so before the packages.
-  const head = `${own.word} ${own.args[0]}`;
+  const head = [own.word, ...own.args.slice(0, 1)].join(' ');
   for (const call of calls) {
     const { args } = call;
     const added = args.filter((word, index) => ADDS_CODE.test(word) || takesValue(args[index - 1]));
@@ -128,8 +136,9 @@ function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detect
     const all = [...added, ...variables.flat()].join();
     if (!all || needsMore || isEndToEnd(call) || END_TO_END.test(all) || /[$`]|nightly|unstable/.test(all)) continue;
     if (variables.some((pair) => REACHES_DATA.test(pair.join('=')))) continue;
-    if (added.includes('') || (added.length && !check.command.startsWith(head))) continue;
-    const options = added.map((word) => ` ${quote(word, LOCAL_SHELL)}`).join('');
+    const words = added.includes(DOCTESTS) ? await withPlaces(added, call) : added;
+    if (!words || words.includes('') || (words.length && !check.command.includes(head))) continue;
+    const options = words.map((word) => ` ${quote(word, LOCAL_SHELL)}`).join('');
     const command = check.command.replace(head, () => head + options);
     return {
       ...check,
@@ -138,4 +147,14 @@ function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): Detect
     };
   }
   return check;
+}
+
+/** Doctests import every module that they are given, so CI's own folders go with them. It may name the installed copy of one. */
+async function withPlaces(options: string[], call: Call): Promise<string[] | undefined> {
+  const operands = call.args.filter(
+    (word, index) => /^[^-]/.test(word) && !/^-[^=]*$/.test(call.args[index - 1]?.replace(DOCTESTS, '') ?? ''),
+  );
+  const paths = operands.map((word) => word.replace(/^(?:\$_|\.)\/|\/$/g, ''));
+  const found = await Promise.all(paths.map((path) => call.folder.find(path, `src/${path}`)));
+  return found.every((path) => path !== undefined) ? [...options, ...found] : undefined;
 }

@@ -71,15 +71,23 @@ export const isFailingExit = ({ program, args }: Call): boolean => program === '
 
 export const isJudging = ({ program, args }: Call): boolean => JUDGING.test([program, ...args].join(' '));
 
+/** As `setup.py check` does, whatever else it says. */
+export const namesLinter = (head: string): boolean =>
+  kindByName(head) === 'lint' && !/install|--fix|[ :-]fix\b/.test(head);
+
 /** Whether it does something that could be a check, for all that is known. */
 export function doesWork(call: Call): boolean {
   const line = [call.program, ...call.args].join(' ');
   if (isSetUp(call) || /codecov\.io|coveralls\.io/.test(line)) return false;
   if (isJudging(call)) return true;
   if (isInstall(call)) return false;
+  const head = headOf(call);
   // Code on the line mostly prints a fact or edits a file.
   const onlyTells = /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(line);
   return (
-    /^[\w$][\w.+:@${}-]*$/.test(call.program) && !PLUMBING.test(call.program) && !onlyTells && !isChore(headOf(call))
+    /^[\w$][\w.+:@${}-]*$/.test(call.program) &&
+    !PLUMBING.test(call.program) &&
+    !onlyTells &&
+    (!isChore(head) || namesLinter(head))
   );
 }

@@ -19,8 +19,8 @@ export async function withEachLinterOnce(found: readonly Detected[], root: Folde
   const each = found.map(async (check, index) => {
     const calls = check.kind === 'test' ? [] : running[index]!;
     const others = running.filter((own, at) => found[at]!.kind === 'test' || own.length > calls.length);
-    const made = new Set(others.flatMap((own) => own.filter(({ mayFail }) => !mayFail).map(keyOf)));
-    const rest = calls.filter((call) => !made.has(keyOf(call)));
+    const made = groupBy(others.flat(), keyOf);
+    const rest = calls.filter((call) => !made.get(keyOf(call))?.some(({ mayFail }) => !mayFail || call.mayFail));
     if (rest.length === calls.length) return check;
     if (!rest.length) return [];
     const [name] = groupBy(rest, ({ via }) => via.filter(Boolean)[1] ?? '').keys();

@@ -1,24 +1,24 @@
 // The options with which CI calls a test runner: those that our own call takes over, and those that it may be worse without.
 import type { Call } from '../../ecosystems/call';
-import { toolOf } from '../../ecosystems/tools';
 import { options } from '../../shell/words';
 
 /** Each pattern is of an option with its value. They need no plug-in, and decide whether the same code passes. */
 const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsuite|regex))[ =]|--tag[ =]~|-E |-short$)/;
 const TIGHTENS = /^(?:-W ?error|--(?:strict-(?:markers|config)|fail-on-[\w-]+)$)/;
 const SETS_UP = /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+)$/;
-const TAKES_VALUE = options(`-[mkpEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-*
+const TAKES_VALUE =
+  options(`-[mkpDEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-*
   --tag --platform --python-version --select --extend-select --max-* --level --standard`);
 
 /** Parts of the names of options that change what is printed, measured or fetched, or how fast. */
 const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log junit xml output result format console trace
   debug info errors durations capture summary show stat batch interact parallel jobs threads workers timeout memory retr
   fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
-  ignore count scan blame collect no-(?:build|restore|tests)`;
+  display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
 /** Whole names, of more such options and of those whose values are compared elsewhere. */
 const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
   project solution framework config\\w* build-config test-dir manifest-path bench\\w* target features tags runInBand
-  passWithNoTests`;
+  passWithNoTests grep invert filter testsuite`;
 const ROUTINE = new RegExp(`${ROUTINE_PARTS} ^--?(?:${ROUTINE_NAMES})$`.replace(/\s+/g, '|'), 'i');
 
 /** Its options, each with its value. */
@@ -49,12 +49,9 @@ export function optionsToTakeOver(own: Call, calls: readonly Call[]): string[][]
   return [...taken.filter((option) => !inner.includes(option)), ...(inner.length ? [['--'], ...inner] : [])];
 }
 
-/** Whether it has an option that is not known to be routine, and that none of `made` has. */
-export function hasOtherOptions(call: Call, made: readonly Call[]): boolean {
+/** Its options that are not known to be routine, and that none of `made` has. */
+export function otherOptions(call: Call, made: readonly Call[]): string[][] {
   const matters = (option: string[]): boolean =>
     TIGHTENS.test(option.join(' ')) || (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));
-  return (
-    (toolOf(call)?.kind ?? 'build') !== 'build' &&
-    optionsOf(call).some((option) => matters(option) && !made.some((own) => has(own, option)))
-  );
+  return optionsOf(call).filter((option) => matters(option) && !made.some((own) => has(own, option)));
 }

@@ -16,7 +16,7 @@ import type { Detected } from './detected';
 
 const TEST_FILE =
   /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
-const MAKES_TESTS = /(?:^|\/)(?:gen|generate|create|make|update)[-_][^/]*tests\.\w+$/;
+const HOLDS_NONE = /(?:^|\/)(?:(?:gen|generate|create|make|update)[-_][^/]*tests|test_helper)\.\w+$/;
 const NOT_OURS =
   /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/test\/resources|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
@@ -41,7 +41,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     (file) =>
       /[tT]est|[sS]pec/.test(file) &&
       TEST_FILE.test(file) &&
-      !MAKES_TESTS.test(file) &&
+      !HOLDS_NONE.test(file) &&
       !NOT_OURS.test(file) &&
       !isInstalledDependency(file),
   );

@@ -1,4 +1,5 @@
 // The errors of gcc, clang, their linkers and CMake.
+import { valuesOf } from '../../shell/words';
 import type { SeenDiagnostic } from '../findings';
 import { byLine } from '../shared/calls';
 import { Recent, clip, locationOf } from '../shared/text';
@@ -54,7 +55,11 @@ export const cmake: Tool = {
     build: /^ninja (?:-\S+ )*$|^cmake (?!(?:.* )?(?:--target|-t|-[EP]|--install|--workflow) )/,
   }),
   // Options that a script has gathered may turn on more of the code.
-  extras: ({ args }) => args.filter((word) => /^\$\{?\w*(?:OPT|ARG|FLAG)/i.test(word)),
+  extras: ({ args }) => [
+    ...args.filter((word) => /^\$\{?\w*(?:OPT|ARG|FLAG)/i.test(word)),
+    // Such a project uses the installed package.
+    ...valuesOf(args, /^-S$/).filter((source) => /(?:tests?|examples?)\//.test(source)),
+  ],
   needsBuild: () => true,
   wakesOn: /^CMake Error at /,
   read(found) {

@@ -11,9 +11,9 @@ const ERROR =
 
 export const msbuild: Tool = {
   name: 'msbuild',
-  kindOf: byLine({ build: /^dotnet build / }),
+  kindOf: byLine({ build: /^dotnet (?:build|pack) / }),
   // The tests build only the projects and frameworks that they use.
-  extras: () => ['build'],
+  extras: ({ args }) => args.slice(0, 1),
   wakesOn: /: (?:fatal )?error (?!TS\d)[A-Z]\w+: /,
   read(found) {
     /** Each comes once for every target framework, and again in the summary. */

@@ -12,6 +12,7 @@ const HAS_RUNNER =
 /** The runner may come from a file that all test projects share. */
 const NAMED_AS_TESTS = /(?:Tests?|Specs|Facts)\.\w+$/;
 const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
+const ONLY_DECLARES = /(?:Usings|AssemblyInfo)\.\w+$/;
 const IS_PROGRAM = /<OutputType>\s*Exe/i;
 /** These are started by hand, or run until they are stopped. */
 const SET_APART = /(?:Manual|Fuzz)[^/]*$/;
@@ -126,6 +127,10 @@ async function needsSetUp(path: string, root: Folder): Promise<boolean> {
 
 async function isTests(path: string, text: string, root: Folder): Promise<boolean> {
   if (/<IsTestProject>\s*false/i.test(text)) return false;
+  const sources = (await root.at(posix.dirname(path)).ownFiles()).filter((file) => /\.(?:cs|fs|vb)$/.test(file));
+  // A run that finds no test cannot be green.
+  if (sources.length && sources.every((file) => ONLY_DECLARES.test(file)) && !/<Compile |<Import /.test(text))
+    return false;
   if (HAS_RUNNER.test(text)) return true;
   if (!NAMED_AS_TESTS.test(path)) return false;
   if (!IS_PROGRAM.test(text) || text.includes('<Import ')) return true;

@@ -18,6 +18,7 @@ const MOST_HELD = 2 * MOST_FAILURES;
 export const goTest: Tool = {
   name: 'go',
   kindOf: byLine({ test: /^go (?:-C \S+ )?test / }),
+  extras: ({ args }) => args.filter((word) => /^--?bench(?:=|$)/.test(word)),
   wakesOn: /^(?:=== |(?:ok {2}|FAIL|\? {3})\t)|--- [PFS]|\.go:\d/,
   read: (found) => new GoReader(found),
   place,

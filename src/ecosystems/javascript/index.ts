@@ -32,9 +32,9 @@ export const javascript: Ecosystem = {
   holds,
   lacks,
   coverageFloor: {
-    files: /^(?:package\.json|(?:jest|vite|vitest)\.config\.\w+)$/,
-    isSet: /^\s*["']?(?:coverageThreshold|thresholds)["']?:/m,
-    inCommand: /--coverage\b|--collect-?[cC]overage\b/,
+    files: /^(?:package\.json|\.(?:c8|nyc)rc(?:\.\w+)?|(?:jest|vite|vitest)\.config\.\w+)$/,
+    isSet: /^\s*["']?(?:(?:coverageThreshold|thresholds)["']?:|check-coverage["']?: *true)/m,
+    inCommand: /--coverage\b|^(?:c8|nyc) |--collect-?[cC]overage\b/m,
     inSettings: /\bcollectCoverage["']?: *true|\bcoverage: *\{[^}]*\benabled: *true/,
   },
   scriptCheck: (name, folder, survey) => bestScript([name], folder, survey),

@@ -1,5 +1,6 @@
 import { options } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
+import { byLine } from '../shared/calls';
 import { locationOf } from '../shared/text';
 import { detect, holds } from './detect';
 import { GRADLE_FILES, gradle } from './gradle';
@@ -22,14 +23,14 @@ export const jvm: Ecosystem = {
     testFolders: [/android[-_]?tests?|src\/it/, KOTLIN_TESTS],
     testClasses: [/(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|[a-z]IT))\.(?:java|kt|scala|groovy)/],
     sourceFolders: [/src\/(?:main|\w+Main)/],
-    manifests: [/pom\.xml|.*\.gradle(?:\.kts)?|libs\.versions\.toml|gradle\.lockfile/],
+    manifests: [/(?:pom|build)\.xml|.*\.gradle(?:\.kts)?|libs\.versions\.toml|gradle\.lockfile/],
     config: [
       /gradle\.properties|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|junit-platform\.properties/,
       /(?:testng|checkstyle.*|spotbugs.*|pmd.*|.*-suppressions)\.xml|\.?(?:lint|detekt)-baseline\.\w+|detekt\.ya?ml/,
     ],
     configFolders: [/\.mvn|gradle\/wrapper|buildsrc/],
   },
-  tools: [maven, gradle, javac],
+  tools: [maven, gradle, javac, { name: 'ant', kindOf: byLine({ test: /^ant (?:-\S+ )*test $/ }) }],
   commands: {
     programs: /mvnw?|gradlew?/,
     interpreters: [{ names: /^java$/, runsNoFile: options('-version'), takesValue: options('-cp -classpath') }],

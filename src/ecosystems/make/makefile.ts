@@ -7,6 +7,9 @@ export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 /** Both sides of a conditional are read. */
 const NOT_PART_OF_A_RULE = /^ *(?:#|(?:ifn?eq|ifn?def|else|endif)\b).*\n/gm;
 
+/** Its arguments are no targets, as in `$(shell find lib test)`. */
+const FUNCTION = /\$\((?:shell|wildcard) [^)]*\)/g;
+
 const TAKES_VALUE = options('-[CfIoW] --directory --file --makefile');
 
 export const recipesRunBy: Commands['recipesRunBy'] = async ({ program, args, folder: start }) => {
@@ -45,7 +48,7 @@ function makeRecipes(makefile: string, words: readonly string[]): string[] {
     return rules
       .filter(({ names }) => names.includes(target))
       .flatMap(({ needs, recipe }) => [
-        ...(expand(needs.replace(/#.*/, '')).match(/\S+/g) ?? []).flatMap(linesOf),
+        ...(expand(needs.replace(/#.*/, '')).replace(FUNCTION, '').match(/\S+/g) ?? []).flatMap(linesOf),
         ...recipe.split('\n').map((line) => expand(line).replace(/^[\s@+-]+/, '')),
       ]);
   }

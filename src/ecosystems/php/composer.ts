@@ -62,7 +62,10 @@ async function asShellLine(line: string, folder: Folder): Promise<string> {
   const [, name, rest = ''] = /^@(\S+)(.*)/s.exec(line) ?? [];
   if (name === 'putenv') return `export${rest}`;
   if (name && name !== 'php') return name === 'composer' ? name + rest : scriptCommand(name) + (rest && ` --${rest}`);
-  const plain = line.replace(/^@/, '');
+  // After `@php`, a bare name is looked for among the project's programs.
+  const bare = name === 'php' && /^ (\w[\w-]*)(?: |$)/.exec(rest)?.[1];
+  const isProgram = bare && (await ownProgram(bare, folder));
+  const plain = isProgram ? rest.trim() : line.replace(/^@/, '');
   const [program = ''] = /^[\w-]+(?= |$)/.exec(plain) ?? [];
   return program ? ((await ownProgram(program, folder)) ?? program) + plain.slice(program.length) : plain;
 }

@@ -64,6 +64,7 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
 
 /** A package that is split off only to be published is tested from above, where the config names its folder. */
 export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  if ((await testCommand(parent))?.includes(` -c ${parent.pathTo(child.path)}/`)) return true;
   const [top] = parent.pathTo(child.path).split('/');
   const suites = /<testsuites?\b[^]*<\/testsuites?>/.exec(await parent.text(...PHPUNIT_FILES))?.[0] ?? '';
   const folders = [...suites.matchAll(/<directory[^>]*>\s*(?:\.\/)?([^\s</]+)/g)].map(([, name]) => name);
@@ -84,7 +85,8 @@ async function testCommand(folder: Folder): Promise<string | undefined> {
   const runner = own && (await turnsOnAssertions(folder.root)) ? `php -d zend.assertions=1 ${own}` : own;
   if (pest ?? (await folder.find(...PHPUNIT_FILES))) return (runner ?? 'phpunit') + plain;
   const tests = await folder.find('tests', 'test');
-  return runner && tests && `${runner} ${tests}`;
+  const config = tests && (await folder.find(...PHPUNIT_FILES.map((name) => `${tests}/${name}`)));
+  return runner && tests && `${runner} ${config ? `-c ${config}` : tests}`;
 }
 
 /** The usual php.ini compiles `assert` away, and the runner cannot bring it back. */

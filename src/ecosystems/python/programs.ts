@@ -1,6 +1,6 @@
 import { options } from '../../shell/words';
 import type { Commands } from '../call';
-import { poeTasks } from './poe';
+import { tasksRunBy } from './tasks';
 
 const MANAGERS = ['uvx', 'uv run', 'poetry run', 'pipenv run', 'pdm run', 'hatch run'];
 const MANAGER_VALUES = options(
@@ -26,7 +26,7 @@ export const commands: Commands = {
     },
   ],
   codeFiles: /py/,
-  recipesRunBy: poeTasks,
+  recipesRunBy: tasksRunBy,
   subcommands: /(?:uv|poetry|pipenv|pdm) (?:run|exec|pip)|\S*python[\d.]* -m(?: pip)?/,
   onlyLook: /(?:\S*python[\d.]* -m )?pip3? (?:list|show|freeze)/,
 };

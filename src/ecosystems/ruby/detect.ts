@@ -29,6 +29,15 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   return [...tests, ...others, ...(await linters(folder, hints))];
 }
 
+/** A gem further down may be tested by a task above that names it. */
+export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  const path = parent.pathTo(child.path);
+  const tasks = [...reachedFrom(['test', 'spec'], await tasksOf(parent)).values()];
+  return tasks.some(
+    (task) => task?.maker && task.body.split(/[^\w/-]+/).some((word) => `${word}/`.startsWith(`${path}/`)),
+  );
+}
+
 async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<string[]> {
   const [files, tasks] = await Promise.all([folder.ownFiles(), tasksOf(folder)]);
   const filesIn = (name: string): string[] => files.filter((it) => it.startsWith(`${name}/`) && TEST_FILE.test(it));
@@ -45,8 +54,11 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
     const rails = `${LOCAL_SHELL === 'cmd' ? 'ruby ' : ''}bin/rails test -v`;
     if (hasTests || usesRSpec) return [...(hasTests ? [rails] : []), ...rspec];
   }
+  // RSpec by itself would load the specs of a sample application along with the project's own.
+  const hasAppInSpecs = files.some((file) => /^spec\/[^/]+\/spec\/.*_spec\.rb$/.test(file));
   const name = ['test', 'spec'].find(
-    (it) => tasks.has(it) && (it === 'test' || tasks.get(it)?.maker || (specs.length > 0 && !usesRSpec)),
+    (it) =>
+      tasks.has(it) && (it === 'test' || tasks.get(it)?.maker || hasAppInSpecs || (specs.length > 0 && !usesRSpec)),
   );
   if (!name) {
     // A library such as Hoe may make the task.
@@ -82,7 +94,7 @@ async function otherSuites(folder: Folder): Promise<Candidate[]> {
   const tasks = await tasksOf(folder);
   const usual = reachedFrom(['test', 'spec'], tasks);
   const others = [...reachedFrom(['default'], tasks)].filter(
-    ([name, task]) => !usual.has(name) && task?.maker?.endsWith('::TestTask'),
+    ([name, task]) => !usual.has(name) && (name === 'tests' || task?.maker?.endsWith('::TestTask')),
   );
   const rake = await launch('rake', folder);
   return others.map(([name, task]) => ({ name, kind: 'test', command: `${rake} ${name}${verbosely([task])}` }));
@@ -99,12 +111,7 @@ async function linters(folder: Folder, hints: Hints): Promise<Candidate[]> {
   const bundle = await bundleOf(folder);
   // The linter of the bundle's own folder takes in those below it.
   if (bundle && bundle.path !== folder.path && (await bundle.find('.rubocop.yml', '.standard.yml'))) return [];
-  const gemspecs = ((await bundle?.names()) ?? []).filter((name) => name.endsWith('.gemspec'));
-  const declared = ((await bundle?.text(...GEMFILES, ...gemspecs)) ?? '')
-    .replace(/#.*/g, '')
-    .replace(/^group\b.*optional: true[^]*?^end/gm, '');
-  const declares = (gem: string): boolean =>
-    new RegExp(`(?:gem|dependency)[ (]+["']${gem}(?:-[\\w-]+)?["']`).test(declared);
+  const declares = await declaredIn(bundle);
   const usesStandard = declares('standard') || !!(await folder.find('.standard.yml'));
   const [gem, program] = usesStandard ? ['standard', 'standardrb'] : ['rubocop', 'rubocop'];
   const isConfigured = usesStandard || !!(await folder.find('.rubocop.yml'));
@@ -126,4 +133,20 @@ async function linters(folder: Folder, hints: Hints): Promise<Candidate[]> {
       ...optionalUnless(isConfigured && (!bundle || declares(gem)), program, isAbsent),
     },
   ];
+}
+
+/** Whether the bundle asks for a gem, or for an extension of it, on a Ruby of today. */
+async function declaredIn(bundle: Folder | undefined): Promise<(gem: string) => boolean> {
+  const gemspecs = ((await bundle?.names()) ?? []).filter((name) => name.endsWith('.gemspec'));
+  const declared = ((await bundle?.text(...GEMFILES, ...gemspecs)) ?? '')
+    .replace(/#.*|^.*\bplatforms?\b.*(?:ruby|mri)_\d.*/gm, '')
+    .replace(/^group\b.*optional: true[^]*?^end/gm, '');
+  return (gem) => new RegExp(`(?:gem|dependency)[ (]+["']${gem}(?:-[\\w-]+)?["']`).test(declared);
+}
+
+/** A Rakefile mostly does without RuboCop where it cannot be loaded. */
+export async function lacks(program: string, folder: Folder): Promise<boolean> {
+  const bundle = program === 'rubocop' ? await bundleOf(folder) : undefined;
+  if (!bundle || /^ +rubocop \(/m.test(await bundle.text('Gemfile.lock'))) return false;
+  return !['rubocop', 'standard'].some(await declaredIn(bundle));
 }

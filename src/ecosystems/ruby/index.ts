@@ -3,7 +3,7 @@ import type { Ecosystem } from '../ecosystem';
 import { byLine } from '../shared/calls';
 import { plainVersions } from '../shared/programs';
 import { dependencies } from './dependencies';
-import { MARKERS, detect, launch } from './detect';
+import { MARKERS, detect, holds, lacks, launch } from './detect';
 import { languages } from './language';
 import { minitest } from './minitest';
 import { rake, recipesRunBy } from './rake';
@@ -16,6 +16,8 @@ export const ruby: Ecosystem = {
   languages,
   markers: MARKERS,
   detect,
+  holds,
+  lacks,
   launch,
   // SimpleCov always measures, unless a variable has to start it.
   coverageFloor: {

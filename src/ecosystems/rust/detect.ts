@@ -1,21 +1,67 @@
+import { posix } from 'node:path';
+import { listOf } from '../../events/wording';
 import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
 import { type Fields, fieldsOf, itemsOf, readToml, stringsOf, parseToml, valueAt } from '../shared/data-files';
 import { tidyPath } from '../shared/paths';
 
+const NEEDS_NIGHTLY = /^#!\[(?:cfg_attr\(test, )?feature\(/m;
+const MOST_SOURCES = 20;
+
 export async function detect(folder: Folder): Promise<Candidate[]> {
   const manifest = parseToml(await folder.text('Cargo.toml'));
   const workspace = valueAt(manifest, 'workspace');
-  const all = workspace ? ' --workspace' : '';
+  const unstable = workspace ? await nightlyMembers(folder) : [];
+  const all = workspace ? ` --workspace${unstable.map((name) => ` --exclude ${name}`).join('')}` : '';
+  const leftOut = {
+    what: `the tests of ${listOf(unstable)}`,
+    reason: 'They need a nightly toolchain.',
+    isTests: false,
+  };
+  const rest: Candidate = {
+    name: 'test',
+    kind: 'test',
+    command: 'cargo +nightly test --workspace',
+    optional: true,
+    leftOut,
+  };
   const clippy =
     [manifest, workspace].some((table) => valueAt(table, 'lints', 'clippy')) ||
     (await folder.find('clippy.toml', '.clippy.toml'));
   const rustfmt = await folder.find('rustfmt.toml', '.rustfmt.toml');
   return [
-    { name: 'test', kind: 'test', command: `cargo test${all}${featuresOfTests(manifest)} --no-fail-fast` },
+    {
+      name: 'test',
+      kind: 'test',
+      command: `cargo test${all}${featuresOfTests(manifest)} --no-fail-fast`,
+      ...(!(await hasTests(folder)) && { isGuess: true }),
+    },
+    ...(unstable.length ? [rest] : []),
     { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy, isGuess: true },
     { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt, isGuess: true },
   ];
+}
+
+/** A crate that only wraps another, as for WebAssembly, has none, and may not compile for this machine. */
+async function hasTests(folder: Folder): Promise<boolean> {
+  const sources = (await folder.ownFiles()).filter((file) => file.endsWith('.rs'));
+  return !sources.length || sources.length > MOST_SOURCES || /test|```|include_str/.test(await folder.text(...sources));
+}
+
+/** The members that a stable compiler refuses, in a workspace that is otherwise written for one. */
+async function nightlyMembers(folder: Folder): Promise<string[]> {
+  if (/nightly/.test(await folder.text('rust-toolchain', 'rust-toolchain.toml'))) return [];
+  const homes = (await folder.ownFiles())
+    .filter((file) => /(?:^|\/)Cargo\.toml$/.test(file))
+    .map((file) => folder.at(posix.dirname(file)));
+  const names: string[] = [];
+  for (const home of homes) {
+    if (!NEEDS_NIGHTLY.test(await home.text('src/lib.rs', 'src/main.rs'))) continue;
+    if (home.path === folder.path) return [];
+    if (await holds(folder, home))
+      names.push(...stringsOf(valueAt(await readToml(home, 'Cargo.toml'), 'package', 'name')));
+  }
+  return names.length < homes.length / 2 ? names.filter((name) => /^[\w-]+$/.test(name)) : [];
 }
 
 /** Without the features that all of its test targets require, Cargo passes over them in silence. */

@@ -13,7 +13,7 @@ export const rust: Ecosystem = {
   name: 'rust',
   languages,
   markers: ['Cargo.toml'],
-  nightly: /[@"]nightly|toolchain@(?:clippy|miri)|(?:default|override set) \$?nightly/,
+  nightly: /[@"]nightly|toolchain@(?:clippy|miri)|(?:default|override set) \$?(?:nightly|beta)/,
   detect,
   holds,
   paths: {

@@ -13,11 +13,12 @@ import { type CheckEvidence, type CheckFailure, countOf, type Evidence, openFail
 import { notShownIn, PASSES_FOR_A_FIX } from './flakes';
 import type { Grader } from './grader';
 import { type MissingPackagesNeeds, seeToMissingPackages } from './missing-packages';
+import { leaveOutOtherVersions, type OtherVersionsNeeds } from './other-versions';
 
 /** When the rerun would take this long, the model starts work beside it. */
 const OVERLAP_MS = 10_000;
 
-interface Needs extends MissingPackagesNeeds {
+interface Needs extends MissingPackagesNeeds, OtherVersionsNeeds {
   grader: Grader;
   runner: CheckRunner;
   person: Person;
@@ -37,6 +38,7 @@ export async function runFirstChecks(
   const first = verifier.checks.filter((check) => !check.final || needsBaseline(check, choices));
   await verifier.runFirst(first);
   await seeToMissingPackages(first, needs, choices);
+  await leaveOutOtherVersions(needs, choices);
   if (fixesFailures) ruleOutEmptySuite(verifier.evidence);
 
   const { evidence } = verifier;

@@ -68,6 +68,44 @@ describe('diagnosing the environment', () => {
     assert.equal(await diagnoseRun(testing(compared)), undefined);
   });
 
+  describe('where CI starts a server for the check', () => {
+    let port;
+    let server;
+    beforeEach(async () => {
+      server = createServer().listen(0, '127.0.0.1');
+      await once(server, 'listening');
+      ({ port } = server.address());
+    });
+    afterEach(() => server.close());
+
+    async function diagnoseBoth(...bodies) {
+      const { run, workspace } = await site(testing(...bodies));
+      const result = await run({ command: 'node --test' });
+      const check = { ...checkOf(), asInCi: { servers: { ports: [port], advice: 'Start the store' } } };
+      const whileUp = await diagnoseEnvironment(check, result, workspace);
+      await once(server.close(), 'close');
+      return [whileUp?.message, (await diagnoseEnvironment(check, result, workspace))?.message];
+    }
+    const fails = (message) => `throw Error('${message}');`;
+    const named = () => [
+      undefined,
+      `Nothing answers on port ${port}, where the tests expect a server. Start the store.`,
+    ];
+
+    it('names it for one refusal among other failures, while it is down', async () => {
+      assert.deepEqual(await diagnoseBoth(fails('no rows'), fails(`connect ECONNREFUSED 127.0.0.1:${port}`)), named());
+    });
+
+    it('names it for a test that only runs out of time', async () => {
+      assert.deepEqual(await diagnoseBoth(fails('Timeout of 8000ms exceeded')), named());
+    });
+
+    it('leaves other failures, and refusals on other ports, to the model', async () => {
+      const bodies = [fails('no rows'), fails('connect ECONNREFUSED 127.0.0.1:3000')];
+      assert.deepEqual(await diagnoseBoth(...bodies), [undefined, undefined]);
+    });
+  });
+
   it('names a port that another program holds, but not one that the tests fight over', async () => {
     const server = createServer().listen(0, '127.0.0.1');
     await once(server, 'listening');

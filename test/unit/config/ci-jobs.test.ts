@@ -61,7 +61,7 @@ describe("the account of CI's jobs", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`python3 -m pytest -m a` (and 1 more form)',
-        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, but it has other files or settings than the check that runs here.`,
+        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, and adds to what runs here: \`-m a\` (and 1 other value).`,
       },
     ]);
   });

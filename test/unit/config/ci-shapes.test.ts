@@ -49,7 +49,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['deno task test', 'deno task test:tools', 'deno test --unstable-kv']),
       },
       { test: 'deno task test' },
-      ['`deno task test:tools`, `deno test --unstable-kv`'],
+      ['`deno task test:tools`', '`deno test --unstable-kv`'],
     ],
     'names a check of a release build, and a matrix of emulators once': [
       {
@@ -66,7 +66,7 @@ describe('what CI runs and we cannot', () =>
         ),
       },
       PYTEST,
-      ['`make strict-release`, the step "Test"'],
+      ['`make strict-release`', 'the step "Test"'],
     ],
     'passes over a job that only a bot starts': [
       { ...PYTHON, ...workflow(['./lint-update'], { if: "github.actor == 'updater[bot]'" }) },
@@ -241,7 +241,7 @@ describe('how CI says that a check is called', () => {
     'keeps the plain tests where CI only adds benchmarks to them': [
       { 'go.mod': '', ...workflow(['go test -bench . ./...', 'go test -tags small ./...']) },
       { test: GO.test },
-      ['`go test -tags small ./...`'],
+      ['`go test -bench . ./...` (and 1 more form)'],
     ],
     'never takes a call that cannot fail for the check': [
       {

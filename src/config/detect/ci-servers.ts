@@ -1,0 +1,42 @@
+// Servers are never started here, so the user and the check are told of those that CI starts for the tests.
+import type { Folder } from '../../ecosystems/folder';
+import { isMarker } from '../../ecosystems/markers';
+import type { LeftOut } from '../../events/checks';
+import { groupBy } from '../../events/group-by';
+import { listOf } from '../../events/wording';
+import { type Step, UNKNOWN } from '../ci/step';
+import { KNOWN_SERVERS, portsIn } from '../servers';
+import { END_TO_END } from './coverage';
+import type { Entry } from './entry';
+
+const MOST_NAMED = 4;
+
+/** `served` are the steps that run the entry's tests beside servers. */
+export async function noteServers(entry: Entry, served: readonly Step[], root: Folder): Promise<LeftOut> {
+  const { origin, startedBy = [] } =
+    served.find((step) => !END_TO_END.test(`${step.origin} ${step.job}`)) ?? served[0]!;
+  const text = served.map(({ services }) => services).join('\n');
+  const known = KNOWN_SERVERS.filter(({ sign }) => sign.test(text));
+  // A program that is started in the background is seldom told its port, but the tests are.
+  const folder = root.at(entry.check.cwd);
+  const settings = startedBy.some((it) => it.endsWith('&')) ? (await folder.names()).filter((it) => isMarker(it)) : [];
+  const ports = [
+    ...new Set([...known.map(({ port }) => port), ...portsIn(`${text}\n${await folder.text(...settings)}`)]),
+  ];
+
+  const names = listOf(
+    known.map(({ name }) => name),
+    MOST_NAMED,
+  );
+  // A matrix gives one command several forms.
+  const firsts = [...groupBy(startedBy, (command) => command.split(' ', 2).join()).values()];
+  const commands = listOf(firsts.map(([command = '']) => `\`${command.replaceAll(UNKNOWN, '…')}\``));
+  const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, with ${commands}`}`;
+  if (ports.length) entry.check = { ...entry.check, asInCi: { servers: { ports, advice } } };
+  const sentences = [
+    `${advice}.`,
+    ports.length > 0 && 'If tests fail because a server does not answer, the run says so before it asks the model.',
+    known.length > 0 && 'Tests may clear the data that they find there.',
+  ];
+  return { what: `the services that ${origin} starts for the tests`, reason: sentences.filter(Boolean).join(' ') };
+}

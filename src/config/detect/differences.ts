@@ -1,0 +1,39 @@
+// What a call of CI's has that the same check lacks here. That says more than its whole command does.
+import type { Call } from '../../ecosystems/call';
+import { CHOOSES, choicesOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
+import { doesWork, headOf, isByProduct, isJudging } from './names';
+import { otherOptions } from './test-options';
+
+const PLAIN_WORDS = /^(?!shell |foreach )[\w./:@ -]+$/;
+
+/** Variables, options, goals and programs, in CI's words. None where the difference cannot be put into such words. */
+export const differencesOf = (calls: readonly Call[], made: readonly Call[]): string[] =>
+  calls.flatMap((call) => {
+    const twins = made.filter((own) => isAlike(own, call));
+    if (twins.length) return differencesFrom(twins, call);
+    const head = headOf(call);
+    const isIdle = !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
+    return isIdle || isMadeBy(made, call) ? [] : head;
+  });
+
+function differencesFrom(twins: readonly Call[], call: Call): string[] {
+  const ours = twins.flatMap(choicesOf);
+  const given = [...targetsOf(call), ...call.args.filter((word) => /^(?:\$|https?:)/.test(word))];
+  const paths = twins.every((own) => targetsOf(own).length) ? given : [];
+  const chosen = [...choicesOf(call), ...paths].filter((word) => !ours.includes(word));
+  const isChosen = (word = ''): boolean =>
+    chosen.includes(word.replace(/^\.\//, '')) || chosen.includes(word.replace(/^-[^=]*=/, ''));
+  const words = call.args.flatMap((word, index) => {
+    if (!isChosen(word) || twins.some(({ args }) => args.includes(word))) return [];
+    const option = call.args[index - 1] ?? '';
+    return CHOOSES.test(option) || option === '-D' ? `${option} ${word}` : word;
+  });
+  const options = otherOptions(call, twins)
+    .map((option) => option.join(' '))
+    .filter((option) => !words.some((word) => word.startsWith(option)));
+  // A name in small letters is a script's own.
+  const variables = variablesOf(call)
+    .filter(([name]) => !/^[a-z_]+$/.test(name))
+    .map((pair) => pair.join('='));
+  return [...variables.filter((pair) => !ours.includes(pair)), ...words, ...options];
+}
