@@ -32,6 +32,16 @@ export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
   return forms;
 }
 
+/** Whether a condition asks only for a value that its matrix does not have. */
+export function isNeverTrue(condition: unknown, scope: Scope): boolean {
+  const [, name, value = ''] =
+    /^(?:\$\{\{)? *(matrix\.[\w-]+) *== *'([^']*)' *(?:\}\})?$/.exec(stringsOf(condition).join()) ?? [];
+  // YAML reads a version as a number, and so may have changed it.
+  return (
+    !!name && /^[a-z-]+$/.test(value) && valuesOfName(name, scope).every((it) => /^[a-z-]+$/.test(it) && it !== value)
+  );
+}
+
 /** Conditions are not judged, so `a && b || c` gives both `b` and `c`. */
 function valuesOf(expression: string, scope: Scope): string[] {
   // What a function gives is not known, whatever its arguments are.

@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { WORKFLOWS } from '../../ecosystems/shared/workflows';
-import { type Scope, formsOf } from './expressions';
+import { type Scope, formsOf, isNeverTrue } from './expressions';
 import {
   CHANGES_RULES,
   IS_STRICT,
@@ -78,7 +78,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
     if (uses) return [{ line: uses.replace(/@.*/, ''), isName: true, cwd: '.', origin, job: name, mayOnlyServe }];
     const steps = itemsOf(job.steps)
       .map(fieldsOf)
-      .filter((step) => mustPass(step) && !shipsAfterMerge(step));
+      .filter((step) => mustPass(step) && !shipsAfterMerge(step) && !isNeverTrue(step.if, scope));
     const checkouts = steps
       .filter(({ uses }) => /\/checkout@/.test(stringsOf(uses).join()))
       .map((it) => fieldsOf(it.with));

@@ -112,7 +112,8 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
       ? { ...given, needs: undefined }
       : given;
   const folders = [...new Set(all.filter(toolOf).map(({ folder }) => folder.path))];
-  const isElsewhere = !start || (await Promise.all(folders.map((path) => root.find(path)))).includes(undefined);
+  const present = await Promise.all(folders.map((path) => root.find(path)));
+  const isMade = ({ folder }: Call): boolean => folders.includes(folder.path) && !present[folders.indexOf(folder.path)];
   if (all[0] && ((isInstall(all[0]) && !doesWork(all[0])) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
   const calls = leavesOf(all).filter(
     (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help)$/.test(word)),
@@ -128,11 +129,12 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const found = [...pieces].flatMap(([key, own]): CiCheck[] => {
     const script = scriptOf(own[0]!) ?? undefined;
     const kind = key && kindOfPiece(own, script, step);
+    const isElsewhere = !start || own.some(isMade);
     const isUnsure = !kindByName(script) && !own.some(toolOf);
     return kind ? [{ step, kind, calls: own, script, isElsewhere, standsAlone, isUnsure, isOwn: true }] : [];
   });
   const rest = await restOf(step, all, pieces.get('') ?? [], found);
-  return rest ? [...found, { step, isElsewhere, standsAlone: false, ...rest }] : found;
+  return rest ? [...found, { step, isElsewhere: !start || all.some(isMade), standsAlone: false, ...rest }] : found;
 }
 
 function kindOfPiece(own: Call[], script: string | undefined, step: Step): CheckKind | undefined {

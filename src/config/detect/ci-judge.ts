@@ -3,7 +3,7 @@ import type { Call } from '../../ecosystems/call';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { SERVICES } from '../ci/step';
 import type { CiCheck } from './ci-checks';
-import { END_TO_END, GRANTS, choicesOf } from './coverage';
+import { END_TO_END, GRANTS, choicesOf, targetsOf } from './coverage';
 import { isAside } from './detect';
 
 export const NOT_PLAIN = 'is not known to be a plain check';
@@ -15,8 +15,14 @@ const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle
 
 const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, ...args].join(' ');
 
-export const isEndToEnd = (call: Call): boolean =>
-  toolOf(call)?.kind === 'test' && (END_TO_END.test(wordsOf(call)) || !!toolOf(call)?.tool.isEndToEnd);
+export function isEndToEnd(call: Call): boolean {
+  // A folder with such a name says nothing where it is run along with ordinary ones.
+  const paths = targetsOf(call).every((path) => END_TO_END.test(path)) ? [] : targetsOf(call);
+  const args = call.args.filter((word) => !paths.some((path) => word.includes(path)));
+  return (
+    toolOf(call)?.kind === 'test' && (END_TO_END.test(wordsOf({ ...call, args })) || !!toolOf(call)?.tool.isEndToEnd)
+  );
+}
 
 /** Follows "it". Undefined if it may. */
 export function whyNotRun(
@@ -26,7 +32,7 @@ export function whyNotRun(
   if (mayPrepare) return 'comes before the tests, and may be a check or something that they need';
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
   if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
-    return 'is a build that may write into the project';
+    return 'is a build, which is not run unasked';
   if (calls.some(({ folder }) => isAside(folder.path)))
     return kind === 'test' ? 'is a project apart from the product' : 'checks no part of the product';
   const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));

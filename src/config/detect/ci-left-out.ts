@@ -30,6 +30,7 @@ interface Item extends Pick<Offered, 'step' | 'why' | 'identity' | 'isWhole' | '
   check?: Detected;
 }
 
+const UNREAD_WORKFLOW = 'is written in another repository, and may do more than the checks that run here';
 const VARIABLE = /\$\{\w+\}|\$\w+/g;
 const UNFILLED = /[$]|\{\w+\}/;
 const MOST_PARTS = 3;
@@ -80,7 +81,11 @@ function itemOfName(step: Step): Item {
     step,
     identity,
     text: step.line,
-    why: step.hasOptions ? 'has options that are not used here' : 'runs only there',
+    why: step.hasOptions
+      ? 'has options that are not used here'
+      : step.line.includes('/workflows/')
+        ? UNREAD_WORKFLOW
+        : 'runs only there',
   };
 }
 

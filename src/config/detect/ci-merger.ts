@@ -7,11 +7,11 @@ import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
-import { statementOf, type Step, textOf } from '../ci/step';
+import type { Step } from '../ci/step';
 import { type CiCheck, isDirect } from './ci-checks';
-import { checkFor, commandFor, offerOf } from './ci-commands';
-import { DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT, whyNotRun } from './ci-judge';
-import { type Offered, ciOffers } from './ci-left-out';
+import { checkFor, commandFor } from './ci-commands';
+import { VARIANT, whyNotRun } from './ci-judge';
+import { CiOffers } from './ci-offers';
 import { callsBeside, isForeign, isRunInParts, standingOf } from './ci-standing';
 import { identityOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
 import { type Detected, describe, hasTests } from './detected';
@@ -20,7 +20,6 @@ import { type Entry, entryOf, runningOf } from './entry';
 import { checksWholeTree } from './guesses';
 import { readOnly } from './read-only';
 
-const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
 /** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */
@@ -40,9 +39,7 @@ function wouldFail(entry: Entry, { line, isNarrowed, hasOptions }: Step): boolea
 }
 
 export class Merger {
-  private readonly offered: (Offered & Pick<CiCheck, 'calls' | 'script'>)[] = [];
-  /** The steps of which something runs. */
-  private readonly done: Step[] = [];
+  readonly offers = new CiOffers();
 
   constructor(
     private readonly entries: Entry[],
@@ -50,31 +47,6 @@ export class Merger {
     private readonly hints: Hints,
     private readonly isFixed: boolean,
   ) {}
-
-  get offers(): Detected[] {
-    return ciOffers(this.offered);
-  }
-
-  async leftOut(builds: readonly Detected[]): Promise<Offered[]> {
-    const running = await Promise.all(builds.filter(({ optional }) => !optional).map((it) => entryOf(it, this.root)));
-    const made = running.flatMap(({ calls }) => calls);
-    return this.offered
-      .filter(({ calls }) => !calls.every((call) => isMadeBy(made, call)))
-      .map((one) => this.besideOurs({ ...one, isRest: this.done.some((step) => textOf(step) === textOf(one.step)) }));
-  }
-
-  /** Where a part of it runs, or another form, the user is told what the difference is. */
-  private besideOurs(one: Offered & Pick<CiCheck, 'calls' | 'script'>): Offered {
-    const { why, step, check, calls } = one;
-    const made = this.running.flatMap((entry) => entry.calls);
-    const isInPart = why === NOT_PLAIN && !one.script && this.done.some((it) => statementOf(it) === statementOf(step));
-    const hasTwin = calls.some((call) => made.some((own) => isAlike(own, call)));
-    if (why === VARIANT && !hasTwin && check.kind !== 'test') return { ...one, why: 'is not run here' };
-    const differences = (why === VARIANT && hasTwin) || isInPart ? differencesOf(calls, made) : [];
-    if (differences.length) return { ...one, why: DIFFERS, differences };
-    const isTested = hasTests(this.running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
-    return why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? { ...one, why: MAY_DO_MORE } : one;
-  }
 
   private get running(): Entry[] {
     return runningOf(this.entries);
@@ -96,7 +68,7 @@ export class Merger {
     const made = callsBeside(wanted, this.entries, !why);
     const standing = await standingOf(wanted, made, this.entries);
     const isAsTyped = this.running.some(({ check }) => check.command === step.line && check.cwd === step.cwd);
-    if (standing === 'made' || isAsTyped) return void (wanted.calls.some(toolOf) && this.done.push(step));
+    if (standing === 'made' || isAsTyped) return this.offers.noteRun(wanted);
 
     const check = await checkFor(wanted, this.hints);
     // A script may only start one of ours in another environment.
@@ -104,12 +76,13 @@ export class Merger {
     const isPart = isDirect(wanted) && !wanted.standsAlone;
     // CI may pass more words to a script that runs here.
     const isVariant = standing === 'variant' || (isOurs && differencesOf(wanted.calls, made).length > 0);
-    const reason = isVariant ? VARIANT : (why ?? (await this.obstacleTo(check, call, isPart)));
+    const whyVariant = isForeign(wanted) ? 'runs in a folder that CI makes' : VARIANT;
+    const reason = isVariant ? whyVariant : (why ?? (await this.obstacleTo(check, call, isPart)));
     if (reason) {
       const { line, cwd } = step;
       const setsVariables = isDirect(wanted) ? /^\w+=/.test(line) : standing === 'variant' && variablesOf(call).length;
       const asInCi = { ...check, command: line, cwd: wanted.isElsewhere ? '.' : cwd };
-      await this.offer(isOurs || setsVariables || isForeign(wanted) ? asInCi : check, reason, wanted, !isPart);
+      await this.offers.add(isOurs || setsVariables || isForeign(wanted) ? asInCi : check, reason, wanted, !isPart);
     } else if (!isOurs) await this.add(check, wanted, made, twin);
   }
 
@@ -123,7 +96,11 @@ export class Merger {
     if (checksWholeTree(twin) && call.args.some((word) => word.includes('$')))
       return void (twin.check = { ...twin.check, optional: true });
     const isGeneric = twin.calls.length === 1 && !twin.calls[0]!.via.length && !twin.check.ecosystem?.isFallback;
-    const isSame = wanted.standsAlone || (targetsOf(call).length > 0 && splitCommands(twin.check.command));
+    // A path after an option could be taken for its value.
+    const hasTargets =
+      targetsOf(call).length > 0 || (checksWholeTree(twin) && (await call.folder.find(...call.args.slice(-1))));
+    const isSame =
+      step.line !== twin.check.command && (wanted.standsAlone || (hasTargets && splitCommands(twin.check.command)));
     // Our own call of a test runner is the one that we can read and narrow.
     if (isGeneric && isFit && kind !== 'test' && isSame) await this.recall(twin, call, step);
     else if (toolOf(call)?.tool.neverFails) await this.tighten(twin, call);
@@ -229,15 +206,5 @@ export class Merger {
     const check = await readOnly({ ...entry.check, command, optional: false }, call.folder, this.hints);
     if (check.optional || check.command === entry.check.command) return;
     Object.assign(entry, await entryOf({ ...check, optional: entry.check.optional, origin: step.origin }, this.root));
-  }
-
-  private async offer(check: Detected, why: string, wanted: CiCheck, isWhole: boolean): Promise<void> {
-    // A part of a longer command does not stand for the same part of another.
-    const isRepeat = (one: Offered): boolean =>
-      one.check.command === check.command &&
-      one.check.cwd === check.cwd &&
-      (isWhole || one.step.line === wanted.step.line);
-    if (this.offered.some(isRepeat)) return;
-    this.offered.push({ ...(await offerOf(check, why, wanted, isWhole)), calls: wanted.calls, script: wanted.script });
   }
 }

@@ -16,7 +16,7 @@ import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, namesLin
 /** Unlike the installing of dependencies, this tries the project's own rules. */
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
 /** It fails when it finds something. */
-const FORBIDS = /^! .*\b(?:grep|rg)\b/;
+const FORBIDS = /^! .*\b(?:grep|rg)\b|^(?:test|\[\[?) -z "\$\(git (?:status|diff)/;
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
@@ -83,9 +83,9 @@ const decidesItself = (calls: readonly Call[]): boolean => !!calls[0]?.script &&
 function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): boolean {
   if (INSTALLS_ITSELF.test(line)) return /^(?:build|\.$)/.test(cwd);
   const [call] = calls;
-  if (FORBIDS.test(line) || (call && doesWork(call) && namesLinter(headOf(call)))) return true;
-  if (isChoreTitle(title) || isHousekeeping(title) || ONLY_SERVES.test(line)) return false;
-  return !!call && doesWork(call) && leavesOf(calls).some(doesWork);
+  const isWork = !!call && doesWork(call) && leavesOf(calls).some(doesWork);
+  if (FORBIDS.test(line) || (call && isWork && namesLinter(headOf(call)))) return true;
+  return isWork && !isChoreTitle(title) && !isHousekeeping(title) && !ONLY_SERVES.test(line);
 }
 
 function nameOf({ line, title }: Step): string {

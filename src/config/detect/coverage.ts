@@ -55,7 +55,9 @@ export const isAlike = (one: Call, other: Call): boolean =>
 
 /** The variables that it sets for its tests. */
 export const variablesOf = ({ env }: Pick<Call, 'env'>): [string, string][] =>
-  Object.entries(env).filter(([name, value]) => !ONLY_OBSERVES.test(name) && !/^$|\/$/.test(value));
+  Object.entries(env).filter(
+    ([name, value]) => !ONLY_OBSERVES.test(name) && !/^-[vwW]\d?$/.test(value) && !/^$|\/$/.test(value),
+  );
 
 export function choicesOf(call: Call): string[] {
   const { args } = call;
@@ -130,7 +132,8 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;
     if (lineOf(made) === lineOf(call) || isSameUse(made, call)) return true;
     // Tests compile what they test.
-    if (found?.kind === 'build') return testsBuildOf(made, call) && !call.via.length;
+    if (found?.kind === 'build')
+      return testsBuildOf(made, call) && !call.via.length && !toolOf(made)?.tool.buildsNothing;
     if (!isAlike(made, call)) return false;
     const [theirs, ours] = [targetsOf(call), targetsOf(made)];
     const leftOut = valuesOf(made.args, LEAVES_OUT).flatMap((list) => list.split(',').map(plainPath));

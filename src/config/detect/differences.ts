@@ -31,9 +31,9 @@ function differencesFrom(twins: readonly Call[], call: Call): string[] {
   const options = otherOptions(call, twins)
     .map((option) => option.join(' '))
     .filter((option) => !words.some((word) => word.startsWith(option)));
-  // A name in small letters is a script's own.
+  // A script keeps values of its own in small letters, and the versions that it installs.
   const variables = variablesOf(call)
-    .filter(([name]) => !/^[a-z_]+$/.test(name))
+    .filter(([name, value]) => !/^[a-z_]+$/.test(name) && !/^\d+(?:\.\d+)+$/.test(value))
     .map((pair) => pair.join('='));
   return [...variables.filter((pair) => !ours.includes(pair)), ...words, ...options];
 }

@@ -11,7 +11,7 @@ import { emptySubmodules, meetNeeds, oldestDependencies } from './ci-needs';
 import { remainderOf } from './ci-remainder';
 import { isMadeBy } from './coverage';
 import type { Detected } from './detected';
-import { type Entry, entryOf } from './entry';
+import { type Entry, entryOf, runningOf } from './entry';
 import { fitted } from './fit-tests';
 import { withoutGuesses } from './guesses';
 
@@ -52,9 +52,13 @@ export async function withCi(
       entry.check = { ...entry.check, followsBuild: true };
   }
   return {
-    found: [...(await withoutGuesses(entries, isFixed ? [] : checks, steps)), ...merger.offers],
+    found: [...(await withoutGuesses(entries, isFixed ? [] : checks, steps)), ...merger.offers.checks],
     async leftOut(builds = []) {
-      const offered = await merger.leftOut(builds);
+      const built = await Promise.all(builds.filter(({ optional }) => !optional).map((it) => entryOf(it, root)));
+      const offered = merger.offers.leftOut(
+        runningOf(entries),
+        built.flatMap(({ calls }) => calls),
+      );
       const named = [...offered.map(({ step }) => step), ...unknown];
       return [...unmet, ...ciLeftOut(offered, unknown), ...(await remainderOf(steps, checks, named, entries, root))];
     },

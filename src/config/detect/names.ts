@@ -23,9 +23,9 @@ const KINDS: [CheckKind, RegExp][] = [
   ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite|fuzz\w*)(?![a-z])/i],
   [
     'lint',
-    /lint|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
+    /lint|doc8|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
   ],
-  ['build', /(?<![a-z])(?:build|compile|(?:java|r)?docs?)(?![a-z])/i],
+  ['build', /(?<![a-z])(?:build|compile|(?:java|r)?docs?)(?![a-z8])/i],
 ];
 
 /** Where nothing in a name says that it checks, these say that it measures or makes something. */
@@ -73,7 +73,7 @@ export const isJudging = ({ program, args }: Call): boolean => JUDGING.test([pro
 
 /** As `setup.py check` does, whatever else it says. */
 export const namesLinter = (head: string): boolean =>
-  kindByName(head) === 'lint' && !/install|--fix|[ :-]fix\b/.test(head);
+  kindByName(head) === 'lint' && !/install|require|--fix|[ :-]fix\b/.test(head);
 
 /** Whether it does something that could be a check, for all that is known. */
 export function doesWork(call: Call): boolean {

@@ -8,7 +8,12 @@ export const otherTools: Tool[] = [
   { name: 'uvu', kindOf: byLine({ test: /^uvu / }), takesTestFiles: TEST_FILES },
   { name: 'jasmine', kindOf: byLine({ test: /^jasmine / }), takesTestFiles: TEST_FILES },
   { name: 'borp', kindOf: byLine({ test: /^borp / }), takesTestFiles: TEST_FILES },
-  { name: 'karma', kindOf: byLine({ test: /^karma start (?:.* )?--single-run(?:=true)? / }), isEndToEnd: true },
+  { name: 'karma', kindOf: byLine({ test: /^karma start / }), isEndToEnd: true },
+  {
+    name: 'in a browser',
+    kindOf: byLine({ test: /^(?:mochify|wdio|testcafe|nightwatch|web-test-runner|wtr) / }),
+    isEndToEnd: true,
+  },
   { name: 'jasmine-browser', kindOf: byLine({ test: /^jasmine-browser-runner runSpecs / }), isEndToEnd: true },
   { name: 'cypress', kindOf: byLine({ test: /^cypress run / }), isEndToEnd: true },
   {

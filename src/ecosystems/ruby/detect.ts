@@ -118,7 +118,10 @@ async function linters(folder: Folder, hints: Hints): Promise<Candidate[]> {
   if (!isConfigured && !declares(gem)) return [];
 
   const isAbsent = !declares(gem) && !isOnPath(program, hints.env ?? process.env);
-  const command = declares(gem) ? `bundle exec ${program}` : program;
+  // Its task may give it only some of the files.
+  const isNarrowed =
+    !usesStandard && (await tasksOf(folder)).has('rubocop') && /\.patterns\b/.test(await folder.text(...RAKEFILES));
+  const command = `${declares(gem) ? 'bundle exec ' : ''}${isNarrowed ? 'rake ' : ''}${program}`;
   // RuboCop adds the words in this file to every call, and no option undoes them.
   const corrects = simpleCommands(await folder.text('.rubocop'))
     .flat()

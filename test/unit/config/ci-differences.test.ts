@@ -221,3 +221,52 @@ describe('tests that the usual command would get wrong', () => {
     assert.match(leftOut[0].reason, /not known to be a plain check/);
   });
 });
+
+describe('what a name or a folder says of a check', () => {
+  it('does not take a compiler for run because tests that need none are', async () => {
+    assert.deepEqual(await plan({ ...scripts({}), ...workflow(['npm test', 'npx tsc']) }), [
+      { test: 'npm test' },
+      ['`npx --no-install tsc`'],
+    ]);
+  });
+
+  it('runs the suite that only has a folder of integration tests too, and not that for a browser', async () => {
+    const all = {
+      test: 'npm run test-node && npm run test-headless',
+      'test-node': 'mocha test/ integration/',
+      'test-headless': 'mochify',
+    };
+    assert.deepEqual(await commands({ ...scripts(all), ...workflow(['npm run test-node']) }), {
+      'test-node': 'npm run test-node',
+    });
+  });
+
+  it('gives a type checker the folder that a script does, whatever the script does afterwards', async () => {
+    const script = '#!/bin/sh\nmypy --pretty shop\nmkdir empty\ncd empty\npytest\n';
+    const files = {
+      ...PYTHON,
+      'pyproject.toml': '[tool.mypy]\n',
+      'shop/a.py': '',
+      'ci.sh': script,
+      ...workflow(['./ci.sh']),
+    };
+    assert.equal((await plan(files))[0].types, 'mypy --pretty shop');
+  });
+
+  it('keeps the task that gives RuboCop only some files', async () => {
+    const rakefile = "RuboCop::RakeTask.new do |task|\n  task.patterns = ['lib']\nend\n";
+    const files = {
+      Gemfile: "gem 'rubocop'",
+      '.rubocop.yml': '',
+      Rakefile: rakefile,
+      ...workflow(['bundle exec rake rubocop']),
+    };
+    assert.deepEqual(await plan(files), [{ lint: 'bundle exec rake rubocop' }, []]);
+  });
+
+  it('passes over a step for a value that its matrix does not have', async () => {
+    const steps = ['pytest', { run: 'frob check', if: "matrix.set == 'lowest'" }];
+    const namedWith = (set) => named({ ...PYTHON, ...workflow(steps, { strategy: { matrix: { set } } }) });
+    assert.deepEqual([await namedWith(['locked']), await namedWith(['locked', 'lowest'])], [[], ['`frob check`']]);
+  });
+});

@@ -1,0 +1,67 @@
+// Keeps the checks of CI's that are not run, and says at the end how each stands to those that are.
+import type { Call } from '../../ecosystems/call';
+import { toolOf } from '../../ecosystems/tools';
+import { statementOf, type Step, textOf } from '../ci/step';
+import type { CiCheck } from './ci-checks';
+import { offerOf } from './ci-commands';
+import { DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT } from './ci-judge';
+import { type Offered, ciOffers } from './ci-left-out';
+import { isAlike, isMadeBy } from './coverage';
+import { type Detected, hasTests } from './detected';
+import { differencesOf } from './differences';
+import type { Entry } from './entry';
+
+const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
+
+export class CiOffers {
+  private readonly all: { offer: Offered; wanted: CiCheck }[] = [];
+  /** The statements of which some known tool runs. */
+  private readonly done: Step[] = [];
+
+  /** The commands that can be added as they stand. */
+  get checks(): Detected[] {
+    return ciOffers(this.all.map(({ offer }) => offer));
+  }
+
+  noteRun({ step, calls }: CiCheck): void {
+    if (calls.some(toolOf)) this.done.push(step);
+  }
+
+  async add(check: Detected, why: string, wanted: CiCheck, isWhole: boolean): Promise<void> {
+    // A part of a longer command does not stand for the same part of another.
+    const isRepeat = this.all.some(
+      ({ offer }) =>
+        offer.check.command === check.command &&
+        offer.check.cwd === check.cwd &&
+        (isWhole || offer.step.line === wanted.step.line),
+    );
+    if (!isRepeat) this.all.push({ offer: await offerOf(check, why, wanted, isWhole), wanted });
+  }
+
+  /** `built` are the calls of the builds that run before the checks. */
+  leftOut(running: readonly Entry[], built: readonly Call[]): Offered[] {
+    return this.all
+      .filter(({ wanted }) => !wanted.calls.every((call) => isMadeBy(built, call)))
+      .map(({ offer, wanted }) => ({
+        ...offer,
+        ...this.besideOurs(offer, wanted, running),
+        isRest: this.done.some((step) => textOf(step) === textOf(offer.step)),
+      }));
+  }
+
+  /** Where a part of it runs, or another form, the user is told what the difference is. */
+  private besideOurs(
+    { why, check }: Offered,
+    { step, calls, script }: CiCheck,
+    running: readonly Entry[],
+  ): Pick<Offered, 'why' | 'differences'> {
+    const made = running.flatMap((entry) => entry.calls);
+    const isInPart = why === NOT_PLAIN && !script && this.done.some((it) => statementOf(it) === statementOf(step));
+    const hasTwin = calls.some((call) => made.some((own) => isAlike(own, call)));
+    if (why === VARIANT && !hasTwin && check.kind !== 'test') return { why: 'is not run here' };
+    const differences = (why === VARIANT && hasTwin) || isInPart ? differencesOf(calls, made) : [];
+    if (differences.length) return { why: DIFFERS, differences };
+    const isTested = hasTests(running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
+    return { why: why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? MAY_DO_MORE : why };
+  }
+}
