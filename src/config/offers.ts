@@ -56,7 +56,11 @@ export async function offerChecks(workspace: Workspace, options: LoadOptions = {
   const distinct = drafts.filter(
     (draft, index) => drafts.findIndex((other) => keyOf(other) === keyOf(draft)) === index,
   );
-  const offers = withUniqueNames(distinct).map(async ({ origin, picked, ...entry }) => {
+  // What runs keeps the name that it has in a run.
+  const ranked = distinct.toSorted((a, b) => Number(b.picked) - Number(a.picked));
+  const named = withUniqueNames(ranked);
+  const offers = distinct.map(async (draft) => {
+    const { origin, picked, ...entry } = named[ranked.indexOf(draft)]!;
     const check = await toCheck(entry, root, options, origin).catch(unusable);
     return check ? [{ entry, check: summarizeCheck(check), picked }] : [];
   });

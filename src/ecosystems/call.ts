@@ -17,6 +17,8 @@ export interface Call {
   mayFail?: boolean;
   /** Those that the command itself sets. */
   env: Record<string, string>;
+  /** Those of them that a script only keeps for itself. */
+  unexported?: string[];
   /** The package scripts through which it was reached, outermost first. */
   via: string[];
   /** The file that it runs, relative to the workspace. It may be a glob, or not exist yet. */
@@ -66,6 +68,8 @@ export interface Interpreter {
   runsNoFile: RegExp;
   /** Options whose value could be taken for the script. Any other value is known by not being a file of code. */
   takesValue: RegExp;
+  /** The variables that would do what these options of its own do, as they then hold for the module that it runs. */
+  variablesFor?(options: readonly string[]): Record<string, string>;
   /** What it adds to a script's name to find the file. */
   endings?: string[];
   /** The option that runs a module, capturing a name that is joined to it, and where that module may be. */

@@ -41,7 +41,9 @@ export async function buildOutputAt(path: string, root: Folder): Promise<BuildOu
     .slice(0, -home.lineage().length)
     .map((it) => it.path);
   const named = folders.filter((it) => isOutputName(posix.basename(it))).reverse();
-  const folder = named.find((it) => !listsFilesIn(listing, it));
+  // A bundle may stand by itself, beside the manifest.
+  const isBundle = !folders.length && /\.[cm]?js$/.test(path) && isOutputName(posix.basename(path));
+  const folder = isBundle ? path : named.find((it) => !listsFilesIn(listing, it));
 
   const source = sourcesOf(path, folder ?? named[0], home).find((it) => it !== path && isListed(listing, it));
   if ((!folder && !source) || !(await isIgnored(path, root))) return undefined;

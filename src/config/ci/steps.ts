@@ -36,7 +36,7 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const hasTests = await startsTests(hosted, root);
   const isInUse = (tool: string): boolean => !hasTests || new RegExp(`\\b${tool}`, 'i').test(text);
   const local = await Promise.all([
-    isInUse('tox') ? toxSteps(root, askedOf('tox')) : [],
+    isInUse('tox') ? toxSteps(root, askedOf('tox'), namesEnvironments(hosted)) : [],
     isInUse('nox') ? noxSteps(root, askedOf('nox')) : [],
     preCommitSteps(root),
   ]);
@@ -49,6 +49,18 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
     origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin, mayOnlyServe: hasTests && OLDER.includes(origin) } : [],
   );
   return [...steps, ...unread];
+}
+
+/** Whether each call of tox is told its environments, in words that can be read. */
+function namesEnvironments(steps: readonly Step[]): boolean {
+  const calls = steps.filter(({ line, isName }) => !isName && TOX.test(line) && !/install|--version/.test(line));
+  const chosenBy = ({ line, variables = [], shared = [] }: Step): string | undefined =>
+    / -e ?(\S+)/.exec(line)?.[1] ??
+    [...variables, ...shared]
+      .find(([name]) => name === 'TOXENV')?.[1]
+      .map((it) => it || '$')
+      .join();
+  return calls.length > 0 && calls.every((step) => /^(?!ALL)[^$]+$/.test(chosenBy(step) ?? ''));
 }
 
 async function startsTests(steps: readonly Step[], root: Folder): Promise<boolean> {

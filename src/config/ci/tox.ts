@@ -28,9 +28,10 @@ const KNOWN: Record<string, string> = {
   '/': '/',
 };
 
-/** The commands of the environments that tox runs by default, and of those that `asked` names. */
-export async function toxSteps(root: Folder, asked: string): Promise<Step[]> {
-  const { origin, listed, scripts } = fromIni(await root.text('tox.ini')) ?? (await fromToml(root));
+/** The commands of the environments that `asked` names, and unless it names all that run, of those that tox runs by default. */
+export async function toxSteps(root: Folder, asked: string, namesAll: boolean): Promise<Step[]> {
+  const { origin, scripts, ...own } = fromIni(await root.text('tox.ini')) ?? (await fromToml(root));
+  const listed = namesAll ? asked : own.listed;
   const wanted = new Set(`${listed} ${asked}`.split(/[^\w.]+/));
   // A name is made of factors, each of which may be a choice: `docs-{build,doctests}`.
   const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));

@@ -17,7 +17,7 @@ import {
   scriptsRunBy,
 } from './programs';
 
-type Context = Pick<Call, 'folder' | 'env' | 'via' | 'isInUnknownFolder' | 'mayFail'>;
+type Context = Pick<Call, 'folder' | 'env' | 'unexported' | 'via' | 'isInUnknownFolder' | 'mayFail'>;
 
 const MOST_CALLS = 20_000;
 const LARGEST_SCRIPT = 2 ** 20;
@@ -56,7 +56,8 @@ class Walk {
       if (first === 'cd' || first === 'pushd') {
         if (/^[^$]+$/.test(target)) context.folder = context.folder.at(target);
         else context.isInUnknownFolder = true;
-      } else if (words.every((word) => word === 'export' || ASSIGNMENT.test(word))) {
+      } else if (first === 'export' || words.every((word) => ASSIGNMENT.test(word))) {
+        context.unexported = unexportedAfter(words, context);
         context.env = withAssigned(context.env, words);
       } else await this.command(words, context);
     }
@@ -71,6 +72,10 @@ class Walk {
     const call: Call = { folder, via, env, program: programOf(first), word: first, args, ownArgs: args };
     if (context.isInUnknownFolder) call.isInUnknownFolder = true;
     if (context.mayFail) call.mayFail = true;
+    const unexported = context.unexported?.filter(
+      (name) => !words.slice(0, start).some((word) => word.startsWith(`${name}=`)),
+    );
+    if (unexported?.length) call.unexported = unexported;
     this.calls.push(call);
 
     // A check that only lists is made to fail by a test of its output.
@@ -114,7 +119,7 @@ class Walk {
       if (this.running.has(key)) continue;
       this.running.add(key);
       const mayFail = call.mayFail ?? (LOSES_STATUS.test(line.replace(QUOTED, '')) || undefined);
-      await this.line(line, { folder, env: call.env, via: [...call.via, name], mayFail });
+      await this.line(line, { folder, env: call.env, unexported: call.unexported, via: [...call.via, name], mayFail });
       this.running.delete(key);
     }
   }
@@ -151,14 +156,18 @@ class Walk {
     await this.line(text, call);
   }
 
-  private async interpreter(call: Call, { runsNoFile, takesValue, endings, module }: Interpreter): Promise<void> {
+  private async interpreter(call: Call, interpreter: Interpreter): Promise<void> {
+    const { runsNoFile, takesValue, endings, module } = interpreter;
     const { args, folder } = call;
     const operands = new Set(operandIndexes(args, takesValue));
     for (const [index, word] of args.entries()) {
       if (runsNoFile.test(word)) return;
       const rest = args.slice(index + 1);
       const joined = module?.option.exec(word)?.[1];
-      if (module && joined !== undefined) return this.module(call, index, joined ? [joined, ...rest] : rest, module);
+      if (module && joined !== undefined) {
+        call.env = { ...call.env, ...interpreter.variablesFor?.(args.slice(0, index)) };
+        return this.module(call, index, joined ? [joined, ...rest] : rest, module);
+      }
       if (!operands.has(index) || word === 'run') continue;
 
       const file = await folder.file(word, endings);
@@ -186,6 +195,13 @@ class Walk {
     call.delegates = true;
     await this.command(words, call);
   }
+}
+
+/** One that is set already, or that tools read their options from, is taken to be exported. */
+function unexportedAfter(words: readonly string[], { env, unexported = [] }: Context): string[] {
+  const names = words.map((word) => word.replace(/=.*/s, ''));
+  if (words[0] === 'export') return unexported.filter((name) => !names.includes(name));
+  return [...unexported, ...names.filter((name) => !(name in env) && !/(?:FLAGS|OPTS|OPTIONS)$/.test(name))];
 }
 
 function withAssigned(env: Record<string, string>, words: readonly string[]): Record<string, string> {

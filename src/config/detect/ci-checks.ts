@@ -34,6 +34,8 @@ export interface CiCheck {
   standsAlone: boolean;
   /** Its folder is made by CI, and the project's root stands in. */
   isElsewhere: boolean;
+  /** Its own script builds the project first. */
+  isBuilt?: boolean;
   /** Nothing in the command says that it is a check. */
   isUnsure?: boolean;
   /** It is the project's own script or recipe, and so is named wherever it stands. */
@@ -131,7 +133,8 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
     const kind = key && kindOfPiece(own, script, step);
     const isElsewhere = !start || own.some(isMade);
     const isUnsure = !kindByName(script) && !own.some(toolOf);
-    return kind ? [{ step, kind, calls: own, script, isElsewhere, standsAlone, isUnsure, isOwn: true }] : [];
+    const isBuilt = calls.slice(0, calls.indexOf(own[0]!)).some(({ via }) => via.some((name) => /^build\b/.test(name)));
+    return kind ? [{ step, isBuilt, kind, calls: own, script, isElsewhere, standsAlone, isUnsure, isOwn: true }] : [];
   });
   const rest = await restOf(step, all, pieces.get('') ?? [], found);
   return rest ? [...found, { step, isElsewhere: !start || all.some(isMade), standsAlone: false, ...rest }] : found;

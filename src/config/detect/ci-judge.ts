@@ -26,7 +26,7 @@ export function isEndToEnd(call: Call): boolean {
 
 /** Follows "it". Undefined if it may. */
 export function whyNotRun(
-  { step, kind, calls, script, isElsewhere, mayPrepare }: CiCheck,
+  { step, kind, calls, script, isElsewhere, isBuilt, mayPrepare }: CiCheck,
   hasTests: boolean,
 ): string | undefined {
   if (mayPrepare) return 'comes before the tests, and may be a check or something that they need';
@@ -36,7 +36,10 @@ export function whyNotRun(
   if (calls.some(({ folder }) => isAside(folder.path)))
     return kind === 'test' ? 'is a project apart from the product' : 'checks no part of the product';
   const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));
-  if ((step.followsBuild && readsBuild) || calls.some((call) => toolOf(call)?.tool.needsBuild?.(call)))
+  if (
+    ((step.followsBuild || (isBuilt && kind !== 'test')) && readsBuild) ||
+    calls.some((call) => toolOf(call)?.tool.needsBuild?.(call))
+  )
     return 'needs the build that CI makes';
   // A project's only tests are worth a try, and the run tells if a server is missing.
   if (step.needs && (step.needs !== SERVICES || hasTests)) return `needs ${step.needs}`;

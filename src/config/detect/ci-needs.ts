@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
 import { textOfWorkflows } from '../../ecosystems/shared/workflows';
+import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
 import { listOf } from '../../events/wording';
 import { operandsOf, simpleCommands } from '../../shell/words';
@@ -36,8 +37,15 @@ export async function meetNeeds(
   root: Folder,
   env: NodeJS.ProcessEnv,
 ): Promise<LeftOut[]> {
-  const runs = hasTests([entry.check]) ? runsOf(entry.calls, wanted) : [];
-  if (!runs[0]) return [];
+  if (!hasTests([entry.check])) return [];
+  const runs = runsOf(entry.calls, wanted);
+  if (!runs[0]) {
+    // CI may start the same tests through a task that cannot be read.
+    const unread = wanted.flatMap(({ kind, step, calls }) =>
+      kind === 'test' && step.cwd === entry.check.cwd && !calls.some(toolOf) ? step : [],
+    );
+    return unread[0] && unread.every(({ needs }) => needs === SERVICES) ? [await noteServers(entry, unread, root)] : [];
+  }
   // Of the jobs that run the same line, `runs` has only the one that asks least.
   const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
   const unmet: LeftOut[] = [];
@@ -67,9 +75,10 @@ export function oldestDependencies(steps: readonly Step[]): LeftOut[] {
 export async function emptySubmodules(root: Folder): Promise<LeftOut[]> {
   const paths = (await root.text('.gitmodules')).match(/(?<=^\s*path = ).*/gm) ?? [];
   const contents = await Promise.all(paths.map((path) => root.at(path).names()));
-  const empty = paths.filter((_, index) => !contents[index]!.length);
-  if (!empty.length || !/submodule/.test(await textOfWorkflows(root))) return [];
-  const reason = 'CI fetches the submodules first. Run `git submodule update --init --recursive`.';
+  const isFetched = paths.length > 0 && /submodule/.test(await textOfWorkflows(root));
+  const empty = paths.filter((path, index) => !contents[index]!.length && (isFetched || /test/i.test(path)));
+  if (!empty.length) return [];
+  const reason = 'The submodules have not been fetched. Run `git submodule update --init --recursive`.';
   return [{ what: `anything that needs ${listOf(empty, MOST_NAMED)}`, reason }];
 }
 

@@ -53,10 +53,13 @@ export function identityOf(call: Call): string | undefined {
 export const isAlike = (one: Call, other: Call): boolean =>
   one.folder.path === other.folder.path && identityOf(one) !== undefined && identityOf(one) === identityOf(other);
 
-/** The variables that it sets for its tests. */
-export const variablesOf = ({ env }: Pick<Call, 'env'>): [string, string][] =>
+/** The variables that it sets for its tests. One that makes a warning an error does more than watch. */
+export const variablesOf = ({ env, unexported }: Pick<Call, 'env' | 'unexported'>): [string, string][] =>
   Object.entries(env).filter(
-    ([name, value]) => !ONLY_OBSERVES.test(name) && !/^-[vwW]\d?$/.test(value) && !/^$|\/$/.test(value),
+    ([name, value]) =>
+      (!ONLY_OBSERVES.test(name) || (name.endsWith('WARNINGS') && /(?:^|,)error/.test(value))) &&
+      !/^$|\/$|^-[vwW]\d?$/.test(value) &&
+      !unexported?.includes(name),
   );
 
 export function choicesOf(call: Call): string[] {

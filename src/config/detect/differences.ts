@@ -1,5 +1,6 @@
 // What a call of CI's has that the same check lacks here. That says more than its whole command does.
 import type { Call } from '../../ecosystems/call';
+import { toolOf } from '../../ecosystems/tools';
 import { CHOOSES, choicesOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
 import { doesWork, headOf, isByProduct, isJudging } from './names';
 import { otherOptions } from './test-options';
@@ -17,6 +18,13 @@ export const differencesOf = (calls: readonly Call[], made: readonly Call[]): st
   });
 
 function differencesFrom(twins: readonly Call[], call: Call): string[] {
+  // It does most of its work untold, as by a default goal.
+  if (
+    toolOf(call)
+      ?.tool.extras?.(call)
+      .some((extra) => extra.includes(' ') && !call.args.includes(extra))
+  )
+    return [];
   const ours = twins.flatMap(choicesOf);
   const given = [...targetsOf(call), ...call.args.filter((word) => /^(?:\$|https?:)/.test(word))];
   const paths = twins.every((own) => targetsOf(own).length) ? given : [];
@@ -31,9 +39,6 @@ function differencesFrom(twins: readonly Call[], call: Call): string[] {
   const options = otherOptions(call, twins)
     .map((option) => option.join(' '))
     .filter((option) => !words.some((word) => word.startsWith(option)));
-  // A script keeps values of its own in small letters, and the versions that it installs.
-  const variables = variablesOf(call)
-    .filter(([name, value]) => !/^[a-z_]+$/.test(name) && !/^\d+(?:\.\d+)+$/.test(value))
-    .map((pair) => pair.join('='));
+  const variables = variablesOf(call).map((pair) => pair.join('='));
   return [...variables.filter((pair) => !ours.includes(pair)), ...words, ...options];
 }

@@ -4,7 +4,7 @@ import type { CheckKind } from '../../events/checks';
 import { isInstall } from './rewriters';
 
 const CHORES =
-  'install\\w*|uninstall|sync|restore|venv|add|remove|require|update|upgrade|download|fetch|set[ -]?up|prepare|bootstrap|autogen|attest|' +
+  'install\\w*|uninstall|sync|restore|create-project|venv|add|remove|require|update|upgrade|download|fetch|set[ -]?up|prepare|bootstrap|autogen|attest|' +
   'configure|config|init|login|start|stop|deps|ensure(?![ -](?:no|that)\\b)|wait\\w*|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
 const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
 /** A title leads with what the step does: "Install test tools". */

@@ -19,7 +19,9 @@ const STATUSES: Record<string, keyof TestCounts> = { OK: 'passed', EXPECTEDFAIL:
 const ROUTINE = /^(?:>>> |―|std(?:out|err):$)/;
 
 export async function mesonTests(folder: Folder): Promise<Candidate[]> {
-  const files = (await folder.list()).filter((file) => file.endsWith(MESON_BUILD) && !file.startsWith('subprojects/'));
+  const files = (await folder.list()).filter(
+    (file) => file.endsWith(MESON_BUILD) && !/^(?:subprojects|examples?)\//.test(file),
+  );
   const isProject = /^project\s*\(/m.test(await folder.text(MESON_BUILD));
   // A Python package may only be built by it.
   if (!isProject || (await folder.text('pyproject.toml')).includes('mesonpy')) return [];

@@ -24,7 +24,7 @@ async function outputFolders(home: Folder): Promise<string[]> {
   const scripts = BUILD_SCRIPTS.map((name) => manifest?.scripts.get(name) ?? '').join('\n');
   return [
     ...`${scripts}\n${await home.text('tsconfig.json', 'tsconfig.build.json')}`.matchAll(
-      /(?:out-?[dD]ir"?:?| -[do])[ =]*"?(?:\.\/)?([\w.-]+)/g,
+      /(?:out-?[dD]ir"?:?|--outfile| -[do])[ =]*"?(?:\.\/)?([\w.-]+)/g,
     ),
     ...JSON.stringify([manifest?.main, manifest?.module, manifest?.exports, manifest?.bin]).matchAll(
       /"(?:\.\/)?([\w-][\w.-]*)\//g,

@@ -26,7 +26,7 @@ export const maven: Tool = {
   kindOf: byLine({
     test: /^mvnw? (?!-v(?:ersion)? $|.*-D(?:skipTests|maven\.test\.skip)\b)(?:(?:.* )?(?:test|package|verify|install) |(?:-\S+ )*$)/,
     lint: /^mvnw? (?:.* )?(?:checkstyle|spotless|pmd|spotbugs):check /,
-    build: /^mvnw? (?:.* )?(?:compile|test-compile|package|verify) /,
+    build: /^mvnw? (?:.* )?(?:compile|test-compile|package|verify|install) /,
   }),
   againstSettings: againstMavenFormatters,
   wakesOn: /Tests run: |Time elapsed: |No tests to run/,

@@ -96,5 +96,5 @@ export const checkers: Tool[] = [
     rewrites: [{ call: /^rector /, unless: options('-n --dry-run'), add: ['--dry-run'] }],
   },
   { name: 'parallel-lint', kindOf: byLine({ lint: /^(?:parallel-lint|phplint|phpmd|ecs) / }) },
-  { name: 'codeception', kindOf: byLine({ test: /^(?:codecept run|phpspec run|behat) / }) },
+  { name: 'codeception', kindOf: byLine({ test: /^(?:codecept run|phpspec run|behat|tester) / }) },
 ];

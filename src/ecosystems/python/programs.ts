@@ -16,6 +16,12 @@ export const commands: Commands = {
       names: /^(?:python[\d.]*|pypy[\d.]*|py|coverage)$/,
       runsNoFile: options('-[bBEIOsSu]{0,4}c report xml html lcov json combine erase'),
       takesValue: options('-[WX] --source --include --omit --rcfile'),
+      variablesFor(own): Record<string, string> {
+        const filters = own.flatMap((word, index) =>
+          own[index - 1] === '-W' ? word : (/^-W(.+)/.exec(word)?.[1] ?? []),
+        );
+        return filters.length ? { PYTHONWARNINGS: filters.join() } : {};
+      },
       endings: ['/__main__.py'],
       module: {
         option: /^-[bBEIOsSu]*m(.*)$/,

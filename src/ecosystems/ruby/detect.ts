@@ -58,7 +58,11 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
   const hasAppInSpecs = files.some((file) => /^spec\/[^/]+\/spec\/.*_spec\.rb$/.test(file));
   const name = ['test', 'spec'].find(
     (it) =>
-      tasks.has(it) && (it === 'test' || tasks.get(it)?.maker || hasAppInSpecs || (specs.length > 0 && !usesRSpec)),
+      tasks.has(it) &&
+      (it === 'test' ||
+        /Test|Spec/.test(tasks.get(it)?.maker ?? '') ||
+        hasAppInSpecs ||
+        (specs.length > 0 && !usesRSpec)),
   );
   if (!name) {
     // A library such as Hoe may make the task.

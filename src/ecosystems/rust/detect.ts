@@ -6,22 +6,23 @@ import { type Fields, fieldsOf, itemsOf, readToml, stringsOf, parseToml, valueAt
 import { tidyPath } from '../shared/paths';
 
 const NEEDS_NIGHTLY = /^#!\[(?:cfg_attr\(test, )?feature\(/m;
+const FOR_THE_WEB = /^crate[-_]type *= *\["cdylib"\][^]*^wasm-bindgen\b/m;
 const MOST_SOURCES = 20;
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
   const manifest = parseToml(await folder.text('Cargo.toml'));
   const workspace = valueAt(manifest, 'workspace');
-  const unstable = workspace ? await nightlyMembers(folder) : [];
-  const all = workspace ? ` --workspace${unstable.map((name) => ` --exclude ${name}`).join('')}` : '';
+  const unfit = workspace ? await unfitMembers(folder) : [];
+  const all = workspace ? ` --workspace${unfit.map((name) => ` --exclude ${name}`).join('')}` : '';
   const leftOut = {
-    what: `the tests of ${listOf(unstable)}`,
-    reason: 'They need a nightly toolchain.',
+    what: `${listOf(unfit)} in the workspace`,
+    reason: 'Such a crate needs a nightly toolchain or WebAssembly.',
     isTests: false,
   };
   const rest: Candidate = {
     name: 'test',
     kind: 'test',
-    command: 'cargo +nightly test --workspace',
+    command: 'cargo test --workspace',
     optional: true,
     leftOut,
   };
@@ -36,7 +37,7 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
       command: `cargo test${all}${featuresOfTests(manifest)} --no-fail-fast`,
       ...(!(await hasTests(folder)) && { isGuess: true }),
     },
-    ...(unstable.length ? [rest] : []),
+    ...(unfit.length ? [rest] : []),
     { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy, isGuess: true },
     { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt, isGuess: true },
   ];
@@ -48,20 +49,23 @@ async function hasTests(folder: Folder): Promise<boolean> {
   return !sources.length || sources.length > MOST_SOURCES || /test|```|include_str/.test(await folder.text(...sources));
 }
 
-/** The members that a stable compiler refuses, in a workspace that is otherwise written for one. */
-async function nightlyMembers(folder: Folder): Promise<string[]> {
+/** The members that need a nightly compiler or WebAssembly, in a workspace that does not. */
+async function unfitMembers(folder: Folder): Promise<string[]> {
   if (/nightly/.test(await folder.text('rust-toolchain', 'rust-toolchain.toml'))) return [];
   const homes = (await folder.ownFiles())
     .filter((file) => /(?:^|\/)Cargo\.toml$/.test(file))
     .map((file) => folder.at(posix.dirname(file)));
   const names: string[] = [];
   for (const home of homes) {
-    if (!NEEDS_NIGHTLY.test(await home.text('src/lib.rs', 'src/main.rs'))) continue;
-    if (home.path === folder.path) return [];
+    const isUnstable = NEEDS_NIGHTLY.test(await home.text('src/lib.rs', 'src/main.rs'));
+    if (isUnstable && home.path === folder.path) return [];
+    const isForWeb =
+      home.path !== folder.path && FOR_THE_WEB.test(await home.text('Cargo.toml')) && !(await hasTests(home));
+    if (!isUnstable && !isForWeb) continue;
     if (await holds(folder, home))
       names.push(...stringsOf(valueAt(await readToml(home, 'Cargo.toml'), 'package', 'name')));
   }
-  return names.length < homes.length / 2 ? names.filter((name) => /^[\w-]+$/.test(name)) : [];
+  return names.length <= homes.length / 2 ? names.filter((name) => /^[\w-]+$/.test(name)) : [];
 }
 
 /** Without the features that all of its test targets require, Cargo passes over them in silence. */

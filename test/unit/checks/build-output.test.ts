@@ -46,6 +46,11 @@ describe('a patch to an ignored file', () => {
     for (const file of ['src/a.js', 'www/a.js']) assert.match(await verdict(beside, file), /^forbidden: .*src\/a.ts/);
   });
 
+  it('is refused in a bundle that stands beside the manifest', async () => {
+    const files = { ...library('', { build: 'esbuild src/cart.ts --outfile=shop.js' }), '.gitignore': 'shop.js\n' };
+    assert.match(await verdict({ ...files, 'shop.js': '' }, 'shop.js'), /^forbidden: shop.js is ignored build output/);
+  });
+
   it('is let through elsewhere, in output that is not ignored, and where it was allowed', async () => {
     const files = { ...library(), 'lib/a.js': '', 'lib/a.local.js': '', 'db.local.js': '' };
     for (const file of ['db.local.js', 'lib/a.local.js', 'lib/new.js', 'build/new.js'])

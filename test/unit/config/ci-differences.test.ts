@@ -40,6 +40,12 @@ describe('another form of a check that runs', () => {
     assert.deepEqual(await reasons(files), adds('`frob verify`'));
   });
 
+  it('has the variables that a script exports, and not those that it keeps to itself', async () => {
+    const script = '#!/bin/sh\nKEPT=a\nMODE=b\nexport MODE\npytest\n';
+    const files = { ...PYTHON, 'ci.sh': script, ...workflow(['pytest', './ci.sh']) };
+    assert.deepEqual(await reasons(files), adds('`MODE=b`'));
+  });
+
   it('may be a script that runs here, given more words', async () => {
     const files = {
       'composer.json': JSON.stringify({
@@ -122,6 +128,17 @@ describe("CI's way of calling a check", () => {
       assert.deepEqual(await plan(files), [{ ...PYTEST, types: 'mypy shop' }, []]);
     });
 
+  it('is taken over for warnings that Python makes errors', async () => {
+    const { checks } = await load({ ...PYTHON, ...workflow(['python -W error::BytesWarning -m pytest']) });
+    assert.equal(checks[0].env.PYTHONWARNINGS, 'error::BytesWarning');
+  });
+
+  it("leaves out tox's other environments if CI names each that it wants", async () => {
+    const tox = '[tox]\nenvlist = py, style\n[testenv]\ncommands = pytest\n[testenv:style]\ncommands = flake8 shop\n';
+    const ran = async (line) => Object.keys((await plan({ ...PYTHON, 'tox.ini': tox, ...workflow([line]) }))[0]);
+    assert.deepEqual([await ran('tox -e py'), await ran('tox')], [['test'], ['test', 'flake8']]);
+  });
+
   it('is no reason to lint all the files where it only comments on changed lines', async () => {
     const files = { Gemfile: "gem 'rubocop'", '.rubocop.yml': '', '.rspec': '' };
     const ci = workflow([CHECKOUT, 'bundle exec rspec', { uses: 'reviewdog/action-rubocop@v2' }]);
@@ -158,8 +175,23 @@ describe('tests that the usual command would get wrong', () => {
       'play/src/main.rs': '#![cfg_attr(test, feature(test))]\n',
     };
     const test = (more) => ({ test: `cargo test --workspace${more} --no-fail-fast` });
-    assert.deepEqual(await plan(files), [test(' --exclude shop-play'), ['the tests of shop-play']]);
+    assert.deepEqual(await plan(files), [test(' --exclude shop-play'), ['shop-play in the workspace']]);
     assert.deepEqual(await plan({ ...files, 'rust-toolchain': 'nightly' }), [test(''), []]);
+  });
+
+  it('leave out a member that is only for WebAssembly', async () => {
+    const files = {
+      'Cargo.toml': `${crate('shop')}[workspace]\n`,
+      'web/Cargo.toml': `${crate('shop-web')}[lib]\ncrate-type = ["cdylib"]\n[dependencies]\nwasm-bindgen = "1"\n`,
+      'web/src/lib.rs': '',
+    };
+    assert.equal((await commands(files)).test, 'cargo test --workspace --exclude shop-web --no-fail-fast');
+  });
+
+  it('name an empty submodule that holds tests, though CI is not seen to fetch it', async () => {
+    const modules = ['tests/data', 'art'].map((path) => `[submodule "a"]\n\tpath = ${path}\n`).join('');
+    const files = { ...PYTHON, '.gitmodules': modules, ...workflow(['pytest']) };
+    assert.deepEqual(await named(files), ['anything that needs tests/data']);
   });
 
   it('pass over a .NET test project that has none yet', async () => {
@@ -262,6 +294,11 @@ describe('what a name or a folder says of a check', () => {
       ...workflow(['bundle exec rake rubocop']),
     };
     assert.deepEqual(await plan(files), [{ lint: 'bundle exec rake rubocop' }, []]);
+  });
+
+  it('does not look at a package that its own script builds first', async () => {
+    const files = scripts({ build: 'tsup', exports: 'npm run build && npm run shape', shape: 'attw --pack .' });
+    assert.deepEqual(await commands({ ...files, ...workflow(['npm test', 'npm run exports']) }), { test: 'npm test' });
   });
 
   it('passes over a step for a value that its matrix does not have', async () => {

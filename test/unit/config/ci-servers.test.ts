@@ -31,6 +31,11 @@ describe('the servers that CI starts for the tests', () => {
     assert.match(reason, /`npm run servers`.*may clear the data/);
   });
 
+  it('are named where CI starts the tests by a task that cannot be read', async () => {
+    const services = { store: { image: 'redis:7' } };
+    assert.deepEqual((await serversOf({ ...PYTHON, ...workflow(['frob test'], { services }) })).ports, [6379]);
+  });
+
   it('are found behind an action', async () => {
     const steps = [CHECKOUT, { uses: 'acme/compose-action@v2' }, 'pytest'];
     const { ports } = await serversOf({ ...PYTHON, '.github/docker-compose.yml': COMPOSE, ...workflow(steps) });
