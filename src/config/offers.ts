@@ -80,15 +80,17 @@ export const isSameCheck = (one: Runnable, other: Runnable): boolean =>
 
 async function taskDrafts(workspace: Workspace): Promise<Draft[]> {
   const tasks = (await listTasks(workspace).catch(unusable)) ?? [];
-  const drafts = tasks.map(async ({ label, group }): Promise<Draft> => {
-    return {
-      name: label,
-      kind: group === 'test' ? 'test' : await kindByLabel(label, rootAsItIsNow(workspace)),
-      task: label,
-      origin: TASKS_FILE,
-      picked: false,
-    };
-  });
+  const drafts = tasks
+    .filter(({ label }) => !/watch/i.test(label))
+    .map(async ({ label, group }): Promise<Draft> => {
+      return {
+        name: label,
+        kind: group === 'test' ? 'test' : await kindByLabel(label, rootAsItIsNow(workspace)),
+        task: label,
+        origin: TASKS_FILE,
+        picked: false,
+      };
+    });
   return Promise.all(drafts);
 }
 

@@ -65,6 +65,8 @@ export interface Detection {
   coverageFloor?: { files: RegExp; isSet: RegExp; inCommand?: RegExp; inSettings?: RegExp };
   /** How a job of CI's, as JSON, asks for its nightly toolchain. */
   nightly?: RegExp;
+  /** A command that downloads a browser for its tests. */
+  fetchesBrowser?: RegExp;
   /** The name of the ecosystem whose languages its tests are written in, if that is another. */
   usesCodeOf?: string;
   /** Where nothing else gives tests, the root is tried even without a marker. */

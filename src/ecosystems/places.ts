@@ -18,7 +18,7 @@ export class Places {
   constructor(
     readonly workspace: Files,
     backendRoot: string,
-    readonly check: { cwd: string; command: string; pathMap: Record<string, string> },
+    readonly check: { cwd: string; command: string; pathMap: Record<string, string>; env?: Record<string, string> },
   ) {
     const roots = Object.entries({ [workspace.root]: '.', [backendRoot]: '.', ...check.pathMap });
     this.roots = roots.map(([prefix, folder]) => [slashed(prefix).replace(/\/$/, ''), folder]);

@@ -41,7 +41,12 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
     preCommitSteps(root),
   ]);
   const replaced = [TOX, NOX, PRE_COMMIT].filter((_, index) => local[index]!.length);
-  const steps = [...hosted, ...local.flat()].map((step) =>
+  // What a workflow sets for all of its jobs reaches the tools that they start.
+  const started = [TOX, NOX, PRE_COMMIT].flatMap((tool, index) => {
+    const { shared } = hosted.find(({ line }) => tool.test(line)) ?? {};
+    return local[index]!.map((step) => ({ ...step, shared }));
+  });
+  const steps = [...hosted, ...started].map((step) =>
     replaced.some((tool) => tool.test(step.line)) ? { ...step, isReplaced: true } : step,
   );
   const files = await Promise.all([...UNREAD, ...OLDER].map((file) => root.find(file)));

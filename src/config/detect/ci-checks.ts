@@ -188,7 +188,7 @@ async function restOf(
     if (isChoreTitle(step.title) || (!named && !working.length && byTitle !== 'test' && byTitle !== 'lint'))
       return undefined;
     return {
-      kind: named ?? inner ?? byTitle ?? 'lint',
+      kind: named ?? inner ?? byTitle ?? (kindByName(step.job) === 'test' ? 'test' : 'lint'),
       calls: working.length ? working : [entry],
       isOwn: true,
       isUnsure: !named && !inner && !judges,

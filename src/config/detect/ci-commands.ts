@@ -8,10 +8,12 @@ import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import { IS_STRICT, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
+import { VARIANT } from './ci-judge';
 import type { Offered } from './ci-left-out';
 import { identityOf } from './coverage';
 import type { Detected } from './detected';
-import { surveyWith } from './read-only';
+import { rewriterIn, surveyWith } from './read-only';
+import { harmOf, isInstall } from './rewriters';
 
 /** CI asks for output that its own pages can show, and that we may not read. */
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
@@ -19,6 +21,7 @@ const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--report
 const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
 /** Calls that differ only in variables, or in the options of a file, are forms of one check. */
 const FORM = /^(?:\w+=(?:'[^']*'|"[^"]*"|\S*) )+| \w+=\S*|(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/gs;
+const GOAL = /^[a-z][\w-]*:[a-z-]+$|^tests?$/;
 const VERSION = /\d+(?:\.\d+)+/g;
 const GLOB = /^[\w./-]*\*[\w./*-]*$/;
 
@@ -62,16 +65,21 @@ export async function offerOf(
   const isPart = saysLittle || step.line.includes('<(') || (await startsWhatCiMade(check, call.folder.root));
   const isDirect = !call.script && check.command.includes(`${call.program} `);
   const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
+  // Goals, or what is run in a container, make another check of the same program.
+  const goals = check.kind === 'build' || call.program.startsWith('docker') ? words.filter((it) => GOAL.test(it)) : [];
   const named =
     identityOf(call) ??
     `${call.program} ${words.slice(0, /^[a-z][\w-]*$/.test(words[1] ?? '') && call.args[1] === words[1] ? 2 : 1).join(' ')}`;
-  const identity = isDirect && !script ? `${check.cwd} ${named}` : check.command.replace(FORM, '');
+  const identity = isDirect && !script ? `${check.cwd} ${named} ${goals.join()}` : check.command.replace(FORM, '');
+  const rewriter = await rewriterIn(check.command, call.folder.root.at(check.cwd));
+  const harm = rewriter && !isInstall(rewriter) && harmOf(rewriter) !== 'installs' && harmOf(rewriter);
   return {
     check: { ...check, optional: true },
     step,
-    why,
+    why: harm && why !== VARIANT ? harm : why,
     isPart,
-    isWhole,
+    // Alone, a stage of a build would litter the user's folder, or check old code.
+    isWhole: isWhole && !harm && !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
     identity: identity.replace(VERSION, ''),
   };
 }

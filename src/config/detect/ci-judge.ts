@@ -8,6 +8,8 @@ import { isAside } from './detect';
 
 export const NOT_PLAIN = 'is not known to be a plain check';
 export const VARIANT = 'does more than the check that runs here, or has other files or settings';
+export const BEFORE_TESTS =
+  'is a build, which is not run unasked. Tests follow it there, and any that use its output fail until you run it';
 export const DIFFERS = 'differs in ways that are named';
 export const MAY_DO_MORE = 'is not read, and may do more than the tests that run here';
 
@@ -33,8 +35,7 @@ export function whyNotRun(
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
   if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
     return 'is a build, which is not run unasked';
-  if (calls.some(({ folder }) => isAside(folder.path)))
-    return kind === 'test' ? 'is a project apart from the product' : 'checks no part of the product';
+  if (calls.some(({ folder }) => isAside(folder.path))) return 'is in a project apart from the product';
   const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));
   if (
     ((step.followsBuild || (isBuilt && kind !== 'test')) && readsBuild) ||
@@ -44,7 +45,8 @@ export function whyNotRun(
   // A project's only tests are worth a try, and the run tells if a server is missing.
   if (step.needs && (step.needs !== SERVICES || hasTests)) return `needs ${step.needs}`;
   const words = script ? [] : calls.flatMap((call) => [ownerOf(call)?.launch ? call.program : call.word, ...call.args]);
-  if (isElsewhere || words.some((word) => /[${]|^\+/.test(word))) return 'needs what only CI has';
+  if (words.some((word) => word.startsWith('+'))) return 'needs another toolchain';
+  if (isElsewhere || words.some((word) => /[${]/.test(word))) return 'needs what only CI has';
   if (calls.some(isEndToEnd)) return 'may need servers or a browser';
   const isSetApart = (call: Call): boolean => choicesOf(call).some((word) => hasTests || !GRANTS.test(word));
   if (kind === 'test' && !script && calls.some(isSetApart)) return 'has a set-up of its own';

@@ -16,7 +16,7 @@ export interface Offered {
   identity: string;
   /** Its command says little without the rest of its step or job. */
   isPart?: boolean;
-  /** Run by itself, it would fail just when CI does. */
+  /** Run by itself, it would fail just when CI does, and change nothing. */
   isWhole?: boolean;
   /** Some other command of its step does run. */
   isRest?: boolean;

@@ -2,12 +2,13 @@
 import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
+import { ECOSYSTEMS } from '../../ecosystems/index';
 import { textOfWorkflows } from '../../ecosystems/shared/workflows';
 import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
 import { listOf } from '../../events/wording';
 import { operandsOf, simpleCommands } from '../../shell/words';
-import { OTHER_SYSTEM, SERVICES, type Step } from '../ci/step';
+import { OTHER_SYSTEM, SERVICES, type Step, UNKNOWN } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { noteServers } from './ci-servers';
 import { identityOf, isMadeBy } from './coverage';
@@ -40,6 +41,15 @@ export async function meetNeeds(
   if (!hasTests([entry.check])) return [];
   const runs = runsOf(entry.calls, wanted);
   if (!runs[0]) {
+    const elsewhere = runsOf(entry.calls, wanted, true);
+    if (elsewhere[0] && !wanted.some(({ kind, step }) => kind === 'test' && step.needs !== OTHER_SYSTEM))
+      return [
+        {
+          what: 'the system that CI tests on',
+          reason: `In ${elsewhere[0].origin} that is only Windows or macOS, so some tests may fail on others whatever the code.`,
+        },
+        ...browsersFor(elsewhere, steps),
+      ];
     // CI may start the same tests through a task that cannot be read.
     const unread = wanted.flatMap(({ kind, step, calls }) =>
       kind === 'test' && step.cwd === entry.check.cwd && !calls.some(toolOf) ? step : [],
@@ -48,7 +58,7 @@ export async function meetNeeds(
   }
   // Of the jobs that run the same line, `runs` has only the one that asks least.
   const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
-  const unmet: LeftOut[] = [];
+  const unmet = browsersFor(runs, steps);
   if (served.length) unmet.push(await noteServers(entry, served, root));
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
@@ -83,27 +93,39 @@ export async function emptySubmodules(root: Folder): Promise<LeftOut[]> {
 }
 
 /** The steps in which CI runs the tests that make these calls. */
-function runsOf(own: readonly Call[], wanted: readonly CiCheck[]): Step[] {
+function runsOf(own: readonly Call[], wanted: readonly CiCheck[], isOnOtherSystem = false): Step[] {
   const runners = own.flatMap((call) => identityOf(call) ?? []);
   // Another script is another suite, while a runner that CI starts itself is seldom told just what we tell it.
   const isRun = ({ kind, step, calls, script }: CiCheck): boolean =>
     kind === 'test' &&
-    step.needs !== OTHER_SYSTEM &&
+    (step.needs === OTHER_SYSTEM) === isOnOtherSystem &&
     !step.jobWord &&
     calls.some((call) => runners.includes(identityOf(call) ?? '') && (!script || isMadeBy(own, call)));
   return wanted.filter(isRun).map(({ step }) => step);
 }
 
-function copiesBefore(run: Step, steps: readonly Step[]): Copy[] {
+/** What its job always does before it. */
+function stepsBefore(run: Step, steps: readonly Step[]): Step[] {
   const job = steps.filter(({ origin, job }) => origin === run.origin && job === run.job);
   const place = job.findIndex(({ line }) => run.line.endsWith(line));
-  return job
-    .filter(({ isSometimes }, index) => index < place && !isSometimes)
-    .flatMap(({ line, cwd }) => {
-      const [program, from, to, ...more] = operandsOf(simpleCommands(line.replace(/^sudo /, ''))[0] ?? [], /^$/);
-      const isCopy = /^(?:cp|mv)$/.test(program ?? '') && from && to && !more.length && /^[\w.][\w./-]*$/.test(to);
-      return isCopy && !to.startsWith('..') ? { from: posix.join(cwd, from), to: posix.join(cwd, to) } : [];
-    });
+  return job.filter(({ isSometimes }, index) => index < place && !isSometimes);
+}
+
+/** An install of the packages does not bring them. */
+function browsersFor(runs: readonly Step[], steps: readonly Step[]): LeftOut[] {
+  const fetches = ({ line }: Step): boolean => ECOSYSTEMS.some(({ fetchesBrowser }) => fetchesBrowser?.test(line));
+  const each = runs.map((run) => stepsBefore(run, steps).find(fetches));
+  if (each.includes(undefined)) return [];
+  const line = each[0]!.line.replaceAll(UNKNOWN, '…');
+  return [{ what: 'any tests that need a browser', reason: `CI first runs \`${line}\`. Do that before a run.` }];
+}
+
+function copiesBefore(run: Step, steps: readonly Step[]): Copy[] {
+  return stepsBefore(run, steps).flatMap(({ line, cwd }) => {
+    const [program, from, to, ...more] = operandsOf(simpleCommands(line.replace(/^sudo /, ''))[0] ?? [], /^$/);
+    const isCopy = /^(?:cp|mv)$/.test(program ?? '') && from && to && !more.length && /^[\w.][\w./-]*$/.test(to);
+    return isCopy && !to.startsWith('..') ? { from: posix.join(cwd, from), to: posix.join(cwd, to) } : [];
+  });
 }
 
 /** Undefined unless it is an `.env` whose settings can stand in for it, and would override none of the user's. */

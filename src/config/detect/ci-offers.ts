@@ -1,14 +1,14 @@
 // Keeps the checks of CI's that are not run, and says at the end how each stands to those that are.
 import type { Call } from '../../ecosystems/call';
 import { toolOf } from '../../ecosystems/tools';
-import { statementOf, type Step, textOf } from '../ci/step';
+import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { offerOf } from './ci-commands';
-import { DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT } from './ci-judge';
+import { BEFORE_TESTS, DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT } from './ci-judge';
 import { type Offered, ciOffers } from './ci-left-out';
 import { isAlike, isMadeBy } from './coverage';
 import { type Detected, hasTests } from './detected';
-import { differencesOf } from './differences';
+import { differencesOf, strictVariables } from './differences';
 import type { Entry } from './entry';
 
 const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
@@ -29,13 +29,15 @@ export class CiOffers {
 
   async add(check: Detected, why: string, wanted: CiCheck, isWhole: boolean): Promise<void> {
     // A part of a longer command does not stand for the same part of another.
-    const isRepeat = this.all.some(
+    const repeat = this.all.findIndex(
       ({ offer }) =>
         offer.check.command === check.command &&
         offer.check.cwd === check.cwd &&
         (isWhole || offer.step.line === wanted.step.line),
     );
-    if (!isRepeat) this.all.push({ offer: await offerOf(check, why, wanted, isWhole), wanted });
+    // A script that builds and tests is known for its tests.
+    if (repeat >= 0 && !(this.all[repeat]!.wanted.kind === 'build' && wanted.kind === 'test')) return;
+    this.all[repeat < 0 ? this.all.length : repeat] = { offer: await offerOf(check, why, wanted, isWhole), wanted };
   }
 
   /** `built` are the calls of the builds that run before the checks. */
@@ -49,6 +51,16 @@ export class CiOffers {
       }));
   }
 
+  private isBeforeTests(build: Step, running: readonly Entry[]): boolean {
+    const usesOutput = ({ check, calls }: Entry): boolean =>
+      !!check.followsBuild && calls.some((call) => toolOf(call)?.tool.buildsNothing);
+    return (
+      !build.followsBuild &&
+      running.some(usesOutput) &&
+      this.done.some((step) => step.followsBuild && jobOf(step) === jobOf(build))
+    );
+  }
+
   /** Where a part of it runs, or another form, the user is told what the difference is. */
   private besideOurs(
     { why, check }: Offered,
@@ -60,7 +72,9 @@ export class CiOffers {
     const hasTwin = calls.some((call) => made.some((own) => isAlike(own, call)));
     if (why === VARIANT && !hasTwin && check.kind !== 'test') return { why: 'is not run here' };
     const differences = (why === VARIANT && hasTwin) || isInPart ? differencesOf(calls, made) : [];
+    if (why === VARIANT && hasTwin) differences.push(...strictVariables(step));
     if (differences.length) return { why: DIFFERS, differences };
+    if (check.kind === 'build' && this.isBeforeTests(step, running)) return { why: BEFORE_TESTS };
     const isTested = hasTests(running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
     return { why: why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? MAY_DO_MORE : why };
   }

@@ -9,6 +9,7 @@ import { callsOf } from '../commands/calls';
 import { type CiCheck, isLabel } from './ci-checks';
 import { judgesNothing } from './ci-jobs';
 import { repeatsOf } from './ci-repeats';
+import { REACHES_DATA } from './ci-variables';
 import { leavesOf, variablesOf } from './coverage';
 import { type Entry, runningOf } from './entry';
 import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, namesLinter } from './names';
@@ -20,6 +21,7 @@ const FORBIDS = /^! .*\b(?:grep|rg)\b|^(?:test|\[\[?) -z "\$\(git (?:status|diff
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
+const PLAIN_VALUE = /^[\w =,.+-]{1,60}$/;
 const MOST_NAMED = 8;
 
 /** `named` are the steps that the user is told of already. */
@@ -51,14 +53,15 @@ export async function remainderOf(
       step.jobWord !== 'hook' && (kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls));
     if (isOpen && !told.has(textOf(step))) return [nameOf(step)];
     const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
-    return hasSettings ? settingsOf(step).flatMap((name) => (given.has(name) ? [] : `the variable ${name}`)) : [];
+    return hasSettings
+      ? settingsOf(step).flatMap(([name, value]) => (given.has(name) ? [] : `the variable ${shown(name, value)}`))
+      : [];
   }
 
   const judged = [...groupBy(steps, jobOf).values()].flatMap((job) => (judgesNothing(job) ? [] : job));
   const each = judged.filter(isJudged).map(async (step) => (await restOf(step)).map((text) => ({ step, text })));
   const rests = (await Promise.all(each)).flat();
-  const offered = new Set(named.map(statementOf));
-  const tests = wanted.filter(({ kind, step }) => kind === 'test' && !offered.has(statementOf(step)));
+  const tests = wanted.filter(({ kind }) => kind === 'test');
   const toldJobs = new Set([...named, ...rests.map(({ step }) => step)].map(jobOf));
   return [
     ...[...groupBy(rests, ({ step }) => step.origin).values()].map(lineOf),
@@ -99,11 +102,14 @@ function nameOf({ line, title }: Step): string {
 const isJudged = ({ job, isName, isReplaced, needs }: Step): boolean =>
   !!job && !isName && !isReplaced && needs !== OTHER_SYSTEM;
 
-/** The names of the variables that could change its verdict. A secret cannot be told from the file. */
-function settingsOf({ variables = [] }: Step): string[] {
+const shown = (name: string, value: string): string =>
+  PLAIN_VALUE.test(value) && !REACHES_DATA.test(`${name}=${value}`) ? `\`${name}=${value}\`` : name;
+
+/** The variables that could change its verdict. A secret cannot be told from the file. */
+function settingsOf({ variables = [] }: Step): [string, string][] {
   const set = variables.flatMap(([name, values]) => {
     const value = values.find((it) => it !== UNKNOWN && !isLabel(it));
     return value ? [[name, value] as const] : [];
   });
-  return variablesOf({ env: Object.fromEntries(set) }).map(([name]) => name);
+  return variablesOf({ env: Object.fromEntries(set) }).filter(([name]) => !/^(?:CC|CXX)$/.test(name));
 }

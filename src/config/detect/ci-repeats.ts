@@ -1,4 +1,4 @@
-// A job may run nothing that does not run here, and still fail by itself: it is there for its toolchain or its system.
+// A job may run nothing that another does not, and still fail by itself: it is there for its toolchain or its system.
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
@@ -8,7 +8,7 @@ import { identityOf } from './coverage';
 
 const MOST_NAMED = 8;
 
-/** Of the jobs with these steps, those that are not the usual run of the `tests` that run here. */
+/** Of the jobs with these steps, those that are not the usual run of their `tests`, and that the user is not `told` of. */
 export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], told: ReadonlySet<string>): LeftOut[] {
   const ofStatement = groupBy(tests, ({ step }) => statementOf(step));
   const suiteOf = ({ calls: [call], script }: CiCheck): string => `${call!.folder.path} ${script ?? identityOf(call!)}`;
@@ -24,7 +24,7 @@ export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], tol
     const names = [...new Set(own.map(({ job }) => `"${job}"`))];
     return {
       what: `the set-up of the job${names.length > 1 ? 's' : ''} ${listOf(names, MOST_NAMED)}`,
-      reason: `In ${origin}, tests that run here are repeated, as for another toolchain or system.`,
+      reason: `In ${origin}, the same tests are started with another toolchain, system or settings, where more of them may run.`,
     };
   });
 }

@@ -3,8 +3,9 @@ import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
+import { SERVICES } from '../ci/step';
 import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
-import { END_TO_END, isMadeBy } from './coverage';
+import { END_TO_END, isAlike, isMadeBy } from './coverage';
 
 /** The runtime reads these, so no test need name them. */
 const OF_THE_RUNTIME = /^(?:TZ|NODE_ENV|GOEXPERIMENT)$/;
@@ -13,6 +14,7 @@ export const REACHES_DATA =
   /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB(?!=sqlite3?$)|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=(?!test(?:ing)?$)|STAGE|PROFILE|:\/\//i;
 /** Set for a whole job, these describe CI's own machine. */
 const OF_THE_MACHINE = /PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|SETTINGS|=[/.~]/i;
+const OWN_TEST_SCRIPT = /(?:^| )(?:\.\/)?(?:scripts?\/|bin\/)?(?:run[-_]?)?tests?[\w-]*\.sh\b/;
 const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));
 const MOST_FILES = 300;
 
@@ -25,14 +27,27 @@ export async function usualVariables(
   const runs = wanted
     .filter((one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)))
     .map(({ step }) => ({ ...step, variables: [...(step.shared ?? []), ...(step.variables ?? [])] }));
+  if (!runs[0]) return besideServers(calls, wanted);
   const isUsual = (name: string): boolean =>
     runs.every(({ variables }) => variables.some(([own, values]) => own === name && values.every(isPlainValue)));
-  const usual = (runs[0] ? variablesFor(runs[0]) : []).filter(
+  const usual = variablesFor(runs[0]).filter(
     (pair) => isUsual(pair[0]) && ![REACHES_DATA, OF_THE_MACHINE, END_TO_END].some((it) => it.test(pair.join('='))),
   );
   // Most others steer CI's own tools, and would steer the user's.
   const read = usual.length ? await namesInTests(folder) : new Set();
   return Object.fromEntries(usual.filter(([name]) => OF_THE_RUNTIME.test(name) || read.has(name)));
+}
+
+/** Beside servers, a variable mostly leads to them. These ask for none, or are set for developers too. */
+function besideServers(own: readonly Call[], wanted: readonly CiCheck[]): Record<string, string> {
+  const each = wanted.flatMap(({ calls, step: { needs, line } }) => {
+    const isKept = ([name, value]: [string, string]): boolean =>
+      /^sqlite3?$/.test(value) ||
+      (OWN_TEST_SCRIPT.test(line) && !line.includes(name) && /_ENV=(?:dev|development|test)$/.test(`${name}=${value}`));
+    const runs = needs === SERVICES ? calls.filter((call) => own.some((it) => isAlike(it, call))) : [];
+    return runs.flatMap(({ env }) => Object.entries(env).filter(isKept));
+  });
+  return Object.fromEntries(each);
 }
 
 /** The words in capitals that the tests, or the files that start them, hold as a string or ask of `env`. */

@@ -25,7 +25,7 @@ const WIDENS =
   /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNING_AS_ERROR|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|YES|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
 const ONLY_OBSERVES =
-  /COV|COLOR|^(?:CI|CARGO)$|ACTIONS$|TELEMETRY|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:(?:JAVA|JRUBY)_OPTS$|CGO_|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
+  /COV|COLOR|^(?:CI|CARGO)$|ACTIONS$|TELEMETRY|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:(?:JAVA|JRUBY)_OPTS$|CGO_|CARGO_(?:RESOLVER|INCREMENTAL|NET|HTTP)|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
 
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>
@@ -41,6 +41,14 @@ function isSameUse(made: Call, call: Call): boolean {
   const [task = ''] = given;
   return !/^[a-z][\w:-]*$/i.test(task) || made.args.includes(task);
 }
+
+/** A runner that is not known, called without the options that our tests give it. */
+const isBareForm = (made: Call, call: Call): boolean =>
+  !toolOf(call) &&
+  !call.script &&
+  !call.args.length &&
+  made.program === call.program &&
+  /^--cov/.test(made.args[0] ?? '');
 
 /** The same for calls of one check, whatever their options. Undefined for what is no known check. */
 export function identityOf(call: Call): string | undefined {
@@ -133,7 +141,7 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     const picks = found?.tool.picksPart;
     const parts = picks && !valuesOf(made.args, picks).length ? valuesOf(call.args, picks) : [];
     if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;
-    if (lineOf(made) === lineOf(call) || isSameUse(made, call)) return true;
+    if (lineOf(made) === lineOf(call) || isSameUse(made, call) || isBareForm(made, call)) return true;
     // Tests compile what they test.
     if (found?.kind === 'build')
       return testsBuildOf(made, call) && !call.via.length && !toolOf(made)?.tool.buildsNothing;

@@ -1,11 +1,13 @@
 // What a call of CI's has that the same check lacks here. That says more than its whole command does.
 import type { Call } from '../../ecosystems/call';
 import { toolOf } from '../../ecosystems/tools';
+import type { Step } from '../ci/step';
 import { CHOOSES, choicesOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
 import { doesWork, headOf, isByProduct, isJudging } from './names';
 import { otherOptions } from './test-options';
 
 const PLAIN_WORDS = /^(?!shell |foreach )[\w./:@ -]+$/;
+const LONGEST_CALL = 70;
 
 /** Variables, options, goals and programs, in CI's words. None where the difference cannot be put into such words. */
 export const differencesOf = (calls: readonly Call[], made: readonly Call[]): string[] =>
@@ -14,8 +16,21 @@ export const differencesOf = (calls: readonly Call[], made: readonly Call[]): st
     if (twins.length) return differencesFrom(twins, call);
     const head = headOf(call);
     const isIdle = !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
-    return isIdle || isMadeBy(made, call) ? [] : head;
+    return isIdle || isMadeBy(made, call) ? [] : asTyped(call, head);
   });
+
+/** A compiler that is told by a variable to watch for more. */
+export const strictVariables = ({ variables = [] }: Step): string[] =>
+  variables.flatMap(([name, values]) =>
+    (values.join(' ').match(/-[fZ] ?sanitizer?=[\w,-]+/g) ?? []).map((it) => `${name}=${it}`),
+  );
+
+/** A long call is cut before its first option. */
+function asTyped({ word, program, args }: Call, head: string): string {
+  const whole = [word.includes('$') ? program : word, ...args].join(' ');
+  if (whole.length <= LONGEST_CALL && PLAIN_WORDS.test(whole)) return whole;
+  return whole.startsWith(head) ? `${head} …` : whole.replace(/ (?:-|\S*[^\w./:@ -]).*/s, ' …');
+}
 
 function differencesFrom(twins: readonly Call[], call: Call): string[] {
   // It does most of its work untold, as by a default goal.

@@ -39,6 +39,9 @@ export async function withoutGuesses(
   const sight = await sightOf(entries, wanted, steps);
   return entries.map((entry) => {
     const { check } = entry;
+    // Installing such a linter would not have it run.
+    const isNamed = steps.some(({ line }) => entry.calls.some(({ program }) => line.includes(program)));
+    if (check.optional && sight.seesAll && !isNamed && isUnused(entry, sight)) return { ...check, leftOut: undefined };
     if (check.optional || entry.isSettled) return check;
     if (isDisplaced(entry, sight, entries)) return { ...check, optional: true };
     if (![isUnused, isApart, isIdle].some((is) => is(entry, sight))) return check;

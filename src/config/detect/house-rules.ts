@@ -4,6 +4,7 @@ import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { callsOf } from '../commands/calls';
 import { COMMANDS } from '../commands/programs';
+import { rewriterIn } from './read-only';
 
 const FILES = ['AGENTS.md', 'CLAUDE.md'];
 const PROGRAMS = anyOf(COMMANDS.map(({ programs }) => programs)).source;
@@ -36,7 +37,11 @@ export async function commandsInHouseRules(
 }
 
 async function kindOf(command: string, root: Folder): Promise<CheckKind | undefined> {
+  const calls = await callsOf(command, root);
+  // The rules may speak of a script that another package has.
+  if ((await rewriterIn(command, root)) || (calls.length === 1 && calls[0]!.delegates && !calls[0]!.script))
+    return undefined;
   const named = KINDS.find(([, sign]) => sign.test(command))?.[0];
   if (named) return named;
-  return (await callsOf(command, root)).map((call) => toolOf(call)?.kind).find((kind) => kind && kind !== 'build');
+  return calls.map((call) => toolOf(call)?.kind).find((kind) => kind && kind !== 'build');
 }

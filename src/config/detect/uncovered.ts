@@ -5,6 +5,7 @@ import type { Ecosystem } from '../../ecosystems/ecosystem';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { markerIn } from '../../ecosystems/markers';
+import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
@@ -35,7 +36,11 @@ interface Reach {
 }
 
 export async function uncoveredTests(checks: readonly Detected[], root: Folder): Promise<LeftOut[]> {
-  const tests = checks.filter(({ kind, optional, leftOut }) => kind === 'test' && (!optional || leftOut));
+  const tests = checks.filter(
+    ({ kind, optional, leftOut, ecosystem, cwd }) =>
+      // What CI runs in a project of its own has been named too.
+      kind === 'test' && (!optional || !!leftOut || (!ecosystem && cwd !== '.')),
+  );
   const reaches = (await Promise.all(tests.map((check) => reachesOf(check, root)))).flat();
   const files = (await root.list()).filter(
     (file) =>
@@ -55,7 +60,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     if (!ecosystem && (!OTHER_CODE.test(file) || SAMPLE.test(file))) continue;
     const folder = root.at(posix.dirname(file));
     const project = ecosystem && (await projectOf(folder, ecosystem));
-    if (!(await isReached(folder, project, ecosystem, reaches)))
+    if (!(await isReached(folder, project, ecosystem, reaches)) && !(await isInBuildFile(file, folder, reaches)))
       places.set(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''), file);
   }
   const paths = [...places.keys()];
@@ -101,6 +106,15 @@ async function isReached(
     if (!ecosystem || !isOneFamily(reach.ecosystem, ecosystem)) continue;
     const isBelow = project && above.indexOf(project.path) < above.indexOf(reach.folder.path);
     if (!isBelow || (await reach.ecosystem.holds?.(reach.folder, project, [reach.check]))) return true;
+  }
+  return false;
+}
+
+/** A build may start tests that are written in another language. */
+async function isInBuildFile(file: string, folder: Folder, reaches: readonly Reach[]): Promise<boolean> {
+  for (const { ecosystem, folder: top } of reaches) {
+    const marker = ecosystem && isUnder(folder.path, top.path) && (await markerIn(folder, ecosystem));
+    if (marker && (await folder.text(marker)).includes(posix.basename(file))) return true;
   }
   return false;
 }

@@ -17,6 +17,7 @@ const ASKS_FOR_TESTS = /^(?:(?:build|enable|with) )*(?:unit ?)?test(?:s|ing)?$|^
 const TESTS_IN_BUILD = /POST_BUILD\w*TEST|TESTS?\w*_(?:POST|AFTER|ON|DURING)_BUILD/i;
 /** It fetches the test framework into the build, without which configuring fails. */
 const FETCHES = /(?:DOWNLOAD|FETCH)_(?:DEP|G(?:OOGLE)?TEST|CATCH|DOCTEST)/;
+const NEEDS_MORE = /TEST|WITH|USE|SSL|FUZZ|BENCH|COV|SAN|VALGRIND|CUDA|MPI/i;
 const REMOVES = /^\s*file\s*\(\s*(?:RENAME|REMOVE)\s+"?\$\{\w+_SOURCE_DIR\}\/([^\s")]+)/gim;
 /** It would enter our temporary build in the user's home folder, for other projects to find. */
 const REGISTERS = /^\s*export\s*\(\s*PACKAGE\b/im;
@@ -55,7 +56,11 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
   const tests = isApart || home === '.' ? out : `${out}/${quote(home, LOCAL_SHELL)}`;
   const inCi = await textOfWorkflows(folder.root);
   const fetches = optionsOf(own).filter((name) => FETCHES.test(name) && inCi.includes(`${name}=ON`));
-  const switches = [...[own, ...(await partsOf(folder))].flatMap(testSwitches), ...fetches];
+  const switches = [
+    ...[own, ...(await partsOf(folder))].flatMap(testSwitches),
+    ...fetches,
+    ...(await alwaysOn(optionsOf(own), inCi, folder)),
+  ];
   const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
   const started = programs?.names.map((name) => `${tests}/${LOCAL_SHELL === 'cmd' ? 'Debug/' : ''}${name}`);
   const command = [build(isApart ? home : '.', switches), ...(started ?? [ctest])].join(' && ');
@@ -64,6 +69,22 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
     reason: `Configuring it removes ${lost}. List the check in your config to run it anyway.`,
   };
   return [{ name: 'test', kind: 'test', command, ...(lost && !renames.length && { optional: true, leftOut }) }];
+}
+
+/** The options that have tests of their own, and that CI turns on whenever it sets any. */
+async function alwaysOn(options: readonly string[], inCi: string, folder: Folder): Promise<string[]> {
+  const lines = inCi
+    .replace(/\\\r?\n/g, ' ')
+    .split('\n')
+    .filter((line) => options.some((name) => line.includes(`-D${name}=`)));
+  const tests = await folder.text(`test/${LISTS}`, `tests/${LISTS}`);
+  return options.filter(
+    (name) =>
+      lines.length > 0 &&
+      lines.every((line) => line.includes(`-D${name}=ON`)) &&
+      !NEEDS_MORE.test(name) &&
+      new RegExp(String.raw`^( *)if ?\(${name}\)(?:\n+\1 .*)*?\badd_test\b`, 'im').test(tests),
+  );
 }
 
 /** For a project that only gathers others and has no code of its own, the lists of those. */

@@ -49,7 +49,9 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
   const found: Candidate[] = [];
   for (const { name, kind, scripts } of SCRIPT_ROLES) {
     const command = await bestScript(scripts, folder, survey);
-    if (command) found.push({ name, kind, command, ...(name === 'format' && { isGuess: true }) });
+    // A part of `lint` that is not yet passed is often left out of it.
+    const isGuess = name === 'format' || /\blint:types$/.test(command ?? '');
+    if (command) found.push({ name, kind, command, ...(isGuess && { isGuess }) });
   }
   if (found[0]?.kind === 'test' && folder.path !== '.' && (await drivesBrowser(folder))) {
     const leftOut = { what: `the tests in ${folder.path}`, reason: 'They need a browser.', isTests: false };

@@ -37,6 +37,7 @@ export const javascript: Ecosystem = {
     inCommand: /--coverage\b|^(?:c8|nyc) |--collect-?[cC]overage\b/m,
     inSettings: /\bcollectCoverage["']?: *true|\bcoverage: *\{[^}]*\benabled: *true/,
   },
+  fetchesBrowser: /\b(?:playwright(?:-core)? install|puppeteer browsers install)(?!-)/,
   scriptCheck: (name, folder, survey) => bestScript([name], folder, survey),
   launch: async (program, folder) => toolCommand(await packageManagerOf(folder), program),
   paths,

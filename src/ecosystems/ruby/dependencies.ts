@@ -1,3 +1,4 @@
+import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { Dependencies } from '../ecosystem';
 import { installCommand } from '../shared/installs';
 
@@ -16,7 +17,12 @@ export const dependencies: Dependencies = {
   // Bundler checks every gem before any code is loaded, so a `require` that fails is the code's fault.
   async missing(text, folder, places) {
     const name = NO_GEM.exec(text)?.slice(1).find(Boolean);
-    const install = name && (await installCommand(INSTALLS, folder, places.workspace));
+    const { cwd, env = {} } = places.check;
+    const other = env.BUNDLE_GEMFILE && {
+      line: `bundle install --gemfile ${quote(env.BUNDLE_GEMFILE, LOCAL_SHELL)}`,
+      cwd,
+    };
+    const install = name && (other || (await installCommand(INSTALLS, folder, places.workspace)));
     return install
       ? { message: `The dependency ${name} is not installed. Run \`${install.line}\`.`, install }
       : undefined;

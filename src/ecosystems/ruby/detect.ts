@@ -4,19 +4,13 @@ import type { Candidate, Hints } from '../detection';
 import type { Folder } from '../folder';
 import { optionalUnless } from '../shared/offered';
 import { isOnPath } from '../shared/on-path';
+import { GEMFILES, bundleOf, declaredIn, gemfileForTests } from './gemfiles';
 import { TEST_FILE } from './minitest';
 import { RAKEFILES, TEST_TASK, type Task, reachedFrom, tasksOf } from './rake';
 
-const GEMFILES = ['Gemfile', 'gems.rb'];
 export const MARKERS = [...GEMFILES, ...RAKEFILES, '.rspec', '*.gemspec'];
 
 const LOAD_TESTS = `ruby -Ilib -Itest -e "Dir['test/**/{*_test,test_*}.rb'].sort.each { |file| require './' + file }" -- -v`;
-
-/** Bundler looks for its Gemfile in the folders above, too. */
-async function bundleOf(folder: Folder): Promise<Folder | undefined> {
-  for (const place of folder.lineage()) if (await place.find(...GEMFILES)) return place;
-  return undefined;
-}
 
 export async function launch(program: string, folder: Folder): Promise<string> {
   return ((await bundleOf(folder)) ? 'bundle exec ' : '') + (program === TEST_TASK ? 'rake' : program);
@@ -26,7 +20,9 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const others = await otherSuites(folder);
   const commands = await testCommands(folder, others.length > 0);
   const tests = commands.map((command, index): Candidate => ({ name: index ? 'spec' : 'test', kind: 'test', command }));
-  return [...tests, ...others, ...(await linters(folder, hints))];
+  const gemfile = !hints.env?.BUNDLE_GEMFILE && (await gemfileForTests(folder));
+  const all = [...tests, ...others].map((check) => (gemfile ? { ...check, env: { BUNDLE_GEMFILE: gemfile } } : check));
+  return [...all, ...(await linters(folder, hints))];
 }
 
 /** A gem further down may be tested by a task above that names it. */
@@ -140,15 +136,6 @@ async function linters(folder: Folder, hints: Hints): Promise<Candidate[]> {
       ...optionalUnless(isConfigured && (!bundle || declares(gem)), program, isAbsent),
     },
   ];
-}
-
-/** Whether the bundle asks for a gem, or for an extension of it, on a Ruby of today. */
-async function declaredIn(bundle: Folder | undefined): Promise<(gem: string) => boolean> {
-  const gemspecs = ((await bundle?.names()) ?? []).filter((name) => name.endsWith('.gemspec'));
-  const declared = ((await bundle?.text(...GEMFILES, ...gemspecs)) ?? '')
-    .replace(/#.*|^.*\bplatforms?\b.*(?:ruby|mri)_\d.*/gm, '')
-    .replace(/^group\b.*optional: true[^]*?^end/gm, '');
-  return (gem) => new RegExp(`(?:gem|dependency)[ (]+["']${gem}(?:-[\\w-]+)?["']`).test(declared);
 }
 
 /** A Rakefile mostly does without RuboCop where it cannot be loaded. */

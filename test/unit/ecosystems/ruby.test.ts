@@ -123,6 +123,8 @@ describe('Ruby', () => {
         'The dependency money is not installed. Run `bundle install`.',
       );
       assert.equal(await advice(await replay('rspec.missing')), undefined);
+      const env = { BUNDLE_GEMFILE: 'gemfiles/a.gemfile' };
+      assert.match(await advice(await read(said, { env, exitCode: 7 })), /--gemfile gemfiles\/a.gemfile`/);
     });
   });
 

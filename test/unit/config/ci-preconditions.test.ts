@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { offerChecks } from '../../../src/config/offers';
+import { openWorkspace } from '../../../src/workspace/disk';
+import { makeFolder } from '../../support/folders';
+import { commands, load } from './projects';
+import { CHECKOUT, jobs, plan, PYTHON, scripts, WITH_LINTERS, WORKFLOW, workflow } from './workflows';
+
+const named = async (files) => (await plan(files))[1];
+const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason).join('\n');
+const variables = async (files) => (await load(files, WITH_LINTERS)).checks.find(({ kind }) => kind === 'test').env;
+const offered = async (files) =>
+  (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, check }) =>
+    picked ? [] : check.command,
+  );
+const job = (steps, more = {}) => ({ steps: [CHECKOUT, ...steps.map((run) => ({ run }))], ...more });
+
+describe('what CI gives the tests first', () => {
+  const services = { store: { image: 'postgres' } };
+
+  it('is named if it is a browser', async () => {
+    const files = { ...scripts({}), ...workflow(['npx playwright install chromium', 'npm test']) };
+    assert.match(await reasons(files), /^CI first runs `npx playwright install chromium`/);
+  });
+
+  it('is named if it is a build, as something that they may need', async () => {
+    const withSteps = (steps) => reasons({ ...scripts({ build: 'frob' }), ...workflow(steps) });
+    assert.match(await withSteps(['npm run build', 'npm test']), /Tests follow it there/);
+    assert.match(await withSteps(['npm test', 'npm run build']), /is not run unasked\.$/);
+  });
+
+  it('is named if it is another system, and no job has this one', async () => {
+    const windows = job(['pytest'], { 'runs-on': 'windows-latest' });
+    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: jobs({ windows }) }), ['the system that CI tests on']);
+    const both = jobs({ windows, linux: job(['pytest']) });
+    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: both }), ['the set-up of the job "windows"']);
+  });
+
+  it('is a variable of the whole workflow, through tox too', async () => {
+    const ci = JSON.stringify({ on: 'push', env: { PATIENCE: 'long' }, jobs: { a: job(['tox']) } });
+    const files = { ...PYTHON, 'tox.ini': '[testenv]\ncommands = pytest\n', 'test_a.py': "env['PATIENCE']" };
+    assert.deepEqual(await variables({ ...files, [WORKFLOW]: ci }), { PATIENCE: 'long' });
+  });
+
+  it('is the database that needs no server, where CI tries several', async () => {
+    const ci = workflow(['DB=postgres pytest', 'DB=sqlite pytest'], { services });
+    assert.deepEqual(await variables({ ...PYTHON, ...ci }), { DB: 'sqlite' });
+  });
+
+  it("is the stage that the project's own test script sets, and not one that only CI does", async () => {
+    const files = { ...PYTHON, 'scripts/test.sh': '#!/bin/sh\nSHOP_ENV=development pytest\n' };
+    assert.deepEqual(await variables({ ...files, ...workflow(['scripts/test.sh'], { services }) }), {
+      SHOP_ENV: 'development',
+    });
+    assert.deepEqual(await variables({ ...PYTHON, ...workflow(['SHOP_ENV=development pytest'], { services }) }), {});
+  });
+
+  it('is the newest of its bundles, if each has a gem that the usual one lacks', async () => {
+    const bundles = ['9', '10', 'main'].map((it) => [`gemfiles/orm_${it}.gemfile`, 'gem "orm"\ngem "rspec"\n']);
+    const env = { BUNDLE_GEMFILE: 'gemfiles/orm_${{ matrix.orm }}.gemfile' };
+    const ci = workflow(['bundle exec rspec'], { env, strategy: { matrix: { orm: ['9', '10'] } } });
+    const files = { ...Object.fromEntries(bundles), '.rspec': '', ...ci };
+    assert.deepEqual(await variables({ ...files, Gemfile: "gem 'rspec'" }), {
+      BUNDLE_GEMFILE: 'gemfiles/orm_10.gemfile',
+    });
+    assert.deepEqual(await variables({ ...files, Gemfile: "gem 'rspec'\ngem 'orm'" }), {});
+  });
+
+  it('is a CMake option with tests of its own, if CI never does without it', async () => {
+    const files = {
+      'CMakeLists.txt': 'project(shop)\noption(EXTRAS "" OFF)\noption(FAST "" OFF)\nenable_testing()\n',
+      'tests/CMakeLists.txt': 'if(EXTRAS)\n  add_test(NAME a COMMAND a)\nendif()\n',
+    };
+    const ci = (lines) => `on: push\njobs:\n  a:\n    steps:\n${lines.map((it) => `    - run: ${it}\n`).join('')}`;
+    const given = async (...lines) => (await commands({ ...files, [WORKFLOW]: ci(lines) })).test.match(/-D\w+=ON/g);
+    assert.deepEqual(await given('cmake -DEXTRAS=ON -DFAST=ON .'), ['-DEXTRAS=ON']);
+    assert.equal(await given('cmake -DEXTRAS=ON .', 'cmake -DFAST=ON .'), null);
+  });
+});
+
+describe('what is named of CI', () => {
+  it('has each job, also one that repeats a command which is not run', async () => {
+    const all = { a: job(['pytest', 'frob test']), b: job(['frob test'], { 'runs-on': 'macos-latest' }) };
+    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: jobs(all) }), ['`frob test`', 'the set-up of the job "b"']);
+  });
+
+  it('has each goal of a build, and not only the first call', async () => {
+    const steps = ['mvn test', 'mvn install -DskipTests', 'mvn package api:compare -DskipTests'];
+    assert.match((await named({ 'pom.xml': '<project/>', ...workflow(steps) })).join(), /api:compare/);
+  });
+
+  it('has a sanitizer that a variable turns on', async () => {
+    const steps = [{ run: 'cmake -DFAST=ON .', env: { CFLAGS: '-g -fsanitize=address' } }, 'ctest'];
+    const files = { 'CMakeLists.txt': 'project(shop)\nenable_testing()\n', ...workflow(steps) };
+    assert.match(await reasons(files), /`CFLAGS=-fsanitize=address`/);
+  });
+
+  it('has no tests of another language that a build file starts', async () => {
+    const files = { 'CMakeLists.txt': 'project(shop)\nenable_testing()\n', 'test/all_tests.py': '' };
+    assert.deepEqual(await named(files), ['the tests in test']);
+    assert.deepEqual(await named({ ...files, 'test/CMakeLists.txt': 'add_test(a python all_tests.py)' }), []);
+  });
+
+  it('has no linter to install that CI does without', async () => {
+    const files = { ...PYTHON, 'ruff.toml': '' };
+    assert.deepEqual(await named(files), ['the checks that need ruff']);
+    assert.deepEqual(await named({ ...files, ...workflow(['pytest']) }), []);
+  });
+});
+
+describe('what is offered', () => {
+  it('has no command of CI that rewrites files, which is named for that', async () => {
+    const files = { ...scripts({ docs: 'frob && prettier --write docs' }), ...workflow(['npm test', 'npm run docs']) };
+    assert.deepEqual(await offered(files), []);
+    assert.match(await reasons(files), /it rewrites files\.$/);
+  });
+
+  it('has no stage of a build that would be made among the sources', async () => {
+    const steps = ['cmake -DFAST=ON .', 'ctest'];
+    assert.deepEqual(await offered({ 'CMakeLists.txt': 'project(a)\nenable_testing()\n', ...workflow(steps) }), []);
+  });
+
+  it('has no script of the house rules that rewrites or is not there', async () => {
+    const rules = '`npm run lint:all`, `npm run test:gone`, `npm run test:slow`';
+    const files = { ...scripts({ 'lint:all': 'eslint --fix .', 'test:slow': 'jest slow' }), 'AGENTS.md': rules };
+    assert.deepEqual(await offered(files), ['npm run test:slow']);
+  });
+
+  it('has the types that `lint` and CI both do without', async () => {
+    const files = scripts({ lint: 'eslint .', 'lint:types': 'tsc' });
+    assert.deepEqual(await offered({ ...files, ...workflow(['npm test', 'npm run lint']) }), ['npm run lint:types']);
+  });
+});
