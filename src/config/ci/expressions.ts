@@ -22,7 +22,9 @@ export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
     const variable = bare ?? braced;
     if (variable && variable !== 'GITHUB_WORKSPACE' && !Object.hasOwn(scope.env, variable)) continue;
     const found = depth < DEEPEST ? valuesOf(expression ?? `env.${variable}`, scope) : [UNKNOWN];
-    const values = (found.length ? found : ['']).flatMap((value) => formsOf(value, scope, depth + 1));
+    const all = (found.length ? found : ['']).flatMap((value) => formsOf(value, scope, depth + 1));
+    // CI sets such an option only in the jobs that have a value for it.
+    const values = text.includes(`--target ${whole}`) && all.some(Boolean) ? all.filter(Boolean) : all;
     // One expression has one value wherever it stands, while `$A` may be the start of `$AB`.
     const filled = (form: string, value: string): string =>
       bare ? form.replace(whole, () => value) : form.replaceAll(whole, () => value);
@@ -40,6 +42,19 @@ export function isNeverTrue(condition: unknown, scope: Scope): boolean {
   return (
     !!name && /^[a-z-]+$/.test(value) && valuesOfName(name, scope).every((it) => /^[a-z-]+$/.test(it) && it !== value)
   );
+}
+
+/** The matrix with only the values that a step's condition asks for. */
+export function narrowedBy(condition: unknown, matrix: unknown): unknown {
+  const text = stringsOf(condition).join();
+  if (!isTable(matrix) || /\|\||!\(/.test(text)) return matrix;
+  const asked = [...text.matchAll(/\bmatrix\.([\w-]+) *== *'([^']*)'/g)].map(
+    ([, key = '', value]) => [key, value] as const,
+  );
+  const include = itemsOf(matrix.include).filter((row) =>
+    asked.every(([key, value]) => (stringsOf(fieldsOf(row)[key])[0] ?? value) === value),
+  );
+  return asked.length ? { ...matrix, ...Object.fromEntries(asked), include } : matrix;
 }
 
 /** Conditions are not judged, so `a && b || c` gives both `b` and `c`. */

@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { WORKFLOWS } from '../../ecosystems/shared/workflows';
-import { type Scope, formsOf, isNeverTrue } from './expressions';
+import { type Scope, formsOf, isNeverTrue, narrowedBy } from './expressions';
 import {
   CHANGES_RULES,
   IS_STRICT,
@@ -32,6 +32,8 @@ const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
 const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
+const ONLY_NIGHTLY = /== *'nightly'/;
+const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|docs?)+$/i;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */
@@ -114,6 +116,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
           services: JSON.stringify(job.services),
           followsBuild: built >= 0 && index > built,
           mayOnlyServe: mayOnlyServe || !hasCode,
+          isPlainJob: PLAIN_JOB.test(name) && !job.strategy && !job.container && !given,
         },
       ];
     });
@@ -174,7 +177,8 @@ const inputsOf = (caller: Fields, scope: Scope): Fields => mapValues(caller.with
 async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
   const each = steps.map(async (step): Promise<Step[]> => {
     const { root, origin, depth } = job;
-    const scope = { ...job.scope, env: { ...job.scope.env, ...fieldsOf(step.env) } };
+    const matrix = narrowedBy(step.if, job.scope.matrix);
+    const scope = { ...job.scope, matrix, env: { ...job.scope.env, ...fieldsOf(step.env) } };
     const title = stringsOf(step.name)[0]?.replace(/\$\{\{.*?\}\}/g, '…') ?? job.title;
     const uses = stringsOf(step.uses)[0]?.replace(/@.*/, '');
     const action = uses?.startsWith('./') && depth < DEEPEST && (await readYaml(root.at(uses), ...ACTION_FILES));
@@ -187,7 +191,9 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const isProgram = /^(?:python|node|ruby|perl)/.test(stringsOf(step.shell).join());
     const script = uses ? scriptGivenTo(uses, given) : isProgram ? UNKNOWN : step.run;
     const source = stringsOf(script)[0] ?? uses;
-    const needs = job.needs ?? (uses && script && !given.command ? 'what only CI has' : undefined);
+    const needs =
+      job.needs ??
+      (holdsOnly(step.if, ONLY_NIGHTLY) ? NIGHTLY : uses && script && !given.command ? 'what only CI has' : undefined);
     const set = Object.entries(scope.env).map(([name, value]): [string, string[]] => [name, formsOf(value, scope)]);
     const variables = set.filter(
       ([name, values]) => job.shared[name] !== scope.env[name] || IS_STRICT.test(values.join()),

@@ -34,6 +34,8 @@ export interface Step {
   shared?: [string, string[]][];
   /** Its job is seldom there to judge a change: it never fetches the project, follows a merge or works for other jobs. */
   mayOnlyServe?: boolean;
+  /** Nothing says that its job is there for a toolchain or a set-up of its own. */
+  isPlainJob?: boolean;
   /** Its job has built or set up the project before it. */
   followsBuild?: boolean;
   /** What its job has that this machine may lack, as in "It needs …". */

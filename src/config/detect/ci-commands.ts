@@ -28,8 +28,13 @@ const GLOB = /^[\w./-]*\*[\w./*-]*$/;
 export async function checkFor({ step, kind, calls, script, isElsewhere }: CiCheck, hints: Hints): Promise<Detected> {
   const [call] = calls as [Call];
   const survey = surveyWith(hints);
+  // An unknown script may do something else without the words that CI gives it.
+  const isGivenMore = !calls.some(toolOf) && /^(?:-- )?[a-z]/.test(step.line.split(` ${script} `)[1] ?? '');
   const own =
-    script && !isElsewhere && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
+    script &&
+    !isElsewhere &&
+    !isGivenMore &&
+    (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
   const isDirect = !script && toolOf(call) && !isElsewhere && !/[${]/.test(call.args.join());
   const command = own || (isDirect && (await commandFor(call, step, hints)));
   const name = script ?? (toolOf(call) && (command || step.line).includes(call.program) ? call.program : kind);
@@ -61,7 +66,9 @@ export async function offerOf(
 ): Promise<Offered> {
   const [call] = calls as [Call];
   const whole = step.script?.trim() ?? '';
-  const saysLittle = call.program === 'git' ? whole !== step.line : isUnsure && !isOwn && !whole.endsWith(step.line);
+  const saysLittle = /^(?:git|diff|cmp)$/.test(call.program)
+    ? whole !== step.line
+    : isUnsure && !isOwn && !whole.endsWith(step.line);
   const isPart = saysLittle || step.line.includes('<(') || (await startsWhatCiMade(check, call.folder.root));
   const isDirect = !call.script && check.command.includes(`${call.program} `);
   const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));

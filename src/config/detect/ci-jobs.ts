@@ -74,7 +74,8 @@ const serves = (job: readonly Step[]): boolean => !!job[0]!.mayOnlyServe || job.
 
 export function judgesNothing(job: readonly Step[]): boolean {
   const name = job[0]!.job ?? '';
-  return (serves(job) && !/test|lint|check|^ci$/i.test(name)) || isHousekeeping(name);
+  const tests = /^test/i.test(name) && job.some(({ line, isName }) => !isName && / test\b/.test(line));
+  return (serves(job) && !/test|lint|check|^ci$/i.test(name)) || (isHousekeeping(name) && !tests);
 }
 
 /** What comes before a check prepares for it, unless a name says otherwise. What comes last is the job's purpose. */

@@ -1,6 +1,6 @@
 // Whether a check of CI's may run here unasked.
 import type { Call } from '../../ecosystems/call';
-import { ownerOf, toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf, toolsNamed } from '../../ecosystems/tools';
 import { SERVICES } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { END_TO_END, GRANTS, choicesOf, targetsOf } from './coverage';
@@ -8,8 +8,11 @@ import { isAside } from './detect';
 
 export const NOT_PLAIN = 'is not known to be a plain check';
 export const VARIANT = 'does more than the check that runs here, or has other files or settings';
+export const BUILD = 'is a build, which is not run unasked';
+export const BUILD_SCRIPT = 'is a script that is not run unasked, and may test as well as build';
 export const BEFORE_TESTS =
   'is a build, which is not run unasked. Tests follow it there, and any that use its output fail until you run it';
+export const PART = 'is a part of a longer command';
 export const DIFFERS = 'differs in ways that are named';
 export const MAY_DO_MORE = 'is not read, and may do more than the tests that run here';
 
@@ -18,6 +21,8 @@ const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle
 const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, ...args].join(' ');
 
 export function isEndToEnd(call: Call): boolean {
+  // A script of the project's may only pass the command on.
+  if (!toolOf(call)) return !!call.script && toolsNamed(call.args).some((tool) => tool.isEndToEnd);
   // A folder with such a name says nothing where it is run along with ordinary ones.
   const paths = targetsOf(call).every((path) => END_TO_END.test(path)) ? [] : targetsOf(call);
   const args = call.args.filter((word) => !paths.some((path) => word.includes(path)));
@@ -33,8 +38,7 @@ export function whyNotRun(
 ): string | undefined {
   if (mayPrepare) return 'comes before the tests, and may be a check or something that they need';
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
-  if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build'))
-    return 'is a build, which is not run unasked';
+  if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build')) return BUILD;
   if (calls.some(({ folder }) => isAside(folder.path))) return 'is in a project apart from the product';
   const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));
   if (

@@ -4,7 +4,7 @@ import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
 import { jobOf, type Step, textOf, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
-import { DIFFERS, NOT_PLAIN, VARIANT } from './ci-judge';
+import { DIFFERS, NOT_PLAIN, PART, VARIANT } from './ci-judge';
 import type { Detected } from './detected';
 
 export interface Offered {
@@ -99,7 +99,7 @@ const byTitle = (step: Step, why: string, isRest = false): Item => ({
 /** A step is named by its commands if they are few and plain, and otherwise by its title. */
 function itemsOf(own: readonly Offered[]): Item[] {
   const isFew = (all: readonly Offered[]): boolean =>
-    distinct(all.map(({ identity }) => identity)).length <= MOST_PARTS;
+    distinct(all.flatMap(({ identity, why }) => (why === PART ? [] : identity))).length <= MOST_PARTS;
   const { step, why } =
     own.find(({ why }) => why === NOT_PLAIN) ??
     own.find(({ why, check }) => why !== DIFFERS && check.kind === 'test') ??

@@ -10,7 +10,7 @@ import { splitCommands } from '../../shell/shell';
 import type { Step } from '../ci/step';
 import { type CiCheck, isDirect } from './ci-checks';
 import { checkFor, commandFor } from './ci-commands';
-import { VARIANT, whyNotRun } from './ci-judge';
+import { PART, VARIANT, whyNotRun } from './ci-judge';
 import { CiOffers } from './ci-offers';
 import { callsBeside, isForeign, isRunInParts, standingOf } from './ci-standing';
 import { identityOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
@@ -76,7 +76,7 @@ export class Merger {
     const isPart = isDirect(wanted) && !wanted.standsAlone;
     // CI may pass more words to a script that runs here.
     const isVariant = standing === 'variant' || (isOurs && differencesOf(wanted.calls, made).length > 0);
-    const whyVariant = isForeign(wanted) ? 'runs in a folder that CI makes' : VARIANT;
+    const whyVariant = isForeign(wanted) && !step.line.includes('.sh') ? 'runs in a folder that CI makes' : VARIANT;
     const reason = isVariant ? whyVariant : (why ?? (await this.obstacleTo(check, call, isPart)));
     if (reason) {
       const { line, cwd } = step;
@@ -108,7 +108,7 @@ export class Merger {
   }
 
   private async obstacleTo(check: Detected, call: Call, isPart: boolean): Promise<string | undefined> {
-    if (isPart) return 'is a part of a longer command';
+    if (isPart) return PART;
     const isMissing = this.missingFor(check, call) || (await ownerOf(call)?.lacks?.(call.program, call.folder));
     return isMissing ? 'is not installed' : undefined;
   }

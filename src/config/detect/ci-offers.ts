@@ -4,13 +4,14 @@ import { toolOf } from '../../ecosystems/tools';
 import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { offerOf } from './ci-commands';
-import { BEFORE_TESTS, DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT } from './ci-judge';
+import { BEFORE_TESTS, BUILD, BUILD_SCRIPT, DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT } from './ci-judge';
 import { type Offered, ciOffers } from './ci-left-out';
 import { isAlike, isMadeBy } from './coverage';
 import { type Detected, hasTests } from './detected';
 import { differencesOf, strictVariables } from './differences';
 import type { Entry } from './entry';
 
+const SCRIPT = /^(?:\S+ )?\S+\.(?:ps1|sh|cmd|bat)\b/;
 const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
 
 export class CiOffers {
@@ -75,6 +76,7 @@ export class CiOffers {
     if (why === VARIANT && hasTwin) differences.push(...strictVariables(step));
     if (differences.length) return { why: DIFFERS, differences };
     if (check.kind === 'build' && this.isBeforeTests(step, running)) return { why: BEFORE_TESTS };
+    if (why === BUILD && SCRIPT.test(check.command)) return { why: BUILD_SCRIPT };
     const isTested = hasTests(running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
     return { why: why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? MAY_DO_MORE : why };
   }

@@ -17,8 +17,11 @@ export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], tol
   );
   const repeats = [...groupBy(runs, ({ suite }) => suite).values()].flatMap((own) => {
     const all = own.map(({ step }) => step);
-    const usual = all.find(({ needs }) => !needs) ?? all.find(({ needs }) => needs !== NIGHTLY);
-    return all.filter((step) => step.job !== usual?.job && step.needs !== SERVICES && !told.has(jobOf(step)));
+    const isPlain = ({ isPlainJob, needs }: Step): boolean => !!isPlainJob && !needs;
+    const usual = all.find(isPlain) ?? all.find(({ needs }) => !needs) ?? all.find(({ needs }) => needs !== NIGHTLY);
+    return all.filter(
+      (step) => step.job !== usual?.job && !isPlain(step) && step.needs !== SERVICES && !told.has(jobOf(step)),
+    );
   });
   return [...groupBy(repeats, ({ origin }) => origin)].map(([origin, own]) => {
     const names = [...new Set(own.map(({ job }) => `"${job}"`))];

@@ -31,12 +31,20 @@ export async function noteServers(entry: Entry, served: readonly Step[], root: F
   // A matrix gives one command several forms.
   const firsts = [...groupBy(startedBy, (command) => command.split(' ', 2).join()).values()];
   const commands = listOf(firsts.map(([command = '']) => `\`${command.replaceAll(UNKNOWN, '…')}\``));
-  const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, with ${commands}`}`;
+  const isStarted = known.map(({ sign }) => sign.test(startedBy.join('\n')));
+  const isPart = isStarted.includes(false) && (isStarted.includes(true) || startedBy.every((it) => it.endsWith('&')));
+  const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}`;
+  const what = `the services that ${origin} starts for the tests`;
+  if (
+    Object.values(entry.check.env ?? {}).some((value) => /^sqlite3?$/.test(value)) &&
+    known.every(({ name }) => /SQL/.test(name))
+  )
+    return { what, reason: 'Here the tests use SQLite, as some of its runs do.' };
   if (ports.length) entry.check = { ...entry.check, asInCi: { servers: { ports, advice } } };
   const sentences = [
     `${advice}.`,
     ports.length > 0 && 'If tests fail because a server does not answer, the run says so before it asks the model.',
     known.length > 0 && 'Tests may clear the data that they find there.',
   ];
-  return { what: `the services that ${origin} starts for the tests`, reason: sentences.filter(Boolean).join(' ') };
+  return { what, reason: sentences.filter(Boolean).join(' ') };
 }

@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import { isMarker } from '../../ecosystems/markers';
-import { isUnder } from '../../ecosystems/shared/paths';
-import { ownerOf, toolOf } from '../../ecosystems/tools';
+import { isUnder, tidyPath } from '../../ecosystems/shared/paths';
+import { ownerOf, testOperands, toolOf } from '../../ecosystems/tools';
 import { type CiCheck, isDirect } from './ci-checks';
 import { identityOf, isAlike, isMadeBy, isOtherSuite, targetsOf } from './coverage';
 import { isAside } from './detect';
@@ -29,7 +29,7 @@ export async function standingOf(wanted: CiCheck, made: readonly Call[], entries
   const hasOthers = (call: Call): boolean =>
     (toolOf(call)?.kind ?? 'build') !== 'build' && otherOptions(call, made).length > 0;
   if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
-    return asked.some(hasOthers) ? 'variant' : 'made';
+    return asked.some(hasOthers) || (await isPassedOver(asked[0]!, made)) ? 'variant' : 'made';
   if (await isStartedByOurs(wanted, entries)) return 'made';
   const hasLike = (call: Call): boolean => made.some((own) => isAlike(own, call) && !isOtherSuite(own, call));
   const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);
@@ -38,8 +38,26 @@ export async function standingOf(wanted: CiCheck, made: readonly Call[], entries
 
 /** CI may repeat options that the runner's settings add to every call. */
 async function withoutSettled(call: Call): Promise<Call> {
-  const added = await toolOf(call)?.tool.usualOptions?.(call.folder);
-  return added ? { ...call, args: call.args.filter((word) => !added.includes(word)) } : call;
+  const { options } = (await toolOf(call)?.tool.usualArguments?.(call.folder)) ?? {};
+  const isSettled = (word: string, index: number): boolean =>
+    !!options?.includes(word) && (word.startsWith('-') || options.includes(call.args[index - 1] ?? ''));
+  return { ...call, args: call.args.filter((word, index) => !isSettled(word, index)) };
+}
+
+/** CI may name tests that the runner's settings keep it from finding by itself. */
+async function isPassedOver(call: Call, made: readonly Call[]): Promise<boolean> {
+  const usual = await toolOf(call)?.tool.usualArguments?.(call.folder);
+  if (!usual || made.some((own) => isAlike(own, call) && targetsOf(own).length)) return false;
+  const ignored = usual.options.flatMap((word) => /^--ignore=(?:\.\/)?(.*?)\/?$/.exec(word)?.[1] ?? []);
+  const roots = usual.targets.map((path) => tidyPath(path.replace(/\/?[^/]*\*.*/, '')));
+  const paths = testOperands(call)
+    .map(tidyPath)
+    .filter((path) => path !== '.' && !path.includes('$'));
+  for (const path of paths) {
+    const isOutside = roots.length > 0 && !roots.some((root) => isUnder(path, root) || isUnder(root, path));
+    if ((isOutside || ignored.some((it) => isUnder(path, it))) && (await call.folder.find(path))) return true;
+  }
+  return false;
 }
 
 async function isStartedByOurs({ calls }: CiCheck, entries: readonly Entry[]): Promise<boolean> {

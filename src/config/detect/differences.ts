@@ -16,7 +16,7 @@ export const differencesOf = (calls: readonly Call[], made: readonly Call[]): st
     if (twins.length) return differencesFrom(twins, call);
     const head = headOf(call);
     const isIdle = !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
-    return isIdle || isMadeBy(made, call) ? [] : asTyped(call, head);
+    return isIdle || isMadeBy(made, call) ? [] : asTyped(call);
   });
 
 /** A compiler that is told by a variable to watch for more. */
@@ -25,11 +25,10 @@ export const strictVariables = ({ variables = [] }: Step): string[] =>
     (values.join(' ').match(/-[fZ] ?sanitizer?=[\w,-]+/g) ?? []).map((it) => `${name}=${it}`),
   );
 
-/** A long call is cut before its first option. */
-function asTyped({ word, program, args }: Call, head: string): string {
-  const whole = [word.includes('$') ? program : word, ...args].join(' ');
-  if (whole.length <= LONGEST_CALL && PLAIN_WORDS.test(whole)) return whole;
-  return whole.startsWith(head) ? `${head} …` : whole.replace(/ (?:-|\S*[^\w./:@ -]).*/s, ' …');
+function asTyped({ word, program, args }: Call): string {
+  const words = args.map((it) => (/^[\w./:@=,+-]+$/.test(it) ? it : '…'));
+  const whole = [word.includes('$') ? program : word, ...words].join(' ').replace(/…(?: …)+/g, '…');
+  return whole.length > LONGEST_CALL ? whole.slice(0, LONGEST_CALL).replace(/ \S*$/, ' …') : whole;
 }
 
 function differencesFrom(twins: readonly Call[], call: Call): string[] {

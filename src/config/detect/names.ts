@@ -17,7 +17,8 @@ const PLUMBING =
   /^(?:sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
 const JUDGING =
-  /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run )| --(?:check|verify|dry-run|fail-under)\b/;
+  /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run |(?:diff|cmp) )| --(?:check|verify|dry-run|fail-under)\b/;
+const STARTS_PROGRAM = /\b(?:check_call|execSync)\(|\bcheck=True/;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
   ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite|fuzz\w*)(?![a-z])/i],
@@ -87,7 +88,7 @@ export function doesWork(call: Call): boolean {
   return (
     /^[\w$][\w.+:@${}-]*$/.test(call.program) &&
     !PLUMBING.test(call.program) &&
-    !onlyTells &&
+    (!onlyTells || STARTS_PROGRAM.test(line)) &&
     (!isChore(head) || namesLinter(head))
   );
 }

@@ -86,7 +86,6 @@ async function dotnet(verb: 'test' | 'build', target: Target, folder: Folder, fr
     !isAlone && isPlatform && (SOLUTION.test(path) ? '--solution' : '--project'),
     !isAlone && quote(folder.pathTo(path), LOCAL_SHELL),
     framework && `--framework ${quote(framework, LOCAL_SHELL)}`,
-    !sdk.isOld && !isPlatform && '--tl:off',
     verb === 'test' && (isPlatform ? NAMES_ON_PLATFORM.join(' ') : '--logger "console;verbosity=normal"'),
     formats && '-p:CSharpier_Check=true',
     isForWindows && '-p:EnableWindowsTargeting=true',

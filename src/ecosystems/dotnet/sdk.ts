@@ -10,7 +10,7 @@ export async function sdkAt(start: Folder): Promise<{ isOld: boolean; isPlatform
   const texts = await Promise.all(start.lineage().map((folder) => folder.text('global.json')));
   const pinned: unknown = parse(texts.find(Boolean)?.trimStart() ?? '');
   return {
-    // SDK 8 brought both the terminal logger, which names no passing test, and a way to build elsewhere.
+    // SDK 8 brought a way to build elsewhere.
     isOld: /^[1-7]\./.test(String(valueAt(pinned, 'sdk', 'version'))),
     isPlatform: /^Microsoft\.Testing\.Platform$/i.test(String(valueAt(pinned, 'test', 'runner'))),
   };

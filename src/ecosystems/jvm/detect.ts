@@ -1,6 +1,7 @@
 import { LOCAL_SHELL } from '../../shell/shell';
 import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
+import { textOfWorkflows } from '../shared/workflows';
 import { GRADLE_FILES } from './gradle';
 
 const HAS_MODULES = /<(?:module|subproject)s>/;
@@ -46,6 +47,9 @@ async function isDropped(folder: Folder): Promise<boolean> {
 async function needsJars(folder: Folder): Promise<boolean> {
   const poms = (await folder.ownFiles()).filter((file) => /^(?!(?:.*\/)?src\/)(?:.*\/)?pom\.xml$/.test(file));
   const hasModules = HAS_MODULES.test(await folder.text('pom.xml'));
+  const inCi = (await textOfWorkflows(folder.root)).match(/\bmvnw? .*/g) ?? [];
+  if (inCi.length && inCi.every((line) => / test\b(?!-)/.test(line) && !/package|verify|install/.test(line)))
+    return false;
   return hasModules && WORKS_ON_JARS.test((await folder.text(...poms)).replace(/<!--[^]*?-->/g, ''));
 }
 

@@ -33,6 +33,7 @@ export const otherTools: Tool[] = [
     kindOf: byLine({ lint: /^isort / }),
     rewrites: [{ call: /^isort /, unless: ONLY_CHECKS, add: ['--check-only'] }],
   },
+  { name: 'yapf', kindOf: byLine({ lint: /^yapf (?:.* )?(?:-[a-z]*d[a-z]*|--diff) / }) },
   // Without their option, these print the result and pass.
   {
     name: 'autopep8',

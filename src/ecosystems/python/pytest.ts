@@ -35,12 +35,7 @@ const ADDOPTS = /^[ \t]*addopts\s*=.*(\n(?![\w[]).*)*/gm;
 
 export const pytest: Tool = {
   name: 'pytest',
-  async usualOptions(folder) {
-    const settings = await folder.text('pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini');
-    const added = /^addopts *=(.*(?:\n[ \t].*)*)/m.exec(settings)?.[1]?.match(/--[^\s"',\]]+/g) ?? [];
-    // CI may write `--ignore=docs` as two words.
-    return added.flatMap((word) => (word.startsWith('--ignore=') ? [word, ...word.split('=')] : word));
-  },
+  usualArguments,
   kindOf: byLine({ test: /^py\.?test / }),
   takesTestFiles: TEST_FILES,
   wakesOn: /^(?:=+ |FAILED |ERROR |no tests ran|\d+ \w+.* in \d|\w+ while loading conftest)|\.py::/,
@@ -172,4 +167,20 @@ async function place(tests: SeenTest[], places: Places): Promise<void> {
   for (const test of tests.filter(({ at }) => !at)) {
     test.file = (await places.frames(test.detail?.frames ?? [], test.origin, test.base))[0]?.file;
   }
+}
+
+async function usualArguments(folder: Folder): Promise<{ options: string[]; targets: string[] }> {
+  const settings = await folder.text('pyproject.toml', ...CONFIGS);
+  const wordsOf = (key: string): string[] =>
+    new RegExp(String.raw`^${key} *=(.*(?:\n[ \t].*)*)`, 'm')
+      .exec(settings)?.[1]
+      ?.replace(/#.*/g, '')
+      .match(/[^\s"',[\]]+/g) ?? [];
+  const added = wordsOf('addopts').filter((word) => word.startsWith('--'));
+  const unvisited = wordsOf('norecursedirs').map((path) => `--ignore=${path}`);
+  // CI may write `--ignore=docs` as two words.
+  const options = [...added, ...unvisited].flatMap((word) =>
+    word.startsWith('--ignore=') ? [word, ...word.split('=')] : word,
+  );
+  return { options, targets: wordsOf('testpaths') };
 }

@@ -3,7 +3,7 @@ import { offerChecks } from '../../../src/config/offers';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 import { commands, load } from './projects';
-import { CHECKOUT, jobs, plan, PYTHON, scripts, WITH_LINTERS, WORKFLOW, workflow } from './workflows';
+import { CHECKOUT, CRATE, jobs, plan, PYTHON, scripts, WITH_LINTERS, WORKFLOW, workflow } from './workflows';
 
 const named = async (files) => (await plan(files))[1];
 const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason).join('\n');
@@ -54,6 +54,12 @@ describe('what CI gives the tests first', () => {
     assert.deepEqual(await variables({ ...PYTHON, ...workflow(['SHOP_ENV=development pytest'], { services }) }), {});
   });
 
+  it("is no jar, if Maven's tests are all that it runs", async () => {
+    const files = { 'pom.xml': '<modules></modules>maven-shade-plugin' };
+    assert.match((await commands(files)).test, / package /);
+    assert.match((await commands({ ...files, ...workflow(['mvn -B test']) })).test, / test$/);
+  });
+
   it('is the newest of its bundles, if each has a gem that the usual one lacks', async () => {
     const bundles = ['9', '10', 'main'].map((it) => [`gemfiles/orm_${it}.gemfile`, 'gem "orm"\ngem "rspec"\n']);
     const env = { BUNDLE_GEMFILE: 'gemfiles/orm_${{ matrix.orm }}.gemfile' };
@@ -83,6 +89,44 @@ describe('what is named of CI', () => {
     assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: jobs(all) }), ['`frob test`', 'the set-up of the job "b"']);
   });
 
+  it('has the job with a matrix as the one that repeats, and not the plain one', async () => {
+    const all = {
+      test_many_versions: job(['npm test'], { strategy: { matrix: { lib: [1, 2] } } }),
+      test: job(['npm test']),
+    };
+    assert.deepEqual(await named({ ...scripts({}), [WORKFLOW]: jobs(all) }), [
+      'the set-up of the job "test_many_versions"',
+    ]);
+  });
+
+  it("has only the form that a step's condition asks for", async () => {
+    const step = { run: 'cargo test --features ${{ matrix.set }}', if: "matrix.set == 'b'" };
+    const ci = workflow(['cargo test', step], { strategy: { matrix: { set: ['a', 'b'] } } });
+    assert.deepEqual(await named({ ...CRATE, ...ci }), ['`cargo test --features b`']);
+  });
+
+  for (const setting of ['norecursedirs = tests/slow', 'testpaths = tests/quick'])
+    it(`has the tests that pytest passes over with ${setting}`, async () => {
+      const files = { 'pytest.ini': `[pytest]\n${setting}\n`, 'tests/slow/test_a.py': '', 'tests/quick/test_b.py': '' };
+      const ci = workflow(['pytest tests/quick', 'pytest tests/slow']);
+      assert.deepEqual(await named({ ...files, ...ci }), ['`python3 -m pytest tests/slow`']);
+    });
+
+  for (const [step, what] of [
+    [{ name: 'Same table', run: 'diff new.c table.c' }, '`diff new.c table.c`'],
+    [{ name: 'Prose', run: `python -c "import subprocess; subprocess.check_call(['frob'])"` }, 'subprocess'],
+    ['npm run tables -- verify', '`npm run tables -- verify`'],
+  ])
+    it(`has ${what}`, async () => {
+      const files = { ...scripts({ tables: 'frob' }), ...workflow([CHECKOUT, 'npm test', step]) };
+      assert.ok((await named(files)).join().includes(what));
+    });
+
+  it('has no command that a script only prints', async () => {
+    const script = '#!/bin/sh\npytest\ncat <<EOF\nblack shop\nEOF\n';
+    assert.deepEqual(await named({ ...PYTHON, 'test.sh': script, ...workflow(['./test.sh']) }), []);
+  });
+
   it('has each goal of a build, and not only the first call', async () => {
     const steps = ['mvn test', 'mvn install -DskipTests', 'mvn package api:compare -DskipTests'];
     assert.match((await named({ 'pom.xml': '<project/>', ...workflow(steps) })).join(), /api:compare/);
@@ -108,6 +152,13 @@ describe('what is named of CI', () => {
 });
 
 describe('what is offered', () => {
+  it("has the browser's tests that a script of the project's passes on", async () => {
+    const all = { test: 'npm run test:a && npm run test:b', 'test:a': 'mocha', 'test:b': 'node pass.js karma start' };
+    assert.deepEqual(await commands({ ...scripts(all), 'pass.js': '', ...workflow(['npm test']) }), {
+      'test:a': 'npm run test:a',
+    });
+  });
+
   it('has no command of CI that rewrites files, which is named for that', async () => {
     const files = { ...scripts({ docs: 'frob && prettier --write docs' }), ...workflow(['npm test', 'npm run docs']) };
     assert.deepEqual(await offered(files), []);

@@ -340,7 +340,7 @@ describe('what CI does without', () =>
         'src/A.Tests/CartTests.cs': '',
         '.gitignore': 'bin/\nobj/\n',
       },
-      { 'src:test': 'dotnet test --tl:off --logger "console;verbosity=normal"' },
+      { 'src:test': 'dotnet test --logger "console;verbosity=normal"' },
     ],
     'nor are those of a PHP package that the root tests': [
       {

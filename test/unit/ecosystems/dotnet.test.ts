@@ -13,7 +13,7 @@ import { counts, failure, placeOf, read, recording, replay } from '../checks/sup
 import { commands, load } from '../config/projects';
 import { checkFor, focusFor, statusOf } from './support';
 
-const NAMING = '--tl:off --logger "console;verbosity=normal"';
+const NAMING = '--logger "console;verbosity=normal"';
 const IGNORING = { '.gitignore': '[Bb]in/\n[Oo]bj/\n' };
 const XUNIT = '<Project><ItemGroup><PackageReference Include="xunit" /></ItemGroup></Project>';
 const PROJECTS = { 'src/Shop/Shop.csproj': '<Project />', 'tests/A/A.csproj': XUNIT, 'tests/B/B.csproj': XUNIT };
@@ -185,7 +185,7 @@ describe('.NET', () => {
 
   it('focuses on methods, and never on a display name', async () => {
     const [result, focused] = [await replay('dotnet.named'), await replay('dotnet.focused')];
-    assert.equal(await focusFor(`dotnet test ${NAMING}`, result), focused.check.command);
+    assert.equal(await focusFor(result.check.command, result), focused.check.command);
     assert.deepEqual(focused.tests, counts(0, 2, 0));
     assert.equal(await focusFor('dotnet test', result, [{ ...result.failures[0], name: 'doubling' }]), undefined);
     assert.equal((await checkFor('dotnet test --filter Category=Unit')).focus, undefined);
