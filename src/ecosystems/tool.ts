@@ -22,7 +22,7 @@ export interface Tool extends Source, Reading, Running {
   kindOf?(call: Call): CheckKind | undefined;
   /** The goals or options of this call that check more than its usual form, or than the tests do. */
   extras?(call: Call): string[];
-  /** The words that the project's settings add to each of its calls, and the folders that it runs if it is given none. */
+  /** The options that the project's settings make needless, each with its value, and the folders that it runs if it is given none. */
   usualArguments?(folder: Folder): Promise<{ options: string[]; targets: string[] }>;
   /** The option whose value picks a part of what it runs without that option. */
   picksPart?: RegExp;

@@ -27,7 +27,7 @@ export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
     const values = text.includes(`--target ${whole}`) && all.some(Boolean) ? all.filter(Boolean) : all;
     // One expression has one value wherever it stands, while `$A` may be the start of `$AB`.
     const filled = (form: string, value: string): string =>
-      bare ? form.replace(whole, () => value) : form.replaceAll(whole, () => value);
+      form.replaceAll(bare ? new RegExp(`\\$${bare}(?!\\w)`, 'g') : whole, () => value);
     const next = forms.flatMap((form) => values.map((value) => filled(form, value)));
     forms = [...new Set(next)].slice(0, MOST_FORMS);
   }

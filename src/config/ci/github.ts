@@ -33,7 +33,7 @@ const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
 const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
 const ONLY_NIGHTLY = /== *'nightly'/;
-const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|docs?)+$/i;
+const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */
@@ -116,7 +116,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
           services: JSON.stringify(job.services),
           followsBuild: built >= 0 && index > built,
           mayOnlyServe: mayOnlyServe || !hasCode,
-          isPlainJob: PLAIN_JOB.test(name) && !job.strategy && !job.container && !given,
+          isPlainJob: PLAIN_JOB.test(name) && !job.container && !given,
         },
       ];
     });

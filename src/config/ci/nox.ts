@@ -1,11 +1,12 @@
 import type { Folder } from '../../ecosystems/folder';
 import { asLine } from '../../shell/shell';
+import { constantsIn, wordsOf } from './nox-words';
 import { type Step, UNKNOWN, WHOLE_JOB } from './step';
 
 const FILE = 'noxfile.py';
 const SESSION = /^@(?:nox\.)?session\b([^]*?)^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;
 const FUNCTION = /^def (\w+)\(([^]*?)(?=^[@\w]|(?![^]))/gm;
-const RUN = /\bsession\.run\(((?:[^()]|\([^()]*\))*)\)/g;
+const RUN = /\bsession\.run\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)/g;
 
 /** The commands of the sessions that `asked` names, or else of the default ones. The file is read, never run. */
 export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
@@ -22,6 +23,7 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
   const listed = /^nox\.options\.sessions ?= ?[[(]([^\])]*)/m.exec(text)?.[1];
   const defaults = listed ? namedIn(listed) : sessions.filter(({ isDefault }) => isDefault);
   const functions = new Map([...text.matchAll(FUNCTION)].map(([, name = '', body = '']) => [name, body]));
+  const constants = constantsIn(text);
   // CI may work the names out.
   const chosen = new Set([...namedIn(asked), ...(namedIn(asked).length && !/-s \S*\$/.test(asked) ? [] : defaults)]);
   return [...chosen].flatMap(({ name, body: own }): Step[] => {
@@ -31,13 +33,8 @@ export async function noxSteps(root: Folder, asked: string): Promise<Step[]> {
     if (/\bclone\b|\bchdir\((?!\s*["'])/.test(body)) return [{ ...common, line: WHOLE_JOB, isName: true }];
     return [...body.matchAll(RUN)].flatMap(([, given = '']) => {
       // A word that is worked out stays in the line as a variable, so that the line is never run.
-      const words = (given.match(/(?:\w*"[^"]*"|\w*'[^']*'|[^\s,"']+)/g) ?? []).filter(
-        (word) => !/^\*.*posargs/.test(word),
-      );
-      const keyword = words.findIndex((word) => /^\w+=/.test(word));
-      const line = words
-        .slice(0, keyword < 0 ? undefined : keyword)
-        .map((word) => (/^["']/.test(word) ? asLine([word.slice(1, -1)]) : UNKNOWN))
+      const line = wordsOf(given, constants)
+        .map((word) => (word === undefined ? UNKNOWN : asLine([word])))
         .join(' ');
       return /^\w/.test(line) ? [{ ...common, line, script: body }] : [];
     });

@@ -10,7 +10,7 @@ export interface Step {
   isNarrowed?: boolean;
   /** An action or a hook that gives its tool other files, rules or packages. */
   hasOptions?: boolean;
-  /** The version of its tool that a hook is pinned to. */
+  /** The version of its tool that a hook or an environment is pinned to. */
   version?: string;
   /** Only some of its job's runs have it. */
   isSometimes?: boolean;
@@ -53,7 +53,7 @@ export const UNREAD_CI = 'all that it runs';
 
 /** Among the options that an action or a hook gives its linter. */
 export const CHANGES_RULES =
-  /(?<!\S)(?:-E|-c |--(?:enable|select|extend|ignore|(?:dis)?allow|config|build-tags|preset|strict))/;
+  /(?<!\S)(?:-E|-c |--(?:enable|select|extend|ignore|(?:dis)?allow|config|build-tags|preset|preview|strict))/;
 
 /** With such a value, a compiler fails on what it would only warn of. */
 export const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;

@@ -6,6 +6,8 @@ import { fieldsOf, readToml, stringsOf } from '../../ecosystems/shared/data-file
 interface Environment {
   script: string;
   folder: string;
+  /** The packages that it installs. */
+  deps: string;
   variables: [string, string][];
 }
 
@@ -19,6 +21,9 @@ interface Environments {
 const USUAL_FACTOR = /\d|^(?:tests?|unit|cov\w*|nocov|linux|windows|macos|darwin)$/;
 
 const OTHER_VERSIONS = /(?<![a-z])(?:min|low|old|dev|latest|main\b)/;
+
+/** It lies in tox's own folder, and changes no result. */
+const OWN_CACHE = /--cache[-_]dir[= ]"?\$_\S*/g;
 
 const KNOWN: Record<string, string> = {
   toxinidir: '.',
@@ -37,19 +42,21 @@ export async function toxSteps(root: Folder, asked: string, namesAll: boolean): 
   const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));
   const steps = [...scripts]
     .filter(([name]) => !name || (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted))
-    .flatMap(([name, { script, folder, variables: set }]) => {
+    .flatMap(([name, { script, folder, deps, variables: set }]) => {
       // The usual tests are often moved only to keep the sources off the path.
       const cwd = (name && withDefaults(folder)) || '.';
       const variables = set.flatMap(([key, value]): [string, string[]][] =>
         value.includes('{') ? [] : [[key, [value]]],
       );
-      return stepsOfScript(withDefaults(script), {
+      const own = new Map([...(scripts.get('')?.variables ?? []), ...set].filter(([, value]) => !value.includes('{')));
+      const filled = script.replace(/\{env:(\w+)\}/g, (whole, key: string) => own.get(key) ?? whole);
+      return stepsOfScript(withDefaults(filled).replace(OWN_CACHE, ''), {
         cwd,
         origin,
         variables,
         job: name || 'testenv',
         jobWord: 'environment',
-      });
+      }).map((step) => ({ ...step, version: versionIn(deps, step.line) }));
     });
   // A factor after the Python's own, as in `py312-slim`, gives the same tests other packages.
   const factors = [...listed.matchAll(/\bpy(?:\w|\{[^}]*\})*\}?((?:-(?:\{[^}]*\}|\w+))+)/g)]
@@ -61,6 +68,11 @@ export async function toxSteps(root: Folder, asked: string, namesAll: boolean): 
     !script.trim() && OTHER_VERSIONS.test(name) && name.split('-').every(isWanted) ? name : [],
   );
   return [...steps, ...[...new Set([...factors, ...others])].map((job) => ({ ...whole, job }))];
+}
+
+function versionIn(deps: string, line: string): string | undefined {
+  const program = /^(?:python -m )?([\w-]+)/.exec(line)?.[1];
+  return program && new RegExp(String.raw`(?<![\w-])${program} *== *(\d[\d.]*\d)`).exec(deps)?.[1];
 }
 
 /** From the innermost braces out. */
@@ -90,6 +102,7 @@ function fromIni(text: string): Environments | undefined {
     if (/^testenv(?::|$)/.test(title) && !/^true/i.test(valueOf(body, 'ignore_outcome').trim()))
       scripts.set(title.slice('testenv:'.length), {
         script: lines,
+        deps: valueOf(body, 'deps'),
         folder: valueOf(body, 'change_?dir').trim(),
         variables: set.map(([, name = '', value = '']) => [name, value]),
       });
@@ -105,11 +118,12 @@ async function fromToml(root: Folder): Promise<Environments> {
   const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
   if (legacy) return { ...legacy, origin };
   const scriptOf = (environment: unknown): Environment => {
-    const { commands, change_dir: folder, set_env: set } = fieldsOf(environment);
+    const { commands, deps, change_dir: folder, set_env: set } = fieldsOf(environment);
     const lines = Array.isArray(commands) ? commands : [];
     return {
       script: lines.map((words) => asLine(stringsOf(words))).join('\n'),
       folder: stringsOf(folder).join(),
+      deps: stringsOf(deps).join(),
       variables: Object.entries(fieldsOf(set)).flatMap(([name, value]) =>
         typeof value === 'string' ? [[name, value]] : [],
       ),

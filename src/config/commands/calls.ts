@@ -16,6 +16,7 @@ import {
   WRAPPERS,
   scriptsRunBy,
 } from './programs';
+import { commandsOfScript } from './shell-script';
 
 type Context = Pick<Call, 'folder' | 'env' | 'unexported' | 'via' | 'isInUnknownFolder' | 'mayFail'>;
 
@@ -24,7 +25,6 @@ const LARGEST_SCRIPT = 2 ** 20;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 /** It may be named after the program that it starts. */
 const OWN_SCRIPT = /^(?:\.\/)?(?:scripts?|ci)\/[\w-]+$/;
-const PRINTED_TEXT = /\bcat\b[^\n<]*<<-?\s*['"]?(\w+)['"]?[^]*?^\s*\1\s*$/gm;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 /** Anything but `&&` between two commands loses the status of the first. */
 const LOSES_STATUS = /[|;]|(?<![&>])&(?![&>])/;
@@ -154,7 +154,7 @@ class Walk {
     const text = await call.folder.root.text(call.script);
     if (!isShell && !word.endsWith('.sh') && !/^#!.*sh\b/.test(text)) return;
     call.delegates = true;
-    await this.line(text.replace(PRINTED_TEXT, ''), call);
+    await this.line(commandsOfScript(text), call);
   }
 
   private async interpreter(call: Call, interpreter: Interpreter): Promise<void> {

@@ -118,7 +118,7 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const isMade = ({ folder }: Call): boolean => folders.includes(folder.path) && !present[folders.indexOf(folder.path)];
   if (all[0] && ((isInstall(all[0]) && !doesWork(all[0])) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
   const calls = leavesOf(all).filter(
-    (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help)$/.test(word)),
+    (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help|exit-zero)$/.test(word)),
   );
   const standsAlone =
     splitCommands(step.line)?.length === 1 &&

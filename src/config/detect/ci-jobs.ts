@@ -15,6 +15,7 @@ export interface CiWork {
 const SENDS = /^(?!.*--dry-run).* (?:publish|push)\b/;
 const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
 const PREPARES = /dev-cmd|^get-|^cancel-|cachix|-env$|proxy/;
+const ONLY_SERVES = /^deadsnakes\/|\/checks-action$/;
 const FAILS = /(?:^|\|\| *)exit [1-9]/;
 /** It has a condition, and not one that it waits for. */
 const DECIDES = /(?<![^])(?!.*\bsleep )(?:.*(?:^|;)\s*if |.*\|\|)/ms;
@@ -64,6 +65,7 @@ function findingsOfName(step: Step): Finding[] {
   if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
     return [];
+  if (ONLY_SERVES.test(step.line)) return [];
   if (namesCheck(name) || name.startsWith('dependency-review')) return [{ step }];
   return PREPARES.test(name) || startsServices(name) ? [] : [{ step, isUnsure: true }];
 }

@@ -40,7 +40,9 @@ export function whyNotRun(
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
   if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build')) return BUILD;
   if (calls.some(({ folder }) => isAside(folder.path))) return 'is in a project apart from the product';
-  const readsBuild = kind === 'test' ? !!script || hasTests : calls.some((call) => READS_BUILD.test(wordsOf(call)));
+  const readsBuild =
+    (kind === 'test' && hasTests) ||
+    ((kind !== 'test' || !!script) && calls.some((call) => READS_BUILD.test(wordsOf(call))));
   if (
     ((step.followsBuild || (isBuilt && kind !== 'test')) && readsBuild) ||
     calls.some((call) => toolOf(call)?.tool.needsBuild?.(call))
@@ -50,7 +52,8 @@ export function whyNotRun(
   if (step.needs && (step.needs !== SERVICES || hasTests)) return `needs ${step.needs}`;
   const words = script ? [] : calls.flatMap((call) => [ownerOf(call)?.launch ? call.program : call.word, ...call.args]);
   if (words.some((word) => word.startsWith('+'))) return 'needs another toolchain';
-  if (isElsewhere || words.some((word) => /[${]/.test(word))) return 'needs what only CI has';
+  if (isElsewhere) return 'needs what only CI has';
+  if (words.some((word) => /[${]/.test(word))) return 'has words that are only worked out as it runs';
   if (calls.some(isEndToEnd)) return 'may need servers or a browser';
   const isSetApart = (call: Call): boolean => choicesOf(call).some((word) => hasTests || !GRANTS.test(word));
   if (kind === 'test' && !script && calls.some(isSetApart)) return 'has a set-up of its own';

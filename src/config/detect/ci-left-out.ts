@@ -72,7 +72,7 @@ function allItems(offered: readonly Offered[]): Item[] {
 
 function itemOfName(step: Step): Item {
   if (step.line === WHOLE_JOB || step.line.startsWith('./'))
-    return { step: { ...step, line: WHOLE_JOB }, why: 'does more than can be run here unasked', identity: '' };
+    return { step: { ...step, line: WHOLE_JOB }, why: 'is not run here with its own steps and set-up', identity: '' };
   if (step.line === WHOLE_STEP) return step.title ? byTitle(step, NOT_PLAIN) : { step, why: NOT_PLAIN, identity: '' };
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
   const identity = step.line.includes('/workflows/') ? step.line : step.line.split('/', 2).join('/');

@@ -38,6 +38,12 @@ function wouldFail(entry: Entry, { line, isNarrowed, hasOptions }: Step): boolea
     : isOutsideProject && !!hasOptions && !line.includes('/');
 }
 
+/** The version of a linter that its first use names is the one that the project passes. */
+function pinned({ check, calls }: Entry, { version, origin }: Step): Detected {
+  const tool = check.kind !== 'test' && calls.length === 1 && calls[0]!.program;
+  return version && tool ? { ...check, asInCi: { ...check.asInCi, pin: { tool, version, origin } } } : check;
+}
+
 export class Merger {
   readonly offers = new CiOffers();
 
@@ -92,6 +98,7 @@ export class Merger {
     const [call] = wanted.calls as [Call];
     if (twin.isSettled || twin.check.leftOut || !isDirect(wanted) || step.needs || kind === 'build') return;
     if (await isRunInParts(wanted, this.entries)) return;
+    if (twin.check.optional && (await ownerOf(call)?.lacks?.(call.program, call.folder))) return;
     // It fails on the files that CI, in words that cannot be read, keeps it from.
     if (checksWholeTree(twin) && call.args.some((word) => word.includes('$')))
       return void (twin.check = { ...twin.check, optional: true });
@@ -130,7 +137,7 @@ export class Merger {
     for (const other of this.running.filter(({ check: { isGuess, cwd } }) => isGuess && cwd !== check.cwd))
       if (identityOf(other.calls[0]!) === identityOf(call) && targets.some((path) => isUnder(path, other.check.cwd)))
         other.check = { ...other.check, optional: true };
-    this.entries.push({ ...entry, isSettled: true });
+    this.entries.push({ ...entry, check: pinned(entry, wanted.step), isSettled: true });
   }
 
   /** Turns on the check that an action or a hook is named after. False if there is none. */
@@ -151,22 +158,15 @@ export class Merger {
     }
     const here = named.filter(({ check }) => check.cwd === step.cwd);
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
-    for (const [first] of folders.values()) if (!first!.check.leftOut) this.takeHook(first!, step);
+    for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
     // A hook sees the files of every folder.
     return (step.line.includes('/') ? named : here).length > 0 && !step.hasOptions;
   }
 
-  /** Where CI has no call of its own, the hook's version is the one that the project passes. */
-  private takeHook(entry: Entry, step: Step): void {
-    const { version, origin } = step;
-    const tool = entry.calls.length === 1 && !entry.isSettled && entry.calls[0]!.program;
-    if (version && tool)
-      entry.check = { ...entry.check, asInCi: { ...entry.check.asInCi, pin: { tool, version, origin } } };
-    this.turnOn(entry, step);
-  }
-
-  private turnOn(entry: Entry, { origin }: Step): void {
+  private turnOn(entry: Entry, step: Step): void {
+    if (!entry.isSettled) entry.check = pinned(entry, step);
     const { check } = entry;
+    const { origin } = step;
     entry.isSettled = true;
     if (!check.optional) return;
     if (entry.calls[0] && this.missingFor(check, entry.calls[0])) {

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
+import { isMarker } from '../../ecosystems/markers';
 import { textOfWorkflows } from '../../ecosystems/shared/workflows';
 import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
@@ -58,7 +59,7 @@ export async function meetNeeds(
   }
   // Of the jobs that run the same line, `runs` has only the one that asks least.
   const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
-  const unmet = browsersFor(runs, steps);
+  const unmet = [...browsersFor(runs, steps), ...(await containersFor(root.at(entry.check.cwd)))];
   if (served.length) unmet.push(await noteServers(entry, served, root));
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
@@ -118,6 +119,13 @@ function browsersFor(runs: readonly Step[], steps: readonly Step[]): LeftOut[] {
   if (each.includes(undefined)) return [];
   const line = each[0]!.line.replaceAll(UNKNOWN, '…');
   return [{ what: 'any tests that need a browser', reason: `CI first runs \`${line}\`. Do that before a run.` }];
+}
+
+/** CI's machines have Docker unasked. */
+async function containersFor(folder: Folder): Promise<LeftOut[]> {
+  const manifests = (await folder.names()).filter((name) => isMarker(name));
+  if (!/testcontainers/i.test(await folder.text(...manifests))) return [];
+  return [{ what: 'any tests that start containers', reason: 'They fail unless Docker is running.' }];
 }
 
 function copiesBefore(run: Step, steps: readonly Step[]): Copy[] {

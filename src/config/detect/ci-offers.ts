@@ -15,7 +15,8 @@ const SCRIPT = /^(?:\S+ )?\S+\.(?:ps1|sh|cmd|bat)\b/;
 const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
 
 export class CiOffers {
-  private readonly all: { offer: Offered; wanted: CiCheck }[] = [];
+  /** `others` are the further calls of the same command. */
+  private readonly all: { offer: Offered; wanted: CiCheck; others: Call[] }[] = [];
   /** The statements of which some known tool runs. */
   private readonly done: Step[] = [];
 
@@ -36,18 +37,22 @@ export class CiOffers {
         offer.check.cwd === check.cwd &&
         (isWhole || offer.step.line === wanted.step.line),
     );
+    const earlier = this.all[repeat];
+    const others = earlier?.wanted.step.line === wanted.step.line ? earlier.others : [];
     // A script that builds and tests is known for its tests.
-    if (repeat >= 0 && !(this.all[repeat]!.wanted.kind === 'build' && wanted.kind === 'test')) return;
-    this.all[repeat < 0 ? this.all.length : repeat] = { offer: await offerOf(check, why, wanted, isWhole), wanted };
+    if (earlier && !(earlier.wanted.kind === 'build' && wanted.kind === 'test'))
+      return void others.push(...wanted.calls);
+    const offer = await offerOf(check, why, wanted, isWhole);
+    this.all[earlier ? repeat : this.all.length] = { offer, wanted, others };
   }
 
   /** `built` are the calls of the builds that run before the checks. */
   leftOut(running: readonly Entry[], built: readonly Call[]): Offered[] {
     return this.all
       .filter(({ wanted }) => !wanted.calls.every((call) => isMadeBy(built, call)))
-      .map(({ offer, wanted }) => ({
+      .map(({ offer, wanted, others }) => ({
         ...offer,
-        ...this.besideOurs(offer, wanted, running),
+        ...this.besideOurs(offer, { ...wanted, calls: [...wanted.calls, ...others] }, running),
         isRest: this.done.some((step) => textOf(step) === textOf(offer.step)),
       }));
   }

@@ -18,7 +18,7 @@ import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, namesLin
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
 /** It fails when it finds something. */
 const FORBIDS = /^! .*\b(?:grep|rg)\b|^(?:test|\[\[?) -z "\$\(git (?:status|diff)/;
-const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker/;
+const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker|--exit-zero/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
 const PLAIN_VALUE = /^[\w =,.+-]{1,60}$/;
@@ -42,11 +42,19 @@ export async function remainderOf(
   const isRunWhole = ({ line }: Step): boolean =>
     runningOf(entries).some(({ check }) => line.split(' ').every((word) => check.command.split(' ').includes(word)));
 
+  const isTest = (step: Step): boolean => !!known.get(statementOf(step))?.some(({ kind }) => kind === 'test');
+  function isBetweenTests(step: Step): boolean {
+    const job = steps.filter((it) => jobOf(it) === jobOf(step));
+    const [before, after] = [job.slice(0, job.indexOf(step)), job.slice(job.indexOf(step))];
+    return before.some((it) => isTest(it) && after.some(({ line }) => line === it.line));
+  }
+
   async function restOf(step: Step): Promise<string[]> {
     if (whole.has(jobOf(step))) return [];
     // The same checks are another test with other versions of what the project depends on.
     const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
-    if (PINS.test(step.line) && isRepeat && !installs.has(step.line)) return [nameOf({ ...step, title: undefined })];
+    if (PINS.test(step.line) && ((isRepeat && !installs.has(step.line)) || isBetweenTests(step)))
+      return [nameOf({ ...step, title: undefined })];
     const kinds = known.get(statementOf(step))?.map(({ kind }) => kind);
     const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
     const isOpen =
@@ -108,7 +116,7 @@ const shown = (name: string, value: string): string =>
 /** The variables that could change its verdict. A secret cannot be told from the file. */
 function settingsOf({ variables = [] }: Step): [string, string][] {
   const set = variables.flatMap(([name, values]) => {
-    const value = values.find((it) => it !== UNKNOWN && !isLabel(it));
+    const value = values.find((it) => !it.startsWith(UNKNOWN) && !isLabel(it));
     return value ? [[name, value] as const] : [];
   });
   return variablesOf({ env: Object.fromEntries(set) }).filter(([name]) => !/^(?:CC|CXX)$/.test(name));

@@ -20,7 +20,11 @@ export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], tol
     const isPlain = ({ isPlainJob, needs }: Step): boolean => !!isPlainJob && !needs;
     const usual = all.find(isPlain) ?? all.find(({ needs }) => !needs) ?? all.find(({ needs }) => needs !== NIGHTLY);
     return all.filter(
-      (step) => step.job !== usual?.job && !isPlain(step) && step.needs !== SERVICES && !told.has(jobOf(step)),
+      (step) =>
+        (step.job !== usual?.job || step.needs !== usual?.needs) &&
+        !isPlain(step) &&
+        step.needs !== SERVICES &&
+        !told.has(jobOf(step)),
     );
   });
   return [...groupBy(repeats, ({ origin }) => origin)].map(([origin, own]) => {

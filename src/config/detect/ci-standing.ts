@@ -38,10 +38,13 @@ export async function standingOf(wanted: CiCheck, made: readonly Call[], entries
 
 /** CI may repeat options that the runner's settings add to every call. */
 async function withoutSettled(call: Call): Promise<Call> {
-  const { options } = (await toolOf(call)?.tool.usualArguments?.(call.folder)) ?? {};
-  const isSettled = (word: string, index: number): boolean =>
-    !!options?.includes(word) && (word.startsWith('-') || options.includes(call.args[index - 1] ?? ''));
-  return { ...call, args: call.args.filter((word, index) => !isSettled(word, index)) };
+  const { options = [] } = (await toolOf(call)?.tool.usualArguments?.(call.folder)) ?? {};
+  const { args } = call;
+  const isPair = (index: number): boolean => options.includes(`${args[index]} ${args[index + 1]}`);
+  return {
+    ...call,
+    args: args.filter((word, index) => !options.includes(word) && !isPair(index) && !isPair(index - 1)),
+  };
 }
 
 /** CI may name tests that the runner's settings keep it from finding by itself. */

@@ -5,7 +5,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { SERVICES } from '../ci/step';
 import { type CiCheck, isPlainValue, variablesFor } from './ci-checks';
-import { END_TO_END, isAlike, isMadeBy } from './coverage';
+import { ADDS_WARNINGS, END_TO_END, isAlike, isMadeBy } from './coverage';
 
 /** The runtime reads these, so no test need name them. */
 const OF_THE_RUNTIME = /^(?:TZ|NODE_ENV|GOEXPERIMENT)$/;
@@ -35,7 +35,9 @@ export async function usualVariables(
   );
   // Most others steer CI's own tools, and would steer the user's.
   const read = usual.length ? await namesInTests(folder) : new Set();
-  return Object.fromEntries(usual.filter(([name]) => OF_THE_RUNTIME.test(name) || read.has(name)));
+  return Object.fromEntries(
+    usual.filter(([name]) => OF_THE_RUNTIME.test(name) || ADDS_WARNINGS.test(name) || read.has(name)),
+  );
 }
 
 /** Beside servers, a variable mostly leads to them. These ask for none, or are set for developers too. */

@@ -27,6 +27,8 @@ const WIDENS =
 const ONLY_OBSERVES =
   /COV|COLOR|^(?:CI|CARGO)$|ACTIONS$|TELEMETRY|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:(?:JAVA|JRUBY)_OPTS$|CGO_|CARGO_(?:RESOLVER|INCREMENTAL|NET|HTTP)|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
 
+export const ADDS_WARNINGS = /^PYTHON(?:WARNDEFAULTENCODING|DEVMODE)$/;
+
 /** The calls that do the work. */
 export const leavesOf = (calls: readonly Call[]): Call[] =>
   calls.filter(({ delegates, program }) => !delegates && !IDLE.test(program));
@@ -65,7 +67,9 @@ export const isAlike = (one: Call, other: Call): boolean =>
 export const variablesOf = ({ env, unexported }: Pick<Call, 'env' | 'unexported'>): [string, string][] =>
   Object.entries(env).filter(
     ([name, value]) =>
-      (!ONLY_OBSERVES.test(name) || (name.endsWith('WARNINGS') && /(?:^|,)error/.test(value))) &&
+      (!ONLY_OBSERVES.test(name) ||
+        ADDS_WARNINGS.test(name) ||
+        (name.endsWith('WARNINGS') && /(?:^|,)error/.test(value))) &&
       !/^$|\/$|^-[vwW]\d?$/.test(value) &&
       !unexported?.includes(name),
   );

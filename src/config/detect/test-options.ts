@@ -1,6 +1,7 @@
 // The options with which CI calls a test runner: those that our own call takes over, and those that it may be worse without.
 import type { Call } from '../../ecosystems/call';
 import { options } from '../../shell/words';
+import { IS_STRICT } from '../ci/step';
 
 /** Each pattern is of an option with its value. They need no plug-in, and decide whether the same code passes. */
 const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsuite|regex))[ =]|--tag[ =]~|-E |-short$)/;
@@ -52,6 +53,7 @@ export function optionsToTakeOver(own: Call, calls: readonly Call[]): string[][]
 /** Its options that are not known to be routine, and that none of `made` has. */
 export function otherOptions(call: Call, made: readonly Call[]): string[][] {
   const matters = (option: string[]): boolean =>
-    TIGHTENS.test(option.join(' ')) || (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));
+    [TIGHTENS, IS_STRICT].some((it) => it.test(option.join(' '))) ||
+    (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));
   return optionsOf(call).filter((option) => matters(option) && !made.some((own) => has(own, option)));
 }

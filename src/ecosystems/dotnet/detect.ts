@@ -58,7 +58,8 @@ export async function lists(parent: Folder, child: Folder): Promise<boolean> {
 async function testsOf(target: Target, folder: Folder): Promise<Candidate[]> {
   const { here, elsewhere } = target;
   if (!elsewhere.length) return [{ name: 'test', kind: 'test', command: await dotnet('test', target, folder) }];
-  const rest = await leftOut(target, folder, ` on ${listOf(elsewhere)}`, 'They need another operating system.');
+  const needs = elsewhere.every((name) => /^net\d{2,3}$/.test(name)) ? 'Windows, or Mono' : 'another operating system';
+  const rest = await leftOut(target, folder, ` on ${listOf(elsewhere)}`, `They need ${needs}.`);
   const each = await Promise.all(here.map((framework) => dotnet('test', target, folder, framework)));
   return each.length ? [{ name: 'test', kind: 'test', command: each.join(' && ') }, rest] : [rest];
 }

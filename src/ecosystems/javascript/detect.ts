@@ -17,7 +17,7 @@ import {
 
 /** For each check, the scripts that may serve, best first. */
 const SCRIPT_ROLES: { name: string; kind: CheckKind; scripts: string[] }[] = [
-  { name: 'test', kind: 'test', scripts: ['test', 'test:ci', 'test:run', 'test:unit', 'tests'] },
+  { name: 'test', kind: 'test', scripts: ['test', 'test:ci', 'test:run', 'test:unit', 'tests', 'test:all'] },
   { name: 'lint', kind: 'lint', scripts: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'test:lint', 'eslint'] },
   {
     name: 'types',

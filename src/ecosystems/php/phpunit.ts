@@ -52,6 +52,12 @@ const report: Report = {
 export const phpunit: Tool = {
   name: 'phpunit',
   kindOf: byLine({ test: /^(?:(?:simple-)?phpunit(?:\.phar)?|paratest|php (?:\S+ )*?\S*phpunit(?:\.phar)?) / }),
+  async usualArguments(folder) {
+    const settings = await folder.text((await folder.find('phpunit.xml', 'phpunit.dist.xml')) ?? 'phpunit.xml.dist');
+    const all = settings.match(/(?<=<testsuite name=")[^"]+/g) ?? [];
+    const suites = /defaultTestSuite="([^"]*)/.exec(settings)?.[1]?.split(',') ?? all;
+    return { options: suites.flatMap((name) => [`--testsuite ${name}`, `--testsuite=${name}`]), targets: [] };
+  },
   takesTestFiles: { except: TAKES_VALUE },
   wakesOn: /^(?:PHPUnit \d|There (?:was|were) \d+ |OK \(\d+ test|Tests: \d+, Assertions)/,
   read: (found) => new PhpUnitReader(found),

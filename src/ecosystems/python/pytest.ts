@@ -180,7 +180,7 @@ async function usualArguments(folder: Folder): Promise<{ options: string[]; targ
   const unvisited = wordsOf('norecursedirs').map((path) => `--ignore=${path}`);
   // CI may write `--ignore=docs` as two words.
   const options = [...added, ...unvisited].flatMap((word) =>
-    word.startsWith('--ignore=') ? [word, ...word.split('=')] : word,
+    word.startsWith('--ignore=') ? [word, word.replace('=', ' ')] : word,
   );
   return { options, targets: wordsOf('testpaths') };
 }

@@ -231,6 +231,7 @@ describe('tests that the usual command would get wrong', () => {
       ...rakefile('RSpec::Core::RakeTask.new\nRuboCop::RakeTask.new\ntask default: %i[spec rubocop]\n'),
       Gemfile: "gem 'rubocop', platforms: %i[ruby_22]\n",
       '.rspec': '',
+      '.rubocop.yml': '',
       ...workflow(['bundle exec rake']),
     };
     assert.deepEqual(await commands(files), { test: 'bundle exec rspec' });

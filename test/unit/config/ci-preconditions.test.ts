@@ -22,6 +22,11 @@ describe('what CI gives the tests first', () => {
     assert.match(await reasons(files), /^CI first runs `npx playwright install chromium`/);
   });
 
+  it('is named if it is Docker', async () => {
+    const files = { 'pom.xml': '<groupId>org.testcontainers</groupId>', ...workflow(['mvn test']) };
+    assert.deepEqual(await named(files), ['any tests that start containers']);
+  });
+
   it('is named if it is a build, as something that they may need', async () => {
     const withSteps = (steps) => reasons({ ...scripts({ build: 'frob' }), ...workflow(steps) });
     assert.match(await withSteps(['npm run build', 'npm test']), /Tests follow it there/);
@@ -121,6 +126,22 @@ describe('what is named of CI', () => {
       const files = { ...scripts({ tables: 'frob' }), ...workflow([CHECKOUT, 'npm test', step]) };
       assert.ok((await named(files)).join().includes(what));
     });
+
+  it('has all that a script adds, but not its own functions and sums', async () => {
+    const script =
+      'retry() {\n  n=$((n + 1))\n  "$@"\n}\nsay() {\n  echo $1\n}\nsay hi\ncargo test\nretry frob check\n';
+    const files = { ...CRATE, 'ci.sh': script, ...workflow(['./ci.sh']) };
+    assert.match(await reasons(files), /adds to what runs here: `frob check`\.$/);
+  });
+
+  it('has only the suites of PHPUnit that a plain call passes over', async () => {
+    const withDefault = (more) => ({
+      'phpunit.xml': `<phpunit ${more}><testsuite name="a"/><testsuite name="b"/></phpunit>`,
+      ...workflow(['phpunit --testsuite a', 'phpunit --testsuite=b']),
+    });
+    assert.deepEqual(await named(withDefault('')), []);
+    assert.match((await named(withDefault('defaultTestSuite="a"'))).join(), /^`[^,]*--testsuite=b'?`$/);
+  });
 
   it('has no command that a script only prints', async () => {
     const script = '#!/bin/sh\npytest\ncat <<EOF\nblack shop\nEOF\n';

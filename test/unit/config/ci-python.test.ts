@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { load } from './projects';
+import { plan, PYTEST, PYTHON, WITH_LINTERS, workflow } from './workflows';
+
+describe("the words of Python's task files", () => {
+  const nox = (top, ...calls) => ({
+    ...PYTHON,
+    'noxfile.py': `${top}\n@nox.session\ndef all(session):\n${calls.map((it) => `    session.run(${it})\n`).join('')}`,
+  });
+
+  it("are worked out from a noxfile's constants", async () => {
+    const top = 'ROOT = Path(__file__).parent\nSHOP = ROOT / "src" / "shop"\nPATHS = (\n  "a",  # first\n  SHOP,\n)';
+    assert.deepEqual(await plan(nox(top, '"flake8", *PATHS, silent=True')), [
+      { ...PYTEST, flake8: 'flake8 a src/shop' },
+      [],
+    ]);
+  });
+
+  it('are never guessed for one that is set twice, or by itself', async () => {
+    for (const top of ['PATH = "a"\nPATH = "b"', 'PATH = PATH / "a"'])
+      assert.deepEqual(await plan(nox(top, '"flake8", PATH')), [PYTEST, ['`flake8 …`']]);
+  });
+
+  it('are found before a default in brackets', async () => {
+    const [ran] = await plan(nox('', '"pytest", "-W", "error", *(session.posargs or ("tests",))'));
+    assert.deepEqual(ran, { test: 'python3 -m pytest -W error' });
+  });
+
+  it("are worked out from tox's variables, with the version that it pins", async () => {
+    const tox =
+      '[tox]\nenvlist = types\n[testenv]\nsetenv = NAME=shop\n[testenv:types]\ndeps = mypy==1.2.0\n' +
+      'commands = mypy --cache-dir={toxworkdir}/cache src/{env:NAME}\n';
+    const { checks } = await load({ ...PYTHON, 'tox.ini': tox }, WITH_LINTERS);
+    const { command, asInCi } = checks.at(-1);
+    assert.deepEqual([command, asInCi.pin], ['mypy src/shop', { tool: 'mypy', version: '1.2.0', origin: 'tox.ini' }]);
+  });
+});
+
+describe('the set-up of Python tests in CI', () => {
+  it('is taken over where it has Python warn of more', async () => {
+    const env = { PYTHONWARNDEFAULTENCODING: 1 };
+    const { checks } = await load({ ...PYTHON, ...workflow(['pytest'], { env }) });
+    assert.deepEqual(checks[0].env, { PYTHONWARNDEFAULTENCODING: '1' });
+  });
+
+  it('is named where it takes a package away and tests again', async () => {
+    const steps = ['pytest', 'pip uninstall -y yaml', 'pytest'];
+    assert.deepEqual(await plan({ ...PYTHON, ...workflow(steps) }), [PYTEST, ['`pip uninstall -y yaml`']]);
+  });
+});
