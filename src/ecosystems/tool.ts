@@ -22,10 +22,10 @@ export interface Tool extends Source, Reading, Running {
   kindOf?(call: Call): CheckKind | undefined;
   /** The goals or options of this call that check more than its usual form, or than the tests do. */
   extras?(call: Call): string[];
-  /** The options that the project's settings make needless, each with its value, and the folders that it runs if it is given none. */
-  usualArguments?(folder: Folder): Promise<{ options: string[]; targets: string[] }>;
-  /** The option whose value picks a part of what it runs without that option. */
-  picksPart?: RegExp;
+  /** What the project's settings give to each of its calls. */
+  usualArguments?(folder: Folder): Promise<UsualArguments>;
+  /** The options whose values pick a part of what this call runs without them. */
+  picksPart?(call: Call): RegExp;
   /** For a runner that is handed its test files: the options whose values are not tests. */
   takesTestFiles?: { except: RegExp };
   /** The command with `{tests}` in it, if it runs this tool and naming tests would really narrow it. */
@@ -42,6 +42,15 @@ export interface Tool extends Source, Reading, Running {
   rewrites?: Rewriter[];
   /** For a call that rewrites because its settings say so, the options that undo them. */
   againstSettings?(call: Call): Promise<string[]>;
+}
+
+export interface UsualArguments {
+  /** Those that need not be said, each with its value. */
+  options: string[];
+  /** The folders that it runs if it is given none. */
+  targets: string[];
+  /** The files that it takes for tests, wherever they are. */
+  finds?: RegExp;
 }
 
 interface Reading {

@@ -40,8 +40,14 @@ export async function toxSteps(root: Folder, asked: string, namesAll: boolean): 
   const wanted = new Set(`${listed} ${asked}`.split(/[^\w.]+/));
   // A name is made of factors, each of which may be a choice: `docs-{build,doctests}`.
   const isWanted = (factor: string): boolean => factor.split(/[^\w.]+/).some((word) => word && wanted.has(word));
+  const byFactor: string[] = asked.match(/(?<=(?:^| )-f )\w+/g) ?? [];
   const steps = [...scripts]
-    .filter(([name]) => !name || (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted))
+    .filter(
+      ([name]) =>
+        !name ||
+        name.split('-').some((it) => byFactor.includes(it)) ||
+        (name.match(/(?:\{[^}]*\}|[^-{])+/g) ?? []).every(isWanted),
+    )
     .flatMap(([name, { script, folder, deps, variables: set }]) => {
       // The usual tests are often moved only to keep the sources off the path.
       const cwd = (name && withDefaults(folder)) || '.';
@@ -118,7 +124,7 @@ async function fromToml(root: Folder): Promise<Environments> {
   const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
   if (legacy) return { ...legacy, origin };
   const scriptOf = (environment: unknown): Environment => {
-    const { commands, deps, change_dir: folder, set_env: set } = fieldsOf(environment);
+    const { commands, deps, changedir, change_dir: folder = changedir, set_env: set } = fieldsOf(environment);
     const lines = Array.isArray(commands) ? commands : [];
     return {
       script: lines.map((words) => asLine(stringsOf(words))).join('\n'),

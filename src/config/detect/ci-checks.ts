@@ -200,7 +200,8 @@ async function restOf(
     ? scriptOf(last)
     : last && !(await last.folder.root.find(step.cwd)) && kindByName(headOf(last));
   if (!found.length && last?.delegates && isUnread && doesWork(last)) working.push(last);
-  if (!working.length || found.length || isChoreTitle(step.title)) return undefined;
+  const hasFloor = working.some(({ args }) => args.some((word) => /^--fail-under\b/.test(word)));
+  if (!working.length || found.length || (isChoreTitle(step.title) && !hasFloor)) return undefined;
   if (EXPECTS_OUTPUT.test(step.line)) return { kind: 'lint', calls: working };
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;

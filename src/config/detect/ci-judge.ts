@@ -16,6 +16,7 @@ export const PART = 'is a part of a longer command';
 export const DIFFERS = 'differs in ways that are named';
 export const MAY_DO_MORE = 'is not read, and may do more than the tests that run here';
 
+const TEST_GOAL = /^make (?:-C ?[\w/-]+ )?(?:tests?|check)$/;
 const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle|exports|publint|attw)(?![a-z])/;
 
 const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, ...args].join(' ');
@@ -33,12 +34,16 @@ export function isEndToEnd(call: Call): boolean {
 
 /** Follows "it". Undefined if it may. */
 export function whyNotRun(
-  { step, kind, calls, script, isElsewhere, isBuilt, mayPrepare }: CiCheck,
+  { step, kind, calls, script, isElsewhere, isBuilt, isOwn, mayPrepare }: CiCheck,
   hasTests: boolean,
 ): string | undefined {
   if (mayPrepare) return 'comes before the tests, and may be a check or something that they need';
+  // Such a goal is run at the root without CI's word.
+  if (isOwn && kind === 'test' && !hasTests && !step.needs && !isElsewhere && TEST_GOAL.test(step.line))
+    return undefined;
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
-  if (kind === 'build' || calls.some((call) => toolOf(call)?.kind === 'build')) return BUILD;
+  if (kind === 'build') return BUILD;
+  if (calls.some((call) => toolOf(call)?.kind === 'build')) return 'starts a compiler, which may write files';
   if (calls.some(({ folder }) => isAside(folder.path))) return 'is in a project apart from the product';
   const readsBuild =
     (kind === 'test' && hasTests) ||

@@ -72,7 +72,11 @@ function allItems(offered: readonly Offered[]): Item[] {
 
 function itemOfName(step: Step): Item {
   if (step.line === WHOLE_JOB || step.line.startsWith('./'))
-    return { step: { ...step, line: WHOLE_JOB }, why: 'is not run here with its own steps and set-up', identity: '' };
+    return {
+      step: { ...step, line: WHOLE_JOB },
+      why: 'has steps or a set-up that are not repeated here',
+      identity: '',
+    };
   if (step.line === WHOLE_STEP) return step.title ? byTitle(step, NOT_PLAIN) : { step, why: NOT_PLAIN, identity: '' };
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
   const identity = step.line.includes('/workflows/') ? step.line : step.line.split('/', 2).join('/');
@@ -174,7 +178,9 @@ function commandOf(forms: readonly Detected[]): string {
   const folders = distinct(forms.map(({ cwd }) => cwd));
   const places = folders.map((it) => (it === '.' ? 'the top folder' : it));
   const others = distinct(forms.map(({ command }) => command)).length - 1;
-  const notes = [folders.join() !== '.' && `in ${listOf(places)}`, others > 0 && `and ${plural(others, 'more form')}`];
+  // A large matrix seldom has every pairing of its values.
+  const more = others > MOST_ITEMS ? 'other forms' : plural(others, 'more form');
+  const notes = [folders.join() !== '.' && `in ${listOf(places)}`, others > 0 && `and ${more}`];
   const note = notes.filter(Boolean).join(', ');
   return `\`${command}\`${note && ` (${note})`}`;
 }

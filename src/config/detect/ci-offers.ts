@@ -52,14 +52,16 @@ export class CiOffers {
       .filter(({ wanted }) => !wanted.calls.every((call) => isMadeBy(built, call)))
       .map(({ offer, wanted, others }) => ({
         ...offer,
-        ...this.besideOurs(offer, { ...wanted, calls: [...wanted.calls, ...others] }, running),
+        ...this.besideOurs(offer, { ...wanted, calls: [...wanted.calls, ...others] }, running, built.length > 0),
         isRest: this.done.some((step) => textOf(step) === textOf(offer.step)),
       }));
   }
 
   private isBeforeTests(build: Step, running: readonly Entry[]): boolean {
     const usesOutput = ({ check, calls }: Entry): boolean =>
-      !!check.followsBuild && calls.some((call) => toolOf(call)?.tool.buildsNothing);
+      !!check.followsBuild &&
+      calls.some((call) => toolOf(call)?.tool.buildsNothing) &&
+      !calls.some(({ via }) => /build|bundle|compile/.test(via.join()));
     return (
       !build.followsBuild &&
       running.some(usesOutput) &&
@@ -72,6 +74,7 @@ export class CiOffers {
     { why, check }: Offered,
     { step, calls, script }: CiCheck,
     running: readonly Entry[],
+    isBuilt: boolean,
   ): Pick<Offered, 'why' | 'differences'> {
     const made = running.flatMap((entry) => entry.calls);
     const isInPart = why === NOT_PLAIN && !script && this.done.some((it) => statementOf(it) === statementOf(step));
@@ -80,7 +83,7 @@ export class CiOffers {
     const differences = (why === VARIANT && hasTwin) || isInPart ? differencesOf(calls, made) : [];
     if (why === VARIANT && hasTwin) differences.push(...strictVariables(step));
     if (differences.length) return { why: DIFFERS, differences };
-    if (check.kind === 'build' && this.isBeforeTests(step, running)) return { why: BEFORE_TESTS };
+    if (check.kind === 'build' && !isBuilt && this.isBeforeTests(step, running)) return { why: BEFORE_TESTS };
     if (why === BUILD && SCRIPT.test(check.command)) return { why: BUILD_SCRIPT };
     const isTested = hasTests(running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
     return { why: why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? MAY_DO_MORE : why };

@@ -21,6 +21,7 @@ const FORBIDS = /^! .*\b(?:grep|rg)\b|^(?:test|\[\[?) -z "\$\(git (?:status|diff
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker|--exit-zero/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
+const OF_TOOLCHAIN = /PY|NODE|GO|RU(?:BY|ST)|JAVA|JDK|PHP|DOTNET|TOOLCHAIN|^VERSION$/i;
 const PLAIN_VALUE = /^[\w =,.+-]{1,60}$/;
 const MOST_NAMED = 8;
 
@@ -116,7 +117,10 @@ const shown = (name: string, value: string): string =>
 /** The variables that could change its verdict. A secret cannot be told from the file. */
 function settingsOf({ variables = [] }: Step): [string, string][] {
   const set = variables.flatMap(([name, values]) => {
-    const value = values.find((it) => !it.startsWith(UNKNOWN) && !isLabel(it));
+    // A matrix of versions that is not the toolchain's is mostly that of a dependency.
+    const isOfDependency =
+      values.length > 1 && !OF_TOOLCHAIN.test(name) && values.every((it) => /^[~>= ]*\d+\.[\d.x]+$/.test(it));
+    const value = isOfDependency ? values[0] : values.find((it) => !it.startsWith(UNKNOWN) && !isLabel(it));
     return value ? [[name, value] as const] : [];
   });
   return variablesOf({ env: Object.fromEntries(set) }).filter(([name]) => !/^(?:CC|CXX)$/.test(name));

@@ -18,14 +18,14 @@ const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|t
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 export const CHOOSES =
   /^(?:-[cmpP]|--testsuite|--preset|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
-const USUAL_VALUE = /^(?:$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknown-linux-gnu$|no:|not )/i;
+const USUAL_VALUE = /^(?:\d*$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknown-linux-gnu$|no:|not )/i;
 const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
 export const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS =
   /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNING_AS_ERROR|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|YES|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
 const ONLY_OBSERVES =
-  /COV|COLOR|^(?:CI|CARGO)$|ACTIONS$|TELEMETRY|^PATH$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|^(?:(?:JAVA|JRUBY)_OPTS$|CGO_|CARGO_(?:RESOLVER|INCREMENTAL|NET|HTTP)|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
+  /COV|COLOR|^(?:CI|CARGO)$|ACTIONS$|TELEMETRY|^PATH$|^TARGET_DIR$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|RESULT|^(?:(?:JAVA|JRUBY)_OPTS$|CGO_|CARGO_(?:RESOLVER|INCREMENTAL|NET|HTTP)|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
 
 export const ADDS_WARNINGS = /^PYTHON(?:WARNDEFAULTENCODING|DEVMODE)$/;
 
@@ -142,7 +142,7 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     if (isInBuild && found?.kind === 'test' && testsBuildOf(made, call)) return true;
     if (made.folder.path !== call.folder.path) return false;
     if (made.mayFail && !call.mayFail && found && found.kind !== 'test') return false;
-    const picks = found?.tool.picksPart;
+    const picks = found?.tool.picksPart?.(made);
     const parts = picks && !valuesOf(made.args, picks).length ? valuesOf(call.args, picks) : [];
     if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;
     if (lineOf(made) === lineOf(call) || isSameUse(made, call) || isBareForm(made, call)) return true;

@@ -1,6 +1,7 @@
 // What a call of CI's has that the same check lacks here. That says more than its whole command does.
 import type { Call } from '../../ecosystems/call';
 import { toolOf } from '../../ecosystems/tools';
+import { valuesOf } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { CHOOSES, choicesOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
 import { doesWork, headOf, isByProduct, isJudging } from './names';
@@ -27,7 +28,7 @@ export const strictVariables = ({ variables = [] }: Step): string[] =>
 
 function asTyped({ word, program, args }: Call): string {
   const words = args.map((it) => (/^[\w./:@=,+-]+$/.test(it) ? it : '…'));
-  const whole = [word.includes('$') ? program : word, ...words].join(' ').replace(/…(?: …)+/g, '…');
+  const whole = [/^\/|\$/.test(word) ? program : word, ...words].join(' ').replace(/…(?: …)+/g, '…');
   return whole.length > LONGEST_CALL ? whole.slice(0, LONGEST_CALL).replace(/ \S*$/, ' …') : whole;
 }
 
@@ -39,7 +40,8 @@ function differencesFrom(twins: readonly Call[], call: Call): string[] {
       .some((extra) => extra.includes(' ') && !call.args.includes(extra))
   )
     return [];
-  const ours = twins.flatMap(choicesOf);
+  const parts = twins.flatMap((own) => valuesOf(call.args, toolOf(own)?.tool.picksPart?.(own) ?? /^$/));
+  const ours = [...twins.flatMap(choicesOf), ...parts];
   const given = [...targetsOf(call), ...call.args.filter((word) => /^(?:\$|https?:)/.test(word))];
   const paths = twins.every((own) => targetsOf(own).length) ? given : [];
   const chosen = [...choicesOf(call), ...paths].filter((word) => !ours.includes(word));

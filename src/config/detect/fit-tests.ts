@@ -8,6 +8,7 @@ import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import { OTHER_SYSTEM, SERVICES } from '../ci/step';
 import type { CiCheck } from './ci-checks';
+import { inFoldersOfCi } from './ci-folders';
 import { isEndToEnd } from './ci-judge';
 import { REACHES_DATA, usualVariables } from './ci-variables';
 import { END_TO_END, choicesOf, identityOf, isAlike, isMadeBy, variablesOf } from './coverage';
@@ -38,8 +39,12 @@ export async function fitted(
   if (given.kind !== 'test' || (given.optional && !given.leftOut) || given.ecosystem?.isFallback) return [given];
   const env = { ...(await usualVariables(calls, wanted, root.at(given.cwd))), ...given.env };
   const check = Object.keys(env).length ? { ...given, env } : given;
-  if (calls.length === 1 && !calls[0]!.via.length)
-    return withOptions(await widened(check, calls[0]!, wanted), calls[0]!, wanted);
+  if (calls.length === 1 && !calls[0]!.via.length) {
+    const [own] = calls as [Call];
+    const wide = await widened(check, own, wanted);
+    const [fit = wide, ...rest] = withOptions(wide, own, wanted);
+    return [...((wide.command === check.command && (await inFoldersOfCi(fit, own, wanted))) || [fit]), ...rest];
+  }
   if (
     calls.length &&
     calls.every((call) => toolOf(call) && !call.via.length) &&

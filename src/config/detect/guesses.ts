@@ -6,6 +6,7 @@ import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { NIGHTLY, type Step, UNREAD_CI } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf, isMadeBy } from './coverage';
+import { isAside } from './detect';
 import { type Detected, describe } from './detected';
 import { type Entry, runningOf } from './entry';
 
@@ -64,7 +65,9 @@ async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], st
     !toolOf(call) &&
     (!!call.script || call.word.startsWith('$') || call.args[0] === 'run' || call.args.includes('--run')) &&
     !isMadeBy(made, call);
-  const unread = wanted.flatMap((one) => (one.isElsewhere && one.kind === 'build' ? [] : one.calls.filter(isUnread)));
+  const unread = wanted.flatMap(({ kind, isElsewhere, step, calls }) =>
+    kind === 'build' && (isElsewhere || isAside(step.cwd)) ? [] : calls.filter(isUnread),
+  );
   const hiding = unread.filter((call) => !/bench|docs?\b|publish/.test([...call.via, lineOf(call)].join()));
   const hidden = await Promise.all(hiding.map(async ({ script, folder }) => script && folder.root.text(script)));
 

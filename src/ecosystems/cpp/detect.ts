@@ -139,7 +139,7 @@ async function shallowest(folder: Folder, isWanted: (path: string) => boolean): 
 
 /** The options that build the ordinary tests, which are often off: `SHOP_BUILD_TESTS`, but not `SHOP_CUDA_TESTS`. */
 function testSwitches(text: string): string[] {
-  const names = optionsOf(text);
+  const names = [...new Set([...optionsOf(text), ...undeclaredIn(text)])];
   const project = PROJECT.exec(text)?.[1] ?? '';
   const prefixes = names.map((name) => wordsOf(name)[0]);
   const own = new Set([
@@ -150,6 +150,12 @@ function testSwitches(text: string): string[] {
   const isPlain = (word: string): boolean => !own.has(word) || /^test/.test(word);
   return names.filter((name) => ASKS_FOR_TESTS.test(wordsOf(name).filter(isPlain).join(' ')));
 }
+
+/** A switch needs no declaration. CTest's own is on already. */
+const undeclaredIn = (text: string): string[] =>
+  [...text.matchAll(/^\s*if\s*\(\s*(\w*TEST\w*)\s*\)/gim)].flatMap(([, name = '']) =>
+    name === 'BUILD_TESTING' || new RegExp(`set\\s*\\(\\s*${name}\\b`, 'i').test(text) ? [] : name,
+  );
 
 const wordsOf = (name: string): string[] =>
   name

@@ -1,4 +1,5 @@
 import { delimiter, join } from 'node:path';
+import { asLine } from '../../shell/shell';
 import { valuesOf } from '../../shell/words';
 import type { Ecosystem } from '../ecosystem';
 import { detect, holds } from './detect';
@@ -29,6 +30,12 @@ export const go: Ecosystem = {
       if (program !== 'go' || args[0] !== 'run') return undefined;
       const target = args.find((word) => /^\.\.?(?:\/|$)|\.go$/.test(word) && !valuesOf(args, /^-C$/).includes(word));
       return target?.replace(/(?<!\.go)$/, '/*.go');
+    },
+    recipesRunBy({ program, args, folder }) {
+      // It only puts the results into other words.
+      const isPlain = program === 'gotestsum' && !args.some((word) => /^(?:tool|--raw-command)$/.test(word));
+      const given = args.includes('--') ? args.slice(args.indexOf('--') + 1) : ['./...'];
+      return Promise.resolve(isPlain ? { folder, lines: [asLine(['go', 'test', ...given])] } : undefined);
     },
     builds: ({ program, args }) => program === 'go' && args[0] === 'build',
     subcommands: /go mod/,

@@ -24,7 +24,7 @@ const SYNTAX = {
 export const vitest: Tool = {
   name: 'vitest',
   kindOf: byLine({ test: /^vitest / }),
-  picksPart: /^--project$/,
+  picksPart: () => /^--project$/,
   takesTestFiles: TEST_FILES,
   wakesOn: /^(?: (?:RUN|DEV|[✓❯↓×□]|Test Files) |⎯|No test files)/,
   read,

@@ -10,6 +10,7 @@ import { activate, virtualenvIn } from './environment';
 import { normalised, packagesIn } from './pyproject';
 
 const NO_MODULE = /No module named '(\w+)'/;
+const NO_STUBS = /^Library stubs not installed for "([\w.]+)"/;
 const NO_TOOL = /python[\d.]*(?:\.exe)?: No module named (pytest|mypy|ruff|django|coverage|flake8|black|tox)$/m;
 const MANIFESTS = [
   'pyproject.toml',
@@ -88,6 +89,9 @@ async function setup(folder: Folder): Promise<string[]> {
 }
 
 async function missing(text: string, folder: string, places: Places): Promise<Diagnosis | undefined> {
+  const untyped = NO_STUBS.exec(text)?.[1];
+  if (untyped)
+    return { message: `mypy has no stubs for ${untyped}. Run \`mypy --install-types\`.`, isMissingTool: true };
   const tool = NO_TOOL.exec(text)?.[1];
   const module = tool ?? NO_MODULE.exec(text)?.[1];
   if (!module || (!tool && !(await isRequired(module, folder, places)))) return undefined;

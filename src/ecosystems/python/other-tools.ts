@@ -21,6 +21,7 @@ export const otherTools: Tool[] = [
       targets[0] === 'test' ? ['test', TESTS, ...options] : undefined,
     ),
   },
+  { name: 'nose2', kindOf: byLine({ test: /^nose2 / }) },
   { name: 'flake8', kindOf: byLine({ lint: /^(?:flake8|pycodestyle|pyflakes) / }) },
   { name: 'pylint', kindOf: byLine({ lint: /^pylint / }) },
   {

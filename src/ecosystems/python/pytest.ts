@@ -6,7 +6,7 @@ import type { Places } from '../places';
 import { TESTS, TEST_FILES, byLine, narrowing } from '../shared/calls';
 import { valueAt } from '../shared/data-files';
 import { asMessage, tally } from '../shared/text';
-import type { LineReader, Tool } from '../tool';
+import type { LineReader, Tool, UsualArguments } from '../tool';
 import { toolTable } from './pyproject';
 import { pytestReport } from './pytest-report';
 import { pythonError } from './unittest';
@@ -169,7 +169,7 @@ async function place(tests: SeenTest[], places: Places): Promise<void> {
   }
 }
 
-async function usualArguments(folder: Folder): Promise<{ options: string[]; targets: string[] }> {
+async function usualArguments(folder: Folder): Promise<UsualArguments> {
   const settings = await folder.text('pyproject.toml', ...CONFIGS);
   const wordsOf = (key: string): string[] =>
     new RegExp(String.raw`^${key} *=(.*(?:\n[ \t].*)*)`, 'm')
@@ -182,5 +182,5 @@ async function usualArguments(folder: Folder): Promise<{ options: string[]; targ
   const options = [...added, ...unvisited].flatMap((word) =>
     word.startsWith('--ignore=') ? [word, word.replace('=', ' ')] : word,
   );
-  return { options, targets: wordsOf('testpaths') };
+  return { options, targets: wordsOf('testpaths'), finds: /^(?!\.)(?:.*\/)?(?:test_[^/]*|[^/]*_test)\.py$/ };
 }

@@ -24,6 +24,8 @@ const SYNTAX = {
 export const cargo: Tool = {
   name: 'cargo',
   kindOf: byLine({ test: /^cargo (?:\+\S+ )?(?:test|nextest run) / }),
+  picksPart: ({ args }) =>
+    options(args.includes('--workspace') && !args.includes('--exclude') ? '--test -p' : '--test'),
   wakesOn: /^(?: +Running |running \d|error: (?:doc)?test failed)/,
   read,
   place,

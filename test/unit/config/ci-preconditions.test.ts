@@ -76,6 +76,17 @@ describe('what CI gives the tests first', () => {
     assert.deepEqual(await variables({ ...files, Gemfile: "gem 'rspec'\ngem 'orm'" }), {});
   });
 
+  it('is a switch for the tests that CMake is not told of', async () => {
+    const lists = 'project(shop)\nif(ENABLE_TESTS)\n  enable_testing()\nendif()\n';
+    assert.match((await commands({ 'CMakeLists.txt': lists })).test, / -DENABLE_TESTS=ON /);
+  });
+
+  it("is the folder of a makefile whose goal is the project's only tests", async () => {
+    const files = { 'test/Makefile': 'test:\n\tcc a.c && ./a.out\n', ...workflow(['make -C test test']) };
+    assert.deepEqual(await commands(files), { test: 'make -C test test' });
+    assert.deepEqual(await commands({ ...files, ...scripts({}) }), { test: 'npm test' });
+  });
+
   it('is a CMake option with tests of its own, if CI never does without it', async () => {
     const files = {
       'CMakeLists.txt': 'project(shop)\noption(EXTRAS "" OFF)\noption(FAST "" OFF)\nenable_testing()\n',
@@ -146,6 +157,23 @@ describe('what is named of CI', () => {
   it('has no command that a script only prints', async () => {
     const script = '#!/bin/sh\npytest\ncat <<EOF\nblack shop\nEOF\n';
     assert.deepEqual(await named({ ...PYTHON, 'test.sh': script, ...workflow(['./test.sh']) }), []);
+  });
+
+  it('has a matrix of the versions of a dependency, and not that of the toolchain', async () => {
+    const withName = (name) => {
+      const more = { env: { [name]: '${{ matrix.it }}' }, strategy: { matrix: { it: ['6.1', '7.0'] } } };
+      return named({ ...PYTHON, ...workflow(['pytest'], more) });
+    };
+    assert.deepEqual([await withName('ORM'), await withName('PYTHON')], [['the variable `ORM=6.1`'], []]);
+  });
+
+  it('has no part of the tests that run here, nor another printer of them', async () => {
+    const workspace = {
+      'Cargo.toml': '[workspace]\n',
+      ...workflow(['cargo test -p core', 'cargo test --test integration']),
+    };
+    const go = { 'go.mod': 'module a\n', 'a_test.go': '', ...workflow(['gotestsum --format dots -- -p 2 ./...']) };
+    assert.deepEqual([await named(workspace), await named(go)], [[], []]);
   });
 
   it('has each goal of a build, and not only the first call', async () => {

@@ -43,6 +43,29 @@ describe('the set-up of Python tests in CI', () => {
     assert.deepEqual(checks[0].env, { PYTHONWARNDEFAULTENCODING: '1' });
   });
 
+  it('is taken over where it keeps pytest from files that lie apart', async () => {
+    const files = { ...PYTHON, 'tests/test_a.py': '', 'extra/test_b.py': '' };
+    for (const line of ['pytest tests/', 'cd tests && pytest'])
+      assert.deepEqual(await plan({ ...files, ...workflow([line]) }), [
+        { test: 'python3 -m pytest tests' },
+        ['the tests in extra'],
+      ]);
+    assert.deepEqual((await plan({ ...files, ...workflow(['pytest tests', 'pytest']) }))[0], PYTEST);
+    const beside = { ...PYTHON, 'tests/a/test_a.py': '', 'tests/b/test_b.py': '' };
+    assert.deepEqual((await plan({ ...beside, ...workflow(['pytest tests/a']) }))[0], PYTEST);
+  });
+
+  it('has its least coverage and its build named, whatever their steps are called', async () => {
+    const steps = ['pytest', { name: 'Combine', run: 'coverage report --fail-under=90' }, 'python setup.py sdist'];
+    const [, named] = await plan({ ...PYTHON, 'setup.py': '', ...workflow(steps) });
+    assert.deepEqual(named.sort(), ['`coverage report --fail-under=90`', '`python setup.py sdist`']);
+  });
+
+  it('has the environments of tox that it asks for by a factor', async () => {
+    const tox = '[testenv]\ncommands = pytest\n[testenv:style-old]\ncommands = flake8 shop\n';
+    assert.equal((await plan({ ...PYTHON, 'tox.ini': tox, ...workflow(['tox -f style']) }))[0].flake8, 'flake8 shop');
+  });
+
   it('is named where it takes a package away and tests again', async () => {
     const steps = ['pytest', 'pip uninstall -y yaml', 'pytest'];
     assert.deepEqual(await plan({ ...PYTHON, ...workflow(steps) }), [PYTEST, ['`pip uninstall -y yaml`']]);

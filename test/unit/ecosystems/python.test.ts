@@ -58,6 +58,14 @@ describe('Python', () => {
     });
   });
 
+  it('blames the machine for stubs that mypy lacks, unless it finds more', async () => {
+    const stubs = 'a.py:1: error: Library stubs not installed for "yaml"  [import-untyped]\n';
+    const adviceOn = async (said) =>
+      advice(await read(said, { files: { 'a.py': '' }, command: 'mypy', kind: 'typecheck' }));
+    assert.equal(await adviceOn(stubs), 'mypy has no stubs for yaml. Run `mypy --install-types`.');
+    assert.equal(await adviceOn(`${stubs}a.py:2: error: Name "b" is not defined  [name-defined]\n`), undefined);
+  });
+
   it('advises uv only where it starts the check or made its virtualenv', async () => {
     const adviceFor = async (command, settings = '') => {
       const files = { 'uv.lock': '', 'requirements.txt': 'money\n', '.venv/pyvenv.cfg': settings };

@@ -1,0 +1,48 @@
+// A runner that is given no folder may find files that were never meant to run, and that CI keeps it from.
+import { posix } from 'node:path';
+import type { Call } from '../../ecosystems/call';
+import { isUnder } from '../../ecosystems/shared/paths';
+import { testOperands, toolOf } from '../../ecosystems/tools';
+import { listOf } from '../../events/wording';
+import { LOCAL_SHELL, quote } from '../../shell/shell';
+import type { CiCheck } from './ci-checks';
+import { identityOf } from './coverage';
+import type { Detected } from './detected';
+
+/** The check with the folders that CI always gives, and then the whole of it as an offer. Undefined if that is the same. */
+export async function inFoldersOfCi(
+  check: Detected,
+  own: Call,
+  wanted: readonly CiCheck[],
+): Promise<Detected[] | undefined> {
+  const { folder } = own;
+  const usual = await toolOf(own)?.tool.usualArguments?.(folder);
+  if (!usual?.finds || usual.targets.length || testOperands(own).length) return undefined;
+  const calls = wanted.flatMap((one) => one.calls).filter((call) => identityOf(call) === identityOf(own));
+  const given = calls.flatMap((call) => {
+    const operands = testOperands(call);
+    return (operands.length ? operands : ['.']).map((path) => folder.pathTo(call.folder.at(path).path) || '.');
+  });
+  const paths = [...new Set(given)].filter((path) => !given.some((other) => other !== path && isUnder(path, other)));
+  const files = (await folder.ownFiles()).filter((file) => usual.finds!.test(file));
+  const ignored = usual.options.flatMap((word) => /^--ignore=(.*?)\/?$/.exec(word)?.[1] ?? []);
+  const others = files.filter((file) => ![...paths, ...ignored].some((path) => isUnder(file, path)));
+  // Files beside CI's, or beside the code, are tests that it only has not been told of.
+  const homes = paths.map((path) => path.split('/')[0]);
+  const places = [...new Set(others.map((file) => posix.dirname(file)))];
+  const areKnown = paths.every((path) => files.some((file) => isUnder(file, path)));
+  if (
+    !paths.length ||
+    !areKnown ||
+    !places.length ||
+    places.some((it) => it === '.' || homes.includes(it.split('/')[0]))
+  )
+    return undefined;
+  const command = [check.command, ...paths.map((path) => quote(path, LOCAL_SHELL))].join(' ');
+  const what = `the tests in ${listOf([...new Set(places.map((it) => folder.at(it.split('/')[0]!).path))])}`;
+  const leftOut = { what, reason: 'Your CI leaves them out of this suite too.', isTests: false };
+  return [
+    { ...check, command },
+    { ...check, optional: true, leftOut },
+  ];
+}
