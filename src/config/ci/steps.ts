@@ -14,7 +14,7 @@ const TOX = /(?:^|[\s/])tox(?:[\s/]|$)/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const UNREAD = `.circleci/config.yml azure-pipelines.yml azure-pipelines.yaml .azure-pipelines Jenkinsfile
+const UNREAD = `.circleci/config.yml azure-pipelines.yml azure-pipelines.yaml .azure-pipelines .vsts-ci.yml Jenkinsfile
   bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds .semaphore
   .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
@@ -50,10 +50,13 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
     replaced.some((tool) => tool.test(step.line)) ? { ...step, isReplaced: true } : step,
   );
   const files = await Promise.all([...UNREAD, ...OLDER].map((file) => root.find(file)));
-  const unread = files.flatMap((origin) =>
-    origin ? { line: UNREAD_CI, isName: true, cwd: '.', origin, mayOnlyServe: hasTests && OLDER.includes(origin) } : [],
-  );
-  return [...steps, ...unread];
+  const unread = files
+    .filter((origin) => origin !== undefined)
+    .map(async (origin): Promise<Step> => {
+      const mayOnlyServe = hasTests && OLDER.includes(origin);
+      return { line: UNREAD_CI, isName: true, cwd: '.', origin, mayOnlyServe, source: await root.text(origin) };
+    });
+  return [...steps, ...(await Promise.all(unread))];
 }
 
 /** Whether each call of tox is told its environments, in words that can be read. */

@@ -103,7 +103,7 @@ function fromIni(text: string): Environments | undefined {
   const scripts = new Map() as Environments['scripts'];
   for (const [, title = '', body = ''] of sections) {
     // A dash lets a command fail, and a factor such as `py312:` says where it applies.
-    const lines = valueOf(body, 'commands').replace(/^\s*-\s.*|^\s*[\w!,{}.-]+: /gm, '');
+    const lines = valueOf(body, 'commands').replace(/^\s*(?:-\s|;).*|^\s*[\w!,{}.-]+: /gm, '');
     const set = [...valueOf(body, 'set_?env').matchAll(/^\s*(\w+) *= *(.*?)\s*$/gm)];
     if (/^testenv(?::|$)/.test(title) && !/^true/i.test(valueOf(body, 'ignore_outcome').trim()))
       scripts.set(title.slice('testenv:'.length), {

@@ -12,7 +12,7 @@ export interface CiWork {
   names: Step[];
 }
 
-const SENDS = /^(?!.*--dry-run).* (?:publish|push)\b/;
+const SENDS = /^(?!.*--dry-run|dotnet publish).* (?:publish|push)\b/;
 const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
 const PREPARES = /dev-cmd|^get-|^cancel-|cachix|-env$|proxy/;
 const ONLY_SERVES = /^deadsnakes\/|\/checks-action$/;
@@ -63,6 +63,8 @@ function findingsOfName(step: Step): Finding[] {
   // A workflow of another repository's is a whole job, whatever that repository is called.
   const own = step.line.replace(/.*\/workflows\//, '');
   if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
+  if (own !== step.line && /check|test/.test(step.job ?? '') && !step.mayOnlyServe && !isHousekeeping(own))
+    return [{ step }];
   if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
     return [];
   if (ONLY_SERVES.test(step.line)) return [];

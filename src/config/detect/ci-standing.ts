@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { Call } from '../../ecosystems/call';
 import { isMarker } from '../../ecosystems/markers';
 import { isUnder, tidyPath } from '../../ecosystems/shared/paths';
-import { ownerOf, testOperands, toolOf } from '../../ecosystems/tools';
+import { ownerOf, runsTests, testOperands, toolOf } from '../../ecosystems/tools';
 import { type CiCheck, isDirect } from './ci-checks';
 import { identityOf, isAlike, isMadeBy, isOtherSuite, targetsOf } from './coverage';
 import { isAside } from './detect';
@@ -29,7 +29,9 @@ export async function standingOf(wanted: CiCheck, made: readonly Call[], entries
   const hasOthers = (call: Call): boolean =>
     (toolOf(call)?.kind ?? 'build') !== 'build' && otherOptions(call, made).length > 0;
   if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
-    return asked.some(hasOthers) || (await isPassedOver(asked[0]!, made)) ? 'variant' : 'made';
+    return asked.some(hasOthers) || (await Promise.all(asked.map((call) => isPassedOver(call, made)))).includes(true)
+      ? 'variant'
+      : 'made';
   if (await isStartedByOurs(wanted, entries)) return 'made';
   const hasLike = (call: Call): boolean => made.some((own) => isAlike(own, call) && !isOtherSuite(own, call));
   const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);
@@ -47,13 +49,13 @@ async function withoutSettled(call: Call): Promise<Call> {
   };
 }
 
-/** CI may name tests that the runner's settings keep it from finding by itself. */
+/** CI may name files that the tool's settings keep it from finding by itself. */
 async function isPassedOver(call: Call, made: readonly Call[]): Promise<boolean> {
   const usual = await toolOf(call)?.tool.usualArguments?.(call.folder);
   if (!usual || made.some((own) => isAlike(own, call) && targetsOf(own).length)) return false;
   const ignored = usual.options.flatMap((word) => /^--ignore=(?:\.\/)?(.*?)\/?$/.exec(word)?.[1] ?? []);
   const roots = usual.targets.map((path) => tidyPath(path.replace(/\/?[^/]*\*.*/, '')));
-  const paths = testOperands(call)
+  const paths = (runsTests(call) ? testOperands(call) : targetsOf(call))
     .map(tidyPath)
     .filter((path) => path !== '.' && !path.includes('$'));
   for (const path of paths) {

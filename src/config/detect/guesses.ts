@@ -74,7 +74,8 @@ async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], st
   const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
   const seesTests = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));
   const isUnseen = ({ line, isName, mayOnlyServe }: Step): boolean =>
-    !!isName && (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line) && !/versions\./.test(line));
+    !!isName &&
+    (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line) && !/(?:versions|release|publish)\./.test(line));
   const seesJobs = seesTests && !steps.some(isUnseen);
   const seesAll = seesJobs && !unread.length;
   const seesFolders =
@@ -96,9 +97,10 @@ function isUnused(entry: Entry, sight: Sight): boolean {
   // A file that starts a linter mostly names it.
   const mayStart = (text: string | undefined): boolean =>
     !text || calls.some(({ program }) => text.toLowerCase().includes(program.replace(/rb$/, '')));
+  const unread = sight.steps.filter(({ line }) => line === UNREAD_CI);
   // A script for the format, which nobody may have run in years, is as likely to fail.
   return checksWholeTree(entry) || (check.name === 'format' && calls[0]?.via.length)
-    ? sight.seesTests
+    ? sight.seesTests || (unread.length > 0 && !unread.some(({ source }) => mayStart(source)))
     : sight.seesJobs && !sight.hidden.some(mayStart);
 }
 

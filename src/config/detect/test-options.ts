@@ -15,7 +15,7 @@ const TAKES_VALUE =
 const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log junit xml output result format console trace
   debug info errors durations capture summary show stat batch interact parallel jobs threads workers timeout memory retr
   fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
-  compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
+  testdox compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
 /** Whole names, of more such options and of those whose values are compared elsewhere. */
 const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
   project solution framework config\\w* build-config test-dir manifest-path bench\\w* target features tags runInBand

@@ -17,7 +17,7 @@ import type { Detected } from './detected';
 
 const TEST_FILE =
   /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
-const HOLDS_NONE = /(?:^|\/)(?:(?:gen|generate|create|make|update)[-_][^/]*tests|test_helper)\.\w+$/;
+const HOLDS_NONE = /(?:^|\/)(?:(?:gen|generate|create|make|update)[-_][^/]*tests|test_(?:helper|controller))\.\w+$/;
 const NOT_OURS =
   /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/test\/resources|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */

@@ -68,5 +68,9 @@ export const otherTools: Tool[] = [
       { call: /^(?:documentation readme|doctoc|automd|embedme) /, unless: options('--diff-only --dryrun --verify') },
     ],
   },
+  {
+    name: 'remark',
+    rewrites: [rewritesWith(/^remark /, '-[a-z]{0,3}o --output', ['--quiet', '--frail', '--no-stdout'])],
+  },
   { name: 'lint-staged', rewrites: [{ call: /^(?:dprint fmt|lint-staged) /, unless: DRY_RUN }] },
 ];

@@ -6,6 +6,11 @@ import type { Tool } from '../tool';
 
 const phpstan: Tool = {
   name: 'phpstan',
+  async usualArguments(folder) {
+    const settings = await folder.text('phpstan.neon', 'phpstan.neon.dist', 'phpstan.dist.neon');
+    const paths = /^(\s{1,4})paths:(.*(?:\n\s*- .*)*)/m.exec(settings)?.[2]?.replace(/%\w+%\/?/g, '');
+    return { options: [], targets: paths?.match(/[\w.][\w./-]*/g) ?? [] };
+  },
   kindOf: byLine({ typecheck: /^phpstan(?:\.phar)? (?!clear-result-cache|diagnose|dump-parameters)/ }),
   wakesOn: /^ +:?Line {2,}\S/,
   read(found) {

@@ -42,7 +42,11 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   }
 
   const formats = ruff.some((table) => valueAt(table, 'format'));
-  await add('lint', 'lint', 'ruff check --no-fix .', ruff.length > 0);
+  // Beside another linter, settings with no rules are mostly for an editor.
+  const hasRules = ruff.some((table) =>
+    ['lint', 'select', 'extend-select', 'extend'].some((key) => valueAt(table, key)),
+  );
+  await add('lint', 'lint', 'ruff check --no-fix .', hasRules || (ruff.length > 0 && !(await folder.find('.flake8'))));
   await add('format', 'lint', 'ruff format --check .', formats);
 
   const mypyTable = await toolTable(folder, 'mypy');

@@ -9,6 +9,11 @@ export const mypy: Tool = {
   name: 'mypy',
   kindOf: byLine({ typecheck: /^mypy / }),
   rewrites: [{ call: /^mypy /, when: options('--install-types'), drop: options('--install-types --non-interactive') }],
+  async usualArguments(folder) {
+    const settings = await folder.text('mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg');
+    const files = /^\[(?:tool\.)?mypy\]\s(?:(?!\n\[)[^])*?^files *=(.*(?:\n[ \t].*)*)/m.exec(settings)?.[1];
+    return { options: [], targets: files?.match(/[^\s"',[\]]+/g) ?? [] };
+  },
   slowCache: { sources: /\.pyi?$/, folder: '.mypy_cache' },
   wakesOn: /: error: /,
   read: (found) => ({

@@ -21,8 +21,8 @@ export const ruby: Ecosystem = {
   launch,
   // SimpleCov always measures, unless a variable has to start it.
   coverageFloor: {
-    files: /^(?:\.simplecov|(?:spec|test)\/\w*helper\.rb)$/,
-    isSet: /\bENV\W+\w*(?:COV|CI\b)[^]*minimum_coverage/,
+    files: /^(?:\.simplecov|Rakefile|(?:spec|test)\/\w*helper\.rb)$/,
+    isSet: /(?:\bENV\W+\w*(?:COV|CI\b)|\btask :\w+ do)[^]*minimum_coverage/,
   },
   paths: {
     tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb|(?:spec|rails)_helper\.rb/],

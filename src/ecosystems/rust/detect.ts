@@ -6,7 +6,9 @@ import { type Fields, fieldsOf, itemsOf, readToml, stringsOf, parseToml, valueAt
 import { tidyPath } from '../shared/paths';
 
 const NEEDS_NIGHTLY = /^#!\[(?:cfg_attr\(test, )?feature\(/m;
-const FOR_THE_WEB = /^crate[-_]type *= *\["cdylib"\][^]*^wasm-bindgen\b/m;
+const FOR_THE_WEB = /^(?=[^]*\ncrate[-_]type *= *\["cdylib"\])[^]*\nwasm-bindgen\b/;
+const NIGHTLY_FORMAT =
+  /^(?:unstable_features|imports_\w+|group_imports|\w*brace_style|indent_style|overflow_delimited_expr)\b/m;
 const MOST_SOURCES = 20;
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
@@ -36,10 +38,17 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
       kind: 'test',
       command: `cargo test${all}${featuresOfTests(manifest)} --no-fail-fast`,
       ...(!(await hasTests(folder)) && { isGuess: true }),
+      ...((await isOnlyForWeb(folder)) && { optional: true }),
     },
     ...(unfit.length ? [rest] : []),
     { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy, isGuess: true },
-    { name: 'format', kind: 'lint', command: `cargo fmt${all && ' --all'} --check`, optional: !rustfmt, isGuess: true },
+    {
+      name: 'format',
+      kind: 'lint',
+      command: `cargo fmt${all && ' --all'} --check`,
+      optional: !rustfmt || (await formatsWithNightly(folder)),
+      isGuess: true,
+    },
   ];
 }
 
@@ -49,9 +58,25 @@ async function hasTests(folder: Folder): Promise<boolean> {
   return !sources.length || sources.length > MOST_SOURCES || /test|```|include_str/.test(await folder.text(...sources));
 }
 
+/** Its code is all for WebAssembly, where it cannot be tested, and may not compile for this machine. */
+async function isOnlyForWeb(folder: Folder): Promise<boolean> {
+  const files = await folder.ownFiles();
+  const texts = await Promise.all(files.filter((file) => file.endsWith('Cargo.toml')).map((file) => folder.text(file)));
+  const crates = texts.filter((text) => /^\[package\]/m.test(text));
+  if (!crates.length || !crates.every((text) => FOR_THE_WEB.test(text))) return false;
+  return !/#\[(?:\w+::)?test\b/.test(await folder.text(...files.filter((file) => file.endsWith('.rs'))));
+}
+
+/** A stable rustfmt passes over such settings, and then finds fault with what they made. */
+const formatsWithNightly = async (folder: Folder): Promise<boolean> =>
+  NIGHTLY_FORMAT.test(await folder.text('rustfmt.toml', '.rustfmt.toml')) && !(await isOnNightly(folder));
+
+const isOnNightly = async (folder: Folder): Promise<boolean> =>
+  /nightly/.test(await folder.text('rust-toolchain', 'rust-toolchain.toml'));
+
 /** The members that need a nightly compiler or WebAssembly, in a workspace that does not. */
 async function unfitMembers(folder: Folder): Promise<string[]> {
-  if (/nightly/.test(await folder.text('rust-toolchain', 'rust-toolchain.toml'))) return [];
+  if (await isOnNightly(folder)) return [];
   const homes = (await folder.ownFiles())
     .filter((file) => /(?:^|\/)Cargo\.toml$/.test(file))
     .map((file) => folder.at(posix.dirname(file)));

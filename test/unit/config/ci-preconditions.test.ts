@@ -3,7 +3,18 @@ import { offerChecks } from '../../../src/config/offers';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 import { commands, load } from './projects';
-import { CHECKOUT, CRATE, jobs, plan, PYTHON, scripts, WITH_LINTERS, WORKFLOW, workflow } from './workflows';
+import {
+  CARGO_TEST,
+  CHECKOUT,
+  CRATE,
+  jobs,
+  plan,
+  PYTHON,
+  scripts,
+  WITH_LINTERS,
+  WORKFLOW,
+  workflow,
+} from './workflows';
 
 const named = async (files) => (await plan(files))[1];
 const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason).join('\n');
@@ -176,6 +187,18 @@ describe('what is named of CI', () => {
     assert.deepEqual([await named(workspace), await named(go)], [[], []]);
   });
 
+  it('has the files that PHPStan is given beyond those of its settings', async () => {
+    const files = {
+      'composer.json': '{ "require-dev": { "phpstan/phpstan": "*" } }',
+      'phpstan.neon': 'parameters:\n    paths:\n        - src\n',
+      'vendor/bin/phpstan': '',
+      'src/a.php': '',
+      'bin/tool': '',
+    };
+    const ci = workflow(['phpstan analyse', 'phpstan analyse src/', 'phpstan analyse bin/tool']);
+    assert.deepEqual(await named({ ...files, ...ci }), ['`vendor/bin/phpstan analyse bin/tool`']);
+  });
+
   it('has each goal of a build, and not only the first call', async () => {
     const steps = ['mvn test', 'mvn install -DskipTests', 'mvn package api:compare -DskipTests'];
     assert.match((await named({ 'pom.xml': '<project/>', ...workflow(steps) })).join(), /api:compare/);
@@ -201,6 +224,22 @@ describe('what is named of CI', () => {
 });
 
 describe('what is offered', () => {
+  it('has the guesses that nothing speaks for', async () => {
+    const web = '[package]\n[lib]\ncrate-type = ["cdylib"]\n[dependencies]\nwasm-bindgen = "1"\n';
+    assert.deepEqual(await commands({ 'Cargo.toml': web, 'src/lib.rs': '' }), {});
+    assert.deepEqual(await commands({ 'Cargo.toml': web, 'src/lib.rs': '#[test]' }), CARGO_TEST);
+    assert.deepEqual(await commands({ ...CRATE, 'rustfmt.toml': 'group_imports = "One"' }), CARGO_TEST);
+    const python = { ...PYTHON, 'pyproject.toml': '[tool.mypy]\n[tool.ruff]\nline-length = 79\n', '.flake8': '' };
+    assert.deepEqual((await plan({ ...python, '.circleci/config.yml': 'run: pytest' }))[0], {
+      test: 'python3 -m pytest',
+    });
+  });
+
+  it('takes the place of a script that has remark write over the documents', async () => {
+    const { lint } = await commands(scripts({ lint: 'remark . -qfo' }));
+    assert.match(lint, /remark \. --quiet --frail --no-stdout$/);
+  });
+
   it("has the browser's tests that a script of the project's passes on", async () => {
     const all = { test: 'npm run test:a && npm run test:b', 'test:a': 'mocha', 'test:b': 'node pass.js karma start' };
     assert.deepEqual(await commands({ ...scripts(all), 'pass.js': '', ...workflow(['npm test']) }), {

@@ -61,6 +61,12 @@ describe('the set-up of Python tests in CI', () => {
     assert.deepEqual(named.sort(), ['`coverage report --fail-under=90`', '`python setup.py sdist`']);
   });
 
+  it('has the files named that mypy is given beyond those of its settings', async () => {
+    const files = { ...PYTHON, 'mypy.ini': '[mypy]\nfiles = shop\n', 'shop/a.py': '', 'tools/b.py': '' };
+    const [, named] = await plan({ ...files, ...workflow(['pytest', 'mypy', 'mypy shop', 'mypy tools']) });
+    assert.deepEqual(named, ['`mypy tools`']);
+  });
+
   it('has the environments of tox that it asks for by a factor', async () => {
     const tox = '[testenv]\ncommands = pytest\n[testenv:style-old]\ncommands = flake8 shop\n';
     assert.equal((await plan({ ...PYTHON, 'tox.ini': tox, ...workflow(['tox -f style']) }))[0].flake8, 'flake8 shop');
