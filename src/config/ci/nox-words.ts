@@ -1,7 +1,7 @@
 // The words of a call in a noxfile, as far as its strings and plain constants say.
 import { posix } from 'node:path';
 
-const CONSTANT = /^ *([A-Z][A-Z\d_]*) *= *([[(][^\])]*[\])]|.*)/gm;
+const CONSTANT = /^ *([A-Z][A-Z\d_]*) *= *([[(][^\])]*[\])]$|.*)/gm;
 const ARGUMENT = /(?:"[^"]*"|'[^']*'|\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[^,"'([])+/g;
 const STRING = /^(["'])((?:(?!\1).)*)\1$/;
 const OWN_FOLDER = /^(?:pathlib\.)?Path\(__file__\)(?:\.resolve\(\))?\.parent$/;
@@ -9,10 +9,13 @@ const DEEPEST = 5;
 
 export type Constants = ReadonlyMap<string, string>;
 
-/** One that is set twice has no value that can be known. */
+/** One that is set twice, or added to, has no value that can be known. */
 export function constantsIn(text: string): Constants {
   const all = [...text.matchAll(CONSTANT)].map(([, name = '', value = '']) => [name, value.trim()] as const);
-  return new Map(all.filter(([name]) => all.filter(([other]) => other === name).length === 1));
+  const isFixed = (name: string): boolean =>
+    all.filter(([other]) => other === name).length === 1 &&
+    !new RegExp(`\\b${name}(?: *\\+=|\\.(?:append|extend))`).test(text);
+  return new Map(all.filter(([name]) => isFixed(name)));
 }
 
 /** Those before the first keyword. One that is worked out is undefined. */

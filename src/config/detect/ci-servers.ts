@@ -35,10 +35,8 @@ export async function noteServers(entry: Entry, served: readonly Step[], root: F
   const isPart = isStarted.includes(false) && (isStarted.includes(true) || startedBy.every((it) => it.endsWith('&')));
   const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}`;
   const what = `the services that ${origin} starts for the tests`;
-  if (
-    Object.values(entry.check.env ?? {}).some((value) => /^sqlite3?$/.test(value)) &&
-    known.every(({ name }) => /SQL/.test(name))
-  )
+  const usesSqlite = Object.values(entry.check.env ?? {}).some((value) => /^sqlite3?$/.test(value));
+  if (usesSqlite && known.length > 0 && known.every(({ name }) => name.includes('SQL')))
     return { what, reason: 'Here the tests use SQLite, as some of its runs do.' };
   if (ports.length) entry.check = { ...entry.check, asInCi: { servers: { ports, advice } } };
   const sentences = [

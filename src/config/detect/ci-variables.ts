@@ -14,6 +14,7 @@ export const REACHES_DATA =
   /HOST|URL|PORT|ADDR|SERVER|USER|PASS|TOKEN|KEY|SECRET|DSN|DATABASE|DB(?!=sqlite3?$)|UPDATE|RECORD|SNAPSHOT|(?<!NODE)_ENV=(?!test(?:ing)?$)|STAGE|PROFILE|:\/\//i;
 /** Set for a whole job, these describe CI's own machine. */
 const OF_THE_MACHINE = /PATH|DIR|HOME|FILE|VERSION|ACTIONS|TERM|SETTINGS|=[/.~]/i;
+const STAGE = /_ENV=(?:dev|development|test)$/;
 const OWN_TEST_SCRIPT = /(?:^| )(?:\.\/)?(?:scripts?\/|bin\/)?(?:run[-_]?)?tests?[\w-]*\.sh\b/;
 const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));
 const MOST_FILES = 300;
@@ -43,11 +44,15 @@ export async function usualVariables(
 /** Beside servers, a variable mostly leads to them. These ask for none, or are set for developers too. */
 function besideServers(own: readonly Call[], wanted: readonly CiCheck[]): Record<string, string> {
   const each = wanted.flatMap(({ calls, step: { needs, line } }) => {
-    const isKept = ([name, value]: [string, string]): boolean =>
-      /^sqlite3?$/.test(value) ||
-      (OWN_TEST_SCRIPT.test(line) && !line.includes(name) && /_ENV=(?:dev|development|test)$/.test(`${name}=${value}`));
     const runs = needs === SERVICES ? calls.filter((call) => own.some((it) => isAlike(it, call))) : [];
-    return runs.flatMap(({ env }) => Object.entries(env).filter(isKept));
+    return runs.flatMap(({ env }) => {
+      const pairs = Object.entries(env);
+      // Without the database that is set beside it, a stage would lead to the user's own.
+      const isAlone = pairs.filter((pair) => REACHES_DATA.test(pair.join('='))).length <= 1;
+      const isOwnStage = (name: string, value: string): boolean =>
+        isAlone && OWN_TEST_SCRIPT.test(line) && !line.includes(name) && STAGE.test(`${name}=${value}`);
+      return pairs.filter(([name, value]) => /^sqlite3?$/.test(value) || isOwnStage(name, value));
+    });
   });
   return Object.fromEntries(each);
 }

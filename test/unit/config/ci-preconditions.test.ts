@@ -67,6 +67,11 @@ describe('what CI gives the tests first', () => {
     assert.deepEqual(await variables({ ...files, ...workflow(['scripts/test.sh'], { services }) }), {
       SHOP_ENV: 'development',
     });
+    const withDatabase = { 'scripts/test.sh': 'export DB_URL=other\nSHOP_ENV=development pytest\n' };
+    assert.deepEqual(
+      await variables({ ...PYTHON, ...withDatabase, ...workflow(['scripts/test.sh'], { services }) }),
+      {},
+    );
     assert.deepEqual(await variables({ ...PYTHON, ...workflow(['SHOP_ENV=development pytest'], { services }) }), {});
   });
 

@@ -17,7 +17,7 @@ describe("the words of Python's task files", () => {
   });
 
   it('are never guessed for one that is set twice, or by itself', async () => {
-    for (const top of ['PATH = "a"\nPATH = "b"', 'PATH = PATH / "a"'])
+    for (const top of ['PATH = "a"\nPATH = "b"', 'PATH = "a"\nPATH += "b"', 'PATH = PATH / "a"'])
       assert.deepEqual(await plan(nox(top, '"flake8", PATH')), [PYTEST, ['`flake8 …`']]);
   });
 
