@@ -24,6 +24,8 @@ export interface Tool extends Source, Reading, Running {
   extras?(call: Call): string[];
   /** What the project's settings give to each of its calls. */
   usualArguments?(folder: Folder): Promise<UsualArguments>;
+  /** The options that this call's own settings stand for, where they make it another kind of check. */
+  impliedOptions?(call: Call): Promise<string[]>;
   /** The options whose values pick a part of what this call runs without them. */
   picksPart?(call: Call): RegExp;
   /** For a runner that is handed its test files: the options whose values are not tests. */

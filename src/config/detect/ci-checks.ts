@@ -9,7 +9,7 @@ import { quote, splitCommands } from '../../shell/shell';
 import { valuesOf } from '../../shell/words';
 import { SERVICES, type Step } from '../ci/step';
 import { callsOf } from '../commands/calls';
-import { leavesOf, variablesOf } from './coverage';
+import { leavesOf, variablesOf, withImplied } from './coverage';
 import { harmOf, isInstall } from './rewriters';
 import {
   doesWork,
@@ -104,7 +104,7 @@ async function lacksSettings(call: Call): Promise<boolean> {
 
 async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const start = (await root.find(given.cwd)) ? root.at(given.cwd) : undefined;
-  const all = (await callsOf(given.line, start ?? root)).map(filledIn);
+  const all = await Promise.all((await callsOf(given.line, start ?? root)).map(filledIn).map(withImplied));
   const isIncomplete = start && !given.needs && (await Promise.all(all.map(lacksSettings))).includes(true);
   // A known linter does without the servers that its job starts for the tests.
   const isFree = given.needs === SERVICES && leavesOf(all).every((call) => (toolOf(call)?.kind ?? 'test') !== 'test');

@@ -61,7 +61,7 @@ export async function commandFor(call: Call, { line, variables = [] }: Step, hin
 export async function offerOf(
   check: Detected,
   why: string,
-  { step, calls, script, isUnsure, isOwn }: CiCheck,
+  { step, calls, script, isUnsure, isOwn, isElsewhere }: CiCheck,
   isWhole: boolean,
 ): Promise<Offered> {
   const [call] = calls as [Call];
@@ -86,7 +86,11 @@ export async function offerOf(
     why: harm && why !== VARIANT ? harm : why,
     isPart,
     // Alone, a stage of a build would litter the user's folder, or check old code.
-    isWhole: isWhole && !harm && !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
+    isWhole:
+      isWhole &&
+      !harm &&
+      !(isElsewhere && check.kind === 'build') &&
+      !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
     identity: identity.replace(VERSION, ''),
   };
 }

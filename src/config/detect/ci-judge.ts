@@ -12,12 +12,13 @@ export const BUILD = 'is a build, which is not run unasked';
 export const BUILD_SCRIPT = 'is a script that is not run unasked, and may test as well as build';
 export const BEFORE_TESTS =
   'is a build, which is not run unasked. Tests follow it there, and any that use its output fail until you run it';
+export const IN_MADE_FOLDER = 'runs in a folder that CI makes';
 export const PART = 'is a part of a longer command';
 export const DIFFERS = 'differs in ways that are named';
 export const MAY_DO_MORE = 'is not read, and may do more than the tests that run here';
 
 const TEST_GOAL = /^make (?:-C ?[\w/-]+ )?(?:tests?|check)$/;
-const READS_BUILD = /(?<![a-z])(?:dist|build|prod(?:uction)?|pack(?:age)?|bundle|exports|publint|attw)(?![a-z])/;
+const READS_BUILD = /(?<![a-z])(?:dist|buil[dt]|prod(?:uction)?|pack(?:age)?|bundle|exports|publint|attw)(?![a-z])/;
 
 const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, ...args].join(' ');
 
@@ -42,11 +43,13 @@ export function whyNotRun(
   if (isOwn && kind === 'test' && !hasTests && !step.needs && !isElsewhere && TEST_GOAL.test(step.line))
     return undefined;
   if (calls.some((call) => !toolOf(call)) && kind !== 'build') return NOT_PLAIN;
-  if (kind === 'build') return BUILD;
+  if (kind === 'build') return isElsewhere && /generated|templ|sample|example/i.test(step.cwd) ? IN_MADE_FOLDER : BUILD;
   if (calls.some((call) => toolOf(call)?.kind === 'build')) return 'starts a compiler, which may write files';
   if (calls.some(({ folder }) => isAside(folder.path))) return 'is in a project apart from the product';
   const readsBuild =
     (kind === 'test' && hasTests) ||
+    // A package's types mostly come from the build of another.
+    (kind === 'typecheck' && calls.some(({ folder }) => folder.path !== '.')) ||
     ((kind !== 'test' || !!script) && calls.some((call) => READS_BUILD.test(wordsOf(call))));
   if (
     ((step.followsBuild || (isBuilt && kind !== 'test')) && readsBuild) ||

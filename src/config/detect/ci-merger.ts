@@ -10,7 +10,7 @@ import { splitCommands } from '../../shell/shell';
 import type { Step } from '../ci/step';
 import { type CiCheck, isDirect } from './ci-checks';
 import { checkFor, commandFor } from './ci-commands';
-import { PART, VARIANT, whyNotRun } from './ci-judge';
+import { IN_MADE_FOLDER, PART, VARIANT, whyNotRun } from './ci-judge';
 import { CiOffers } from './ci-offers';
 import { callsBeside, isForeign, isRunInParts, standingOf } from './ci-standing';
 import { identityOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
@@ -82,7 +82,7 @@ export class Merger {
     const isPart = isDirect(wanted) && !wanted.standsAlone;
     // CI may pass more words to a script that runs here.
     const isVariant = standing === 'variant' || (isOurs && differencesOf(wanted.calls, made).length > 0);
-    const whyVariant = isForeign(wanted) && !step.line.includes('.sh') ? 'runs in a folder that CI makes' : VARIANT;
+    const whyVariant = isForeign(wanted) && !step.line.includes('.sh') ? IN_MADE_FOLDER : VARIANT;
     const reason = isVariant ? whyVariant : (why ?? (await this.obstacleTo(check, call, isPart)));
     if (reason) {
       const { line, cwd } = step;

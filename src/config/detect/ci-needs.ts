@@ -55,12 +55,14 @@ export async function meetNeeds(
     const unread = wanted.flatMap(({ kind, step, calls }) =>
       kind === 'test' && step.cwd === entry.check.cwd && !calls.some(toolOf) ? step : [],
     );
-    return unread[0] && unread.every(({ needs }) => needs === SERVICES) ? [await noteServers(entry, unread, root)] : [];
+    return unread[0] && unread.every(({ needs }) => needs === SERVICES)
+      ? [await noteServers(entry, unread, stepsBefore(unread[0], steps), root)]
+      : [];
   }
   // Of the jobs that run the same line, `runs` has only the one that asks least.
   const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
   const unmet = [...browsersFor(runs, steps), ...(await containersFor(root.at(entry.check.cwd)))];
-  if (served.length) unmet.push(await noteServers(entry, served, root));
+  if (served.length) unmet.push(await noteServers(entry, served, stepsBefore(served[0]!, steps), root));
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
     if (!(await root.file(from)) || (await root.find(to)) || IS_READ_ITSELF.test(from)) continue;

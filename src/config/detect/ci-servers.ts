@@ -4,15 +4,21 @@ import { isMarker } from '../../ecosystems/markers';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
-import { type Step, UNKNOWN } from '../ci/step';
+import { SERVICES, type Step, UNKNOWN } from '../ci/step';
 import { KNOWN_SERVERS, portsIn } from '../servers';
 import { END_TO_END } from './coverage';
 import type { Entry } from './entry';
 
+const MIGRATES = /\bmigrat|\bdb:(?:create|setup|schema|prepare)/i;
 const MOST_NAMED = 4;
 
-/** `served` are the steps that run the entry's tests beside servers. */
-export async function noteServers(entry: Entry, served: readonly Step[], root: Folder): Promise<LeftOut> {
+/** `served` are the steps that run the entry's tests beside servers, and `before` those that lead up to the first. */
+export async function noteServers(
+  entry: Entry,
+  served: readonly Step[],
+  before: readonly Step[],
+  root: Folder,
+): Promise<LeftOut> {
   const { origin, startedBy = [] } =
     served.find((step) => !END_TO_END.test(`${step.origin} ${step.job}`)) ?? served[0]!;
   const text = served.map(({ services }) => services).join('\n');
@@ -33,7 +39,10 @@ export async function noteServers(entry: Entry, served: readonly Step[], root: F
   const commands = listOf(firsts.map(([command = '']) => `\`${command.replaceAll(UNKNOWN, '…')}\``));
   const isStarted = known.map(({ sign }) => sign.test(startedBy.join('\n')));
   const isPart = isStarted.includes(false) && (isStarted.includes(true) || startedBy.every((it) => it.endsWith('&')));
-  const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}`;
+  const migration = before.find(({ needs, title, line }) => needs === SERVICES && MIGRATES.test(`${title} ${line}`));
+  const where = migration?.cwd === '.' ? '' : ` in ${migration?.cwd}`;
+  const then = migration ? `, and then run \`${migration.line.replaceAll(UNKNOWN, '…')}\`${where}` : '';
+  const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}${then}`;
   const what = `the services that ${origin} starts for the tests`;
   const usesSqlite = Object.values(entry.check.env ?? {}).some((value) => /^sqlite3?$/.test(value));
   if (usesSqlite && known.length > 0 && known.every(({ name }) => name.includes('SQL')))

@@ -33,6 +33,11 @@ export const ADDS_WARNINGS = /^PYTHON(?:WARNDEFAULTENCODING|DEVMODE)$/;
 export const leavesOf = (calls: readonly Call[]): Call[] =>
   calls.filter(({ delegates, program }) => !delegates && !IDLE.test(program));
 
+export async function withImplied(call: Call): Promise<Call> {
+  const implied = (await toolOf(call)?.tool.impliedOptions?.(call)) ?? [];
+  return implied.length ? { ...call, args: [...call.args, ...implied] } : call;
+}
+
 /** Its file holds other recipes too. */
 const isRecipe = ({ script = '' }: Call): boolean => isMarker(baseName(script));
 

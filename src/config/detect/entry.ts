@@ -1,7 +1,7 @@
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
 import { callsOf } from '../commands/calls';
-import { leavesOf } from './coverage';
+import { leavesOf, withImplied } from './coverage';
 import type { Detected } from './detected';
 
 /** A check with what it starts, while it is compared with CI. */
@@ -13,7 +13,8 @@ export interface Entry {
 }
 
 export async function entryOf(check: Detected, root: Folder): Promise<Entry> {
-  return { check, calls: leavesOf(await callsOf(check.command, root.at(check.cwd), check.env)) };
+  const calls = leavesOf(await callsOf(check.command, root.at(check.cwd), check.env));
+  return { check, calls: await Promise.all(calls.map(withImplied)) };
 }
 
 export const runningOf = (entries: readonly Entry[]): Entry[] => entries.filter(({ check }) => !check.optional);

@@ -63,12 +63,20 @@ export async function fitted(
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
 }
 
-/** Where CI runs some of the test scripts that a script starts, the unknown programs of the others. */
+/** Where CI runs some of the test scripts that a script starts, the unknown programs of the others, and linters in a form that CI lacks. */
 function unusedScripts(calls: readonly Call[], wanted: readonly CiCheck[]): Call[] {
-  const scripts = new Set(wanted.flatMap((one) => one.calls.flatMap(({ via }) => via)));
-  const inner = calls.filter(({ via }) => kindByName(via[1] ?? '') === 'test');
+  const inCi = wanted.flatMap((one) => one.calls);
+  const scripts = new Set(inCi.flatMap(({ via }) => via));
+  const inner = calls.filter(
+    (call) => kindByName(call.via[1] ?? '') === 'test' || (!!call.via[1] && toolOf(call)?.kind === 'test'),
+  );
   if (!inner.some(({ via }) => scripts.has(via[1]!)) || scripts.has(inner[0]!.via[0]!)) return [];
-  return inner.filter((call) => !scripts.has(call.via[1]!) && !toolOf(call));
+  const isOtherLinter = (call: Call): boolean =>
+    !!call.via[1] &&
+    !scripts.has(call.via[1]) &&
+    (toolOf(call)?.kind ?? 'test') !== 'test' &&
+    !inCi.some((it) => lineOf(it) === lineOf(call));
+  return [...inner.filter((call) => !scripts.has(call.via[1]!) && !toolOf(call)), ...calls.filter(isOtherLinter)];
 }
 
 /** The test scripts that a script starts, `depth` down. None if it also starts a runner itself, which would be lost. */

@@ -98,8 +98,8 @@ function isUnused(entry: Entry, sight: Sight): boolean {
   const mayStart = (text: string | undefined): boolean =>
     !text || calls.some(({ program }) => text.toLowerCase().includes(program.replace(/rb$/, '')));
   const unread = sight.steps.filter(({ line }) => line === UNREAD_CI);
-  // A script for the format, which nobody may have run in years, is as likely to fail.
-  return checksWholeTree(entry) || (check.name === 'format' && calls[0]?.via.length)
+  // A format, which nobody may have applied in years, is as likely to fail.
+  return checksWholeTree(entry) || check.name === 'format'
     ? sight.seesTests || (unread.length > 0 && !unread.some(({ source }) => mayStart(source)))
     : sight.seesJobs && !sight.hidden.some(mayStart);
 }

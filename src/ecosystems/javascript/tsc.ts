@@ -1,3 +1,4 @@
+import { valuesOf } from '../../shell/words';
 import type { SeenDiagnostic } from '../findings';
 import { locationOf } from '../shared/text';
 import type { Tool } from '../tool';
@@ -11,6 +12,12 @@ export const tsc: Tool = {
     if (!/^(?:tsc|tsgo|vue-tsc)$/.test(program)) return undefined;
     // Without the option it writes files, unless its config says otherwise.
     return args.some((word) => /^--noEmit(?:=true)?$/i.test(word)) ? 'typecheck' : 'build';
+  },
+  async impliedOptions({ args, folder }) {
+    const [given = '.'] = valuesOf(args, /^(?:-p|--project)$/);
+    const settings = await folder.text(given.endsWith('.json') ? given : `${given}/tsconfig.json`);
+    const isPlain = args.every((word) => word === given || /^(?:-p|--project(?:=.*)?|--pretty)$/.test(word));
+    return isPlain && /^\s*"noEmit": *true/m.test(settings) ? ['--noEmit'] : [];
   },
   wakesOn: / error TS/,
   read(found) {

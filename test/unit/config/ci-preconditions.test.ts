@@ -33,6 +33,11 @@ describe('what CI gives the tests first', () => {
     assert.match(await reasons(files), /^CI first runs `npx playwright install chromium`/);
   });
 
+  it('is named with the servers if it is a migration', async () => {
+    const ci = workflow(['frob migrate', 'pytest'], { services });
+    assert.match(await reasons({ ...PYTHON, ...ci }), /^Start PostgreSQL as \S+ does, and then run `frob migrate`\./m);
+  });
+
   it('is named if it is Docker', async () => {
     const files = { 'pom.xml': '<groupId>org.testcontainers</groupId>', ...workflow(['mvn test']) };
     assert.deepEqual(await named(files), ['any tests that start containers']);
@@ -229,6 +234,28 @@ describe('what is named of CI', () => {
 });
 
 describe('what is offered', () => {
+  it('has the script whose linter CI never calls that way, while its tests run', async () => {
+    const all = { test: 'npm run unit && npm run strict', unit: 'mocha', strict: 'eslint --max-warnings 0 .' };
+    assert.deepEqual(await commands({ ...scripts(all), ...workflow(['npm run unit']) }), { unit: 'npm run unit' });
+  });
+
+  it('has a compiler only if its settings let it write', async () => {
+    const withSettings = (settings) =>
+      commands({
+        ...scripts({ shape: 'tsc -p types' }),
+        'types/tsconfig.json': settings,
+        ...workflow(['npm test', 'npm run shape']),
+      });
+    assert.deepEqual(await withSettings('{\n  "noEmit": true\n}'), { test: 'npm test', shape: 'npm run shape' });
+    assert.deepEqual(await withSettings('{}'), { test: 'npm test' });
+  });
+
+  it('has a format that only a task of CI might check, and names it', async () => {
+    const files = { ...CRATE, 'rustfmt.toml': '', ...workflow([{ name: 'Test', run: 'cargo run -p tasks' }]) };
+    const [ran, left] = await plan(files);
+    assert.deepEqual([ran, left.includes('`cargo fmt --check`')], [CARGO_TEST, true]);
+  });
+
   it('has the guesses that nothing speaks for', async () => {
     const web = '[package]\n[lib]\ncrate-type = ["cdylib"]\n[dependencies]\nwasm-bindgen = "1"\n';
     assert.deepEqual(await commands({ 'Cargo.toml': web, 'src/lib.rs': '' }), {});

@@ -370,8 +370,8 @@ describe('what CI does without', () =>
 describe('what would pass for checked', () =>
   holds({
     'keeps a linter that an unknown task runner may start': [
-      { ...CRATE, 'rustfmt.toml': '', ...workflow(['cargo test', 'tasker run check']) },
-      { ...CARGO_TEST, format: 'cargo fmt --check' },
+      { ...CRATE, 'clippy.toml': '', ...workflow(['cargo test', 'tasker run check']) },
+      { ...CARGO_TEST, lint: 'cargo clippy --all-targets' },
       ['`tasker run check`'],
     ],
     'tells the tasks of one script apart': [
