@@ -11,6 +11,7 @@ import { normalised, packagesIn } from './pyproject';
 
 const NO_MODULE = /No module named '(\w+)'/;
 const NO_STUBS = /^Library stubs not installed for "([\w.]+)"/;
+const SETS_UP_MYPY = /^(?:\.github\/workflows\/[^/]+|(?:requirements\/)?[^/]+\.(?:toml|ini|cfg|txt|ya?ml))$/;
 const NO_TOOL = /python[\d.]*(?:\.exe)?: No module named (pytest|mypy|ruff|django|coverage|flake8|black|tox)$/m;
 const MANIFESTS = [
   'pyproject.toml',
@@ -90,7 +91,7 @@ async function setup(folder: Folder): Promise<string[]> {
 
 async function missing(text: string, folder: string, places: Places): Promise<Diagnosis | undefined> {
   const untyped = NO_STUBS.exec(text)?.[1];
-  if (untyped)
+  if (untyped && (await installsStubs(untyped, places)))
     return { message: `mypy has no stubs for ${untyped}. Run \`mypy --install-types\`.`, isMissingTool: true };
   const tool = NO_TOOL.exec(text)?.[1];
   const module = tool ?? NO_MODULE.exec(text)?.[1];
@@ -105,6 +106,13 @@ async function missing(text: string, folder: string, places: Places): Promise<Di
   const message = `${module} is not installed for the Python that runs the check. ${step}, or activate the right environment.`;
   // Installing the project brings what it depends on, and a runner or a linter is seldom that.
   return { message, install: tool && install?.line.endsWith('-e .') ? undefined : install, isMissingTool: !!tool };
+}
+
+/** Otherwise they are missing in CI too, and that is a fault to fix. */
+async function installsStubs(module: string, places: Places): Promise<boolean> {
+  const files = (await places.list()).filter((path) => SETS_UP_MYPY.test(path));
+  const texts = await Promise.all(files.map((path) => places.text(path)));
+  return new RegExp(`install[-_]types|\\btypes-[\\w-]*${module.replace(/\..*/, '')}`, 'i').test(texts.join('\n'));
 }
 
 /** It starts the check, or it made the virtualenv that does. */

@@ -58,10 +58,13 @@ describe('Python', () => {
     });
   });
 
-  it('blames the machine for stubs that mypy lacks, unless it finds more', async () => {
+  it('blames the machine for stubs that the project asks for, unless mypy finds more', async () => {
     const stubs = 'a.py:1: error: Library stubs not installed for "yaml"  [import-untyped]\n';
-    const adviceOn = async (said) =>
-      advice(await read(said, { files: { 'a.py': '' }, command: 'mypy', kind: 'typecheck' }));
+    const adviceOn = async (said, declared = 'types-PyYAML') =>
+      advice(
+        await read(said, { files: { 'a.py': '', 'requirements.txt': declared }, command: 'mypy', kind: 'typecheck' }),
+      );
+    assert.equal(await adviceOn(stubs, 'PyYAML'), undefined);
     assert.equal(await adviceOn(stubs), 'mypy has no stubs for yaml. Run `mypy --install-types`.');
     assert.equal(await adviceOn(`${stubs}a.py:2: error: Name "b" is not defined  [name-defined]\n`), undefined);
   });
