@@ -51,6 +51,8 @@ export interface UsualArguments {
   options: string[];
   /** The folders that it runs if it is given none. */
   targets: string[];
+  /** The folders and files that it passes over. */
+  ignored?: string[];
   /** The files that it takes for tests, wherever they are. */
   finds?: RegExp;
 }

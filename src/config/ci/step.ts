@@ -48,6 +48,9 @@ export interface Step {
 /** Stands for what is worked out only as CI runs. A line with a variable in it is never run. */
 export const UNKNOWN = '$_';
 
+/** The text as the user is shown it. */
+export const withGaps = (text: string): string => text.replaceAll(UNKNOWN, '…');
+
 /** The name of the one step that stands for a file of a service whose format is not read. */
 export const UNREAD_CI = 'all that it runs';
 

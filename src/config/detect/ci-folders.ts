@@ -7,7 +7,7 @@ import { listOf } from '../../events/wording';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { CiCheck } from './ci-checks';
 import { identityOf } from './coverage';
-import type { Detected } from './detected';
+import { type Detected, offeredWhole } from './detected';
 
 /** The check with the folders that CI always gives, and then the whole of it as an offer. Undefined if that is the same. */
 export async function inFoldersOfCi(
@@ -25,8 +25,7 @@ export async function inFoldersOfCi(
   });
   const paths = [...new Set(given)].filter((path) => !given.some((other) => other !== path && isUnder(path, other)));
   const files = (await folder.ownFiles()).filter((file) => usual.finds!.test(file));
-  const ignored = usual.options.flatMap((word) => /^--ignore=(.*?)\/?$/.exec(word)?.[1] ?? []);
-  const others = files.filter((file) => ![...paths, ...ignored].some((path) => isUnder(file, path)));
+  const others = files.filter((file) => ![...paths, ...(usual.ignored ?? [])].some((path) => isUnder(file, path)));
   // Files beside CI's, or beside the code, are tests that it only has not been told of.
   const homes = paths.map((path) => path.split('/')[0]);
   const places = [...new Set(others.map((file) => posix.dirname(file)))];
@@ -40,9 +39,5 @@ export async function inFoldersOfCi(
     return undefined;
   const command = [check.command, ...paths.map((path) => quote(path, LOCAL_SHELL))].join(' ');
   const what = `the tests in ${listOf([...new Set(places.map((it) => folder.at(it.split('/')[0]!).path))])}`;
-  const leftOut = { what, reason: 'Your CI leaves them out of this suite too.', isTests: false };
-  return [
-    { ...check, command },
-    { ...check, optional: true, leftOut },
-  ];
+  return [{ ...check, command }, offeredWhole(check, what)];
 }

@@ -3,7 +3,7 @@ import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf, plural } from '../../events/wording';
 import { splitCommands } from '../../shell/shell';
-import { jobOf, type Step, textOf, UNKNOWN, UNREAD_CI, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { jobOf, type Step, textOf, UNREAD_CI, WHOLE_JOB, WHOLE_STEP, withGaps } from '../ci/step';
 import { DIFFERS, NOT_PLAIN, PART, VARIANT } from './ci-judge';
 import type { Detected } from './detected';
 
@@ -145,7 +145,7 @@ function lineOf(items: readonly Item[]): LeftOut {
 
 /** The values that a matrix gives to one variable or option are named together. */
 function listOfDifferences(items: readonly Item[]): string {
-  const all = distinct(items.flatMap(({ differences = [] }) => differences).map((it) => it.replaceAll(UNKNOWN, '…')));
+  const all = distinct(items.flatMap(({ differences = [] }) => differences).map(withGaps));
   const texts = [...groupBy(all, (text) => /^-[^= ]* (?=.*=)[^=]*|^-[^= ]*|^\w+=|.*/s.exec(text)![0]).values()].map(
     (own) => `\`${own[0]}\`${own.length > 1 ? ` (and ${plural(own.length - 1, 'other value')})` : ''}`,
   );
@@ -170,10 +170,7 @@ function shortened(command: string): string {
 }
 
 function commandOf(forms: readonly Detected[]): string {
-  const whole = forms[0]!.command
-    .replace(/ +/g, ' ')
-    .replaceAll(UNKNOWN, '…')
-    .replace(/…(?: …)+/g, '…');
+  const whole = withGaps(forms[0]!.command.replace(/ +/g, ' ')).replace(/…(?: …)+/g, '…');
   const command = whole.length > LONGEST_COMMAND ? shortened(whole) : whole;
   const folders = distinct(forms.map(({ cwd }) => cwd));
   const places = folders.map((it) => (it === '.' ? 'the top folder' : it));

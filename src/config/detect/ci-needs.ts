@@ -9,7 +9,7 @@ import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
 import { listOf } from '../../events/wording';
 import { operandsOf, simpleCommands } from '../../shell/words';
-import { OTHER_SYSTEM, SERVICES, type Step, UNKNOWN } from '../ci/step';
+import { OTHER_SYSTEM, SERVICES, type Step, withGaps } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { noteServers } from './ci-servers';
 import { identityOf, isMadeBy } from './coverage';
@@ -119,7 +119,7 @@ function browsersFor(runs: readonly Step[], steps: readonly Step[]): LeftOut[] {
   const fetches = ({ line }: Step): boolean => ECOSYSTEMS.some(({ fetchesBrowser }) => fetchesBrowser?.test(line));
   const each = runs.map((run) => stepsBefore(run, steps).find(fetches));
   if (each.includes(undefined)) return [];
-  const line = each[0]!.line.replaceAll(UNKNOWN, '…');
+  const line = withGaps(each[0]!.line);
   return [{ what: 'any tests that need a browser', reason: `CI first runs \`${line}\`. Do that before a run.` }];
 }
 

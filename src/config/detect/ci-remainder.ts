@@ -4,7 +4,7 @@ import type { Folder } from '../../ecosystems/folder';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
-import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../ci/step';
+import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB, withGaps } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { type CiCheck, isLabel } from './ci-checks';
 import { judgesNothing } from './ci-jobs';
@@ -102,8 +102,7 @@ function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): bool
 
 function nameOf({ line, title }: Step): string {
   if (title) return `the step "${title}"`;
-  return `\`${line
-    .replaceAll(UNKNOWN, '…')
+  return `\`${withGaps(line)
     .replace(/(?<=^.{80})[^]+/s, ' …')
     .replaceAll('`', "'")}\``;
 }

@@ -4,8 +4,9 @@ import { isMarker } from '../../ecosystems/markers';
 import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
-import { SERVICES, type Step, UNKNOWN } from '../ci/step';
+import { SERVICES, type Step, withGaps } from '../ci/step';
 import { KNOWN_SERVERS, portsIn } from '../servers';
+import { isSqlite } from './ci-variables';
 import { END_TO_END } from './coverage';
 import type { Entry } from './entry';
 
@@ -23,6 +24,11 @@ export async function noteServers(
     served.find((step) => !END_TO_END.test(`${step.origin} ${step.job}`)) ?? served[0]!;
   const text = served.map(({ services }) => services).join('\n');
   const known = KNOWN_SERVERS.filter(({ sign }) => sign.test(text));
+  const what = `the services that ${origin} starts for the tests`;
+  const usesSqlite = Object.values(entry.check.env ?? {}).some(isSqlite);
+  if (usesSqlite && known.length > 0 && known.every(({ name }) => name.includes('SQL')))
+    return { what, reason: 'Here the tests use SQLite, as some of its runs do.' };
+
   // A program that is started in the background is seldom told its port, but the tests are.
   const folder = root.at(entry.check.cwd);
   const settings = startedBy.some((it) => it.endsWith('&')) ? (await folder.names()).filter((it) => isMarker(it)) : [];
@@ -36,17 +42,13 @@ export async function noteServers(
   );
   // A matrix gives one command several forms.
   const firsts = [...groupBy(startedBy, (command) => command.split(' ', 2).join()).values()];
-  const commands = listOf(firsts.map(([command = '']) => `\`${command.replaceAll(UNKNOWN, '…')}\``));
+  const commands = listOf(firsts.map(([command = '']) => `\`${withGaps(command)}\``));
   const isStarted = known.map(({ sign }) => sign.test(startedBy.join('\n')));
   const isPart = isStarted.includes(false) && (isStarted.includes(true) || startedBy.every((it) => it.endsWith('&')));
   const migration = before.find(({ needs, title, line }) => needs === SERVICES && MIGRATES.test(`${title} ${line}`));
   const where = migration?.cwd === '.' ? '' : ` in ${migration?.cwd}`;
-  const then = migration ? `, and then run \`${migration.line.replaceAll(UNKNOWN, '…')}\`${where}` : '';
+  const then = migration ? `, and then run \`${withGaps(migration.line)}\`${where}` : '';
   const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}${then}`;
-  const what = `the services that ${origin} starts for the tests`;
-  const usesSqlite = Object.values(entry.check.env ?? {}).some((value) => /^sqlite3?$/.test(value));
-  if (usesSqlite && known.length > 0 && known.every(({ name }) => name.includes('SQL')))
-    return { what, reason: 'Here the tests use SQLite, as some of its runs do.' };
   if (ports.length) entry.check = { ...entry.check, asInCi: { servers: { ports, advice } } };
   const sentences = [
     `${advice}.`,

@@ -53,14 +53,13 @@ async function withoutSettled(call: Call): Promise<Call> {
 async function isPassedOver(call: Call, made: readonly Call[]): Promise<boolean> {
   const usual = await toolOf(call)?.tool.usualArguments?.(call.folder);
   if (!usual || made.some((own) => isAlike(own, call) && targetsOf(own).length)) return false;
-  const ignored = usual.options.flatMap((word) => /^--ignore=(?:\.\/)?(.*?)\/?$/.exec(word)?.[1] ?? []);
   const roots = usual.targets.map((path) => tidyPath(path.replace(/\/?[^/]*\*.*/, '')));
   const paths = (runsTests(call) ? testOperands(call) : targetsOf(call))
     .map(tidyPath)
     .filter((path) => path !== '.' && !path.includes('$'));
   for (const path of paths) {
     const isOutside = roots.length > 0 && !roots.some((root) => isUnder(path, root) || isUnder(root, path));
-    if ((isOutside || ignored.some((it) => isUnder(path, it))) && (await call.folder.find(path))) return true;
+    if ((isOutside || usual.ignored?.some((it) => isUnder(path, it))) && (await call.folder.find(path))) return true;
   }
   return false;
 }

@@ -19,6 +19,8 @@ const OWN_TEST_SCRIPT = /(?:^| )(?:\.\/)?(?:scripts?\/|bin\/)?(?:run[-_]?)?tests
 const CODE = new Set(ECOSYSTEMS.flatMap(({ languages = [] }) => languages.flatMap(({ extensions }) => extensions)));
 const MOST_FILES = 300;
 
+export const isSqlite = (value: string): boolean => /^sqlite3?$/.test(value);
+
 /** What the jobs set for each run of the tests that make `calls`. Of several values it is the first. */
 export async function usualVariables(
   calls: readonly Call[],
@@ -51,7 +53,7 @@ function besideServers(own: readonly Call[], wanted: readonly CiCheck[]): Record
       const isAlone = pairs.filter((pair) => REACHES_DATA.test(pair.join('='))).length <= 1;
       const isOwnStage = (name: string, value: string): boolean =>
         isAlone && OWN_TEST_SCRIPT.test(line) && !line.includes(name) && STAGE.test(`${name}=${value}`);
-      return pairs.filter(([name, value]) => /^sqlite3?$/.test(value) || isOwnStage(name, value));
+      return pairs.filter(([name, value]) => isSqlite(value) || isOwnStage(name, value));
     });
   });
   return Object.fromEntries(each);

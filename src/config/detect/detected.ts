@@ -18,3 +18,10 @@ export const describe = ({ command, cwd }: Pick<Detected, 'command' | 'cwd'>): s
 
 export const hasTests = (checks: readonly Detected[]): boolean =>
   checks.some(({ kind, optional }) => kind === 'test' && !optional);
+
+/** The whole of a suite, where it runs without `what` CI leaves out of it. */
+export const offeredWhole = (check: Detected, what: string): Detected => ({
+  ...check,
+  optional: true,
+  leftOut: { what, reason: 'Your CI leaves them out of this suite too.', isTests: false },
+});

@@ -12,7 +12,7 @@ import { inFoldersOfCi } from './ci-folders';
 import { isEndToEnd } from './ci-judge';
 import { REACHES_DATA, usualVariables } from './ci-variables';
 import { END_TO_END, choicesOf, identityOf, isAlike, isMadeBy, variablesOf } from './coverage';
-import { type Detected, describe } from './detected';
+import { type Detected, describe, offeredWhole } from './detected';
 import { kindByName } from './names';
 import { readOnly, surveyWith } from './read-only';
 import { leavesOut, optionsToTakeOver } from './test-options';
@@ -123,8 +123,7 @@ function withOptions(check: Detected, own: Call, wanted: readonly CiCheck[]): De
   const words = (all: string[][]): string[] => all.flat().map((word) => quote(word, LOCAL_SHELL));
   const fit = { ...check, command: [check.command, ...words(added)].join(' ') };
   const what = `the tests that \`${words(added.filter(leavesOut)).join(' ')}\` leaves out`;
-  const leftOut = { what, reason: 'Your CI leaves them out of this suite too.', isTests: false };
-  return added.some(leavesOut) ? [fit, { ...check, optional: true, leftOut }] : [fit];
+  return added.some(leavesOut) ? [fit, offeredWhole(check, what)] : [fit];
 }
 
 /** Tests may not pass, or even compile, without the features, tags or variables that CI always gives. */
@@ -134,8 +133,9 @@ async function widened(check: Detected, own: Call, wanted: readonly CiCheck[]): 
       .flatMap(({ calls, step, isElsewhere }) => (step.needs !== needs || isElsewhere ? [] : calls))
       .filter((call) => isAlike(own, call))
       .map(unwatched);
+  const plain = runsWith();
   // Beside servers, a variable mostly leads to them.
-  const calls = runsWith().length ? runsWith() : runsWith(SERVICES).map((call) => ({ ...call, env: {} }));
+  const calls = plain.length ? plain : runsWith(SERVICES).map((call) => ({ ...call, env: {} }));
   if (calls.some((call) => isMadeBy([own], call))) return check;
   const takesValue = (word = ''): boolean => ADDS_CODE.exec(word)?.slice(1).join('') === '';
   // Options go after the program and its subcommand, and so before the packages.

@@ -111,7 +111,7 @@ async function missing(text: string, folder: string, places: Places): Promise<Di
 /** Otherwise they are missing in CI too, and that is a fault to fix. */
 async function installsStubs(module: string, places: Places): Promise<boolean> {
   const files = (await places.list()).filter((path) => SETS_UP_MYPY.test(path));
-  const texts = await Promise.all(files.map((path) => places.text(path)));
+  const texts = await places.once('what sets mypy up', () => places.readEach(files, (text) => text));
   return new RegExp(`install[-_]types|\\btypes-[\\w-]*${module.replace(/\..*/, '')}`, 'i').test(texts.join('\n'));
 }
 

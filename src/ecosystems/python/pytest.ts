@@ -182,5 +182,6 @@ async function usualArguments(folder: Folder): Promise<UsualArguments> {
   const options = [...added, ...unvisited].flatMap((word) =>
     word.startsWith('--ignore=') ? [word, word.replace('=', ' ')] : word,
   );
-  return { options, targets: wordsOf('testpaths'), finds: /^(?!\.)(?:.*\/)?(?:test_[^/]*|[^/]*_test)\.py$/ };
+  const ignored = options.flatMap((word) => /^--ignore=(?:\.\/)?(.*?)\/?$/.exec(word)?.[1] ?? []);
+  return { options, ignored, targets: wordsOf('testpaths'), finds: /^(?!\.)(?:.*\/)?(?:test_[^/]*|[^/]*_test)\.py$/ };
 }

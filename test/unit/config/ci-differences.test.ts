@@ -4,7 +4,9 @@ import {
   CARGO_TEST,
   CHECKOUT,
   CRATE,
+  job,
   jobs,
+  named,
   plan,
   PYTEST,
   PYTHON,
@@ -15,8 +17,6 @@ import {
 } from './workflows';
 
 const GO = { 'go.mod': 'module shop\n', 'shop_test.go': '' };
-const job = (steps, more = {}) => ({ steps: [CHECKOUT, ...steps.map((run) => ({ run }))], ...more });
-const named = async (files) => (await plan(files))[1];
 
 describe('another form of a check that runs', () => {
   const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason);

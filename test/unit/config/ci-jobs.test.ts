@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { load } from './projects';
-import { CARGO_TEST, CHECKOUT, CRATE, PYTEST, PYTHON, WORKFLOW, jobs, plan } from './workflows';
+import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, job, jobs, plan } from './workflows';
 
-const job = (steps, more = {}) => ({ steps: [CHECKOUT, ...steps.map((run) => (run.trim ? { run } : run))], ...more });
 const project = (all, on?) => ({ ...PYTHON, [WORKFLOW]: jobs(all, on) });
 
 describe("the account of CI's jobs", () => {

@@ -7,7 +7,9 @@ import {
   CARGO_TEST,
   CHECKOUT,
   CRATE,
+  job,
   jobs,
+  named,
   plan,
   PYTHON,
   scripts,
@@ -16,14 +18,12 @@ import {
   workflow,
 } from './workflows';
 
-const named = async (files) => (await plan(files))[1];
 const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason).join('\n');
 const variables = async (files) => (await load(files, WITH_LINTERS)).checks.find(({ kind }) => kind === 'test').env;
 const offered = async (files) =>
   (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, check }) =>
     picked ? [] : check.command,
   );
-const job = (steps, more = {}) => ({ steps: [CHECKOUT, ...steps.map((run) => ({ run }))], ...more });
 
 describe('what CI gives the tests first', () => {
   const services = { store: { image: 'postgres' } };

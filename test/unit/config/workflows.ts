@@ -12,6 +12,10 @@ export const workflow = (steps, job = {}, on = ['pull_request']) => ({
 });
 export const jobs = (all, on: unknown = 'push') => JSON.stringify({ on, jobs: all });
 export const CHECKOUT = { uses: 'actions/checkout@v4' };
+export const job = (steps, more = {}) => ({
+  steps: [CHECKOUT, ...steps.map((run) => (run.trim ? { run } : run))],
+  ...more,
+});
 export const CRATE = { 'Cargo.toml': '[package]\n' };
 export const CARGO_TEST = { test: 'cargo test --no-fail-fast' };
 export const PYTHON = { 'pytest.ini': '' };
@@ -29,3 +33,5 @@ export async function plan(files) {
   const { checks, leftOut } = await load(files, WITH_LINTERS);
   return [Object.fromEntries(checks.map(({ name, command }) => [name, command])), leftOut.map(({ what }) => what)];
 }
+
+export const named = async (files) => (await plan(files))[1];
