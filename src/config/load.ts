@@ -115,13 +115,11 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   ];
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
-    leftOut: [...new Map([...leftOut, ...(await ofCi(builds)), ...uncovered].map((it) => [keyOf(it), it])).values()],
+    leftOut: [
+      ...new Map([...leftOut, ...(await ofCi(builds)), ...uncovered].map((it) => [it.what + it.reason, it])).values(),
+    ],
   };
 }
-
-/** Jobs often give their steps the same title. */
-const keyOf = ({ what, reason }: LeftOut): string =>
-  /^the (?:rest of the step|step|job)/.test(what) ? what + reason : what;
 
 /** The builds that the default test task needs, or else the detected tests. */
 export async function buildsFor(

@@ -106,7 +106,9 @@ function changeBy(state: RunState, event: RunEvent): Partial<RunState> {
       return { start, budget, approval, activeMs, activity: 'starting', ending: undefined, notChecked: [], ...waiting };
     }
     case 'not-checked': {
-      const notChecked = upsert(state.notChecked, { what: event.what, reason: event.reason }, ({ what }) => what);
+      // Two of CI's jobs may give their steps the same title.
+      const keyOf = ({ what, reason }: NotChecked): string => what + reason;
+      const notChecked = upsert(state.notChecked, { what: event.what, reason: event.reason }, keyOf);
       // That its tool was missing is no failure of the project's.
       const others = (reports: RunState['lastChecks']): RunState['lastChecks'] =>
         Object.fromEntries(Object.entries(reports).filter(([name]) => name !== event.check));

@@ -8,8 +8,7 @@ import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import { IS_STRICT, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
-import { VARIANT } from './ci-judge';
-import type { Offered } from './ci-left-out';
+import type { Offered } from './ci-items';
 import { identityOf } from './coverage';
 import type { Detected } from './detected';
 import { rewriterIn, surveyWith } from './read-only';
@@ -58,11 +57,19 @@ export async function commandFor(call: Call, { line, variables = [] }: Step, hin
   return [program, ...args.map((word) => (isGlob(word) ? word : quote(word, LOCAL_SHELL)))].join(' ');
 }
 
+/** Why a check of CI's is not run, where that is more than a doubt. */
+export interface Obstacles {
+  /** It is another form of a check that runs. */
+  isVariant: boolean;
+  isMissing: boolean;
+  /** It is not a part of a longer command. */
+  isWhole: boolean;
+}
+
 export async function offerOf(
   check: Detected,
-  why: string,
   { step, calls, script, isUnsure, isOwn, isElsewhere }: CiCheck,
-  isWhole: boolean,
+  { isVariant, isMissing, isWhole }: Obstacles,
 ): Promise<Offered> {
   const [call] = calls as [Call];
   const whole = step.script?.trim() ?? '';
@@ -83,7 +90,7 @@ export async function offerOf(
   return {
     check: { ...check, optional: true },
     step,
-    why: harm && why !== VARIANT ? harm : why,
+    note: isMissing ? 'is not installed' : harm && !isVariant ? harm : undefined,
     isPart,
     // Alone, a stage of a build would litter the user's folder, or check old code.
     isWhole:

@@ -10,7 +10,7 @@ import { splitCommands } from '../../shell/shell';
 import type { Step } from '../ci/step';
 import { type CiCheck, isDirect } from './ci-checks';
 import { checkFor, commandFor } from './ci-commands';
-import { IN_MADE_FOLDER, PART, VARIANT, whyNotRun } from './ci-judge';
+import { mayRun } from './ci-judge';
 import { CiOffers } from './ci-offers';
 import { callsBeside, isForeign, isRunInParts, standingOf } from './ci-standing';
 import { identityOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
@@ -66,12 +66,10 @@ export class Merger {
   async take(wanted: CiCheck): Promise<void> {
     const { step } = wanted;
     const [call] = wanted.calls as [Call];
-    const why = this.isFixed
-      ? 'is not among your checks'
-      : whyNotRun(wanted, hasTests(this.entries.map(({ check }) => check)));
+    const isFit = !this.isFixed && mayRun(wanted, hasTests(this.entries.map(({ check }) => check)));
     const twin = this.candidates.find(({ calls }) => calls.some((made) => isAlike(made, call)));
-    if (twin && !this.isFixed) await this.align(twin, wanted, !why);
-    const made = callsBeside(wanted, this.entries, !why);
+    if (twin && !this.isFixed) await this.align(twin, wanted, isFit);
+    const made = callsBeside(wanted, this.entries, isFit);
     const standing = await standingOf(wanted, made, this.entries);
     const isAsTyped = this.running.some(({ check }) => check.command === step.line && check.cwd === step.cwd);
     if (standing === 'made' || isAsTyped) return this.offers.noteRun(wanted);
@@ -82,13 +80,14 @@ export class Merger {
     const isPart = isDirect(wanted) && !wanted.standsAlone;
     // CI may pass more words to a script that runs here.
     const isVariant = standing === 'variant' || (isOurs && differencesOf(wanted.calls, made).length > 0);
-    const whyVariant = isForeign(wanted) && !step.line.includes('.sh') ? IN_MADE_FOLDER : VARIANT;
-    const reason = isVariant ? whyVariant : (why ?? (await this.obstacleTo(check, call, isPart)));
-    if (reason) {
+    const isReady = isFit && !isVariant && !isPart;
+    const isMissing = isReady && (await this.isMissing(check, call));
+    if (!isReady || isMissing) {
       const { line, cwd } = step;
       const setsVariables = isDirect(wanted) ? /^\w+=/.test(line) : standing === 'variant' && variablesOf(call).length;
       const asInCi = { ...check, command: line, cwd: wanted.isElsewhere ? '.' : cwd };
-      await this.offers.add(isOurs || setsVariables || isForeign(wanted) ? asInCi : check, reason, wanted, !isPart);
+      const offered = isOurs || setsVariables || isForeign(wanted) ? asInCi : check;
+      await this.offers.add(offered, wanted, { isVariant, isMissing, isWhole: !isPart });
     } else if (!isOurs) await this.add(check, wanted, made, twin);
   }
 
@@ -114,10 +113,8 @@ export class Merger {
     if ((isGeneric || kind !== 'test') && !call.args[0]?.startsWith('+')) this.turnOn(twin, step);
   }
 
-  private async obstacleTo(check: Detected, call: Call, isPart: boolean): Promise<string | undefined> {
-    if (isPart) return PART;
-    const isMissing = this.missingFor(check, call) || (await ownerOf(call)?.lacks?.(call.program, call.folder));
-    return isMissing ? 'is not installed' : undefined;
+  private async isMissing(check: Detected, call: Call): Promise<boolean> {
+    return this.missingFor(check, call) || !!(await ownerOf(call)?.lacks?.(call.program, call.folder));
   }
 
   private async add(check: Detected, wanted: CiCheck, made: readonly Call[], twin?: Entry): Promise<void> {

@@ -3,20 +3,26 @@ import type { Call } from '../../ecosystems/call';
 import { toolOf } from '../../ecosystems/tools';
 import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
-import { offerOf } from './ci-commands';
-import { BEFORE_TESTS, BUILD, BUILD_SCRIPT, DIFFERS, MAY_DO_MORE, NOT_PLAIN, VARIANT } from './ci-judge';
-import { type Offered, ciOffers } from './ci-left-out';
+import { type Obstacles, offerOf } from './ci-commands';
+import { type Offered, ciOffers } from './ci-items';
 import { isAlike, isMadeBy } from './coverage';
-import { type Detected, hasTests } from './detected';
+import type { Detected } from './detected';
 import { differencesOf, strictVariables } from './differences';
 import type { Entry } from './entry';
 
-const SCRIPT = /^(?:\S+ )?\S+\.(?:ps1|sh|cmd|bat)\b/;
-const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
+const BEFORE_TESTS = 'comes before the tests, and any that use its output fail until you run it';
+const MAY_PREPARE = 'comes before the tests, and may be a check or something that they need';
+
+interface Kept {
+  offer: Offered;
+  wanted: CiCheck;
+  isVariant: boolean;
+  /** The further calls of the same command. */
+  others: Call[];
+}
 
 export class CiOffers {
-  /** `others` are the further calls of the same command. */
-  private readonly all: { offer: Offered; wanted: CiCheck; others: Call[] }[] = [];
+  private readonly all: Kept[] = [];
   /** The statements of which some known tool runs. */
   private readonly done: Step[] = [];
 
@@ -29,7 +35,8 @@ export class CiOffers {
     if (calls.some(toolOf)) this.done.push(step);
   }
 
-  async add(check: Detected, why: string, wanted: CiCheck, isWhole: boolean): Promise<void> {
+  async add(check: Detected, wanted: CiCheck, obstacles: Obstacles): Promise<void> {
+    const { isWhole, isVariant } = obstacles;
     // A part of a longer command does not stand for the same part of another.
     const repeat = this.all.findIndex(
       ({ offer }) =>
@@ -42,19 +49,25 @@ export class CiOffers {
     // A script that builds and tests is known for its tests.
     if (earlier && !(earlier.wanted.kind === 'build' && wanted.kind === 'test'))
       return void others.push(...wanted.calls);
-    const offer = await offerOf(check, why, wanted, isWhole);
-    this.all[earlier ? repeat : this.all.length] = { offer, wanted, others };
+    const offer = await offerOf(check, wanted, obstacles);
+    this.all[earlier ? repeat : this.all.length] = { offer, wanted, others, isVariant };
   }
 
   /** `built` are the calls of the builds that run before the checks. */
   leftOut(running: readonly Entry[], built: readonly Call[]): Offered[] {
+    const made = running.flatMap(({ calls }) => calls);
     return this.all
       .filter(({ wanted }) => !wanted.calls.every((call) => isMadeBy(built, call)))
-      .map(({ offer, wanted, others }) => ({
-        ...offer,
-        ...this.besideOurs(offer, { ...wanted, calls: [...wanted.calls, ...others] }, running, built.length > 0),
-        isRest: this.done.some((step) => textOf(step) === textOf(offer.step)),
-      }));
+      .map((kept) => {
+        const { check, step, note } = kept.offer;
+        const isNeeded = check.kind === 'build' && !built.length && this.isBeforeTests(step, running);
+        return {
+          ...kept.offer,
+          note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
+          differences: this.differencesFrom(made, kept),
+          isRest: this.done.some((done) => textOf(done) === textOf(step)),
+        };
+      });
   }
 
   private isBeforeTests(build: Step, running: readonly Entry[]): boolean {
@@ -70,22 +83,12 @@ export class CiOffers {
   }
 
   /** Where a part of it runs, or another form, the user is told what the difference is. */
-  private besideOurs(
-    { why, check }: Offered,
-    { step, calls, script }: CiCheck,
-    running: readonly Entry[],
-    isBuilt: boolean,
-  ): Pick<Offered, 'why' | 'differences'> {
-    const made = running.flatMap((entry) => entry.calls);
-    const isInPart = why === NOT_PLAIN && !script && this.done.some((it) => statementOf(it) === statementOf(step));
-    const hasTwin = calls.some((call) => made.some((own) => isAlike(own, call)));
-    if (why === VARIANT && !hasTwin && check.kind !== 'test') return { why: 'is not run here' };
-    const differences = (why === VARIANT && hasTwin) || isInPart ? differencesOf(calls, made) : [];
-    if (why === VARIANT && hasTwin) differences.push(...strictVariables(step));
-    if (differences.length) return { why: DIFFERS, differences };
-    if (check.kind === 'build' && !isBuilt && this.isBeforeTests(step, running)) return { why: BEFORE_TESTS };
-    if (why === BUILD && SCRIPT.test(check.command)) return { why: BUILD_SCRIPT };
-    const isTested = hasTests(running.flatMap((entry) => (entry.check.cwd === check.cwd ? entry.check : [])));
-    return { why: why === NOT_PLAIN && isTested && STARTS_ALL_TESTS.test(check.command) ? MAY_DO_MORE : why };
+  private differencesFrom(made: readonly Call[], { wanted, others, isVariant }: Kept): string[] {
+    const { step, script, kind } = wanted;
+    const calls = [...wanted.calls, ...others];
+    if (isVariant && calls.some((call) => made.some((own) => isAlike(own, call))))
+      return [...differencesOf(calls, made), ...strictVariables(step)];
+    const isInPart = !script && kind !== 'build' && this.done.some((it) => statementOf(it) === statementOf(step));
+    return isInPart && !calls.every(toolOf) ? differencesOf(calls, made) : [];
   }
 }

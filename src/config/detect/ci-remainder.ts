@@ -1,12 +1,11 @@
 // The last guard against a false green: what is in a job and is not run, named or known to be set-up.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
-import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
-import { listOf } from '../../events/wording';
 import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB, withGaps } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { type CiCheck, isLabel } from './ci-checks';
+import { byTitle, type Item, wholeJob } from './ci-items';
 import { judgesNothing } from './ci-jobs';
 import { repeatsOf } from './ci-repeats';
 import { REACHES_DATA } from './ci-variables';
@@ -23,7 +22,6 @@ const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
 const OF_TOOLCHAIN = /PY|NODE|GO|RU(?:BY|ST)|JAVA|JDK|PHP|DOTNET|TOOLCHAIN|^VERSION$/i;
 const PLAIN_VALUE = /^[\w =,.+-]{1,60}$/;
-const MOST_NAMED = 8;
 
 /** `named` are the steps that the user is told of already. */
 export async function remainderOf(
@@ -32,7 +30,7 @@ export async function remainderOf(
   named: readonly Step[],
   entries: readonly Entry[],
   root: Folder,
-): Promise<LeftOut[]> {
+): Promise<Item[]> {
   const known = groupBy(wanted, ({ step }) => statementOf(step));
   const parts = named.filter(({ line }) => line !== WHOLE_JOB);
   const [told, inPart] = [new Set(parts.map(textOf)), new Set(parts.map(jobOf))];
@@ -50,43 +48,28 @@ export async function remainderOf(
     return before.some((it) => isTest(it) && after.some(({ line }) => line === it.line));
   }
 
-  async function restOf(step: Step): Promise<string[]> {
+  async function restOf(step: Step): Promise<Item[]> {
     if (whole.has(jobOf(step))) return [];
     // The same checks are another test with other versions of what the project depends on.
     const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
     if (PINS.test(step.line) && ((isRepeat && !installs.has(step.line)) || isBetweenTests(step)))
-      return [nameOf({ ...step, title: undefined })];
+      return [{ step, identity: 'versions', text: `the checks after ${quoted(step)}` }];
     const kinds = known.get(statementOf(step))?.map(({ kind }) => kind);
     const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
     const isOpen =
       step.jobWord !== 'hook' && (kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls));
-    if (isOpen && !told.has(textOf(step))) return [nameOf(step)];
+    if (isOpen && !told.has(textOf(step))) return [itemOf(step)];
     const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
-    return hasSettings
-      ? settingsOf(step).flatMap(([name, value]) => (given.has(name) ? [] : `the variable ${shown(name, value)}`))
-      : [];
+    return (hasSettings ? settingsOf(step) : [])
+      .filter(([name]) => !given.has(name))
+      .map(([name, value]) => ({ step, identity: `${name}=${value}`, text: `the variable ${shown(name, value)}` }));
   }
 
   const judged = [...groupBy(steps, jobOf).values()].flatMap((job) => (judgesNothing(job) ? [] : job));
-  const each = judged.filter(isJudged).map(async (step) => (await restOf(step)).map((text) => ({ step, text })));
-  const rests = (await Promise.all(each)).flat();
+  const rests = (await Promise.all(judged.filter(isJudged).map(restOf))).flat();
   const tests = wanted.filter(({ kind }) => kind === 'test');
   const toldJobs = new Set([...named, ...rests.map(({ step }) => step)].map(jobOf));
-  return [
-    ...[...groupBy(rests, ({ step }) => step.origin).values()].map(lineOf),
-    ...repeatsOf(judged, tests, toldJobs),
-  ];
-}
-
-/** For the rests of one file. The forms that a matrix gives to one step are named once. */
-function lineOf(rests: readonly { step: Step; text: string }[]): LeftOut {
-  const { jobWord = 'job', origin } = rests[0]!.step;
-  const firsts = [...groupBy(rests, ({ step, text }) => (text.startsWith('`') ? textOf(step) : text)).values()];
-  const texts = [...new Set(firsts.map(([first]) => first!.text))];
-  const jobs = [...new Set(rests.map(({ step }) => `"${step.job}"`))];
-  const [they, each] = texts.length > 1 ? ['They are', 'each'] : ['It is', 'it'];
-  const where = `the ${jobWord}${jobs.length > 1 ? 's' : ''} ${listOf(jobs, MOST_NAMED)} of ${origin}`;
-  return { what: listOf(texts, MOST_NAMED), reason: `${they} in ${where}, where ${each} may be more than set-up.` };
+  return [...rests, ...repeatsOf(judged, tests, toldJobs).map(wholeJob)];
 }
 
 /** A script may start only what runs here too, and still have a verdict of its own, such as that a build must fail. */
@@ -100,11 +83,12 @@ function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): bool
   return isWork && !isChoreTitle(title) && !isHousekeeping(title) && !ONLY_SERVES.test(line);
 }
 
-function nameOf({ line, title }: Step): string {
-  if (title) return `the step "${title}"`;
-  return `\`${withGaps(line)
-    .replace(/(?<=^.{80})[^]+/s, ' …')
-    .replaceAll('`', "'")}\``;
+const itemOf = (step: Step): Item =>
+  step.title ? byTitle(step) : { step, identity: textOf(step), text: quoted(step) };
+
+function quoted({ line }: Step): string {
+  const start = withGaps(line).replace(/(?<=^.{80})[^]+/s, ' …');
+  return `\`${start.replaceAll('`', "'")}\``;
 }
 
 const isJudged = ({ job, isName, isReplaced, needs }: Step): boolean =>

@@ -1,21 +1,17 @@
 // A job may run nothing that another does not, and still fail by itself: it is there for its toolchain or its system.
-import type { LeftOut } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
-import { listOf } from '../../events/wording';
 import { jobOf, NIGHTLY, SERVICES, statementOf, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf } from './coverage';
 
-const MOST_NAMED = 8;
-
 /** Of the jobs with these steps, those that are not the usual run of their `tests`, and that the user is not `told` of. */
-export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], told: ReadonlySet<string>): LeftOut[] {
+export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], told: ReadonlySet<string>): Step[] {
   const ofStatement = groupBy(tests, ({ step }) => statementOf(step));
   const suiteOf = ({ calls: [call], script }: CiCheck): string => `${call!.folder.path} ${script ?? identityOf(call!)}`;
   const runs = steps.flatMap((step) =>
     step.jobWord ? [] : (ofStatement.get(statementOf(step)) ?? []).map((test) => ({ step, suite: suiteOf(test) })),
   );
-  const repeats = [...groupBy(runs, ({ suite }) => suite).values()].flatMap((own) => {
+  return [...groupBy(runs, ({ suite }) => suite).values()].flatMap((own) => {
     const all = own.map(({ step }) => step);
     const isPlain = ({ isPlainJob, needs }: Step): boolean => !!isPlainJob && !needs;
     const usual = all.find(isPlain) ?? all.find(({ needs }) => !needs) ?? all.find(({ needs }) => needs !== NIGHTLY);
@@ -26,12 +22,5 @@ export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], tol
         step.needs !== SERVICES &&
         !told.has(jobOf(step)),
     );
-  });
-  return [...groupBy(repeats, ({ origin }) => origin)].map(([origin, own]) => {
-    const names = [...new Set(own.map(({ job }) => `"${job}"`))];
-    return {
-      what: `the set-up of the job${names.length > 1 ? 's' : ''} ${listOf(names, MOST_NAMED)}`,
-      reason: `In ${origin}, the same tests are started with another toolchain, system or settings, where more of them may run.`,
-    };
   });
 }

@@ -3,7 +3,9 @@ import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
+import { jobOf, type Step, UNREAD_CI, WHOLE_JOB } from '../ci/step';
 import { ciSteps } from '../ci/steps';
+import { itemOfName, itemsOf } from './ci-items';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
 import { Merger } from './ci-merger';
@@ -20,6 +22,8 @@ interface WithCi {
   /** What of CI's is not run, if these builds are run too. */
   leftOut: (builds?: readonly Detected[]) => Promise<LeftOut[]>;
 }
+
+const isWhole = ({ line }: Step): boolean => line === WHOLE_JOB;
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
 export async function withCi(
@@ -43,7 +47,10 @@ export async function withCi(
   // What can run here goes first, as it may be the same as what cannot.
   for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
   const taken = new Set(steps.filter((step) => step.isName && merger.takeName(step)));
-  const unknown = names.filter((step) => !taken.has(step));
+  const unknown = names.filter((step) => !taken.has(step) && step.line !== UNREAD_CI);
+  const unread = steps.flatMap(({ line, origin }) =>
+    line === UNREAD_CI ? { what: `any other checks in ${origin}`, reason: 'They are not read.' } : [],
+  );
   const unmet = [...(await emptySubmodules(root)), ...oldestDependencies(steps)];
   for (const entry of entries) {
     if (!isFixed) unmet.push(...(await meetNeeds(entry, checks, steps, root, hints.env ?? process.env)));
@@ -60,7 +67,11 @@ export async function withCi(
         built.flatMap(({ calls }) => calls),
       );
       const named = [...offered.map(({ step }) => step), ...unknown];
-      return [...unmet, ...ciLeftOut(offered, unknown), ...(await remainderOf(steps, checks, named, entries, root))];
+      const parts = [...itemsOf(offered), ...unknown.flatMap((step) => (isWhole(step) ? [] : itemOfName(step)))];
+      parts.push(...(await remainderOf(steps, checks, named, entries, root)));
+      const inPart = new Set(parts.map(({ step }) => jobOf(step)));
+      const wholes = unknown.filter((step) => isWhole(step) && !inPart.has(jobOf(step))).map(itemOfName);
+      return [...unmet, ...ciLeftOut([...parts, ...wholes]), ...unread];
     },
   };
 }

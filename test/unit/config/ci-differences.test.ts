@@ -14,13 +14,14 @@ import {
   WITH_LINTERS,
   WORKFLOW,
   workflow,
+  wholeJob,
 } from './workflows';
 
 const GO = { 'go.mod': 'module shop\n', 'shop_test.go': '' };
 
 describe('another form of a check that runs', () => {
   const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason);
-  const adds = (words) => [`It is in the job "check" of ${WORKFLOW}, and adds to what runs here: ${words}.`];
+  const adds = (words) => [`It is in the job "check" of ${WORKFLOW}. The checks here run without ${words}.`];
 
   it('is told by what it adds, whichever of its forms has that', async () => {
     const files = { ...GO, ...workflow(['go test -v -race -bench . ./...', 'go test -tags small -cover ./...']) };
@@ -32,7 +33,10 @@ describe('another form of a check that runs', () => {
     const matrix = { gemfile: ['Gemfile', 'gemfiles/a.gemfile', 'gemfiles/b.gemfile'] };
     const more = { strategy: { matrix }, env: { BUNDLE_GEMFILE: '${{ matrix.gemfile }}' } };
     const files = { Gemfile: '', '.rspec': '', ...workflow(['bundle exec rspec'], more) };
-    assert.deepEqual(await reasons(files), adds('`BUNDLE_GEMFILE=gemfiles/a.gemfile` (and 1 other value)'));
+    assert.deepEqual(
+      await reasons(files),
+      adds('`BUNDLE_GEMFILE=gemfiles/a.gemfile`, `BUNDLE_GEMFILE=gemfiles/b.gemfile`'),
+    );
   });
 
   it("may be the project's own script", async () => {
@@ -75,9 +79,9 @@ describe('another form of a check that runs', () => {
 
   it('is named by its job where only the set-up differs', async () => {
     const all = { a: job(['cargo test']), b: job(['cargo test'], { 'runs-on': 'windows-latest' }) };
-    assert.deepEqual(await plan({ ...CRATE, [WORKFLOW]: jobs(all) }), [CARGO_TEST, ['the set-up of the job "b"']]);
+    assert.deepEqual(await plan({ ...CRATE, [WORKFLOW]: jobs(all) }), [CARGO_TEST, [wholeJob('b')]]);
     const beta = { ui: job(['rustup default beta', 'cargo test']) };
-    assert.deepEqual(await named({ ...CRATE, [WORKFLOW]: jobs(beta) }), ['the set-up of the job "ui"']);
+    assert.deepEqual(await named({ ...CRATE, [WORKFLOW]: jobs(beta) }), [wholeJob('ui')]);
   });
 });
 
@@ -251,7 +255,7 @@ describe('tests that the usual command would get wrong', () => {
       leftOut.map(({ what }) => what),
       ['`make style`'],
     );
-    assert.match(leftOut[0].reason, /not known to be a plain check/);
+    assert.equal(leftOut[0].reason, `It is in the job "check" of ${WORKFLOW}.`);
   });
 });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { commands, load, manifest } from './projects';
-import { CARGO_TEST, CHECKOUT, CRATE, PYTEST, PYTHON, WORKFLOW, jobs, plan, workflow } from './workflows';
+import { CARGO_TEST, CHECKOUT, CRATE, PYTEST, PYTHON, WORKFLOW, jobs, plan, workflow, wholeJob } from './workflows';
 
 const job = (...steps) => ({ steps: [CHECKOUT, ...steps.map((run) => (run.trim ? { run } : run))] });
 const named = async (files, all, on?) => (await plan({ ...files, [WORKFLOW]: jobs(all, on) }))[1];
@@ -19,7 +19,7 @@ describe('what could fail CI and pass here is named', () => {
 
   it('if it builds for another platform', async () => {
     const build = job({ run: 'go build .', env: { GOOS: 'js' } });
-    assert.deepEqual(await named({ 'go.mod': '' }, { test: job('go test ./...'), build }), ['the job "build"']);
+    assert.deepEqual(await named({ 'go.mod': '' }, { test: job('go test ./...'), build }), [wholeJob('build')]);
   });
 
   it('if it builds a project among the docs', async () => {
@@ -55,7 +55,7 @@ describe('what could fail CI and pass here is named', () => {
 
   it('if it repeats the tests with another version of a dependency', async () => {
     const all = { test: job('pip install "cart>=2"', 'pytest'), old: job('pip install "cart<2"', 'pytest') };
-    assert.deepEqual(await named(PYTHON, all), ['`pip install "cart<2"`']);
+    assert.deepEqual(await named(PYTHON, all), ['the checks after `pip install "cart<2"`']);
   });
 
   it('if it tests a project that depends on this one, in a job that is named for something else', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { load } from './projects';
-import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, job, jobs, plan } from './workflows';
+import { CARGO_TEST, CRATE, PYTEST, PYTHON, WORKFLOW, job, jobs, plan, wholeJob } from './workflows';
 
 const project = (all, on?) => ({ ...PYTHON, [WORKFLOW]: jobs(all, on) });
 
@@ -14,7 +14,7 @@ describe("the account of CI's jobs", () => {
     'names what comes after one': [{ a: job(['pytest', 'frob it']) }, ['`frob it`']],
     'but not a by-product of it': [{ a: job(['pytest', 'lcov -c']) }, []],
     'names all that a lint job runs': [{ lint: job(['frob it', 'spellright docs']) }, ['`frob it`, `spellright docs`']],
-    'names a job in which no check can be pointed to': [{ pins: job(['pip install .']) }, ['the job "pins"']],
+    'names a job in which no check can be pointed to': [{ pins: job(['pip install .']) }, [wholeJob('pins')]],
     'names a step by its title where its commands only move files': [
       { a: job(['pytest', { name: 'Test on a board', run: 'ssh board ./go' }]) },
       ['the step "Test on a board"'],
@@ -36,7 +36,7 @@ describe("the account of CI's jobs", () => {
       { a: job(['pytest'], { env: { FORCE_COLOR: 1, PYTHON: '3.12' } }), b: job(['pytest'], { env: { PURE: 1 } }) },
       ['`PURE=1 pytest`'],
     ],
-    "names a job that tries the project's own action": [{ a: job([{ uses: './' }]) }, ['the job "a"']],
+    "names a job that tries the project's own action": [{ a: job([{ uses: './' }]) }, [wholeJob('a')]],
     'tells the tasks of one program apart': [
       { a: job(['frob task check-a']), b: job(['frob task check-b']) },
       ['`frob task check-a`', '`frob task check-b`'],
@@ -51,7 +51,7 @@ describe("the account of CI's jobs", () => {
 
   it('names a job that only builds, unless that is the plain build which the tests make too', async () => {
     const all = { build: job(['cargo build']), oldest: job(['cargo check']), test: job(['cargo test']) };
-    assert.deepEqual(await plan({ ...CRATE, [WORKFLOW]: jobs(all) }), [CARGO_TEST, ['the job "oldest"']]);
+    assert.deepEqual(await plan({ ...CRATE, [WORKFLOW]: jobs(all) }), [CARGO_TEST, [wholeJob('oldest')]]);
   });
 
   it('says which jobs, and why, once for those that are alike', async () => {
@@ -60,7 +60,7 @@ describe("the account of CI's jobs", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`python3 -m pytest -m a` (and 1 more form)',
-        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, and adds to what runs here: \`-m a\` (and 1 other value).`,
+        reason: `It is in the jobs "one", "two" of ${WORKFLOW}. The checks here run without \`-m a\`, \`-m b\`.`,
       },
     ]);
   });

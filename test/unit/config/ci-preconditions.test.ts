@@ -16,6 +16,7 @@ import {
   WITH_LINTERS,
   WORKFLOW,
   workflow,
+  wholeJob,
 } from './workflows';
 
 const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason).join('\n');
@@ -45,15 +46,15 @@ describe('what CI gives the tests first', () => {
 
   it('is named if it is a build, as something that they may need', async () => {
     const withSteps = (steps) => reasons({ ...scripts({ build: 'frob' }), ...workflow(steps) });
-    assert.match(await withSteps(['npm run build', 'npm test']), /Tests follow it there/);
-    assert.match(await withSteps(['npm test', 'npm run build']), /is not run unasked\.$/);
+    assert.match(await withSteps(['npm run build', 'npm test']), /It comes before the tests/);
+    assert.match(await withSteps(['npm test', 'npm run build']), /^It is in the job "check" of \S+$/);
   });
 
   it('is named if it is another system, and no job has this one', async () => {
     const windows = job(['pytest'], { 'runs-on': 'windows-latest' });
     assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: jobs({ windows }) }), ['the system that CI tests on']);
     const both = jobs({ windows, linux: job(['pytest']) });
-    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: both }), ['the set-up of the job "windows"']);
+    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: both }), [wholeJob('windows')]);
   });
 
   it('is a variable of the whole workflow, through tox too', async () => {
@@ -123,7 +124,7 @@ describe('what CI gives the tests first', () => {
 describe('what is named of CI', () => {
   it('has each job, also one that repeats a command which is not run', async () => {
     const all = { a: job(['pytest', 'frob test']), b: job(['frob test'], { 'runs-on': 'macos-latest' }) };
-    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: jobs(all) }), ['`frob test`', 'the set-up of the job "b"']);
+    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: jobs(all) }), ['`frob test`', wholeJob('b')]);
   });
 
   it('has the job with a matrix as the one that repeats, and not the plain one', async () => {
@@ -131,9 +132,7 @@ describe('what is named of CI', () => {
       test_many_versions: job(['npm test'], { strategy: { matrix: { lib: [1, 2] } } }),
       test: job(['npm test']),
     };
-    assert.deepEqual(await named({ ...scripts({}), [WORKFLOW]: jobs(all) }), [
-      'the set-up of the job "test_many_versions"',
-    ]);
+    assert.deepEqual(await named({ ...scripts({}), [WORKFLOW]: jobs(all) }), [wholeJob('test_many_versions')]);
   });
 
   it("has only the form that a step's condition asks for", async () => {
@@ -163,7 +162,7 @@ describe('what is named of CI', () => {
     const script =
       'retry() {\n  n=$((n + 1))\n  "$@"\n}\nsay() {\n  echo $1\n}\nsay hi\ncargo test\nretry frob check\n';
     const files = { ...CRATE, 'ci.sh': script, ...workflow(['./ci.sh']) };
-    assert.match(await reasons(files), /adds to what runs here: `frob check`\.$/);
+    assert.match(await reasons(files), /run without `frob check`\.$/);
   });
 
   it('has only the suites of PHPUnit that a plain call passes over', async () => {
@@ -282,7 +281,7 @@ describe('what is offered', () => {
   it('has no command of CI that rewrites files, which is named for that', async () => {
     const files = { ...scripts({ docs: 'frob && prettier --write docs' }), ...workflow(['npm test', 'npm run docs']) };
     assert.deepEqual(await offered(files), []);
-    assert.match(await reasons(files), /it rewrites files\.$/);
+    assert.match(await reasons(files), /It rewrites files\.$/);
   });
 
   it('has no stage of a build that would be made among the sources', async () => {

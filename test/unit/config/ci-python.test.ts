@@ -58,7 +58,7 @@ describe('the set-up of Python tests in CI', () => {
   it('has its least coverage and its build named, whatever their steps are called', async () => {
     const steps = ['pytest', { name: 'Combine', run: 'coverage report --fail-under=90' }, 'python setup.py sdist'];
     const [, named] = await plan({ ...PYTHON, 'setup.py': '', ...workflow(steps) });
-    assert.deepEqual(named.sort(), ['`coverage report --fail-under=90`', '`python setup.py sdist`']);
+    assert.deepEqual(named.sort(), ['`coverage report --fail-under=90`, `python setup.py sdist`']);
   });
 
   it('has the files named that mypy is given beyond those of its settings', async () => {
@@ -74,6 +74,9 @@ describe('the set-up of Python tests in CI', () => {
 
   it('is named where it takes a package away and tests again', async () => {
     const steps = ['pytest', 'pip uninstall -y yaml', 'pytest'];
-    assert.deepEqual(await plan({ ...PYTHON, ...workflow(steps) }), [PYTEST, ['`pip uninstall -y yaml`']]);
+    assert.deepEqual(await plan({ ...PYTHON, ...workflow(steps) }), [
+      PYTEST,
+      ['the checks after `pip uninstall -y yaml`'],
+    ]);
   });
 });

@@ -1,7 +1,19 @@
 import assert from 'node:assert/strict';
 import { statementsOf } from '../../../src/config/ci/statements';
 import { commands, load, manifest } from './projects';
-import { CARGO_TEST, CHECKOUT, CRATE, PYTEST, PYTHON, WORKFLOW, jobs, plan, scripts, workflow } from './workflows';
+import {
+  CARGO_TEST,
+  CHECKOUT,
+  CRATE,
+  PYTEST,
+  PYTHON,
+  WORKFLOW,
+  jobs,
+  plan,
+  scripts,
+  workflow,
+  wholeJob,
+} from './workflows';
 
 const NPM_TEST = { test: 'npm test' };
 const GO = { test: 'go test -v -count=1 ./...', vet: 'go vet ./...' };
@@ -49,7 +61,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['deno task test', 'deno task test:tools', 'deno test --unstable-kv']),
       },
       { test: 'deno task test' },
-      ['`deno task test:tools`', '`deno test --unstable-kv`'],
+      ['`deno task test:tools`, `deno test --unstable-kv`'],
     ],
     'names a check of a release build, and a matrix of emulators once': [
       {
@@ -66,7 +78,7 @@ describe('what CI runs and we cannot', () =>
         ),
       },
       PYTEST,
-      ['`make strict-release`', 'the step "Test"'],
+      ['`make strict-release`, the step "Test"'],
     ],
     'passes over a job that only a bot starts': [
       { ...PYTHON, ...workflow(['./lint-update'], { if: "github.actor == 'updater[bot]'" }) },
@@ -100,7 +112,7 @@ describe('what CI runs and we cannot', () =>
     "only names a job that runs another project's tests": [
       { ...PYTHON, ...workflow([{ uses: 'actions/checkout@v4', with: { repository: 'x/user' } }, 'flake8 src']) },
       PYTEST,
-      ['the job "check"'],
+      [wholeJob('check')],
     ],
     'runs nothing in a folder that is not there': [
       { ...PYTHON, ...workflow(['uv run --directory api flake8']) },
@@ -113,7 +125,7 @@ describe('what CI runs and we cannot', () =>
         ...workflow(['npm run build', 'npm run lint:dist', 'npm run style']),
       },
       { ...NPM_TEST, style: 'npm run style' },
-      ['`npm run build`', '`npm run lint:dist`'],
+      ['`npm run build`, `npm run lint:dist`'],
     ],
     'names our own script where CI runs it in another environment': [
       { ...scripts({ 'test:min': 'cross-env MINIFIED=1 npm test' }), ...workflow(['npm run test:min']) },
@@ -427,7 +439,7 @@ describe('what would pass for checked', () =>
         ]),
       },
       NPM_TEST,
-      ['the job "check"'],
+      [wholeJob('check')],
     ],
     "runs Kotlin Multiplatform's JVM tests, and no build without tests": [
       {
@@ -532,7 +544,7 @@ describe('what is worth naming', () =>
         }),
       },
       PYTEST,
-      ['`sh download-and-verify.sh`', 'some/prose'],
+      ['`sh download-and-verify.sh`, some/prose'],
     ],
     "another repository's workflow that sets up and builds": [
       { ...PYTHON, [WORKFLOW]: jobs({ a: { uses: 'org/all/.github/workflows/setup-and-build.yml@v1' } }) },

@@ -4,7 +4,18 @@ import { summarizeChecks } from '../../../src/config/project-summary';
 import { openWorkspace } from '../../../src/workspace/disk';
 import { makeFolder } from '../../support/folders';
 import { configured, load } from './projects';
-import { CHECKOUT, CRATE, PYTEST, PYTHON, WITH_LINTERS, WORKFLOW, plan, scripts, workflow } from './workflows';
+import {
+  CHECKOUT,
+  CRATE,
+  PYTEST,
+  PYTHON,
+  WITH_LINTERS,
+  WORKFLOW,
+  plan,
+  scripts,
+  workflow,
+  wholeJob,
+} from './workflows';
 
 const offered = async (files) =>
   (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, entry }) =>
@@ -25,7 +36,7 @@ describe("tox's environments", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`towncrier`',
-        reason: 'It is in the environment "news" of tox.ini, but it is not known to be a plain check.',
+        reason: 'It is in the environment "news" of tox.ini.',
       },
     ]);
   });
@@ -47,7 +58,7 @@ describe("tox's environments", () => {
 
   it('are named where they give the tests other packages, and not only other versions', async () => {
     const files = tox('[tox]\nenvlist = py{311,312}-{slim,web42}\n[testenv]\ncommands = pytest\n');
-    assert.deepEqual(await plan(files), [PYTEST, ['the environment "slim"']]);
+    assert.deepEqual(await plan(files), [PYTEST, ['the environment "slim" of tox.ini']]);
   });
 
   it("take another section's commands", async () => {
@@ -230,7 +241,10 @@ describe('what a job has that a run here lacks', () => {
 
   it('is named if it is a benchmark or a release that each pull request must pass', async () => {
     const jobs = { benches: job('pytest --bench'), release: job('frob'), preview: job('frob') };
-    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs })), [PYTEST, ['the jobs "benches", "release"']]);
+    assert.deepEqual(await plan(withWorkflow(PYTHON, { jobs })), [
+      PYTEST,
+      [`the jobs "benches", "release" of ${WORKFLOW}`],
+    ]);
   });
 
   it('is named if it is another project that CTest builds', async () => {
@@ -253,7 +267,7 @@ describe('a check that does not look like one', () => {
       'scripts/sync-version': '#!/bin/sh\ngrep -q 1.0 NEWS || exit 1\n',
     };
     assert.deepEqual(await named({ ...files, ...workflow(['pytest', 'scripts/coverage']) }), ['`scripts/coverage`']);
-    assert.deepEqual(await named({ ...files, ...workflow(['scripts/check']) }), ['`flake8`', '`scripts/check`']);
+    assert.deepEqual(await named({ ...files, ...workflow(['scripts/check']) }), ['`flake8`, `scripts/check`']);
   });
 
   it('is a report that must say one thing', async () => {
@@ -263,8 +277,7 @@ describe('a check that does not look like one', () => {
   });
 
   it("is Maven's default goal", async () => {
-    const { leftOut } = await load({ 'pom.xml': '', ...workflow(['mvn -B']) });
-    assert.match(leftOut[0].reason, /it does more than the check that runs here/);
+    assert.deepEqual(await named({ 'pom.xml': '', ...workflow(['mvn -B']) }), ['`mvn -B`']);
   });
 
   it('is a lint in an inline script', async () => {
@@ -274,12 +287,12 @@ describe('a check that does not look like one', () => {
 
   it('is a job that publishes only after the merge', async () => {
     const steps = [CHECKOUT, 'make-site deploy', { run: 'git push', if: "github.ref == 'refs/heads/main'" }];
-    assert.deepEqual(await named({ ...PYTHON, ...workflow(steps) }), ['the job "check"']);
+    assert.deepEqual(await named({ ...PYTHON, ...workflow(steps) }), [wholeJob('check')]);
   });
 
   it("is a session that goes into another project's folder", async () => {
     const noxfile = '@nox.session\ndef users(session):\n    session.chdir(theirs)\n    session.run("pytest")\n';
-    assert.deepEqual(await named({ ...PYTHON, 'noxfile.py': noxfile }), ['the session "users"']);
+    assert.deepEqual(await named({ ...PYTHON, 'noxfile.py': noxfile }), ['the session "users" of noxfile.py']);
   });
 
   it('is a hook that generates', async () => {
@@ -295,7 +308,7 @@ describe('a step that decides in plain shell', () => {
   it('is named, with or without a title', async () => {
     const run = 'if grep -q TODO shop.py; then\n  exit 1\nfi';
     assert.deepEqual(await named({ name: 'No leftovers', run }), ['the step "No leftovers"']);
-    assert.deepEqual(await named(run), ['some commands of the job "check"']);
+    assert.deepEqual(await named(run), [wholeJob('check')]);
   });
 
   it('is not named if it only waits, or always fails', async () => {

@@ -35,3 +35,5 @@ export async function plan(files) {
 }
 
 export const named = async (files) => (await plan(files))[1];
+
+export const wholeJob = (name) => `the job "${name}" of ${WORKFLOW}`;
