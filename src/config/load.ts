@@ -3,6 +3,8 @@ import { isOnPath } from '../ecosystems/shared/on-path';
 import { tidyPath } from '../ecosystems/shared/paths';
 import type { LeftOut } from '../events/checks';
 import { UserError } from '../events/errors';
+import { groupBy } from '../events/group-by';
+import { listOf } from '../events/wording';
 import type { Workspace } from '../workspace/workspace';
 import { detectBuilds, withBuildsInTime } from './build/build-checks';
 import { callsOf } from './commands/calls';
@@ -32,6 +34,7 @@ export interface LoadOptions {
   tasks?: TaskSource;
 }
 
+const MOST_ALIKE = 3;
 const OTHER_SHELL = /^(?:pwsh|powershell|zsh|fish)$/;
 
 type Placed = CheckEntry & Pick<Detected, 'origin' | 'asInCi'>;
@@ -116,9 +119,20 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
     leftOut: [
-      ...new Map([...leftOut, ...(await ofCi(builds)), ...uncovered].map((it) => [it.what + it.reason, it])).values(),
+      ...new Map(
+        [...joinedByReason(leftOut), ...(await ofCi(builds)), ...uncovered].map((it) => [it.what + it.reason, it]),
+      ).values(),
     ],
   };
+}
+
+/** A solution may have dozens of projects whose tests are left out for one reason. */
+function joinedByReason(all: readonly LeftOut[]): LeftOut[] {
+  return [...groupBy(all, ({ reason, isTests }) => `${isTests} ${reason}`).values()].flatMap((same) => {
+    const places = same.map(({ what }) => what.replace(/^the tests of /, ''));
+    const isMany = same.length > MOST_ALIKE && same.every(({ what }, index) => what !== places[index]);
+    return isMany ? { ...same[0]!, what: `the tests of ${listOf(places, MOST_ALIKE)}` } : same;
+  });
 }
 
 /** The builds that the default test task needs, or else the detected tests. */

@@ -8,6 +8,8 @@ import { detectIn, packageOf } from './detect/detect';
 import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/config-entries';
 import { commandsInHouseRules } from './detect/house-rules';
+import { rewriterIn } from './detect/read-only';
+import { harmOf, isInstall } from './detect/rewriters';
 import { type LoadOptions, buildsFor, defaultTestTask, survey, toCheck } from './load';
 import type { Project } from './project';
 import { summarizeCheck } from './project-summary';
@@ -30,7 +32,12 @@ export async function offerChecks(workspace: Workspace, options: LoadOptions = {
   const active = await packageOf(root, options.activeFile);
   const testTask = (await defaultTestTask(root, options).catch(unusable))?.entry;
   const { found } = await survey(root, options);
-  const detected = [...(await buildsFor(found, testTask, root, options)), ...found];
+  const detected = await buildsFor(found, testTask, root, options);
+  // One that rewrites files is offered only with the warning that names it.
+  for (const check of found) {
+    const rewriter = check.optional && !check.leftOut && (await rewriterIn(check.command, root.at(check.cwd)));
+    if (!rewriter || isInstall(rewriter) || harmOf(rewriter) === 'installs') detected.push(check);
+  }
   const toDraft = (check: Detected): Draft => {
     const runs = detected.some(
       ({ command, cwd, optional }) => command === check.command && cwd === check.cwd && !optional,

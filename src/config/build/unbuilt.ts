@@ -64,7 +64,7 @@ async function buildersAmong(calls: readonly Call[]): Promise<Call[]> {
 
 async function isBuilder(call: Call): Promise<boolean> {
   const { program, args, via, folder } = call;
-  if (via.some((name) => BUILD_SCRIPTS.includes(name.replace(/:.*/, '')))) return true;
+  if (via.some((name) => BUILD_SCRIPTS.includes(name.replace(/[:-].*/, '')))) return true;
   const line = [program, ...args].join(' ');
   for (const commands of COMMANDS) if (await commands.builds?.(call)) return true;
   // A script that builds may go on to start the tests.

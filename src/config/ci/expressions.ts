@@ -83,7 +83,9 @@ function inMatrix({ include, ...axes }: Fields, key: string): unknown[] {
   const rows = itemsOf(include);
   if (!rows.every(isTable)) return [UNKNOWN];
   const giving = rows.filter((row) => key in row);
-  const values = [...itemsOf(axes[key]), ...giving.map((row) => row[key])];
+  // The first form is the one that is shown and offered.
+  const isForeign = (value: unknown): number => Number(/windows|darwin|macos/i.test(JSON.stringify(value) ?? ''));
+  const values = [...itemsOf(axes[key]), ...giving.map((row) => row[key])].sort((a, b) => isForeign(a) - isForeign(b));
   const isGivenToAll =
     key in axes ||
     (Object.keys(axes).length

@@ -4,17 +4,7 @@ import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { WORKFLOWS } from '../../ecosystems/shared/workflows';
 import { type Scope, formsOf, isNeverTrue, narrowedBy } from './expressions';
-import {
-  CHANGES_RULES,
-  IS_STRICT,
-  NIGHTLY,
-  OTHER_SYSTEM,
-  type Step,
-  stepsOfScript,
-  UNKNOWN,
-  WHOLE_JOB,
-  WHOLE_STEP,
-} from './step';
+import { IS_STRICT, NIGHTLY, OTHER_SYSTEM, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB, WHOLE_STEP } from './step';
 
 const MOST_WORKFLOWS = 60;
 const ACTION_FILES = ['action.yml', 'action.yaml'];
@@ -28,6 +18,9 @@ const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifac
 const FETCHES_CODE = /checkout|download-artifact/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const SETS_LATER = /^\s*echo "?(\w+)=([^"\n]*?)"? *>> *"?\$\{?GITHUB_ENV/gm;
+/** An action that is given only these finds what its tool finds by itself. */
+const ROUTINE_OPTIONS =
+  /^(?:\s*(?:--(?:timeout|deadline|out(?:put)?-format|max-[\w-]+|color)[= ]\S+|-v|--(?:verbose|check|diff)|check|\.\/\.\.\.|\.)(?!\S))*\s*$/;
 const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
@@ -199,7 +192,7 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
       ([name, values]) => job.shared[name] !== scope.env[name] || IS_STRICT.test(values.join()),
     );
     const isSometimes = /\bmatrix\./.test(stringsOf(step.if).join());
-    const hasOptions = CHANGES_RULES.test(stringsOf(given.args ?? given.options).join(' '));
+    const hasOptions = !ROUTINE_OPTIONS.test(stringsOf(given.args ?? given.options).join(' '));
     const shared = set.filter((one) => !variables.includes(one));
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
       .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared, isSometimes }))

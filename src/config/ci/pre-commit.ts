@@ -1,8 +1,11 @@
 import type { Folder } from '../../ecosystems/folder';
-import { CHANGES_RULES, type Step } from './step';
+import type { Step } from './step';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf } from '../../ecosystems/shared/data-files';
 
 const FILE = '.pre-commit-config.yaml';
+/** Among the options that a hook gives its linter. */
+const CHANGES_RULES =
+  /(?<!\S)(?:-E|-c |--(?:enable|select|extend|ignore|(?:dis)?allow|config|build-tags|preset|preview|strict))/;
 
 /** Hooks run in environments of their own and often rewrite files, so most only say which tools matter. */
 export async function preCommitSteps(root: Folder): Promise<Step[]> {

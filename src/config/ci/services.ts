@@ -26,7 +26,8 @@ export async function withServices(steps: readonly Step[], root: Folder): Promis
     let { services } = job[0]!;
     let startedBy: string[] = [];
     return job.flatMap((step, index) => {
-      const start = starts[index];
+      // The runs without that server test something too.
+      const start = step.isSometimes ? undefined : starts[index];
       if (start) [services, startedBy] = [`${services ?? ''}\n${start.text}`, startedBy.concat(start.command ?? [])];
       // Nothing waits for it, so it checks nothing.
       if (IN_BACKGROUND.test(step.line)) return [];

@@ -54,10 +54,6 @@ export const withGaps = (text: string): string => text.replaceAll(UNKNOWN, '…'
 /** The name of the one step that stands for a file of a service whose format is not read. */
 export const UNREAD_CI = 'all that it runs';
 
-/** Among the options that an action or a hook gives its linter. */
-export const CHANGES_RULES =
-  /(?<!\S)(?:-E|-c |--(?:enable|select|extend|ignore|(?:dis)?allow|config|build-tags|preset|preview|strict))/;
-
 /** With such a value, a compiler fails on what it would only warn of. */
 export const IS_STRICT = /(?:-D ?|--deny[ =])warnings|-Werror/;
 

@@ -1,6 +1,7 @@
 import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import { callsOf } from '../commands/calls';
+import { OPTION_VARIABLES } from '../commands/runner-configs';
 import { githubSteps } from './github';
 import { gitlabSteps } from './gitlab';
 import { noxSteps } from './nox';
@@ -11,6 +12,7 @@ import { toxSteps } from './tox';
 
 /** Each of these installs environments of its own, so what it would run stands in its place. */
 const TOX = /(?:^|[\s/])tox(?:[\s/]|$)/;
+const PASSED_TO_TOX = /\btox (?:.* )?-- ([^$|>]+)$/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
@@ -35,16 +37,24 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   // A service or a tool that has been given up for another often leaves its file behind.
   const hasTests = await startsTests(hosted, root);
   const isInUse = (tool: string): boolean => !hasTests || new RegExp(`\\b${tool}`, 'i').test(text);
+  const passed = hosted.map(({ line }) => PASSED_TO_TOX.exec(line)?.[1]).find(Boolean);
   const local = await Promise.all([
-    isInUse('tox') ? toxSteps(root, askedOf('tox'), namesEnvironments(hosted)) : [],
+    isInUse('tox') ? toxSteps(root, askedOf('tox'), namesEnvironments(hosted), passed) : [],
     isInUse('nox') ? noxSteps(root, askedOf('nox')) : [],
     preCommitSteps(root),
   ]);
   const replaced = [TOX, NOX, PRE_COMMIT].filter((_, index) => local[index]!.length);
-  // What a workflow sets for all of its jobs reaches the tools that they start.
+  // What a workflow sets for all of its jobs, or for a runner to read, reaches the tools that they start.
   const started = [TOX, NOX, PRE_COMMIT].flatMap((tool, index) => {
-    const { shared } = hosted.find(({ line }) => tool.test(line)) ?? {};
-    return local[index]!.map((step) => ({ ...step, shared }));
+    const starts = hosted.filter(({ line }) => tool.test(line));
+    const options = starts
+      .flatMap(({ variables = [] }) => variables)
+      .filter(([name]) => OPTION_VARIABLES.includes(name));
+    return local[index]!.map((step) => ({
+      ...step,
+      shared: starts[0]?.shared,
+      variables: [...(step.variables ?? []), ...options],
+    }));
   });
   const steps = [...hosted, ...started].map((step) =>
     replaced.some((tool) => tool.test(step.line)) ? { ...step, isReplaced: true } : step,

@@ -33,8 +33,8 @@ const KNOWN: Record<string, string> = {
   '/': '/',
 };
 
-/** The commands of the environments that `asked` names, and unless it names all that run, of those that tox runs by default. */
-export async function toxSteps(root: Folder, asked: string, namesAll: boolean): Promise<Step[]> {
+/** The commands of the environments that `asked` names, and unless it names all that run, of those that tox runs by default. `passed` goes to the tests. */
+export async function toxSteps(root: Folder, asked: string, namesAll: boolean, passed?: string): Promise<Step[]> {
   const { origin, scripts, ...own } = fromIni(await root.text('tox.ini')) ?? (await fromToml(root));
   const listed = namesAll ? asked : own.listed;
   const wanted = new Set(`${listed} ${asked}`.split(/[^\w.]+/));
@@ -55,7 +55,9 @@ export async function toxSteps(root: Folder, asked: string, namesAll: boolean): 
         value.includes('{') ? [] : [[key, [value]]],
       );
       const own = new Map([...(scripts.get('')?.variables ?? []), ...set].filter(([, value]) => !value.includes('{')));
-      const filled = script.replace(/\{env:(\w+)\}/g, (whole, key: string) => own.get(key) ?? whole);
+      const filled = script
+        .replace(/\{env:(\w+)\}/g, (whole, key: string) => own.get(key) ?? whole)
+        .replace(/\{posargs(?::[^{}]*)?\}/g, (whole) => (!name && passed) || whole);
       return stepsOfScript(withDefaults(filled).replace(OWN_CACHE, ''), {
         cwd,
         origin,

@@ -11,7 +11,7 @@ import { options, simpleCommands, valuesOf } from '../../shell/words';
 export const CONFIGS = ECOSYSTEMS.flatMap(({ configs }) => configs ?? []);
 const CONFIG_NAME = new RegExp(`^(?:${anyOf(CONFIGS.map(({ names }) => names)).source})$`);
 const CONFIG_OPTION = options('-c --config --config-file --opts --package --nycrc-path --experimental-config-file');
-const OPTION_VARIABLES = CONFIGS.flatMap(({ variables = [] }) => variables);
+export const OPTION_VARIABLES = CONFIGS.flatMap(({ variables = [] }) => variables);
 const MOST_CONFIGS = 2000;
 
 /** The options that variables add to a call. */

@@ -194,14 +194,14 @@ async function restOf(
       isUnsure: !named && !inner && !judges,
     };
   }
-  // A script may only start another in a way that cannot be followed, or be in a folder that CI makes.
+  // A script may start another in a way that cannot be followed, or not be found where it is looked for.
   const last = all.at(-1);
   const isUnread = last?.via.some(Boolean)
     ? scriptOf(last)
-    : last && !(await last.folder.root.find(step.cwd)) && kindByName(headOf(last));
+    : all.length === 1 && !all[0]!.args.includes('--if-present');
   if (!found.length && last?.delegates && isUnread && doesWork(last)) working.push(last);
-  const hasFloor = working.some(({ args }) => args.some((word) => /^--fail-under\b/.test(word)));
-  if (!working.length || found.length || (isChoreTitle(step.title) && !hasFloor)) return undefined;
+  const judges = working.some(({ args }) => args.some((word) => /^--(?:fail-under|dry-run)\b/.test(word)));
+  if (!working.length || found.length || (isChoreTitle(step.title) && !judges)) return undefined;
   if (EXPECTS_OUTPUT.test(step.line)) return { kind: 'lint', calls: working };
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);
   if (named === 'build' && working.every(({ program }) => isByProduct(program))) return undefined;

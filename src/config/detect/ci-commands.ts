@@ -4,9 +4,11 @@ import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS, firstAnswer } from '../../ecosystems/index';
+import { lineOf } from '../../ecosystems/shared/calls';
 import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import { IS_STRICT, type Step } from '../ci/step';
+import { callsOf } from '../commands/calls';
 import type { CiCheck } from './ci-checks';
 import type { Offered } from './ci-items';
 import { identityOf } from './coverage';
@@ -16,6 +18,7 @@ import { harmOf, isInstall } from './rewriters';
 
 /** CI asks for output that its own pages can show, and that we may not read. */
 const OUTPUT_OPTION = /^(?:-f|--(?:output-|error-|message-|out-)?format|--reporter|--output(?:-file)?)(=|$)/;
+const NAMES_FILE = /^-f \S*[./]/;
 /** These send the results to a service. */
 const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
 /** Calls that differ only in variables, or in the options of a file, are forms of one check. */
@@ -27,17 +30,15 @@ const GLOB = /^[\w./-]*\*[\w./*-]*$/;
 export async function checkFor({ step, kind, calls, script, isElsewhere }: CiCheck, hints: Hints): Promise<Detected> {
   const [call] = calls as [Call];
   const survey = surveyWith(hints);
+  const bare =
+    script && !isElsewhere && (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
   // An unknown script may do something else without the words that CI gives it.
-  const isGivenMore = !calls.some(toolOf) && /^(?:-- )?[a-z]/.test(step.line.split(` ${script} `)[1] ?? '');
-  const own =
-    script &&
-    !isElsewhere &&
-    !isGivenMore &&
-    (await firstAnswer(ECOSYSTEMS, (it) => it.scriptCheck?.(script, call.folder, survey)));
+  const lines = bare && !calls.some(toolOf) ? (await callsOf(bare, call.folder)).map(lineOf) : undefined;
+  const own = (!lines || calls.every((one) => lines.includes(lineOf(one)))) && bare;
   const isDirect = !script && toolOf(call) && !isElsewhere && !/[${]/.test(call.args.join());
   const command = own || (isDirect && (await commandFor(call, step, hints)));
   const name = script ?? (toolOf(call) && (command || step.line).includes(call.program) ? call.program : kind);
-  const cwd = command ? call.folder.path : isElsewhere ? '.' : step.cwd;
+  const cwd = command ? call.folder.path : step.cwd;
   return { name, kind, command: command || step.line, cwd, origin: step.origin };
 }
 
@@ -47,9 +48,11 @@ export async function commandFor(call: Call, { line, variables = [] }: Step, hin
   const program =
     (await ownerOf(call)?.launch?.(call.program, call.folder, hints)) ??
     quote(isOurs ? call.word : call.program, LOCAL_SHELL);
+  const isOutput = (index: number): boolean =>
+    OUTPUT_OPTION.test(call.args[index] ?? '') && !NAMES_FILE.test(call.args.slice(index, index + 2).join(' '));
   const args = call.args.filter(
     (word, index) =>
-      !SENDS.test(word) && !OUTPUT_OPTION.test(word) && OUTPUT_OPTION.exec(call.args[index - 1] ?? '')?.[1] !== '',
+      !SENDS.test(word) && !isOutput(index) && !(isOutput(index - 1) && !call.args[index - 1]!.includes('=')),
   );
   if (IS_STRICT.test(variables.flat(2).join())) args.push(...(toolOf(call)?.tool.denyWarnings?.(call) ?? []));
   // Not every tool expands a pattern that CI leaves to the shell.
@@ -81,23 +84,20 @@ export async function offerOf(
   const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
   // Goals, or what is run in a container, make another check of the same program.
   const goals = check.kind === 'build' || call.program.startsWith('docker') ? words.filter((it) => GOAL.test(it)) : [];
-  const named =
-    identityOf(call) ??
-    `${call.program} ${words.slice(0, /^[a-z][\w-]*$/.test(words[1] ?? '') && call.args[1] === words[1] ? 2 : 1).join(' ')}`;
+  // A plain word that is no option's value is a subcommand or a task, and so makes another check.
+  const isTask = (word: string): boolean =>
+    /^[a-z][a-z:_-]*$/.test(word) && !/^--[^=]*$/.test(call.args[call.args.indexOf(word) - 1] ?? '');
+  const named = identityOf(call) ?? [call.program, words[0], ...words.slice(1).filter(isTask)].join(' ');
   const identity = isDirect && !script ? `${check.cwd} ${named} ${goals.join()}` : check.command.replace(FORM, '');
   const rewriter = await rewriterIn(check.command, call.folder.root.at(check.cwd));
   const harm = rewriter && !isInstall(rewriter) && harmOf(rewriter) !== 'installs' && harmOf(rewriter);
   return {
     check: { ...check, optional: true },
     step,
-    note: isMissing ? 'is not installed' : harm && !isVariant ? harm : undefined,
+    note: isMissing ? 'is not installed' : harm === 'rewrites files' && !isVariant ? harm : undefined,
     isPart,
     // Alone, a stage of a build would litter the user's folder, or check old code.
-    isWhole:
-      isWhole &&
-      !harm &&
-      !(isElsewhere && check.kind === 'build') &&
-      !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
+    isWhole: isWhole && !harm && !isElsewhere && !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
     identity: identity.replace(VERSION, ''),
   };
 }

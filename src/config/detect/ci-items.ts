@@ -52,12 +52,12 @@ export const byTitle = (step: Step, isRest = false): Item => ({
 });
 
 /** For an action, a hook or a step in which no command can be pointed to. */
-export function itemOfName(step: Step): Item {
-  const { line, title, hasOptions } = step;
+export function itemOfName(step: Step, isToolRun: boolean): Item {
+  const { line, title } = step;
   if (line === WHOLE_STEP && title) return byTitle(step);
   if (line === WHOLE_JOB || line === WHOLE_STEP || line.startsWith('./')) return wholeJob(step);
   if (line.includes('/workflows/')) return { step, identity: line, text: line, note: UNREAD_WORKFLOW };
-  const note = hasOptions && line.includes('/') ? 'has options that are not used here' : undefined;
+  const note = isToolRun && line.includes('/') ? 'has options that are not used here' : undefined;
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
   return { step, identity: line.split('/', 2).join('/'), text: line, note };
 }

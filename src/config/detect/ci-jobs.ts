@@ -84,7 +84,7 @@ export function judgesNothing(job: readonly Step[]): boolean {
 
 /** What comes before a check prepares for it, unless a name says otherwise. What comes last is the job's purpose. */
 function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
-  const [{ origin, job: name = '', jobWord }] = job as [Step];
+  const [{ origin, job: name = '', jobWord, needs }] = job as [Step];
   const isIdle = judgesNothing(job);
   const found = [...given, ...(isIdle ? [] : checksInShell(job, given))];
   const replaced = job.filter(({ isReplaced }) => isReplaced);
@@ -118,7 +118,7 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
   const isAccountedFor = replaced.length > 0 || kept.some(({ check }) => check?.kind !== 'build' || isPlainBuild);
   if (jobWord === 'hook' && !kept.length) return [{ step: { line: name, isName: true, cwd: '.', origin } }];
   if (isAccountedFor || !name || isIdle || serves(job) || job.every(({ isName }) => isName)) return kept;
-  return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name, jobWord } }];
+  return [...kept, { step: { line: WHOLE_JOB, isName: true, cwd: '.', origin, job: name, jobWord, needs } }];
 }
 
 /** A check may be written out in a step, with no program that tells of it. */

@@ -6,6 +6,8 @@ import { jobOf, NIGHTLY, OTHER_SYSTEM, type Step, withGaps } from '../ci/step';
 import type { Item } from './ci-items';
 import type { Detected } from './detected';
 
+/** A folder that CI works out, or makes for its build. */
+const SAYS_NOTHING = /\$|^\.\.|^_?build[^/]*$/;
 const MOST_ITEMS = 12;
 const MOST_HOOKS = 30;
 const MOST_FORMS = 8;
@@ -15,17 +17,20 @@ const LONGEST_COMMAND = 100;
 
 const distinct = <T>(all: readonly T[]): T[] => [...new Set(all)];
 
-export function ciLeftOut(items: readonly Item[]): LeftOut[] {
-  const parts = items.filter(({ identity }) => identity);
+export function ciLeftOut(items: readonly Item[], hasOurSystem: boolean): LeftOut[] {
+  // Next to the jobs that could run here, those of another system are only worth their names.
+  const isApart = ({ step, check }: Item): boolean =>
+    step.needs === OTHER_SYSTEM && hasOurSystem && check?.kind !== 'lint';
+  const parts = items.filter((item) => item.identity && !isApart(item));
   const ofJobs = groupBy(parts, (item) => `${jobOf(item.step)}\0${noteOf(item)}`);
   // Jobs that leave the same out share a line.
   const lines = groupBy([...ofJobs.values()], (own) =>
     [own[0]!.step.origin, noteOf(own[0]!), ...distinct(own.map(({ identity }) => identity))].join('\0'),
   );
-  const wholes = items.flatMap(({ step, identity }) => (identity ? [] : step));
+  const jobs = items.flatMap((item) => (parts.includes(item) ? [] : item.step));
   return [
-    ...[...lines.values()].map((jobs) => lineOf(jobs.flat())),
-    ...[...groupBy(wholes, ({ origin }) => origin).values()].map(lineOfJobs),
+    ...[...lines.values()].map((own) => lineOf(own.flat())),
+    ...[...groupBy(jobs, ({ needs }) => String(needs === OTHER_SYSTEM)).values()].map(lineOfJobs),
   ];
 }
 
@@ -41,10 +46,14 @@ function placeOf(steps: readonly Step[]): string {
     : origin;
 }
 
-const lineOfJobs = (steps: readonly Step[]): LeftOut => ({
-  what: placeOf(steps),
-  reason: `${distinct(steps.map(jobOf)).length > 1 ? 'Each' : 'It'} has steps or a set-up that are not repeated here.`,
-});
+function lineOfJobs(steps: readonly Step[]): LeftOut {
+  const why =
+    steps[0]!.needs === OTHER_SYSTEM ? `needs ${OTHER_SYSTEM}` : 'has steps or a set-up that are not repeated here';
+  return {
+    what: [...groupBy(steps, ({ origin }) => origin).values()].map(placeOf).join('; '),
+    reason: `${distinct(steps.map(jobOf)).length > 1 ? 'Each' : 'It'} ${why}.`,
+  };
+}
 
 function lineOf(items: readonly Item[]): LeftOut {
   const [first] = items as [Item];
@@ -86,7 +95,7 @@ function shortened(command: string): string {
 function commandOf(forms: readonly Detected[]): string {
   const whole = withGaps(forms[0]!.command.replace(/ +/g, ' ')).replace(/…(?: …)+/g, '…');
   const command = whole.length > LONGEST_COMMAND ? shortened(whole) : whole;
-  const folders = distinct(forms.map(({ cwd }) => cwd));
+  const folders = distinct(forms.map(({ cwd }) => (SAYS_NOTHING.test(cwd) ? '.' : cwd)));
   const places = folders.map((it) => (it === '.' ? 'the top folder' : it));
   const others = distinct(forms.map(({ command }) => command)).length - 1;
   // A large matrix seldom has every pairing of its values.

@@ -85,7 +85,7 @@ export class Merger {
     if (!isReady || isMissing) {
       const { line, cwd } = step;
       const setsVariables = isDirect(wanted) ? /^\w+=/.test(line) : standing === 'variant' && variablesOf(call).length;
-      const asInCi = { ...check, command: line, cwd: wanted.isElsewhere ? '.' : cwd };
+      const asInCi = { ...check, command: line, cwd };
       const offered = isOurs || setsVariables || isForeign(wanted) ? asInCi : check;
       await this.offers.add(offered, wanted, { isVariant, isMissing, isWhole: !isPart });
     } else if (!isOurs) await this.add(check, wanted, made, twin);
@@ -157,7 +157,7 @@ export class Merger {
     const folders = groupBy(here.length ? here : named, ({ check }) => check.cwd);
     for (const [first] of folders.values()) if (!first!.check.leftOut) this.turnOn(first!, step);
     // A hook sees the files of every folder.
-    return (step.line.includes('/') ? named : here).length > 0 && !step.hasOptions;
+    return (step.line.includes('/') ? named : here).length > 0;
   }
 
   private turnOn(entry: Entry, step: Step): void {

@@ -7,6 +7,7 @@ import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import { lineOf } from '../../ecosystems/shared/calls';
 import { isUnder } from '../../ecosystems/shared/paths';
+import { otherOptions } from './test-options';
 
 export const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|(?<!^-| -)bench|fuzz/i;
 /** These neither check nor fail, or only prepare. */
@@ -76,7 +77,8 @@ export const variablesOf = ({ env, unexported }: Pick<Call, 'env' | 'unexported'
         ADDS_WARNINGS.test(name) ||
         (name.endsWith('WARNINGS') && /(?:^|,)error/.test(value))) &&
       !/^$|\/$|^-[vwW]\d?$/.test(value) &&
-      !unexported?.includes(name),
+      !unexported?.includes(name) &&
+      (!name.endsWith('ADDOPTS') || otherOptions({ args: value.split(' ') }, []).length > 0),
   );
 
 export function choicesOf(call: Call): string[] {
@@ -135,6 +137,8 @@ const testsBuildOf = (made: Call, call: Call): boolean =>
   ownerOf(made) === ownerOf(call) &&
   toolOf(made)?.tool.buildsApart === toolOf(call)?.tool.buildsApart;
 
+const partsOf = ({ args }: Call): string[] => valuesOf(args, /^--(?:group|testsuite|filter)$/);
+
 export function isMadeBy(calls: readonly Call[], given: Call): boolean {
   const found = toolOf(given);
   return calls.some((made) => {
@@ -147,6 +151,7 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     if (isInBuild && found?.kind === 'test' && testsBuildOf(made, call)) return true;
     if (made.folder.path !== call.folder.path) return false;
     if (made.mayFail && !call.mayFail && found && found.kind !== 'test') return false;
+    if (found?.kind === 'test' && !partsOf(made).every((part) => partsOf(call).includes(part))) return false;
     const picks = found?.tool.picksPart?.(made);
     const parts = picks && !valuesOf(made.args, picks).length ? valuesOf(call.args, picks) : [];
     if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;

@@ -3,9 +3,9 @@ import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
-import { jobOf, type Step, UNREAD_CI, WHOLE_JOB } from '../ci/step';
+import { jobOf, OTHER_SYSTEM, type Step, UNREAD_CI, WHOLE_JOB } from '../ci/step';
 import { ciSteps } from '../ci/steps';
-import { itemOfName, itemsOf } from './ci-items';
+import { itemOfName, itemsOf, wholeJob } from './ci-items';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
 import { Merger } from './ci-merger';
@@ -47,7 +47,7 @@ export async function withCi(
   // What can run here goes first, as it may be the same as what cannot.
   for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
   const taken = new Set(steps.filter((step) => step.isName && merger.takeName(step)));
-  const unknown = names.filter((step) => !taken.has(step) && step.line !== UNREAD_CI);
+  const unknown = names.filter((step) => (!taken.has(step) || step.hasOptions) && step.line !== UNREAD_CI);
   const unread = steps.flatMap(({ line, origin }) =>
     line === UNREAD_CI ? { what: `any other checks in ${origin}`, reason: 'They are not read.' } : [],
   );
@@ -67,11 +67,15 @@ export async function withCi(
         built.flatMap(({ calls }) => calls),
       );
       const named = [...offered.map(({ step }) => step), ...unknown];
-      const parts = [...itemsOf(offered), ...unknown.flatMap((step) => (isWhole(step) ? [] : itemOfName(step)))];
+      const parts = [
+        ...itemsOf(offered),
+        ...unknown.flatMap((step) => (isWhole(step) ? [] : itemOfName(step, taken.has(step)))),
+      ];
       parts.push(...(await remainderOf(steps, checks, named, entries, root)));
       const inPart = new Set(parts.map(({ step }) => jobOf(step)));
-      const wholes = unknown.filter((step) => isWhole(step) && !inPart.has(jobOf(step))).map(itemOfName);
-      return [...unmet, ...ciLeftOut([...parts, ...wholes]), ...unread];
+      const wholes = unknown.filter((step) => isWhole(step) && !inPart.has(jobOf(step))).map(wholeJob);
+      const hasOurSystem = checks.some(({ kind, step }) => kind === 'test' && step.needs !== OTHER_SYSTEM);
+      return [...unmet, ...ciLeftOut([...parts, ...wholes], hasOurSystem), ...unread];
     },
   };
 }

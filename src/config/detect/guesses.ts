@@ -22,7 +22,6 @@ interface Sight {
   /** The text of those that may start a linter. Undefined for one that has none. */
   hidden: (string | undefined)[];
   seesTests: boolean;
-  seesJobs: boolean;
   seesAll: boolean;
   seesFolders: boolean;
 }
@@ -51,7 +50,7 @@ export async function withoutGuesses(
       ({ step, calls }) => step.needs && calls.some((call) => isMadeBy(entry.calls, call)),
     )?.step;
     const reason = step ? `It is in ${step.origin}, but it needs ${step.needs}.` : 'CI is not seen to run it.';
-    const isGap = !!step || !sight.seesAll || check.kind === 'test';
+    const isGap = !!step || check.kind === 'test' || (check.isGuess ? mayStart(entry, sight.hidden) : !sight.seesAll);
     return { ...check, optional: true, ...(isGap && { leftOut: { what: describe(check), reason, isTests: false } }) };
   });
 }
@@ -73,35 +72,42 @@ async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], st
 
   const startsOthers = steps.some(({ isReplaced, jobWord }) => isReplaced && !jobWord);
   const seesTests = wanted.some(({ kind, step }) => kind === 'test' && (step.jobWord ? startsOthers : step.job));
-  const isUnseen = ({ line, isName, mayOnlyServe }: Step): boolean =>
-    !!isName &&
-    (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line) && !/(?:versions|release|publish)\./.test(line));
-  const seesJobs = seesTests && !steps.some(isUnseen);
-  const seesAll = seesJobs && !unread.length;
+  const seesAll = seesTests && !steps.some(isUnseen) && !unread.length;
   const seesFolders =
     seesAll &&
     wanted.some((one) => one.kind === 'test' && one.calls.every((call) => isMadeBy(made, call))) &&
     !steps.some(({ cwd, script = '' }) => cwd.includes('$') || /\bfor .* in\b[^]*\btest/.test(script)) &&
     !calls.some((call) => toolOf(call)?.kind === 'test' && call.isInUnknownFolder);
-  return { steps, calls, unread, hidden, seesTests, seesJobs, seesAll, seesFolders };
+  return { steps, calls, unread, hidden, seesTests, seesAll, seesFolders };
 }
+
+const isUnseen = ({ line, isName, mayOnlyServe }: Step): boolean =>
+  !!isName &&
+  (line === UNREAD_CI ? !mayOnlyServe : RUNS_UNSEEN.test(line) && !/(?:versions|release|publish)\./.test(line));
 
 const isSameTool = (one: Call, other: Call): boolean =>
   (identityOf(one) ?? one.program) === (identityOf(other) ?? other.program);
 
 const isUsed = (own: Call, { calls }: Sight): boolean => calls.some((call) => isSameTool(own, call));
 
+/** A file that starts a linter mostly names it. */
+function mayStart({ calls }: Entry, texts: readonly (string | undefined)[]): boolean {
+  const names = calls.flatMap((call) => {
+    const name = toolOf(call)?.kind === 'lint' ? identityOf(call)! : call.program;
+    return name.replace(/rb$/, '').split(' ').at(-1)!.replace('format', call.program);
+  });
+  return texts.some((text) => !text || names.some((name) => text.toLowerCase().includes(name)));
+}
+
 function isUnused(entry: Entry, sight: Sight): boolean {
   const { check, calls } = entry;
   if (!check.isGuess || calls.some((call) => isUsed(call, sight))) return false;
-  // A file that starts a linter mostly names it.
-  const mayStart = (text: string | undefined): boolean =>
-    !text || calls.some(({ program }) => text.toLowerCase().includes(program.replace(/rb$/, '')));
-  const unread = sight.steps.filter(({ line }) => line === UNREAD_CI);
+  const files = sight.steps.flatMap(({ line, source }) => (line === UNREAD_CI ? [source] : []));
   // A format, which nobody may have applied in years, is as likely to fail.
-  return checksWholeTree(entry) || check.name === 'format'
-    ? sight.seesTests || (unread.length > 0 && !unread.some(({ source }) => mayStart(source)))
-    : sight.seesJobs && !sight.hidden.some(mayStart);
+  if (checksWholeTree(entry) || check.name === 'format')
+    return sight.seesTests || (files.length > 0 && !mayStart(entry, files));
+  const isElsewhere = sight.steps.some((step) => step.line !== UNREAD_CI && isUnseen(step));
+  return (sight.seesTests || files.length > 0) && !isElsewhere && !mayStart(entry, [...sight.hidden, ...files]);
 }
 
 /** A project whose folder CI never enters. */

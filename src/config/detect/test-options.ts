@@ -17,13 +17,13 @@ const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log 
   fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
   testdox compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
 /** Whole names, of more such options and of those whose values are compared elsewhere. */
-const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
+const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)(?:b(?:build\\S*|out)|[hs]\\.|gninja) (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
   project solution framework config\\w* build-config test-dir manifest-path bench\\w* target features tags runInBand
   passWithNoTests grep invert filter testsuite`;
 const ROUTINE = new RegExp(`${ROUTINE_PARTS} ^--?(?:${ROUTINE_NAMES})$`.replace(/\s+/g, '|'), 'i');
 
 /** Its options, each with its value. */
-function optionsOf({ args }: Call): string[][] {
+function optionsOf({ args }: Pick<Call, 'args'>): string[][] {
   return args.flatMap((word, index) => {
     const next = args[index + 1] ?? '-';
     const hasValue = TAKES_VALUE.test(word) && !word.includes('=') && !next.startsWith('-');
@@ -51,7 +51,7 @@ export function optionsToTakeOver(own: Call, calls: readonly Call[]): string[][]
 }
 
 /** Its options that are not known to be routine, and that none of `made` has. */
-export function otherOptions(call: Call, made: readonly Call[]): string[][] {
+export function otherOptions(call: Pick<Call, 'args'>, made: readonly Call[]): string[][] {
   const matters = (option: string[]): boolean =>
     [TIGHTENS, IS_STRICT].some((it) => it.test(option.join(' '))) ||
     (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));

@@ -17,14 +17,18 @@ import type { Detected } from './detected';
 
 const TEST_FILE =
   /(?:(?:^|\/)(?:test[_-][^/]*|runtests|Spec)|[._-](?:tests?|spec)|(?:^|\/)[A-Z]\w*[a-z\d](?:Tests?|Spec))\.\w+$/;
-const HOLDS_NONE = /(?:^|\/)(?:(?:gen|generate|create|make|update)[-_][^/]*tests|test_(?:helper|controller))\.\w+$/;
+const HOLDS_NONE =
+  /(?:^|\/)(?:(?:gen|generate|create|make|update)[-_][^/]*tests|test[-_](?:helpers?|utils?|setup|controller))\.\w+$/;
 const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/test\/resources|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
+  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/(?:it|test\/resources)|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
 /** This far down among the tests, a file of such a language is one of their inputs. */
 const SAMPLE = /^tests?\/(?:[^/]+\/){3}/;
 const BELOW_TESTS = /(?<=(?:^|\/)(?:tests?|spec))\/.*/;
+const AMONG_TESTS = /^(?:(?:tests?|spec)\/(?!integration|e2e|unit)[^/]+|(?:test|spec)[-_]\w+(?=\/))/;
+const IN_TESTS = /^(?:tests?|spec)\/.*\.(?!png|jpg|gif|zip|gz|json|xml|txt)\w+$/;
+const MOST_READ = 300;
 const MOST_NAMED = 10;
 const MOST_LINES = 3;
 
@@ -63,6 +67,7 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     if (!(await isReached(folder, project, ecosystem, reaches)) && !(await isInBuildFile(file, folder, reaches)))
       places.set(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''), file);
   }
+  for (const path of reaches.length ? await usedByOthers([...places.keys()], root) : []) places.delete(path);
   const paths = [...places.keys()];
   const outermost = paths.filter((path) => !paths.some((other) => path.startsWith(`${other}/`)));
   const groups = outermost.length > MOST_LINES ? [outermost] : outermost.map((path) => [path]);
@@ -113,10 +118,22 @@ async function isReached(
 /** A build may start tests that are written in another language. */
 async function isInBuildFile(file: string, folder: Folder, reaches: readonly Reach[]): Promise<boolean> {
   for (const { ecosystem, folder: top } of reaches) {
-    const marker = ecosystem && isUnder(folder.path, top.path) && (await markerIn(folder, ecosystem));
-    if (marker && (await folder.text(marker)).includes(posix.basename(file))) return true;
+    const project = ecosystem && isUnder(folder.path, top.path) && (await projectOf(folder, ecosystem));
+    const text = project && (await project.text((await markerIn(project, ecosystem))!));
+    if (text && text.includes(project.path === folder.path ? posix.basename(file) : `(${posix.parse(file).name}`))
+      return true;
   }
   return false;
+}
+
+/** The projects among the tests that other tests name. Those are their samples, and may be meant to fail. */
+async function usedByOthers(places: readonly string[], root: Folder): Promise<string[]> {
+  const samples = places.flatMap((path) => AMONG_TESTS.exec(path)?.[0] ?? []);
+  if (!samples.length) return [];
+  const tests = (await root.list()).filter((file) => IN_TESTS.test(file) && !samples.some((it) => isUnder(file, it)));
+  const text = await root.text(...tests.slice(0, MOST_READ));
+  const used = samples.filter((path) => ['/', '"', "'"].some((end) => text.includes(posix.basename(path) + end)));
+  return places.filter((path) => used.some((it) => isUnder(path, it)));
 }
 
 const isOneFamily = (runs: Ecosystem, written: Ecosystem): boolean =>

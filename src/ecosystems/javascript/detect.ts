@@ -123,8 +123,10 @@ async function checksOf(folder: Folder, survey: Survey): Promise<PlacedCandidate
   return found.map((check) => ({ ...check, cwd: folder.path, isMember: true }));
 }
 
-/** A workspace's own scripts are taken to reach its packages, and no others. */
+/** A workspace's own scripts are taken to reach its packages. A manifest with no scripts or tools only names an entry point. */
 export async function holds(parent: Folder, child: Folder): Promise<boolean> {
+  const own = await readManifest(child);
+  if (own && !own.scripts.size && !own.devDependencies) return true;
   if (!(await workspaceGlobs(parent)).length) return false;
   return (await workspacePackages(parent)).some(({ path }) => `${child.path}/`.startsWith(`${path}/`));
 }

@@ -51,7 +51,9 @@ const report: Report = {
 
 export const phpunit: Tool = {
   name: 'phpunit',
-  kindOf: byLine({ test: /^(?:(?:simple-)?phpunit(?:\.phar)?|paratest|php (?:\S+ )*?\S*phpunit(?:\.phar)?) / }),
+  kindOf: byLine({
+    test: /^(?:(?:simple-)?phpunit(?:\.phar)?|paratest|php (?:\S+ )*?\S*phpunit(?:\.phar)?) (?!install )/,
+  }),
   async usualArguments(folder) {
     const settings = await folder.text((await folder.find('phpunit.xml', 'phpunit.dist.xml')) ?? 'phpunit.xml.dist');
     const all = settings.match(/(?<=<testsuite name=")[^"]+/g) ?? [];

@@ -24,7 +24,7 @@ describe('what could fail CI and pass here is named', () => {
 
   it('if it builds a project among the docs', async () => {
     const samples = job({ run: 'cmake ..', 'working-directory': 'docs/code/build' });
-    assert.deepEqual(await named({ 'CMakeLists.txt': CMAKE }, { build: samples }), ['`cmake ..`']);
+    assert.deepEqual(await named({ 'CMakeLists.txt': CMAKE }, { build: samples }), ['`cmake ..` (in docs/code/build)']);
   });
 
   it('if it checks the types for another platform', async () => {
