@@ -20,7 +20,7 @@ const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const SETS_LATER = /^\s*echo "?(\w+)=([^"\n]*?)"? *>> *"?\$\{?GITHUB_ENV/gm;
 /** An action that is given only these finds what its tool finds by itself. */
 const ROUTINE_OPTIONS =
-  /^(?:\s*(?:--(?:timeout|deadline|out(?:put)?-format|max-[\w-]+|color)[= ]\S+|-v|--(?:verbose|check|diff)|check|\.\/\.\.\.|\.)(?!\S))*\s*$/;
+  /^(?:\s*(?:--(?:timeout|deadline|out(?:put)?-format|max-[\w-]+|color)[= ]\S+|-v|--(?:verbose|check|diff|help)|check|\.\/\.\.\.|\.)(?!\S))*\s*$/;
 const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;

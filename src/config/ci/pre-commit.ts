@@ -36,7 +36,11 @@ function stepsOfHook(hook: Fields, config: Fields): Step[] {
   const hasOptions =
     !!(files ?? exclude) ||
     itemsOf(hook.additional_dependencies).length > 0 ||
-    CHANGES_RULES.test(stringsOf(args).join(' '));
+    CHANGES_RULES.test(
+      stringsOf(args)
+        .filter((word) => !word.endsWith('=pyproject.toml'))
+        .join(' '),
+    );
   return name
     ? [{ ...common, line: name, isName: true, isNarrowed, hasOptions, version: stringsOf(hook.version)[0] }]
     : [];

@@ -16,7 +16,8 @@ const PASSED_TO_TOX = /\btox (?:.* )?-- ([^$|>]+)$/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const UNREAD = `.circleci/config.yml azure-pipelines.yml azure-pipelines.yaml .azure-pipelines .vsts-ci.yml Jenkinsfile
+const UNREAD =
+  `.circleci/config.yml azure-pipelines.yml azure-pipelines.yaml .azure-pipelines.yml .azure-pipelines .pipelines .azuredevops .vsts-ci.yml Jenkinsfile
   bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds .semaphore
   .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];

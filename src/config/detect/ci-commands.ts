@@ -83,7 +83,10 @@ export async function offerOf(
   const isDirect = !call.script && check.command.includes(`${call.program} `);
   const words = call.args.filter((word) => !/^-|^(?:run|exec)$/.test(word));
   // Goals, or what is run in a container, make another check of the same program.
-  const goals = check.kind === 'build' || call.program.startsWith('docker') ? words.filter((it) => GOAL.test(it)) : [];
+  const goals =
+    check.kind === 'build' || call.program.startsWith('docker')
+      ? words.filter((it, index) => GOAL.test(it) || (!index && /^[a-z]+$/.test(it)))
+      : [];
   // A plain word that is no option's value is a subcommand or a task, and so makes another check.
   const isTask = (word: string): boolean =>
     /^[a-z][a-z:_-]*$/.test(word) && !/^--[^=]*$/.test(call.args[call.args.indexOf(word) - 1] ?? '');

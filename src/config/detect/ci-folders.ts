@@ -6,7 +6,7 @@ import { testOperands, toolOf } from '../../ecosystems/tools';
 import { listOf } from '../../events/wording';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import type { CiCheck } from './ci-checks';
-import { identityOf } from './coverage';
+import { END_TO_END, identityOf } from './coverage';
 import { type Detected, offeredWhole } from './detected';
 
 /** The check with the folders that CI always gives, and then the whole of it as an offer. Undefined if that is the same. */
@@ -23,7 +23,9 @@ export async function inFoldersOfCi(
     const operands = testOperands(call);
     return (operands.length ? operands : ['.']).map((path) => folder.pathTo(call.folder.at(path).path) || '.');
   });
-  const paths = [...new Set(given)].filter((path) => !given.some((other) => other !== path && isUnder(path, other)));
+  // What CI runs apart under such a name may need the network, or take long.
+  const plain = given.filter((path) => !END_TO_END.test(path));
+  const paths = [...new Set(plain)].filter((path) => !plain.some((other) => other !== path && isUnder(path, other)));
   const files = (await folder.ownFiles()).filter((file) => usual.finds!.test(file));
   const others = files.filter((file) => ![...paths, ...(usual.ignored ?? [])].some((path) => isUnder(file, path)));
   // Files beside CI's, or beside the code, are tests that it only has not been told of.
@@ -34,10 +36,11 @@ export async function inFoldersOfCi(
     !paths.length ||
     !areKnown ||
     !places.length ||
-    places.some((it) => it === '.' || homes.includes(it.split('/')[0]))
+    places.some((it) => it === '.' || (homes.includes(it.split('/')[0]) && !END_TO_END.test(it)))
   )
     return undefined;
   const command = [check.command, ...paths.map((path) => quote(path, LOCAL_SHELL))].join(' ');
-  const what = `the tests in ${listOf([...new Set(places.map((it) => folder.at(it.split('/')[0]!).path))])}`;
+  const topOf = (place: string): string => place.split('/', homes.includes(place.split('/')[0]) ? 2 : 1).join('/');
+  const what = `the tests in ${listOf([...new Set(places.map((it) => folder.at(topOf(it)).path))])}`;
   return [{ ...check, command }, offeredWhole(check, what)];
 }

@@ -15,6 +15,8 @@ export interface Item {
   note?: string;
   /** What it has that the checks which run here lack. */
   differences?: string[];
+  /** Some or all of it may be done by the checks that run here. */
+  overlaps?: boolean;
   /** Run by itself, it would fail just when CI does, and change nothing. */
   isWhole?: boolean;
 }
@@ -57,9 +59,9 @@ export function itemOfName(step: Step, isToolRun: boolean): Item {
   if (line === WHOLE_STEP && title) return byTitle(step);
   if (line === WHOLE_JOB || line === WHOLE_STEP || line.startsWith('./')) return wholeJob(step);
   if (line.includes('/workflows/')) return { step, identity: line, text: line, note: UNREAD_WORKFLOW };
-  const note = isToolRun && line.includes('/') ? 'has options that are not used here' : undefined;
+  const note = isToolRun ? 'has options that are not used here' : undefined;
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
-  return { step, identity: line.split('/', 2).join('/'), text: line, note };
+  return { step, identity: line.includes('/.github/') ? line : line.split('/', 2).join('/'), text: line, note };
 }
 
 /** A step is named by its commands if they are few and plain, and otherwise by its title. */
@@ -76,7 +78,13 @@ function itemsOfStep(own: readonly Offered[]): Item[] {
   if (isFew(chosen) && chosen.every(isPlainCommand)) return [...chosen];
   const [{ step, isRest }] = own as [Offered];
   if (step.title)
-    return [{ ...byTitle(step, isRest), differences: own.flatMap(({ differences = [] }) => differences) }];
+    return [
+      {
+        ...byTitle(step, isRest),
+        overlaps: !isRest && own.some(({ overlaps }) => overlaps),
+        differences: own.flatMap(({ differences = [] }) => differences),
+      },
+    ];
   return chosen.map((one) => (isPlainCommand(one) ? one : wholeJob(step)));
 }
 

@@ -61,10 +61,12 @@ function lineOf(items: readonly Item[]): LeftOut {
   const texts = distinct(forms.map((own) => own.at(-1)!.text ?? commandOf(own.flatMap(({ check }) => check ?? []))));
   const [they, each] = texts.length > 1 ? ['They are', 'Each'] : ['It is', 'It'];
   const [note, differences] = [noteOf(first), listOfDifferences(items)];
+  const mayOverlap = !note && items.some(({ overlaps, differences }) => overlaps && !differences?.length);
   const sentences = [
     `${they} in ${placeOf(items.map(({ step }) => step))}.`,
     note && `${each} ${note}.`,
-    differences && `The checks here run without ${differences}.`,
+    mayOverlap && `The checks here may already do ${texts.length > 1 ? 'some' : 'some or all'} of that.`,
+    differences && `${mayOverlap ? 'They' : 'The checks here'} run without ${differences}.`,
   ];
   return { what: listOf(texts, first.step.job ? MOST_ITEMS : MOST_HOOKS), reason: sentences.filter(Boolean).join(' ') };
 }

@@ -11,7 +11,7 @@ import { listOf } from '../../events/wording';
 import { operandsOf, simpleCommands } from '../../shell/words';
 import { OTHER_SYSTEM, SERVICES, type Step, withGaps } from '../ci/step';
 import type { CiCheck } from './ci-checks';
-import { noteServers } from './ci-servers';
+import { noteServers, servicesOf } from './ci-servers';
 import { identityOf, isMadeBy } from './coverage';
 import { hasTests } from './detected';
 import type { Entry } from './entry';
@@ -62,7 +62,9 @@ export async function meetNeeds(
   // Of the jobs that run the same line, `runs` has only the one that asks least.
   const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
   const unmet = [...browsersFor(runs, steps), ...(await containersFor(root.at(entry.check.cwd)))];
-  if (served.length) unmet.push(await noteServers(entry, served, stepsBefore(served[0]!, steps), root));
+  if (served[0] && runs.some(({ needs }) => !needs))
+    unmet.push({ what: servicesOf(served[0]), reason: 'Another job runs the tests without them, as is done here.' });
+  else if (served[0]) unmet.push(await noteServers(entry, served, stepsBefore(served[0], steps), root));
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
     if (!(await root.file(from)) || (await root.find(to)) || IS_READ_ITSELF.test(from)) continue;
@@ -127,7 +129,7 @@ function browsersFor(runs: readonly Step[], steps: readonly Step[]): LeftOut[] {
 async function containersFor(folder: Folder): Promise<LeftOut[]> {
   const manifests = (await folder.names()).filter((name) => isMarker(name));
   if (!/testcontainers/i.test(await folder.text(...manifests))) return [];
-  return [{ what: 'any tests that start containers', reason: 'They fail unless Docker is running.' }];
+  return [{ what: 'any tests that start containers', reason: 'They fail, or are skipped, unless Docker is running.' }];
 }
 
 function copiesBefore(run: Step, steps: readonly Step[]): Copy[] {

@@ -5,11 +5,12 @@ import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { type Obstacles, offerOf } from './ci-commands';
 import { type Offered, ciOffers } from './ci-items';
-import { isAlike, isMadeBy } from './coverage';
-import type { Detected } from './detected';
+import { END_TO_END, isAlike, isMadeBy } from './coverage';
+import { type Detected, hasTests } from './detected';
 import { differencesOf, strictVariables } from './differences';
 import type { Entry } from './entry';
 
+const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
 const BEFORE_TESTS = 'comes before the tests, and any that use its output fail until you run it';
 const MAY_PREPARE = 'comes before the tests, and may be a check or something that they need';
 
@@ -19,6 +20,21 @@ interface Kept {
   isVariant: boolean;
   /** The further calls of the same command. */
   others: Call[];
+}
+
+/** It starts what cannot be read, where a check of the same kind or program runs. */
+function mayRepeat({ kind, calls, script, step, isOwn }: CiCheck, running: readonly Entry[]): boolean {
+  const here = running.filter(({ check }) => check.cwd === step.cwd);
+  const words = calls.filter((call) => !toolOf(call)).flatMap(({ program, args }) => [program, ...args]);
+  if (kind !== 'test')
+    return here.some((entry) => entry.calls.some((call) => toolOf(call) && words.slice(1).includes(call.program)));
+  const isEntry = isOwn || STARTS_ALL_TESTS.test(step.line);
+  return (
+    isEntry &&
+    words.length > 0 &&
+    hasTests(here.map(({ check }) => check)) &&
+    !END_TO_END.test([script, ...words].join())
+  );
 }
 
 export class CiOffers {
@@ -61,10 +77,12 @@ export class CiOffers {
       .map((kept) => {
         const { check, step, note } = kept.offer;
         const isNeeded = check.kind === 'build' && !built.length && this.isBeforeTests(step, running);
+        const isInPart = check.command === step.line && this.done.some((it) => statementOf(it) === statementOf(step));
         return {
           ...kept.offer,
           note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
           differences: this.differencesFrom(made, kept),
+          overlaps: kept.isVariant || isInPart || mayRepeat(kept.wanted, running),
           isRest: this.done.some((done) => textOf(done) === textOf(step)),
         };
       });

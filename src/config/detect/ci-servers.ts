@@ -13,6 +13,9 @@ import type { Entry } from './entry';
 const MIGRATES = /\bmigrat|\bdb:(?:create|setup|schema|prepare)/i;
 const MOST_NAMED = 4;
 
+export const servicesOf = ({ origin }: Pick<Step, 'origin'>): string =>
+  `the services that ${origin} starts for the tests`;
+
 /** `served` are the steps that run the entry's tests beside servers, and `before` those that lead up to the first. */
 export async function noteServers(
   entry: Entry,
@@ -24,7 +27,7 @@ export async function noteServers(
     served.find((step) => !END_TO_END.test(`${step.origin} ${step.job}`)) ?? served[0]!;
   const text = served.map(({ services }) => services).join('\n');
   const known = KNOWN_SERVERS.filter(({ sign }) => sign.test(text));
-  const what = `the services that ${origin} starts for the tests`;
+  const what = servicesOf({ origin });
   const usesSqlite = Object.values(entry.check.env ?? {}).some(isSqlite);
   if (usesSqlite && known.length > 0 && known.every(({ name }) => name.includes('SQL')))
     return { what, reason: 'Here the tests use SQLite, as some of its runs do.' };

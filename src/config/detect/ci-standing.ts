@@ -25,11 +25,14 @@ export function callsBeside(wanted: CiCheck, entries: readonly Entry[], isFit: b
 export async function standingOf(wanted: CiCheck, made: readonly Call[], entries: readonly Entry[]): Promise<Standing> {
   const { kind, calls } = wanted;
   const above = kind === 'test' ? await fromAbove(await inItsProject(calls[0]!), entries) : undefined;
-  const asked = await Promise.all((above && isDirect(wanted) ? [above] : calls).map(withoutSettled));
+  const given = above && isDirect(wanted) ? [above] : calls;
+  const asked = await Promise.all(given.map(withoutSettled));
   const hasOthers = (call: Call): boolean =>
     (toolOf(call)?.kind ?? 'build') !== 'build' && otherOptions(call, made).length > 0;
-  if (!isForeign(wanted) && asked.every((call) => isMadeBy(made, call)))
-    return asked.some(hasOthers) || (await Promise.all(asked.map((call) => isPassedOver(call, made)))).includes(true)
+  if (!isForeign(wanted) && asked.every((call, at) => isMadeBy(made, call) || isMadeBy(made, given[at]!)))
+    return testsItsBuild(wanted, made) ||
+      asked.some(hasOthers) ||
+      (await Promise.all(asked.map((call) => isPassedOver(call, made)))).includes(true)
       ? 'variant'
       : 'made';
   if (await isStartedByOurs(wanted, entries)) return 'made';
@@ -37,6 +40,10 @@ export async function standingOf(wanted: CiCheck, made: readonly Call[], entries
   const isVariant = (isDirect(wanted) || kind === 'test') && calls.some(hasLike);
   return above || isVariant || (await isRunInParts(wanted, entries)) ? 'variant' : 'new';
 }
+
+/** Another script may build, and then point the same runner at what it has built. */
+const testsItsBuild = ({ kind, isBuilt, script }: CiCheck, made: readonly Call[]): boolean =>
+  kind === 'test' && !!isBuilt && !!script && !made.some(({ via }) => via.includes(script));
 
 /** CI may repeat options that the runner's settings add to every call. */
 async function withoutSettled(call: Call): Promise<Call> {

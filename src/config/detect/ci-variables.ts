@@ -30,7 +30,7 @@ export async function usualVariables(
   const runs = wanted
     .filter((one) => one.kind === 'test' && !one.step.needs && one.calls.every((call) => isMadeBy(calls, call)))
     .map(({ step }) => ({ ...step, variables: [...(step.shared ?? []), ...(step.variables ?? [])] }));
-  if (!runs[0]) return besideServers(calls, wanted);
+  if (!runs[0]) return { ...zoneOf(wanted), ...besideServers(calls, wanted) };
   const isUsual = (name: string): boolean =>
     runs.every(({ variables }) => variables.some(([own, values]) => own === name && values.every(isPlainValue)));
   const usual = variablesFor(runs[0]).filter(
@@ -41,6 +41,12 @@ export async function usualVariables(
   return Object.fromEntries(
     usual.filter(([name]) => OF_THE_RUNTIME.test(name) || ADDS_WARNINGS.test(name) || read.has(name)),
   );
+}
+
+/** The script that starts the tests may fix the time zone, and then start them in a way that cannot be read. */
+function zoneOf(wanted: readonly CiCheck[]): Record<string, string> {
+  const zones = wanted.flatMap(({ kind, calls }) => (kind === 'test' ? calls.flatMap(({ env }) => env.TZ ?? []) : []));
+  return new Set(zones).size === 1 && isPlainValue(zones[0]!) ? { TZ: zones[0]! } : {};
 }
 
 /** Beside servers, a variable mostly leads to them. These ask for none, or are set for developers too. */

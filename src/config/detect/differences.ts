@@ -44,7 +44,9 @@ function differencesFrom(twins: readonly Call[], call: Call): string[] {
   const ours = [...twins.flatMap(choicesOf), ...parts];
   const given = [...targetsOf(call), ...call.args.filter((word) => /^(?:\$|https?:)/.test(word))];
   const paths = twins.every((own) => targetsOf(own).length) ? given : [];
-  const chosen = [...choicesOf(call), ...paths].filter((word) => !ours.includes(word));
+  // A runner that is given no folder may well find those that CI names.
+  const choices = choicesOf(call).filter((word) => !targetsOf(call).includes(word.replace(/\/$/, '')));
+  const chosen = [...choices, ...paths].filter((word) => !ours.includes(word));
   const isChosen = (word = ''): boolean =>
     chosen.includes(word.replace(/^\.\//, '')) || chosen.includes(word.replace(/^-[^=]*=/, ''));
   const words = call.args.flatMap((word, index) => {

@@ -71,12 +71,17 @@ function unusedScripts(calls: readonly Call[], wanted: readonly CiCheck[]): Call
     (call) => kindByName(call.via[1] ?? '') === 'test' || (!!call.via[1] && toolOf(call)?.kind === 'test'),
   );
   if (!inner.some(({ via }) => scripts.has(via[1]!)) || scripts.has(inner[0]!.via[0]!)) return [];
+  const isInCi = (call: Call): boolean =>
+    inner.some(
+      ({ via }) =>
+        via[1] === call.via[1] && via.slice(1).some((name) => kindByName(name) === 'test' && scripts.has(name)),
+    );
   const isOtherLinter = (call: Call): boolean =>
     !!call.via[1] &&
     !scripts.has(call.via[1]) &&
     (toolOf(call)?.kind ?? 'test') !== 'test' &&
     !inCi.some((it) => lineOf(it) === lineOf(call));
-  return [...inner.filter((call) => !scripts.has(call.via[1]!) && !toolOf(call)), ...calls.filter(isOtherLinter)];
+  return [...inner.filter((call) => !isInCi(call) && !toolOf(call)), ...calls.filter(isOtherLinter)];
 }
 
 /** The test scripts that a script starts, `depth` down. None if it also starts a runner itself, which would be lost. */

@@ -23,6 +23,8 @@ interface WithCi {
   leftOut: (builds?: readonly Detected[]) => Promise<LeftOut[]>;
 }
 
+const distanceOf = ({ needs, line }: Step): number => (needs ? 2 : Number(/\b(?:win32|windows|darwin)\b/.test(line)));
+
 const isWhole = ({ line }: Step): boolean => line === WHOLE_JOB;
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
@@ -45,7 +47,7 @@ export async function withCi(
   }
   const merger = new Merger(entries, root, hints, isFixed);
   // What can run here goes first, as it may be the same as what cannot.
-  for (const check of checks.sort((a, b) => Number(!!a.step.needs) - Number(!!b.step.needs))) await merger.take(check);
+  for (const check of checks.sort((a, b) => distanceOf(a.step) - distanceOf(b.step))) await merger.take(check);
   const taken = new Set(steps.filter((step) => step.isName && merger.takeName(step)));
   const unknown = names.filter((step) => (!taken.has(step) || step.hasOptions) && step.line !== UNREAD_CI);
   const unread = steps.flatMap(({ line, origin }) =>

@@ -11,12 +11,15 @@ import { type Detected, describe } from './detected';
 import { type Entry, runningOf } from './entry';
 
 /** What these run is decided in another repository. */
-const RUNS_UNSEEN = /\/workflows\/|(?:super|mega)-?linter/;
+const RUNS_UNSEEN =
+  /\/workflows\/.*(?:test|lint|ci\b|check|build|standard|analy|quality|integration|module|main)|(?:super|mega)-?linter/;
 
 /** How much is known of what CI runs. */
 interface Sight {
   steps: readonly Step[];
   calls: Call[];
+  /** Those of the checks that run here. */
+  made: Call[];
   /** The calls that may start anything. */
   unread: Call[];
   /** The text of those that may start a linter. Undefined for one that has none. */
@@ -42,6 +45,8 @@ export async function withoutGuesses(
     // Installing such a linter would not have it run.
     const isNamed = steps.some(({ line }) => entry.calls.some(({ program }) => line.includes(program)));
     if (check.optional && sight.seesAll && !isNamed && isUnused(entry, sight)) return { ...check, leftOut: undefined };
+    const tools = check.optional && check.ecosystem?.isFallback ? entry.calls.filter(toolOf) : [];
+    if (tools.length && tools.every((call) => isMadeBy(sight.made, call))) return { ...check, leftOut: undefined };
     if (check.optional || entry.isSettled) return check;
     if (isDisplaced(entry, sight, entries)) return { ...check, optional: true };
     if (![isUnused, isApart, isIdle].some((is) => is(entry, sight))) return check;
@@ -78,7 +83,7 @@ async function sightOf(entries: readonly Entry[], wanted: readonly CiCheck[], st
     wanted.some((one) => one.kind === 'test' && one.calls.every((call) => isMadeBy(made, call))) &&
     !steps.some(({ cwd, script = '' }) => cwd.includes('$') || /\bfor .* in\b[^]*\btest/.test(script)) &&
     !calls.some((call) => toolOf(call)?.kind === 'test' && call.isInUnknownFolder);
-  return { steps, calls, unread, hidden, seesTests, seesAll, seesFolders };
+  return { steps, calls, made, unread, hidden, seesTests, seesAll, seesFolders };
 }
 
 const isUnseen = ({ line, isName, mayOnlyServe }: Step): boolean =>
@@ -112,11 +117,11 @@ function isUnused(entry: Entry, sight: Sight): boolean {
 
 /** A project whose folder CI never enters. */
 function isApart(
-  { check: { cwd: folder, isMember, ecosystem } }: Entry,
+  { check: { cwd: folder, isMember, isGuess, ecosystem } }: Entry,
   { seesFolders, calls, steps }: Sight,
 ): boolean {
   // A solution takes in projects from any folder.
-  if (ecosystem?.lists && calls.some((call) => ownerOf(call) === ecosystem)) return false;
+  if (ecosystem?.lists && !isGuess && calls.some((call) => ownerOf(call) === ecosystem)) return false;
   return (
     seesFolders &&
     folder !== '.' &&

@@ -31,7 +31,7 @@ const KINDS: [CheckKind, RegExp][] = [
 
 /** Where nothing in a name says that it checks, these say that it measures or makes something. */
 export const isByProduct = (name: string): boolean =>
-  /(?<![a-z])(?:profil|gen(?:erate|\b)|codegen|l?cov|bundle(?!watch|size|mon)|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+  /(?<![a-z])(?:gen(?:erate|\b)|codegen|l?cov|bundle(?!watch|size|mon)|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
     name,
   );
 
@@ -84,7 +84,8 @@ export function doesWork(call: Call): boolean {
   if (isInstall(call)) return false;
   const head = headOf(call);
   // Code on the line mostly prints a fact or edits a file.
-  const onlyTells = /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(line);
+  const onlyTells =
+    /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-E [a-z_]+ |-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(line);
   return (
     /^[\w$][\w.+:@${}-]*$/.test(call.program) &&
     !PLUMBING.test(call.program) &&

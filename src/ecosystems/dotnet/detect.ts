@@ -26,7 +26,10 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
 /** The test projects that no chosen solution holds, wherever they are. */
 export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
   if (root.path !== '.') return [];
-  const { chosen, loose, apart } = await plan(root);
+  const { solutions, chosen, loose, apart } = await plan(root);
+  // Beside a solution with tests, a project that none lists is seldom kept working.
+  const isDropped = ({ path }: Target): boolean =>
+    chosen.some(({ tests }) => tests.length) && !solutions.some(({ tests }) => tests.includes(path));
   const runsSome = [...chosen, ...loose].some(
     ({ path, tests, here, elsewhere }) => tests.length && (here.length || !elsewhere.length) && !apart.includes(path),
   );
@@ -38,6 +41,7 @@ export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
     return checks.map((check) => ({
       ...check,
       cwd: folder.path,
+      ...(isDropped(project) && { isGuess: true }),
       ...(check.leftOut && { leftOut: { ...check.leftOut, isTests: !runsSome } }),
     }));
   });

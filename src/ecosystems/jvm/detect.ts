@@ -4,6 +4,7 @@ import type { Folder } from '../folder';
 import { textOfWorkflows } from '../shared/workflows';
 import { GRADLE_FILES } from './gradle';
 
+const TEST_TASK = /^task (\w+)\(type: Test\)|^tasks\.register\(["'](\w+)["'], Test\)/gm;
 const HAS_MODULES = /<(?:module|subproject)s>/;
 const WORKS_ON_JARS =
   /moditect-maven-plugin|maven-shade-plugin|<multiReleaseOutput>true|<goal>(?:unpack|copy)(?:-dependencies)?<|<packaging>maven-plugin</;
@@ -56,7 +57,7 @@ async function needsJars(folder: Folder): Promise<boolean> {
 async function gradleTests(folder: Folder): Promise<Candidate> {
   const tool = (await wrapper(folder, 'gradlew', '.bat')) ?? 'gradle';
   const files = await folder.list();
-  const names = tasksOf(files);
+  const names = [...tasksOf(files), ...(await otherTasksOf(folder))];
   // Without cleanTest, tests whose inputs have not changed are called up to date and not run.
   const tasks = names.map((task) => `clean${task[0]!.toUpperCase()}${task.slice(1)} ${task}`);
   const command = `${tool} ${tasks.join(' ')} --continue --no-build-cache --console=plain`;
@@ -79,6 +80,16 @@ function tasksOf(files: readonly string[]): string[] {
   const has = (sources: string): boolean => files.some((file) => `/${file}`.includes(`/src/${sources}/`));
   if (!has('jvmTest') && !(has('commonTest') && has('jvmMain'))) return ['test'];
   return has('test') ? ['test', 'jvmTest'] : ['jvmTest'];
+}
+
+/** The build's own test tasks that are a part of `check`, and are not named for needing more. */
+async function otherTasksOf(folder: Folder): Promise<string[]> {
+  const text = await folder.text(...GRADLE_FILES);
+  const names = [...text.matchAll(TEST_TASK)].map((match) => match[1] ?? match[2] ?? '');
+  const inCheck = text.match(/^check\.dependsOn\b.*/gm)?.join() ?? '';
+  return names.filter(
+    (name) => inCheck.split(/\W/).includes(name) && !/integ|func|e2e|smoke|perf|jdk|java\d/i.test(name),
+  );
 }
 
 /** The project's own launcher, here or further up. */

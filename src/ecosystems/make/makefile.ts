@@ -10,6 +10,9 @@ const NOT_PART_OF_A_RULE = /^ *(?:#|(?:ifn?eq|ifn?def|else|endif)\b).*\n/gm;
 /** Its arguments are no targets, as in `$(shell find lib test)`. */
 const FUNCTION = /\$\((?:shell|wildcard) [^)]*\)/g;
 
+const ON_WORDS =
+  /(?<!\$)\$\((?:(?:not)?dir|(?:abs|real)path|(?:first|last)word|wildcard|(?:pat)?subst|filter(?:-out)?|add(?:pre|suf)fix|basename|sort|strip) [^()]*\)/g;
+
 const TAKES_VALUE = options('-[CfIoW] --directory --file --makefile');
 
 export const recipesRunBy: Commands['recipesRunBy'] = async ({ program, args, folder: start }) => {
@@ -26,6 +29,12 @@ export const recipesRunBy: Commands['recipesRunBy'] = async ({ program, args, fo
 /** The files that a makefile includes by a plain name. */
 function includedBy(makefile: string): string[] {
   return [...makefile.matchAll(/^[-s]?include +([^$\n]+)$/gm)].flatMap(([, names = '']) => names.trim().split(/\s+/));
+}
+
+/** Make works these out itself, so they are no commands of the shell's. */
+function withoutFunctions(line: string): string {
+  const next = line.replace(ON_WORDS, '$$_');
+  return next === line ? line : withoutFunctions(next);
 }
 
 /** The recipe lines that `make` would run for these words, which are targets and variables, prerequisites first. */
@@ -49,7 +58,7 @@ function makeRecipes(makefile: string, words: readonly string[]): string[] {
       .filter(({ names }) => names.includes(target))
       .flatMap(({ needs, recipe }) => [
         ...(expand(needs.replace(/#.*/, '')).replace(FUNCTION, '').match(/\S+/g) ?? []).flatMap(linesOf),
-        ...recipe.split('\n').map((line) => expand(line).replace(/^[\s@+-]+/, '')),
+        ...recipe.split('\n').map((line) => withoutFunctions(expand(line)).replace(/^[\s@+-]+/, '')),
       ]);
   }
   const named = words.filter((word) => !word.includes('='));

@@ -119,11 +119,16 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const all = await folder.ownFiles();
   // A project further down runs its own tests.
   const projects = all.flatMap((file) => /^(.+\/)(?:pyproject\.toml|setup\.py)$/.exec(file)?.[1] ?? []);
-  const files = all.filter((file) => TEST_FILE.test(file) && !projects.some((path) => file.startsWith(path)));
+  const files = all.filter(
+    (file) =>
+      TEST_FILE.test(file) && !/^(?:examples?|docs?)\//.test(file) && !projects.some((path) => file.startsWith(path)),
+  );
   const texts = await Promise.all(files.slice(0, 20).map((file) => folder.text(file)));
   const tests = files.filter((_file, index) => /\bdef test/.test(texts[index] ?? ''));
   if (!tests.length) return undefined;
-  const needsPytest = texts.some((text) => /^(async )?def test|^class Test\w*:|^(import|from) pytest/m.test(text));
+  const needsPytest = texts.some((text) =>
+    /^(async )?def test|^class Test\w*:(?:\n+ .*)*?\n+ +(async )?def test|^(import|from) pytest/m.test(text),
+  );
   if (needsPytest || tests.some((file) => !/(^|\/)test[^/]*$/.test(file))) return '-m pytest';
 
   // unittest looks only into folders that are packages, and passes when it finds nothing.

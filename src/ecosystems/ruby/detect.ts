@@ -63,7 +63,9 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
   if (!name) {
     // A library such as Hoe may make the task.
     const generic = tasks.size === 0 && (await folder.find(...RAKEFILES)) ? 'rake test' : LOAD_TESTS;
-    return [...(hasTests && !hasOtherTasks ? [await launch(generic, folder)] : []), ...rspec];
+    // With no Ruby beside them, the tests drive a program that has to be built first.
+    const hasCode = files.some((file) => file.endsWith('.rb') && !file.startsWith('test/'));
+    return [...(hasTests && hasCode && !hasOtherTasks ? [await launch(generic, folder)] : []), ...rspec];
   }
   const needed = reachedFrom([name], tasks);
   const reached = [...needed.values()];

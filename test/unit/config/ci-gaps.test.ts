@@ -30,8 +30,8 @@ describe('what could fail CI and pass here is named', () => {
   it('if it checks the types for another platform', async () => {
     const files = { ...PYTHON, ...workflow(['mypy shop --platform win32', 'mypy shop --platform linux']) };
     assert.deepEqual(await plan(files), [
-      { ...PYTEST, mypy: 'mypy shop --platform win32' },
-      ['`mypy shop --platform linux`'],
+      { ...PYTEST, mypy: 'mypy shop --platform linux' },
+      ['`mypy shop --platform win32`'],
     ]);
   });
 
