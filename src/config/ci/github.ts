@@ -17,6 +17,7 @@ const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
 const FETCHES_CODE = /checkout|download-artifact/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
+const ONLY_WRAPS = /wrap|matcher|retry/;
 const SETS_LATER = /^\s*echo "?(\w+)=([^"\n]*?)"? *>> *"?\$\{?GITHUB_ENV/gm;
 /** An action that is given only these finds what its tool finds by itself. */
 const ROUTINE_OPTIONS =
@@ -27,6 +28,8 @@ const ONLY_SOMETIMES =
 const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
 const ONLY_NIGHTLY = /== *'nightly'/;
 const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
+const OF_PLATFORM =
+  /alpine|musl|bsd|risc|s390|ppc|(?<![a-z])arm|aarch|cross|mingw|msys|cygwin|wasm|emscripten|android|qemu/i;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */
@@ -109,7 +112,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
           services: JSON.stringify(job.services),
           followsBuild: built >= 0 && index > built,
           mayOnlyServe: mayOnlyServe || !hasCode,
-          isPlainJob: PLAIN_JOB.test(name) && !job.container && !given,
+          isPlainJob: PLAIN_JOB.test(name) && !OF_PLATFORM.test(origin) && !job.container && !given,
         },
       ];
     });
@@ -186,7 +189,11 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const source = stringsOf(script)[0] ?? uses;
     const needs =
       job.needs ??
-      (holdsOnly(step.if, ONLY_NIGHTLY) ? NIGHTLY : uses && script && !given.command ? 'what only CI has' : undefined);
+      (holdsOnly(step.if, ONLY_NIGHTLY)
+        ? NIGHTLY
+        : uses && script && !given.command && !ONLY_WRAPS.test(uses)
+          ? 'what only CI has'
+          : undefined);
     const set = Object.entries(scope.env).map(([name, value]): [string, string[]] => [name, formsOf(value, scope)]);
     const variables = set.filter(
       ([name, values]) => job.shared[name] !== scope.env[name] || IS_STRICT.test(values.join()),

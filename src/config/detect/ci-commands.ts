@@ -100,7 +100,12 @@ export async function offerOf(
     note: isMissing ? 'is not installed' : harm === 'rewrites files' && !isVariant ? harm : undefined,
     isPart,
     // Alone, a stage of a build would litter the user's folder, or check old code.
-    isWhole: isWhole && !harm && !isElsewhere && !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
+    isWhole:
+      isWhole &&
+      !harm &&
+      !isElsewhere &&
+      !(LOCAL_SHELL === 'sh' && /\.(?:bat|cmd)\b/.test(check.command)) &&
+      !(isDirect && toolOf(call)?.tool.needsBuild?.(call)),
     identity: identity.replace(VERSION, ''),
   };
 }

@@ -29,7 +29,7 @@ export interface Offered extends Item {
   isRest?: boolean;
 }
 
-const UNREAD_WORKFLOW = 'is written in another repository, and may do more than the checks that run here';
+const UNREAD_WORKFLOW = 'is written in another repository';
 const VARIABLE = /\$\{\w+\}|\$\w+/g;
 const UNFILLED = /[$]|\{\w+\}/;
 const MOST_PARTS = 3;
@@ -50,6 +50,7 @@ export const wholeJob = (step: Step): Item => ({ step, identity: '' });
 export const byTitle = (step: Step, isRest = false): Item => ({
   step,
   identity: step.title!,
+  overlaps: true,
   text: `${isRest ? 'the rest of ' : ''}the step "${step.title}"`,
 });
 
@@ -58,10 +59,16 @@ export function itemOfName(step: Step, isToolRun: boolean): Item {
   const { line, title } = step;
   if (line === WHOLE_STEP && title) return byTitle(step);
   if (line === WHOLE_JOB || line === WHOLE_STEP || line.startsWith('./')) return wholeJob(step);
-  if (line.includes('/workflows/')) return { step, identity: line, text: line, note: UNREAD_WORKFLOW };
+  if (line.includes('/workflows/')) return { step, identity: line, text: line, note: UNREAD_WORKFLOW, overlaps: true };
   const note = isToolRun ? 'has options that are not used here' : undefined;
   // The actions of one repository are mostly stages of one check, of which the last gives the verdict.
-  return { step, identity: line.includes('/.github/') ? line : line.split('/', 2).join('/'), text: line, note };
+  return {
+    step,
+    identity: line.includes('/.github/') ? line : line.split('/', 2).join('/'),
+    text: line,
+    note,
+    overlaps: isToolRun,
+  };
 }
 
 /** A step is named by its commands if they are few and plain, and otherwise by its title. */
@@ -81,7 +88,7 @@ function itemsOfStep(own: readonly Offered[]): Item[] {
     return [
       {
         ...byTitle(step, isRest),
-        overlaps: !isRest && own.some(({ overlaps }) => overlaps),
+
         differences: own.flatMap(({ differences = [] }) => differences),
       },
     ];

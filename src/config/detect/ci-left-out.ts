@@ -17,7 +17,8 @@ const LONGEST_COMMAND = 100;
 
 const distinct = <T>(all: readonly T[]): T[] => [...new Set(all)];
 
-export function ciLeftOut(items: readonly Item[], hasOurSystem: boolean): LeftOut[] {
+/** `begun` are the jobs of which some step runs here. */
+export function ciLeftOut(items: readonly Item[], begun: ReadonlySet<string>, hasOurSystem: boolean): LeftOut[] {
   // Next to the jobs that could run here, those of another system are only worth their names.
   const isApart = ({ step, check }: Item): boolean =>
     step.needs === OTHER_SYSTEM && hasOurSystem && check?.kind !== 'lint';
@@ -29,7 +30,7 @@ export function ciLeftOut(items: readonly Item[], hasOurSystem: boolean): LeftOu
   );
   const jobs = items.flatMap((item) => (parts.includes(item) ? [] : item.step));
   return [
-    ...[...lines.values()].map((own) => lineOf(own.flat())),
+    ...[...lines.values()].map((own) => lineOf(own.flat(), begun)),
     ...[...groupBy(jobs, ({ needs }) => String(needs === OTHER_SYSTEM)).values()].map(lineOfJobs),
   ];
 }
@@ -55,18 +56,21 @@ function lineOfJobs(steps: readonly Step[]): LeftOut {
   };
 }
 
-function lineOf(items: readonly Item[]): LeftOut {
+/** The items are only what was understood of a job, so the line speaks for all of it. */
+function lineOf(items: readonly Item[], begun: ReadonlySet<string>): LeftOut {
   const [first] = items as [Item];
+  const steps = items.map(({ step }) => step);
   const forms = [...groupBy(items, ({ identity }) => identity).values()];
   const texts = distinct(forms.map((own) => own.at(-1)!.text ?? commandOf(own.flatMap(({ check }) => check ?? []))));
   const [they, each] = texts.length > 1 ? ['They are', 'Each'] : ['It is', 'It'];
+  const isInPart = items.some(({ step, overlaps }) => overlaps === true || begun.has(jobOf(step)));
+  const verb = distinct(steps.map(jobOf)).length > 1 ? 'are' : 'is';
+  const standing = isInPart ? 'may do more than is done here' : `${verb} not repeated here`;
   const [note, differences] = [noteOf(first), listOfDifferences(items)];
-  const mayOverlap = !note && items.some(({ overlaps, differences }) => overlaps && !differences?.length);
   const sentences = [
-    `${they} in ${placeOf(items.map(({ step }) => step))}.`,
+    `${they} in ${placeOf(steps)}${first.step.job ? `, which ${standing}` : ''}.`,
     note && `${each} ${note}.`,
-    mayOverlap && `The checks here may already do ${texts.length > 1 ? 'some' : 'some or all'} of that.`,
-    differences && `${mayOverlap ? 'They' : 'The checks here'} run without ${differences}.`,
+    differences && `The checks here run without ${differences}.`,
   ];
   return { what: listOf(texts, first.step.job ? MOST_ITEMS : MOST_HOOKS), reason: sentences.filter(Boolean).join(' ') };
 }

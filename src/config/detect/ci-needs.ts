@@ -43,7 +43,7 @@ export async function meetNeeds(
   const runs = runsOf(entry.calls, wanted);
   if (!runs[0]) {
     const elsewhere = runsOf(entry.calls, wanted, true);
-    if (elsewhere[0] && !wanted.some(({ kind, step }) => kind === 'test' && step.needs !== OTHER_SYSTEM))
+    if (elsewhere[0] && !wanted.some(({ kind, step }) => kind !== 'lint' && step.needs !== OTHER_SYSTEM))
       return [
         {
           what: 'the system that CI tests on',
@@ -84,6 +84,12 @@ export function oldestDependencies(steps: readonly Step[]): LeftOut[] {
     what: 'the oldest versions of the dependencies',
     reason: `They are tried in ${origin}. Here the checks use those that are installed.`,
   }));
+}
+
+/** The tool that a job starts has a file of its own, which says nothing of that job's servers. */
+export function servicesAround(steps: readonly Step[]): LeftOut[] {
+  const served = steps.filter(({ isReplaced, needs }) => isReplaced && needs === SERVICES);
+  return served.map((step) => ({ what: servicesOf(step), reason: 'Tests that need them fail here, or are skipped.' }));
 }
 
 /** A plain clone leaves their folders empty. */

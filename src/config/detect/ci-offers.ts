@@ -5,12 +5,11 @@ import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { type Obstacles, offerOf } from './ci-commands';
 import { type Offered, ciOffers } from './ci-items';
-import { END_TO_END, isAlike, isMadeBy } from './coverage';
-import { type Detected, hasTests } from './detected';
+import { isAlike, isMadeBy } from './coverage';
+import type { Detected } from './detected';
 import { differencesOf, strictVariables } from './differences';
 import type { Entry } from './entry';
 
-const STARTS_ALL_TESTS = /^(?:\S+ )*[\w./]*(?:tests?|specs?)(?:\.\w+)?$/;
 const BEFORE_TESTS = 'comes before the tests, and any that use its output fail until you run it';
 const MAY_PREPARE = 'comes before the tests, and may be a check or something that they need';
 
@@ -22,21 +21,6 @@ interface Kept {
   others: Call[];
 }
 
-/** It starts what cannot be read, where a check of the same kind or program runs. */
-function mayRepeat({ kind, calls, script, step, isOwn }: CiCheck, running: readonly Entry[]): boolean {
-  const here = running.filter(({ check }) => check.cwd === step.cwd);
-  const words = calls.filter((call) => !toolOf(call)).flatMap(({ program, args }) => [program, ...args]);
-  if (kind !== 'test')
-    return here.some((entry) => entry.calls.some((call) => toolOf(call) && words.slice(1).includes(call.program)));
-  const isEntry = isOwn || STARTS_ALL_TESTS.test(step.line);
-  return (
-    isEntry &&
-    words.length > 0 &&
-    hasTests(here.map(({ check }) => check)) &&
-    !END_TO_END.test([script, ...words].join())
-  );
-}
-
 export class CiOffers {
   private readonly all: Kept[] = [];
   /** The statements of which some known tool runs. */
@@ -45,6 +29,11 @@ export class CiOffers {
   /** The commands that can be added as they stand. */
   get checks(): Detected[] {
     return ciOffers(this.all.map(({ offer }) => offer));
+  }
+
+  /** Whether some known tool of this statement runs, in whichever job it stands. */
+  isDone(step: Step): boolean {
+    return this.done.some((it) => statementOf(it) === statementOf(step));
   }
 
   noteRun({ step, calls }: CiCheck): void {
@@ -77,12 +66,11 @@ export class CiOffers {
       .map((kept) => {
         const { check, step, note } = kept.offer;
         const isNeeded = check.kind === 'build' && !built.length && this.isBeforeTests(step, running);
-        const isInPart = check.command === step.line && this.done.some((it) => statementOf(it) === statementOf(step));
         return {
           ...kept.offer,
           note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
           differences: this.differencesFrom(made, kept),
-          overlaps: kept.isVariant || isInPart || mayRepeat(kept.wanted, running),
+          overlaps: kept.isVariant || check.kind === 'test',
           isRest: this.done.some((done) => textOf(done) === textOf(step)),
         };
       });
@@ -106,7 +94,7 @@ export class CiOffers {
     const calls = [...wanted.calls, ...others];
     if (isVariant && calls.some((call) => made.some((own) => isAlike(own, call))))
       return [...differencesOf(calls, made), ...strictVariables(step)];
-    const isInPart = !script && kind !== 'build' && this.done.some((it) => statementOf(it) === statementOf(step));
+    const isInPart = !script && kind !== 'build' && this.isDone(step);
     return isInPart && !calls.every(toolOf) ? differencesOf(calls, made) : [];
   }
 }

@@ -7,6 +7,7 @@ import { ownerOf, runsTests, testOperands, toolOf } from '../../ecosystems/tools
 import { type CiCheck, isDirect } from './ci-checks';
 import { identityOf, isAlike, isMadeBy, isOtherSuite, targetsOf } from './coverage';
 import { isAside } from './detect';
+import type { Detected } from './detected';
 import { type Entry, runningOf } from './entry';
 import { otherOptions } from './test-options';
 
@@ -18,7 +19,10 @@ const BUILD_FOLDER = /build|bld|out|bin|debug|release|cmake/i;
 /** What is left out has been named already, but a part of it may be fit to run. */
 export function callsBeside(wanted: CiCheck, entries: readonly Entry[], isFit: boolean): Call[] {
   const counts = ({ check, calls }: Entry): boolean =>
-    !check.optional || (!!check.leftOut && (!isFit || !wanted.script || calls.length <= wanted.calls.length));
+    !check.optional || (!!check.leftOut && !(calls.length > wanted.calls.length && isApart(check)));
+  // Its name does not tell of each tool in it that CI calls by itself.
+  const isApart = ({ ecosystem }: Detected): boolean =>
+    wanted.script ? isFit : isDirect(wanted) && !!ecosystem?.isFallback;
   return entries.filter(counts).flatMap(({ calls }) => calls);
 }
 

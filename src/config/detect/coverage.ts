@@ -18,7 +18,7 @@ const SUBCOMMAND = /^(?:format|fmt|lint|clippy|vet)$/;
 const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|typecheck)$/;
 /** Options whose values choose other code or other tests, and ones that add some by themselves. */
 export const CHOOSES =
-  /^(?:-[cmpP]|--testsuite|--preset|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
+  /^(?:-[cmpPF]|--testsuite|--preset|--config(?:uration)?|--project|--manifest-path|--features|--?tags|--group|--activate-profiles|--target)$/;
 const USUAL_VALUE = /^(?:\d*$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknown-linux-gnu$|no:|not )/i;
 const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
 export const GRANTS = /^(?:-A|--allow-\w+)$/;
@@ -94,7 +94,12 @@ export function choicesOf(call: Call): string[] {
       ...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)),
       ...variablesOf(call).map((pair) => pair.join('=')),
     );
-  return choices.map((word) => word.replace(/^\.\//, '').replace(/^--allow-all$/, '-A'));
+  return choices.map((word) =>
+    word
+      .replace(/^\.\//, '')
+      .replace(/^--allow-all$/, '-A')
+      .replace(/=on$/i, '=ON'),
+  );
 }
 
 export function targetsOf(call: Call): string[] {

@@ -7,7 +7,7 @@ import { CHOOSES, choicesOf, isAlike, isMadeBy, targetsOf, variablesOf } from '.
 import { doesWork, headOf, isByProduct, isJudging } from './names';
 import { otherOptions } from './test-options';
 
-const PLAIN_WORDS = /^(?!shell |foreach )[\w./:@ -]+$/;
+const PLAIN_WORDS = /^(?!shell |foreach |rake-task |rake \w+\.)[\w./:@ -]+$/;
 const LONGEST_CALL = 70;
 
 /** Variables, options, goals and programs, in CI's words. None where the difference cannot be put into such words. */
@@ -50,7 +50,8 @@ function differencesFrom(twins: readonly Call[], call: Call): string[] {
   const isChosen = (word = ''): boolean =>
     chosen.includes(word.replace(/^\.\//, '')) || chosen.includes(word.replace(/^-[^=]*=/, ''));
   const words = call.args.flatMap((word, index) => {
-    if (!isChosen(word) || twins.some(({ args }) => args.includes(word))) return [];
+    if (!isChosen(word) || call.args[index - 1] === '--exclude' || twins.some(({ args }) => args.includes(word)))
+      return [];
     const option = call.args[index - 1] ?? '';
     return CHOOSES.test(option) || option === '-D' ? `${option} ${word}` : word;
   });

@@ -43,7 +43,7 @@ export async function fitted(
     const [own] = calls as [Call];
     const wide = await widened(check, own, wanted);
     const [fit = wide, ...rest] = withOptions(wide, own, wanted);
-    return [...((wide.command === check.command && (await inFoldersOfCi(fit, own, wanted))) || [fit]), ...rest];
+    return [...((!wide.command.includes(DOCTESTS) && (await inFoldersOfCi(fit, own, wanted))) || [fit]), ...rest];
   }
   if (
     calls.length &&

@@ -9,7 +9,7 @@ import { itemOfName, itemsOf, wholeJob } from './ci-items';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
 import { Merger } from './ci-merger';
-import { emptySubmodules, meetNeeds, oldestDependencies } from './ci-needs';
+import { emptySubmodules, meetNeeds, oldestDependencies, servicesAround } from './ci-needs';
 import { remainderOf } from './ci-remainder';
 import { isMadeBy } from './coverage';
 import type { Detected } from './detected';
@@ -53,7 +53,7 @@ export async function withCi(
   const unread = steps.flatMap(({ line, origin }) =>
     line === UNREAD_CI ? { what: `any other checks in ${origin}`, reason: 'They are not read.' } : [],
   );
-  const unmet = [...(await emptySubmodules(root)), ...oldestDependencies(steps)];
+  const unmet = [...(await emptySubmodules(root)), ...oldestDependencies(steps), ...servicesAround(steps)];
   for (const entry of entries) {
     if (!isFixed) unmet.push(...(await meetNeeds(entry, checks, steps, root, hints.env ?? process.env)));
     const uses = checks.filter(({ calls }) => calls.some((call) => toolOf(call) && isMadeBy(entry.calls, call)));
@@ -76,8 +76,9 @@ export async function withCi(
       parts.push(...(await remainderOf(steps, checks, named, entries, root)));
       const inPart = new Set(parts.map(({ step }) => jobOf(step)));
       const wholes = unknown.filter((step) => isWhole(step) && !inPart.has(jobOf(step))).map(wholeJob);
+      const begun = new Set(steps.filter((step) => taken.has(step) || merger.offers.isDone(step)).map(jobOf));
       const hasOurSystem = checks.some(({ kind, step }) => kind === 'test' && step.needs !== OTHER_SYSTEM);
-      return [...unmet, ...ciLeftOut([...parts, ...wholes], hasOurSystem), ...unread];
+      return [...unmet, ...ciLeftOut([...parts, ...wholes], begun, hasOurSystem), ...unread];
     },
   };
 }

@@ -22,7 +22,14 @@ export function harmOf(call: Call): string {
   return INSTALLS_TOOLS.test(line) ? 'installs' : 'rewrites files';
 }
 
-export const isInstall = (call: Call): boolean => INSTALLS.some(([install]) => install.test(lineOf(call).trim()));
+export const isInstall = (call: Call): boolean =>
+  INSTALLS.some(([install]) =>
+    install.test(
+      lineOf(call)
+        .trim()
+        .replace(/^(\w+)@\S+/, '$1'),
+    ),
+  );
 
 /** A program that is not known, in a script that is there to change files. */
 export const isUnknownFixer = (call: Call): boolean =>

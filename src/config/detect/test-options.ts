@@ -6,7 +6,8 @@ import { IS_STRICT } from '../ci/step';
 /** Each pattern is of an option with its value. They need no plug-in, and decide whether the same code passes. */
 const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsuite|regex))[ =]|--tag[ =]~|-E |-short$)/;
 const TIGHTENS = /^(?:-W ?error|--(?:strict-(?:markers|config)|fail-on-[\w-]+)$)/;
-const SETS_UP = /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+)$/;
+const SETS_UP =
+  /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+|-D(?:license|format\w*|spotless[\w.]*)\.skip(?:=true)?)$/;
 const TAKES_VALUE =
   options(`-[mkpDEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-*
   --tag --platform --python-version --select --extend-select --max-* --level --standard`);

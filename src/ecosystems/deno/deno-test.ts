@@ -5,6 +5,7 @@ import { TESTS, byLine, narrowing } from '../shared/calls';
 import { filesOfTests } from '../shared/focus-files';
 import { leadingMessage, locationOf } from '../shared/text';
 import type { LineReader, Tool } from '../tool';
+import { TEST_FILE } from './detect';
 
 const FILE = /^running \d+ tests? from (.+)$/;
 const RESULT = /^( *)(?:(\.\.?\/.+?) => )?(.+?) \.\.\.(?: (ok|ignored|FAILED|cancelled)(?: \((due to|\d)|$)|$)/;
@@ -25,6 +26,7 @@ const SYNTAX = {
 export const denoTest: Tool = {
   name: 'deno test',
   kindOf: byLine({ test: /^deno (?:-\S+ )*test (?!.*--no-run )/, typecheck: /^deno test / }),
+  usualArguments: () => Promise.resolve({ options: [], targets: [], finds: TEST_FILE }),
   wakesOn: /^(?:running \d+ tests? from |\.\.?\/.+ => | ERRORS$|(?:ok|FAILED) \| \d)/,
   read: (found) => new DenoReader(found),
   message: (lines) => leadingMessage(withoutSource(lines)).replace(/^error: /, ''),

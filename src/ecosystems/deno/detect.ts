@@ -8,7 +8,7 @@ import { isNamedByIgnoreFile } from '../shared/ignored';
 import { tidyPath } from '../shared/paths';
 import { readConfig, tasksOf } from './tasks';
 
-const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
+export const TEST_FILE = /(?:^|\/)(?:(?:[^/]*[._])?test|__tests__\/.*)\.(?:m?[jt]s|[jt]sx)$/;
 const RELATIVE_IMPORT = /^(?!\s*[/*]).*?\b(?:from |import\()["'](\.\.?\/[^"']+)/gm;
 const NOT_LOADED = /(?:^|\/)_?(?:examples?|bench\w*|scripts?|tools|test_?data|fixtures)\//;
 const MOST_SOURCES = 200;

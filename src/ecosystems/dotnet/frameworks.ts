@@ -45,7 +45,7 @@ class Properties {
     project: string,
   ) {
     this.values.set('os', platform === 'win32' ? 'Windows_NT' : 'Unix');
-    this.values.set('configuration', 'Debug').set('msbuildprojectname', project);
+    this.values.set('configuration', 'Debug').set('msbuildprojectname', project).set('visualstudioversion', '17.0');
   }
 
   get(name: string): string {
@@ -111,11 +111,18 @@ class Properties {
       )
       .replaceAll("'", '')
       .trim();
-    if (/\(| (?:and|or) /.test(text)) return null;
-    const [, left, sign, right] = /^(.*?) *([=!])= *(.*)$/.exec(text) ?? [];
-    if (sign) return (left === right) === (sign === '=');
-    return /^!?(?:true|false)$/.test(text) ? text === 'true' || text === '!false' : null;
+    if (/\(| or /.test(text)) return null;
+    const parts = text.split(' and ').map((part) => holds(part.trim()));
+    return parts.includes(false) ? false : parts.includes(null) ? null : true;
   }
+}
+
+function holds(text: string): boolean | null {
+  const [, version, limit] = /^([\d.]+) *(?:<|&lt;) *([\d.]+)$/.exec(text) ?? [];
+  if (limit) return parseFloat(version!) < parseFloat(limit);
+  const [, left, sign, right] = /^(.*?) *([=!])= *(.*)$/.exec(text) ?? [];
+  if (sign) return (left === right) === (sign === '=');
+  return /^!?(?:true|false)$/.test(text) ? text === 'true' || text === '!false' : null;
 }
 
 /** Every project reads the same shared files. */

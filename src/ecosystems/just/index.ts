@@ -1,3 +1,4 @@
+import { asLine } from '../../shell/shell';
 import type { Ecosystem } from '../ecosystem';
 import type { Folder } from '../folder';
 import { checksAmong, linesOf, type Recipe } from '../shared/recipes';
@@ -8,7 +9,11 @@ const VARIABLE = /^(?:export +)?([\w-]+) *:= *["'](.*)["'] *$/gm;
 /** As the attributes of a recipe name this one. */
 const SYSTEMS = process.platform === 'win32' ? ['windows'] : ['unix', process.platform.replace('darwin', 'macos')];
 
-async function recipesIn(folder: Folder): Promise<Map<string, Recipe>> {
+/** `passed` gives the words that a recipe is called with. */
+async function recipesIn(
+  folder: Folder,
+  passed: (recipe: string) => string = () => '',
+): Promise<Map<string, Recipe & { takesWords: boolean }>> {
   const text = (await folder.text((await folder.find(...FILES)) ?? '')).replace(/\\\n\s*/g, ' ');
   const variables = new Map([...text.matchAll(VARIABLE)].map(([, name = '', value = '']) => [name, value]));
   const isForHere = ({ index }: RegExpExecArray): boolean => {
@@ -21,9 +26,10 @@ async function recipesIn(folder: Folder): Promise<Map<string, Recipe>> {
     .map(([, name = '', parameters = '', needs = '', body = '']) => {
       // A parameter that may be left out is empty.
       const valueOf = (_: string, word: string): string =>
-        variables.get(word) ?? (parameters.includes(word) ? '' : '$_');
+        variables.get(word) ?? (parameters.includes(word) ? (/[*+]/.test(parameters) ? passed(name) : '') : '$_');
       const lines = body.replace(/\{\{\s*(.*?)\s*\}\}/g, valueOf).split('\n');
       const recipe = {
+        takesWords: !!parameters.trim(),
         needs: needs.replace(/#.*|"[^"]*"/g, '').match(/[\w-]+/g) ?? [],
         lines: lines.map((line) => line.replace(/^[\s@-]+/, '')).filter(Boolean),
       };
@@ -44,7 +50,11 @@ export const just: Ecosystem = {
       const name = program === 'just' && (await folder.find(...FILES));
       if (!name) return undefined;
       const recipes = await recipesIn(folder);
-      const lines = linesOf(recipes, args.length ? args : [...recipes.keys()].slice(0, 1));
+      // The words after a recipe that has parameters are its own.
+      const last = args.findIndex((word) => recipes.get(word)?.takesWords);
+      const asked = last < 0 ? args : args.slice(0, last + 1);
+      const called = await recipesIn(folder, (recipe) => (recipe === args[last] ? asLine(args.slice(last + 1)) : ''));
+      const lines = linesOf(called, asked.length ? asked : [...recipes.keys()].slice(0, 1));
       return { file: await folder.locate(name), folder, lines };
     },
   },

@@ -5,6 +5,7 @@ import { textOfWorkflows } from '../shared/workflows';
 import { GRADLE_FILES } from './gradle';
 
 const TEST_TASK = /^task (\w+)\(type: Test\)|^tasks\.register\(["'](\w+)["'], Test\)/gm;
+const TESTS_INCLUDED = /\bincludedBuild\([^)]+\)\.task\(["']:test["']/g;
 const HAS_MODULES = /<(?:module|subproject)s>/;
 const WORKS_ON_JARS =
   /moditect-maven-plugin|maven-shade-plugin|<multiReleaseOutput>true|<goal>(?:unpack|copy)(?:-dependencies)?<|<packaging>maven-plugin</;
@@ -17,6 +18,8 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
 /** Gradle's settings may work their modules out, so only settings of its own set a folder apart. */
 export async function holds(parent: Folder, child: Folder): Promise<boolean> {
   const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
+  if ((await parent.text(...GRADLE_FILES)).match(TESTS_INCLUDED)?.some((it) => it.includes(parent.pathTo(child.path))))
+    return true;
   if ((await parent.find(...SETTINGS)) && (await child.find(...GRADLE_FILES))) return !(await child.find(...SETTINGS));
   const [top] = parent.pathTo(child.path).split('/');
   const modules = (await parent.text('pom.xml')).matchAll(/<(?:module|subproject)>\s*(?:\.\/)?([^\s</]+)/g);

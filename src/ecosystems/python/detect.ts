@@ -119,10 +119,14 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const all = await folder.ownFiles();
   // A project further down runs its own tests.
   const projects = all.flatMap((file) => /^(.+\/)(?:pyproject\.toml|setup\.py)$/.exec(file)?.[1] ?? []);
-  const files = all.filter(
-    (file) =>
-      TEST_FILE.test(file) && !/^(?:examples?|docs?)\//.test(file) && !projects.some((path) => file.startsWith(path)),
-  );
+  // Beside a folder of tests, a module with such a name is a part of the product.
+  const hasFolder = all.some((file) => /^tests?\//.test(file) && TEST_FILE.test(file));
+  const files = all
+    .filter((file) => !hasFolder || /(^|\/)tests?\//.test(file))
+    .filter(
+      (file) =>
+        TEST_FILE.test(file) && !/^(?:examples?|docs?)\//.test(file) && !projects.some((path) => file.startsWith(path)),
+    );
   const texts = await Promise.all(files.slice(0, 20).map((file) => folder.text(file)));
   const tests = files.filter((_file, index) => /\bdef test/.test(texts[index] ?? ''));
   if (!tests.length) return undefined;

@@ -4,6 +4,7 @@ import type { Candidate, Hints } from '../detection';
 import type { Folder } from '../folder';
 import { optionalUnless } from '../shared/offered';
 import { isOnPath } from '../shared/on-path';
+import { textOfWorkflows } from '../shared/workflows';
 import { GEMFILES, bundleOf, declaredIn, gemfileForTests } from './gemfiles';
 import { TEST_FILE } from './minitest';
 import { RAKEFILES, TEST_TASK, type Task, reachedFrom, tasksOf } from './rake';
@@ -22,7 +23,20 @@ export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]>
   const tests = commands.map((command, index): Candidate => ({ name: index ? 'spec' : 'test', kind: 'test', command }));
   const gemfile = !hints.env?.BUNDLE_GEMFILE && (await gemfileForTests(folder));
   const all = [...tests, ...others].map((check) => (gemfile ? { ...check, env: { BUNDLE_GEMFILE: gemfile } } : check));
-  return [...all, ...(await linters(folder, hints))];
+  return [...all, ...(await features(folder, commands)), ...(await linters(folder, hints))];
+}
+
+/** CI mostly starts Cucumber through a script that cannot be read. */
+async function features(folder: Folder, commands: readonly string[]): Promise<Candidate[]> {
+  const tasks = reachedFrom(
+    commands.flatMap((it) => /\brake (\S+)/.exec(it)?.[1] ?? []),
+    await tasksOf(folder),
+  );
+  if (!(await folder.find('features')) || [...tasks.values()].some((it) => it?.maker?.startsWith('Cucumber')))
+    return [];
+  const needsBrowser = /capybara|selenium|cucumber-rails/.test(await folder.text(...GEMFILES));
+  if (needsBrowser || !/\bcucumber\b/.test(await textOfWorkflows(folder.root))) return [];
+  return [{ name: 'features', kind: 'test', command: await launch('cucumber', folder) }];
 }
 
 /** A gem further down may be tested by a task above that names it. */

@@ -33,7 +33,7 @@ const SHELL_LINE = /^\s*(?:sh|system)[ (]+(["'])((?:(?!\1).)+)\1\)?\s*$/gm;
 const TAKES_VALUE = options('-[CfIrRj] --directory --rakefile --require');
 
 export async function tasksOf(folder: Folder): Promise<Map<string, Task>> {
-  const more = (await folder.list()).filter((file) => /^(?:rakelib|tasks|lib\/tasks)\/[^/]+\.rake$/.test(file));
+  const more = (await folder.list()).filter((file) => /^(?:rakelib|tasks|lib\/tasks)\/.+\.rake$/.test(file));
   const text = (await folder.text((await folder.find(...RAKEFILES)) ?? 'Rakefile', ...more)).replace(
     /(?:^| )#(?!\{).*/gm,
     '',

@@ -41,7 +41,13 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
       ...((await isOnlyForWeb(folder)) && { optional: true }),
     },
     ...(unfit.length ? [rest] : []),
-    { name: 'lint', kind: 'lint', command: `cargo clippy${all} --all-targets`, optional: !clippy, isGuess: true },
+    {
+      name: 'lint',
+      kind: 'lint',
+      command: `cargo clippy${all} ${await targetsToLint(folder)}`,
+      optional: !clippy,
+      isGuess: true,
+    },
     {
       name: 'format',
       kind: 'lint',
@@ -50,6 +56,13 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
       isGuess: true,
     },
   ];
+}
+
+/** The built-in benchmarks compile only with a nightly toolchain. */
+async function targetsToLint(folder: Folder): Promise<string> {
+  const benches = (await folder.ownFiles()).filter((file) => /(?:^|\/)benches\/[^/]+\.rs$/.test(file));
+  const isUnstable = NEEDS_NIGHTLY.test(await folder.text(...benches.slice(0, MOST_SOURCES)));
+  return isUnstable && !(await isOnNightly(folder)) ? '--tests --examples' : '--all-targets';
 }
 
 /** A crate that only wraps another, as for WebAssembly, has none, and may not compile for this machine. */

@@ -21,7 +21,9 @@ const GO = { 'go.mod': 'module shop\n', 'shop_test.go': '' };
 
 describe('another form of a check that runs', () => {
   const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason);
-  const adds = (words) => [`It is in the job "check" of ${WORKFLOW}. The checks here run without ${words}.`];
+  const adds = (words) => [
+    `It is in the job "check" of ${WORKFLOW}, which may do more than is done here. The checks here run without ${words}.`,
+  ];
 
   it('is told by what it adds, whichever of its forms has that', async () => {
     const files = { ...GO, ...workflow(['go test -v -race -bench . ./...', 'go test -tags small -cover ./...']) };
@@ -255,7 +257,7 @@ describe('tests that the usual command would get wrong', () => {
       leftOut.map(({ what }) => what),
       ['`make style`'],
     );
-    assert.equal(leftOut[0].reason, `It is in the job "check" of ${WORKFLOW}.`);
+    assert.equal(leftOut[0].reason, `It is in the job "check" of ${WORKFLOW}, which may do more than is done here.`);
   });
 });
 

@@ -47,7 +47,7 @@ describe('what CI gives the tests first', () => {
   it('is named if it is a build, as something that they may need', async () => {
     const withSteps = (steps) => reasons({ ...scripts({ build: 'frob' }), ...workflow(steps) });
     assert.match(await withSteps(['npm run build', 'npm test']), /It comes before the tests/);
-    assert.match(await withSteps(['npm test', 'npm run build']), /^It is in the job "check" of \S+$/);
+    assert.match(await withSteps(['npm test', 'npm run build']), /^It is in the job "check" of [^`]+ done here\.$/);
   });
 
   it('is named if it is another system, and no job has this one', async () => {

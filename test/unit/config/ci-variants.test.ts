@@ -36,7 +36,7 @@ describe("tox's environments", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`towncrier`',
-        reason: 'It is in the environment "news" of tox.ini.',
+        reason: 'It is in the environment "news" of tox.ini, which is not repeated here.',
       },
     ]);
   });

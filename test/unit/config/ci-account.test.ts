@@ -1,0 +1,208 @@
+import assert from 'node:assert/strict';
+import { offerChecks } from '../../../src/config/offers';
+import { openWorkspace } from '../../../src/workspace/disk';
+import { makeFolder } from '../../support/folders';
+import { commands, load, manifest } from './projects';
+import { CRATE, PYTEST, PYTHON, WITH_LINTERS, WORKFLOW, job, jobs, named, plan, scripts, workflow } from './workflows';
+
+const lines = async (files) =>
+  (await load(files, WITH_LINTERS)).leftOut.map(({ what, reason }) => `${what}. ${reason}`);
+const offered = async (files) =>
+  (await offerChecks(await openWorkspace(makeFolder(files)))).flatMap(({ picked, entry }) =>
+    picked ? [] : entry.command,
+  );
+const IN_CHECK = `in the job "check" of ${WORKFLOW}, which may do more than is done here.`;
+const XUNIT = '<Project><PackageReference Include="xunit" /></Project>';
+
+describe('the lines for what CI does besides', () => {
+  it('are one for a job, whatever its steps are', async () => {
+    const steps = ['pytest', 'frob lint', 'frob build', { uses: 'some/spell-check@v1' }];
+    assert.deepEqual(await lines({ ...PYTHON, ...workflow(steps) }), [
+      `\`frob lint\`, \`frob build\`, some/spell-check. They are ${IN_CHECK}`,
+    ]);
+  });
+
+  it('are one for all the jobs of other systems', async () => {
+    const on = (system) => job(['pytest --runslow'], { 'runs-on': system });
+    const files = {
+      ...PYTHON,
+      [WORKFLOW]: jobs({ test: job(['pytest']), win: on('windows-latest') }),
+      '.github/workflows/mac.yml': jobs({ mac: job(['frob test'], { 'runs-on': 'macos-latest' }) }),
+    };
+    assert.deepEqual(await lines(files), [
+      `the job "win" of ${WORKFLOW}; the job "mac" of .github/workflows/mac.yml. Each needs another operating system.`,
+    ]);
+  });
+
+  it('speak for the whole job, and do not say that it is left out if it may only start the same tests', async () => {
+    const said = async (step) => (await lines({ ...PYTHON, ...workflow([step]) }))[0].split(', which ')[1];
+    assert.deepEqual(
+      [await said('frob test'), await said('frob lint')],
+      ['may do more than is done here.', 'is not repeated here.'],
+    );
+  });
+
+  it('name each task and each subcommand', async () => {
+    const files = { 'deno.json': '{}', ...workflow(['deno task -r test:ci', 'deno task -r verify-all']) };
+    assert.deepEqual(await named(files), ['`deno task -r test:ci`, `deno task -r verify-all`']);
+    const steps = ['dotnet build -c Release', 'dotnet pack -c Release'];
+    assert.match((await named({ 'A.Tests/A.Tests.csproj': XUNIT, ...workflow(steps) })).join(), /dotnet pack/);
+  });
+
+  it('name the rehearsal of a release', async () => {
+    const steps = ['pytest', { name: 'Publish', run: 'deno publish --dry-run' }];
+    assert.deepEqual(await named({ ...PYTHON, ...workflow(steps) }), ['`deno publish --dry-run`']);
+  });
+
+  it('name an action that gives its tool options, unless those change no verdict', async () => {
+    const files = (args) => ({
+      ...CRATE,
+      ...workflow(['cargo test', { uses: 'some/clippy-check@v1', with: { args } }]),
+    });
+    assert.deepEqual(await lines(files('-- -D warnings')), [
+      `some/clippy-check. It is ${IN_CHECK} It has options that are not used here.`,
+    ]);
+    assert.deepEqual(await lines(files('--verbose')), []);
+  });
+
+  it('name the runner where our script runs only one group of its tests', async () => {
+    const composer = JSON.stringify({
+      scripts: { test: 'phpunit --group bare' },
+      'require-dev': { 'phpunit/phpunit': '*' },
+    });
+    const files = { 'composer.json': composer, ...workflow(['composer test', 'vendor/bin/phpunit']) };
+    assert.deepEqual(await named(files), ['`vendor/bin/phpunit`']);
+  });
+
+  it('name a script that builds and then starts the same runner', async () => {
+    const files = {
+      ...scripts({ build: 'frob', 'test:dist': 'npm run build && jest' }),
+      ...workflow(['npm test', 'npm run test:dist']),
+    };
+    assert.match((await named(files)).join(), /npm run test:dist/);
+  });
+
+  it("leave out make's own functions", async () => {
+    const Makefile = 'ROOT = $(dir $(abspath x))\nall:\n\tpytest\n\tfrob check $(ROOT)\n';
+    assert.match((await lines({ ...PYTHON, Makefile, ...workflow(['make all']) }))[0], /without `frob check …`\.$/);
+  });
+
+  it('ask for no server that only some runs start, or that another job does without', async () => {
+    const sometimes = { uses: 'some/mongodb-action@v1', if: "matrix.orm == 'mongoid'" };
+    assert.doesNotMatch((await lines({ ...PYTHON, ...workflow([sometimes, 'pytest']) })).join(), /Start/);
+    const both = jobs({ test: job(['pytest']), cache: job(['pytest'], { services: { redis: { image: 'redis' } } }) });
+    assert.match((await lines({ ...PYTHON, [WORKFLOW]: both }))[0], /Another job runs the tests without them/);
+  });
+
+  it('join the many projects of a solution that need Windows', async function () {
+    if (process.platform === 'win32') this.skip();
+    const old = XUNIT.replace(
+      '<Project>',
+      '<Project><PropertyGroup><TargetFramework>net48</TargetFramework></PropertyGroup>',
+    );
+    const files = Object.fromEntries([...'ABCDE'].map((name) => [`${name}/${name}.csproj`, old]));
+    assert.deepEqual(await named(files), [
+      'the tests of A/A.csproj on net48, B/B.csproj on net48, C/C.csproj on net48 and 2 more',
+    ]);
+  });
+});
+
+describe('what is offered of CI', () => {
+  it('keeps the words that an unknown script is given, and the file that a build is given', async () => {
+    const files = {
+      ...scripts({ licence: 'frob', ok: 'npm run licence -- --check' }),
+      ...workflow(['npm test', 'npm run ok']),
+    };
+    assert.deepEqual(await offered(files), ['npm run ok']);
+    assert.deepEqual(await offered({ 'pom.xml': '', 'all.xml': '', ...workflow(['mvn verify -f all.xml']) }), [
+      'mvn verify -f all.xml',
+    ]);
+  });
+
+  it('has nothing that runs in a folder which CI makes', async () => {
+    const files = { ...PYTHON, ...workflow(['pytest', 'cd out && frob lint']) };
+    assert.deepEqual([await offered(files), await named(files)], [[], ['`frob lint` (in out)']]);
+  });
+
+  it('has no spare recipe that rewrites files', async () => {
+    const files = (line) => ({ ...scripts({ lint: 'eslint .' }), Makefile: `lint:\n\t${line}\n` });
+    assert.deepEqual(
+      [await offered(files('eslint --fix .')), await offered(files('eslint .'))],
+      [[], ['make -k lint']],
+    );
+  });
+});
+
+describe('the tests as CI runs them', () => {
+  const TOX = { ...PYTHON, 'tox.ini': '[testenv]\ncommands = pytest {posargs}\n' };
+
+  it('get the words that tox passes on', async () => {
+    assert.deepEqual(await plan({ ...TOX, ...workflow(['tox -- -W error']) }), [
+      { test: 'python3 -m pytest -W error' },
+      [],
+    ]);
+  });
+
+  it("are named with a variable's options, unless those are routine", async () => {
+    const files = (PYTEST_ADDOPTS) => ({ ...TOX, ...workflow(['tox'], { env: { PYTEST_ADDOPTS } }) });
+    assert.match((await lines(files('--run-integration -vv')))[0], /--run-integration/);
+    assert.deepEqual(await plan(files('-vv --durations=20')), [PYTEST, []]);
+  });
+
+  it('do without a folder of integration tests that CI runs apart', async () => {
+    const tests = { 'tests/unit/test_a.py': '', 'tests/integration/test_b.py': '' };
+    const [checks, notChecked] = await plan({
+      ...PYTHON,
+      ...tests,
+      ...workflow(['pytest tests/unit', 'pytest tests/integration']),
+    });
+    assert.deepEqual(
+      [checks, notChecked[0]],
+      [{ test: 'python3 -m pytest tests/unit' }, 'the tests in tests/integration'],
+    );
+  });
+
+  it("get the time zone that CI's script sets", async () => {
+    const script = { 'script/test': '#!/bin/sh\nexport TZ=UTC\n$RUNNER tests\n' };
+    assert.deepEqual((await load({ ...PYTHON, ...script, ...workflow(['script/test']) })).checks[0].env, { TZ: 'UTC' });
+  });
+
+  it("take in Gradle's other test tasks that are a part of `check`", async () => {
+    const build = (more) => ({ 'build.gradle': `task testNG(type: Test) {}\n${more}` });
+    assert.match((await commands(build('check.dependsOn testNG'))).test, / test cleanTestNG testNG /);
+    assert.doesNotMatch((await commands(build(''))).test, /testNG/);
+  });
+
+  it('leave out a .NET project that no solution lists', async () => {
+    const files = { 'Shop.sln': 'Project("{F}") = "A", "A/A.csproj"', 'A/A.csproj': XUNIT, 'Old/Old.csproj': XUNIT };
+    assert.deepEqual(Object.keys(await commands({ ...files, ...workflow(['dotnet test']) })), ['test']);
+  });
+
+  it('have no linter beside them that the file of another CI service does not name', async () => {
+    const files = (script) => ({ 'go.mod': '', '.travis.yml': `script: ${script}` });
+    assert.deepEqual(Object.keys(await commands(files('go test ./...'))), ['test']);
+    assert.deepEqual(Object.keys(await commands(files('go vet ./...'))), ['test', 'vet']);
+  });
+});
+
+describe('tests that no check is seen to run', () => {
+  it('are not a sample project that other tests name', async () => {
+    const project = (at) => ({ [`${at}composer.json`]: '{}', [`${at}phpunit.xml`]: '' });
+    const files = (text) => ({
+      ...project(''),
+      ...project('tests/App/'),
+      'tests/App/FailsTest.php': '',
+      'tests/RunTest.php': text,
+    });
+    assert.deepEqual(
+      [await named(files("run('tests/App');")), await named(files(''))],
+      [[], ['the tests in tests/App']],
+    );
+  });
+
+  it('are not those beside a manifest that only names an entry point', async () => {
+    const files = (text) => ({ ...scripts(), 'hooks/package.json': text, 'hooks/a.test.js': '' });
+    assert.deepEqual(await named(files('{"main":"a.js"}')), []);
+    assert.deepEqual(await named(files(manifest({}, { devDependencies: { ava: '*' } }))), ['the tests in hooks']);
+  });
+});
