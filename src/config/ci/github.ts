@@ -4,7 +4,17 @@ import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { WORKFLOWS } from '../../ecosystems/shared/workflows';
 import { type Scope, formsOf, isNeverTrue, narrowedBy } from './expressions';
-import { IS_STRICT, NIGHTLY, OTHER_SYSTEM, type Step, stepsOfScript, UNKNOWN, WHOLE_JOB, WHOLE_STEP } from './step';
+import {
+  IS_STRICT,
+  NIGHTLY,
+  OTHER_SYSTEM,
+  type Step,
+  stepsOfScript,
+  UNKNOWN,
+  UNREAD_CI,
+  WHOLE_JOB,
+  WHOLE_STEP,
+} from './step';
 
 const MOST_WORKFLOWS = 60;
 const ACTION_FILES = ['action.yml', 'action.yaml'];
@@ -51,6 +61,8 @@ export async function githubSteps(root: Folder): Promise<Step[]> {
 /** With `given`, another workflow calls it. */
 async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, depth = 0): Promise<Step[]> {
   const workflow = await readYaml(root, origin);
+  if (!workflow.jobs && /^jobs:/m.test(await root.text(origin)))
+    return [{ line: UNREAD_CI, isName: true, cwd: '.', origin }];
   if (given ? depth > DEEPEST : !judgesChanges(workflow.on)) return [];
   const inputs = { ...defaultsOf(valueAt(workflow.on, 'workflow_call', 'inputs')), ...given };
   const each = Object.entries(fieldsOf(workflow.jobs)).map(async ([name, fields]): Promise<Step[]> => {

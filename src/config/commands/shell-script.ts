@@ -7,7 +7,10 @@ const COMMAND_NAME = /\b(?<=(?:^|[;&|!]|\b(?:if|elif|then|else|do))[ \t]*)[\w-]+
 
 /** A script without what only looks like a command: the text of its documents, sums, and the names of its own functions. */
 export function commandsOfScript(script: string): string {
-  const text = script.replace(HERE_DOCUMENT, '').replace(ARITHMETIC, (sum) => (sum.startsWith('$') ? '$_' : 'true'));
+  const text = script
+    .replace(HERE_DOCUMENT, '')
+    .replace(/(?<=\w=)`[^`\n]*`(?= +\w)/g, '$$_')
+    .replace(ARITHMETIC, (sum) => (sum.startsWith('$') ? '$_' : 'true'));
   // The body of a function is followed where it stands. One may also run the words that it is given.
   const functions = new Map(
     [...text.matchAll(FUNCTION)].map(([, name = '', body = '']) => [name, PASSES_ON.test(body) ? '' : 'true']),

@@ -97,7 +97,11 @@ export async function offerOf(
   return {
     check: { ...check, optional: true },
     step,
-    note: isMissing ? 'is not installed' : harm === 'rewrites files' && !isVariant ? harm : undefined,
+    note: isMissing
+      ? 'is not installed'
+      : harm === 'rewrites files' && !isVariant && !call.args.includes('install')
+        ? harm
+        : undefined,
     isPart,
     // Alone, a stage of a build would litter the user's folder, or check old code.
     isWhole:

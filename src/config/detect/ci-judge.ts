@@ -13,7 +13,11 @@ const wordsOf = ({ via, program, args }: Call): string => [via.at(-1), program, 
 
 export function isEndToEnd(call: Call): boolean {
   // A script of the project's may only pass the command on.
-  if (!toolOf(call)) return !!call.script && toolsNamed(call.args).some((tool) => tool.isEndToEnd);
+  if (!toolOf(call))
+    return (
+      !!call.script &&
+      (/browser|e2e/.test(call.via.slice(1).join()) || toolsNamed(call.args).some((tool) => tool.isEndToEnd))
+    );
   // A folder with such a name says nothing where it is run along with ordinary ones.
   const paths = targetsOf(call).every((path) => END_TO_END.test(path)) ? [] : targetsOf(call);
   const args = call.args.filter((word) => !paths.some((path) => word.includes(path)));

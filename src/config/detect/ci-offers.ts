@@ -23,7 +23,8 @@ interface Kept {
 
 export class CiOffers {
   private readonly all: Kept[] = [];
-  /** The statements of which some known tool runs. */
+  /** The statements of which something runs, and those of which a known tool does. */
+  private readonly run: Step[] = [];
   private readonly done: Step[] = [];
 
   /** The commands that can be added as they stand. */
@@ -37,6 +38,7 @@ export class CiOffers {
   }
 
   noteRun({ step, calls }: CiCheck): void {
+    this.run.push(step);
     if (calls.some(toolOf)) this.done.push(step);
   }
 
@@ -79,12 +81,12 @@ export class CiOffers {
   private isBeforeTests(build: Step, running: readonly Entry[]): boolean {
     const usesOutput = ({ check, calls }: Entry): boolean =>
       !!check.followsBuild &&
-      calls.some((call) => toolOf(call)?.tool.buildsNothing) &&
+      calls.some((call) => toolOf(call)?.tool.buildsNothing ?? (!toolOf(call) && !!call.script)) &&
       !calls.some(({ via }) => /build|bundle|compile/.test(via.join()));
     return (
       !build.followsBuild &&
       running.some(usesOutput) &&
-      this.done.some((step) => step.followsBuild && jobOf(step) === jobOf(build))
+      this.run.some((step) => step.followsBuild && jobOf(step) === jobOf(build))
     );
   }
 

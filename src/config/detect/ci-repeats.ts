@@ -4,6 +4,8 @@ import { jobOf, NIGHTLY, SERVICES, statementOf, type Step } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { identityOf } from './coverage';
 
+const OLDEST = /msrv|min(?:imum)?[-_]?(?:version|supported)/i;
+
 /** Of the jobs with these steps, those that are not the usual run of their `tests`, and that the user is not `told` of. */
 export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], told: ReadonlySet<string>): Step[] {
   const ofStatement = groupBy(tests, ({ step }) => statementOf(step));
@@ -17,7 +19,7 @@ export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], tol
     const usual = all.find(isPlain) ?? all.find(({ needs }) => !needs) ?? all.find(({ needs }) => needs !== NIGHTLY);
     return all.filter(
       (step) =>
-        (step.job !== usual?.job || step.needs !== usual?.needs) &&
+        (step.job !== usual?.job || step.needs !== usual?.needs || OLDEST.test(step.job ?? '')) &&
         !isPlain(step) &&
         step.needs !== SERVICES &&
         !told.has(jobOf(step)),

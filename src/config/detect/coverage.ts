@@ -142,7 +142,11 @@ const testsBuildOf = (made: Call, call: Call): boolean =>
   ownerOf(made) === ownerOf(call) &&
   toolOf(made)?.tool.buildsApart === toolOf(call)?.tool.buildsApart;
 
-const partsOf = ({ args }: Call): string[] => valuesOf(args, /^--(?:group|testsuite|filter)$/);
+/** What keeps a call to a part of the project: a group of its tests, or the settings of another folder. */
+const partsOf = ({ args }: Call): string[] => [
+  ...valuesOf(args, /^--(?:group|testsuite|filter)$/),
+  ...valuesOf(args, /^(?:-p|--project)$/).filter((path) => /\w\/.*\.json$/.test(path)),
+];
 
 export function isMadeBy(calls: readonly Call[], given: Call): boolean {
   const found = toolOf(given);
@@ -156,7 +160,7 @@ export function isMadeBy(calls: readonly Call[], given: Call): boolean {
     if (isInBuild && found?.kind === 'test' && testsBuildOf(made, call)) return true;
     if (made.folder.path !== call.folder.path) return false;
     if (made.mayFail && !call.mayFail && found && found.kind !== 'test') return false;
-    if (found?.kind === 'test' && !partsOf(made).every((part) => partsOf(call).includes(part))) return false;
+    if (found && found.kind !== 'build' && !partsOf(made).every((part) => partsOf(call).includes(part))) return false;
     const picks = found?.tool.picksPart?.(made);
     const parts = picks && !valuesOf(made.args, picks).length ? valuesOf(call.args, picks) : [];
     if (!choicesOf(call).every((choice) => parts.includes(choice) || choicesOf(made).includes(choice))) return false;

@@ -12,7 +12,7 @@ import { withEachSuiteOnce } from './once';
 import { readOnly, surveyWith } from './read-only';
 
 const NOT_THE_PRODUCT =
-  /(^|\/)(\.[^/]+|ci|contrib|(\w*[-_])?examples?|samples?|demos?|tutorials?|playgrounds?|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz[\w-]*|templates?|(__)?fixtures(__)?|testdata|specs?|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?|src\/it)\//i;
+  /(^|\/)(\.[^/]+|ci|contrib|(\w*[-_])?examples?|samples?|demos?|tutorials?|playgrounds?|bazel|buildSrc|build-logic|docs?|website|bench(marks?|es)?|fuzz[\w-]*|templates?|(__)?fixtures(__)?|testdata|specs?|(\w+[-_]|java)?tests?([-_][\w-]+)?|third[_-]?party|extern(al)?|src\/it)\//i;
 /** Beyond this many, a project's tests are only named. */
 const MOST_PROJECTS = 12;
 

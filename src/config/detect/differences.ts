@@ -16,7 +16,8 @@ export const differencesOf = (calls: readonly Call[], made: readonly Call[]): st
     const twins = made.filter((own) => isAlike(own, call));
     if (twins.length) return differencesFrom(twins, call);
     const head = headOf(call);
-    const isIdle = !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
+    const isIdle =
+      !!call.delegates || !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
     return isIdle || isMadeBy(made, call) ? [] : asTyped(call);
   });
 

@@ -7,11 +7,12 @@ import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
 import { OTHER_SYSTEM, SERVICES } from '../ci/step';
+import { callsOf } from '../commands/calls';
 import type { CiCheck } from './ci-checks';
 import { inFoldersOfCi } from './ci-folders';
 import { isEndToEnd } from './ci-judge';
 import { REACHES_DATA, usualVariables } from './ci-variables';
-import { END_TO_END, choicesOf, identityOf, isAlike, isMadeBy, variablesOf } from './coverage';
+import { END_TO_END, choicesOf, identityOf, isAlike, isMadeBy, leavesOf, variablesOf } from './coverage';
 import { type Detected, describe, offeredWhole } from './detected';
 import { kindByName } from './names';
 import { readOnly, surveyWith } from './read-only';
@@ -20,6 +21,7 @@ import { leavesOut, optionsToTakeOver } from './test-options';
 /** Options that compile more of the code in, or let it reach files. Those that are captured take no value. */
 const ADDS_CODE = /^(?:--features|--?tags|(--all-features|--doctest-modules|-A|--allow-\w+))(=|$)/;
 
+const OWN_ENTRY = /^\.\/[\w/-]*tests?\.sh(?= |$)/;
 const DOCTESTS = '--doctest-modules';
 
 /** The same tests run without the race detector, and without the benchmarks. */
@@ -36,11 +38,15 @@ export async function fitted(
   root: Folder,
   hints: Hints,
 ): Promise<Detected[]> {
+  if (given.kind !== 'test' && given.ecosystem?.isFallback && isStale(calls, wanted))
+    return [{ ...given, optional: true, leftOut: undefined }];
   if (given.kind !== 'test' || (given.optional && !given.leftOut) || given.ecosystem?.isFallback) return [given];
   const env = { ...(await usualVariables(calls, wanted, root.at(given.cwd))), ...given.env };
   const check = Object.keys(env).length ? { ...given, env } : given;
   if (calls.length === 1 && !calls[0]!.via.length) {
     const [own] = calls as [Call];
+    const entry = await ownEntry(own, wanted, root);
+    if (entry) return [{ ...check, command: entry }];
     const wide = await widened(check, own, wanted);
     const [fit = wide, ...rest] = withOptions(wide, own, wanted);
     return [...((!wide.command.includes(DOCTESTS) && (await inFoldersOfCi(fit, own, wanted))) || [fit]), ...rest];
@@ -61,6 +67,27 @@ export async function fitted(
     : 'CI is not seen to run it.';
   const leftOut = { what: `the rest of ${describe(check)}`, reason, isTests: false };
   return parts.length ? [...parts, { ...check, optional: true, leftOut }] : [check];
+}
+
+/** CI can be read, and makes none of this recipe's calls. */
+function isStale(calls: readonly Call[], wanted: readonly CiCheck[]): boolean {
+  const inCi = wanted.flatMap((one) => one.calls).map(lineOf);
+  return (
+    wanted.some(({ kind }) => kind === 'test') &&
+    calls.some(toolOf) &&
+    !calls.some((call) => inCi.includes(lineOf(call)))
+  );
+}
+
+/** The script through which CI always starts this runner, if all that it does besides is to set variables. */
+async function ownEntry(own: Call, wanted: readonly CiCheck[], root: Folder): Promise<string | undefined> {
+  const runs = wanted.filter(({ calls }) => calls.some((call) => isAlike(own, call)));
+  const [script, ...others] = new Set(runs.map(({ step }) => OWN_ENTRY.exec(step.line)?.[0]));
+  if (!script || others.length || LOCAL_SHELL !== 'sh' || own.folder.path !== '.') return undefined;
+  const [call, ...more] = leavesOf(await callsOf(script, root));
+  const variables = call ? variablesOf(call).map((pair) => pair.join('=')) : [];
+  const isPlain = !!call && !more.length && isAlike(own, call) && !variables.some((it) => REACHES_DATA.test(it));
+  return isPlain && variables.length ? script : undefined;
 }
 
 /** Where CI runs some of the test scripts that a script starts, the unknown programs of the others, and linters in a form that CI lacks. */

@@ -56,7 +56,9 @@ export async function withCi(
   const unmet = [...(await emptySubmodules(root)), ...oldestDependencies(steps), ...servicesAround(steps)];
   for (const entry of entries) {
     if (!isFixed) unmet.push(...(await meetNeeds(entry, checks, steps, root, hints.env ?? process.env)));
-    const uses = checks.filter(({ calls }) => calls.some((call) => toolOf(call) && isMadeBy(entry.calls, call)));
+    const uses = checks.filter(({ calls }) =>
+      calls.some((call) => (toolOf(call) ?? call.script) && isMadeBy(entry.calls, call)),
+    );
     if (uses.length && uses.every(({ step }) => step.followsBuild))
       entry.check = { ...entry.check, followsBuild: true };
   }

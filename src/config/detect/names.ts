@@ -14,7 +14,7 @@ const CHORE_TITLE = new RegExp(
 );
 /** These move files and text about, or set the machine up. */
 const PLUMBING =
-  /^(?:false|sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
+  /^(?:false|sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|s?ccache|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
 const JUDGING =
   /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run |(?:diff|cmp) )| --(?:check|verify|dry-run|fail-under)\b/;
@@ -24,7 +24,7 @@ const KINDS: [CheckKind, RegExp][] = [
   ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite|fuzz\w*)(?![a-z])/i],
   [
     'lint',
-    /lint|doc8|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
+    /lint|qodana|semgrep|doc8|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
   ],
   ['build', /(?<![a-z])(?:build|compile|[bs]dist|(?<=^make )html|(?:java|r)?docs?)(?![a-z8])/i],
 ];

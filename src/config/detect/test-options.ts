@@ -6,6 +6,7 @@ import { IS_STRICT } from '../ci/step';
 /** Each pattern is of an option with its value. They need no plug-in, and decide whether the same code passes. */
 const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsuite|regex))[ =]|--tag[ =]~|-E |-short$)/;
 const TIGHTENS = /^(?:-W ?error|--(?:strict-(?:markers|config)|fail-on-[\w-]+)$)/;
+const TIGHTENS_BUILD = /^-D[A-Z_]*(?:WARN|ERROR|SANIT|CHECK)\w*=(?:ON|TRUE|1)$/;
 const SETS_UP =
   /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+|-D(?:license|format\w*|spotless[\w.]*)\.skip(?:=true)?)$/;
 const TAKES_VALUE =
@@ -18,7 +19,7 @@ const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log 
   fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
   testdox compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
 /** Whole names, of more such options and of those whose values are compared elsewhere. */
-const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)(?:b(?:build\\S*|out)|[hs]\\.|gninja) (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
+const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)(?:b(?:build\\S*|out)|b_build|[hs]\\.|g(?:ninja|unix.*)) (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
   project solution framework config\\w* build-config test-dir manifest-path bench\\w* target features tags runInBand
   passWithNoTests grep invert filter testsuite`;
 const ROUTINE = new RegExp(`${ROUTINE_PARTS} ^--?(?:${ROUTINE_NAMES})$`.replace(/\s+/g, '|'), 'i');
@@ -54,7 +55,7 @@ export function optionsToTakeOver(own: Call, calls: readonly Call[]): string[][]
 /** Its options that are not known to be routine, and that none of `made` has. */
 export function otherOptions(call: Pick<Call, 'args'>, made: readonly Call[]): string[][] {
   const matters = (option: string[]): boolean =>
-    [TIGHTENS, IS_STRICT].some((it) => it.test(option.join(' '))) ||
+    [TIGHTENS, IS_STRICT, TIGHTENS_BUILD].some((it) => it.test(option.join(' '))) ||
     (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));
   return optionsOf(call).filter((option) => matters(option) && !made.some((own) => has(own, option)));
 }

@@ -20,7 +20,7 @@ const TEST_FILE =
 const HOLDS_NONE =
   /(?:^|\/)(?:(?:gen|generate|create|make|update)[-_][^/]*tests|test[-_](?:helpers?|utils?|setup|controller))\.\w+$/;
 const NOT_OURS =
-  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/(?:it|test\/resources)|third[_-]?party|extern(?:al)?|deps|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
+  /(?:^|\/)(?:\.[^/]+|templates?|(?:__)?fixtures?(?:__)?|test-?data|_files|src\/(?:it|test\/resources)|third[_-]?party|extern(?:al)?|deps|perf|bench(?:marks)?\/[^/]+|tests?\/(?:unity|g(?:oogle)?test|catch2?|doctest)|[^/]+-\d+(?:\.\d+)+)\//i;
 /** Languages that no ecosystem knows. */
 const OTHER_CODE = /\.(?:ml|hs|zig|lua|[rR]|jl|scala|groovy|clj[sc]?|erl|pl|t|nim|cr|elm|gleam|sol|bats)$/;
 /** This far down among the tests, a file of such a language is one of their inputs. */

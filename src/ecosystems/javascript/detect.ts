@@ -22,7 +22,17 @@ const SCRIPT_ROLES: { name: string; kind: CheckKind; scripts: string[] }[] = [
   {
     name: 'types',
     kind: 'typecheck',
-    scripts: ['typecheck', 'type-check', 'check-types', 'check:types', 'check:type', 'lint:types', 'test:types', 'tsc'],
+    scripts: [
+      'typecheck',
+      'type-check',
+      'check-types',
+      'check:types',
+      'check:type',
+      'types:check',
+      'lint:types',
+      'test:types',
+      'tsc',
+    ],
   },
   { name: 'format', kind: 'lint', scripts: ['format:check', 'check:format', 'prettier:check', 'fmt:check'] },
 ];

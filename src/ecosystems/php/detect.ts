@@ -9,6 +9,9 @@ import { ownProgram, readManifest, scriptCommand } from './composer';
 
 const PHPUNIT_FILES = ['phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'];
 const ASKS_FOR_COVERAGE = /<coverage\b[^]*<report>\s*<\w/;
+/** It refuses to start on a PHP that is newer than itself. */
+const OLD_FIXER = /php-cs-fixer": *"(?:[~^]2\.|~?\d+\.\d+\.[\d*]+")/;
+const ON_ANY_PHP = { PHP_CS_FIXER_IGNORE_ENV: '1' };
 export const MARKERS = ['composer.json', ...PHPUNIT_FILES];
 
 const CHECKERS: { name: string; kind: CheckKind; line: string; configs: string[] }[] = [
@@ -57,7 +60,8 @@ export async function detect(folder: Folder, survey: Survey): Promise<Candidate[
     const isInstalledApart = own?.call.word.includes('/') && (await folder.find(own.call.word));
     const isAbsent = !path && !isInstalledApart && !isOnPath(program, survey.env ?? process.env);
     const command = script ?? [path ?? program, ...args].join(' ');
-    found.push({ name, kind, command, ...optionalUnless(isConfigured, program, isAbsent) });
+    const env = name === 'format' && OLD_FIXER.test(await folder.text('composer.json')) ? ON_ANY_PHP : undefined;
+    found.push({ name, kind, command, env, ...optionalUnless(isConfigured, program, isAbsent) });
   }
   return found;
 }
@@ -77,7 +81,9 @@ async function testCommand(folder: Folder): Promise<string | undefined> {
   // Asked for a report of coverage, the runner fails where PHP has no extension to measure it.
   const plain = ASKS_FOR_COVERAGE.test(await folder.text(...PHPUNIT_FILES)) ? ' --no-coverage' : '';
   if (script) {
-    const onlyRuns = /^(?!.*coverage)(?:@php )?\S*(?:phpunit|pest)(?: [^&|;]*)?$/s.test(scripts.get(script)!.join(';'));
+    const onlyRuns = /^(?!.*coverage)(?:@php )?[^\s;@]*(?:phpunit|pest)(?: [^&|;]*)?$/s.test(
+      scripts.get(script)!.join(';'),
+    );
     return scriptCommand(script) + (plain && onlyRuns ? ` --${plain}` : '');
   }
   const pest = await ownProgram('pest', folder);

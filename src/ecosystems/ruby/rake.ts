@@ -26,8 +26,9 @@ const MAKERS: Record<string, { name: string; line: string } | undefined> = {
   'RuboCop::RakeTask': { name: 'rubocop', line: 'rubocop' },
   'standard/rake': { name: 'standard', line: 'standardrb' },
 };
-/** A statement, with the lines that are indented under it. */
-const STATEMENT = /^( *)(?:task\b|(?:::)?([\w:]+Task)\.(?:new|create)\b)(.*)((?:\n+\1 .*)*)/gm;
+/** A statement, with the lines that are indented under it if it is left open. */
+const STATEMENT =
+  /^( *)(?:task\b|(?:::)?([\w:]+Task)\.(?:new|create)\b)(.*)((?<=(?:\bdo\b.*|[{,[(>|]) *)(?:\n+\1 .*)*)?/gm;
 const NAMED = /^[ (]*(?::?["']([^"']+)["']|:?(\w+))(.*)/;
 const SHELL_LINE = /^\s*(?:sh|system)[ (]+(["'])((?:(?!\1).)+)\1\)?\s*$/gm;
 const TAKES_VALUE = options('-[CfIrRj] --directory --rakefile --require');

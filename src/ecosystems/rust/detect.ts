@@ -99,7 +99,8 @@ async function unfitMembers(folder: Folder): Promise<string[]> {
     if (isUnstable && home.path === folder.path) return [];
     const isForWeb =
       home.path !== folder.path && FOR_THE_WEB.test(await home.text('Cargo.toml')) && !(await hasTests(home));
-    if (!isUnstable && !isForWeb) continue;
+    const tests = (await home.list()).filter((file) => home.path !== folder.path && /^tests\/[^/]+\.rs$/.test(file));
+    if (!isUnstable && !isForWeb && !NEEDS_NIGHTLY.test(await home.text(...tests.slice(0, MOST_SOURCES)))) continue;
     if (await holds(folder, home))
       names.push(...stringsOf(valueAt(await readToml(home, 'Cargo.toml'), 'package', 'name')));
   }
