@@ -28,6 +28,7 @@ const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifac
 const FETCHES_CODE = /checkout|download-artifact/;
 const STARTS_ANY = /retry|\brun|exec|shell|xvfb|command/i;
 const ONLY_WRAPS = /wrap|matcher|retry/;
+const SETS_LIMIT = /fail[-_](?:below|under|threshold|on[-_]alert)|min(?:imum)?[-_]coverage|coverage[-_]threshold/;
 const SETS_LATER = /^\s*echo "?(\w+)=([^"\n]*?)"? *>> *"?\$\{?GITHUB_ENV/gm;
 /** An action that is given only these finds what its tool finds by itself. */
 const ROUTINE_OPTIONS =
@@ -212,12 +213,13 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     );
     const isSometimes = /\bmatrix\./.test(stringsOf(step.if).join());
     const hasOptions = !ROUTINE_OPTIONS.test(stringsOf(given.args ?? given.options).join(' '));
+    const hasLimit = Object.keys(given).some((key) => SETS_LIMIT.test(key) && given[key] !== false);
     const shared = set.filter((one) => !variables.includes(one));
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
       .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared, isSometimes }))
       .flatMap((common) =>
         uses && !script
-          ? [{ ...common, line: uses, isName: true, hasOptions }]
+          ? [{ ...common, line: uses, isName: true, hasOptions, hasLimit }]
           : formsOf(script, scope).flatMap((form) => stepsOfScript(form, common)),
       );
   });

@@ -200,7 +200,7 @@ async function restOf(
     ? scriptOf(last)
     : all.length === 1 && !all[0]!.args.includes('--if-present');
   if (!found.length && last?.delegates && isUnread && doesWork(last)) working.push(last);
-  const judges = working.some(({ args }) => args.some((word) => /^--(?:fail-under|dry-run)\b/.test(word)));
+  const judges = working.some(({ args }) => args.some((word) => /^--(?:fail-under|dry-run|snapshot)\b/.test(word)));
   if (!working.length || found.length || (isChoreTitle(step.title) && !judges)) return undefined;
   if (EXPECTS_OUTPUT.test(step.line)) return { kind: 'lint', calls: working };
   const named = working.map((call) => kindByName(headOf(call))).find(Boolean);

@@ -23,7 +23,7 @@ const NAMES_FILE = /^-f \S*[./]/;
 const SENDS = /^--(?:scan|shepherd|record)(?:=|$)/;
 /** Calls that differ only in variables, or in the options of a file, are forms of one check. */
 const FORM = /^(?:\w+=(?:'[^']*'|"[^"]*"|\S*) )+| \w+=\S*|(?<=\S\.(?:py|sh|ps1|rb|[cm]?[jt]s)) +-.*/gs;
-const GOAL = /^[a-z][\w-]*:[a-z-]+$|^tests?$/;
+const GOAL = /^[a-z][\w-]*:[a-z-]+$|^tests?$|^-P[\w,-]+$/;
 const VERSION = /\d+(?:\.\d+)+/g;
 const GLOB = /^[\w./-]*\*[\w./*-]*$/;
 
@@ -85,7 +85,7 @@ export async function offerOf(
   // Goals, or what is run in a container, make another check of the same program.
   const goals =
     check.kind === 'build' || call.program.startsWith('docker')
-      ? words.filter((it, index) => GOAL.test(it) || (!index && /^[a-z]+$/.test(it)))
+      ? call.args.filter((it) => GOAL.test(it) || (it === words[0] && /^[a-z]+$/.test(it)))
       : [];
   // A plain word that is no option's value is a subcommand or a task, and so makes another check.
   const isTask = (word: string): boolean =>

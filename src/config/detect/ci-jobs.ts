@@ -14,7 +14,7 @@ export interface CiWork {
 
 const SENDS = /^(?!.*--dry-run|dotnet publish).* (?:publish|push)\b/;
 const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
-const PREPARES = /dev-cmd|^get-|^cancel-|cachix|-env$|proxy/;
+const PREPARES = /dev-cmd|^get-|^cancel-|cachix|-env$|-space$|proxy/;
 const ONLY_SERVES = /^deadsnakes\/|\/checks-action$/;
 const FAILS = /(?:^|\|\| *)exit [1-9]/;
 /** It has a condition, and not one that it waits for. */
@@ -56,7 +56,7 @@ const demandsOf = (step: Step): number =>
 
 /** Every hook can stop a commit, while most actions only prepare or report. */
 function findingsOfName(step: Step): Finding[] {
-  if (!step.line.includes('/')) return [{ step }];
+  if (!step.line.includes('/') || step.hasLimit) return [{ step }];
   if (step.line.endsWith('/github-script') && isTitled(step) && /^lint|^test/i.test(step.title!))
     return [{ step: { ...step, line: WHOLE_STEP } }];
   const name = step.line.replace(/^[^/]*\//, '');

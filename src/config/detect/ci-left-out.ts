@@ -7,7 +7,8 @@ import type { Item } from './ci-items';
 import type { Detected } from './detected';
 
 /** A folder that CI works out, or makes for its build. */
-const SAYS_NOTHING = /\$|^\.\.|^_?build[^/]*$/;
+const SAYS_NOTHING = /\$|^(?:tmp|var)\/|^\.\.|^_?build[^/]*$/;
+const ON_OTHER_SYSTEM = 'is run on Windows or macOS';
 const MOST_ITEMS = 12;
 const MOST_HOOKS = 30;
 const MOST_FORMS = 8;
@@ -36,7 +37,7 @@ export function ciLeftOut(items: readonly Item[], begun: ReadonlySet<string>, ha
 }
 
 const noteOf = ({ note, step: { needs } }: Item): string | undefined =>
-  note ?? (needs === NIGHTLY || needs === OTHER_SYSTEM ? `needs ${needs}` : undefined);
+  note ?? (needs === NIGHTLY ? `is run with ${NIGHTLY}` : needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : undefined);
 
 /** Where in their one file the steps are. */
 function placeOf(steps: readonly Step[]): string {
@@ -48,8 +49,7 @@ function placeOf(steps: readonly Step[]): string {
 }
 
 function lineOfJobs(steps: readonly Step[]): LeftOut {
-  const why =
-    steps[0]!.needs === OTHER_SYSTEM ? `needs ${OTHER_SYSTEM}` : 'has steps or a set-up that are not repeated here';
+  const why = steps[0]!.needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : 'has steps or a set-up that are not repeated here';
   return {
     what: [...groupBy(steps, ({ origin }) => origin).values()].map(placeOf).join('; '),
     reason: `${distinct(steps.map(jobOf)).length > 1 ? 'Each' : 'It'} ${why}.`,
@@ -77,7 +77,7 @@ function lineOf(items: readonly Item[], begun: ReadonlySet<string>): LeftOut {
 
 /** The many values that a matrix gives to one variable or option are named together. */
 function listOfDifferences(items: readonly Item[]): string {
-  const all = distinct(items.flatMap(({ differences = [] }) => differences).map(withGaps));
+  const all = distinct(items.flatMap(({ differences = [] }) => differences));
   const texts = [...groupBy(all, (text) => /^-[^= ]* (?=.*=)[^=]*|^-[^= ]*|^\w+=|.*/s.exec(text)![0]).values()].flatMap(
     (own) =>
       own.length > MOST_VALUES

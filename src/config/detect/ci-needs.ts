@@ -97,7 +97,7 @@ export async function emptySubmodules(root: Folder): Promise<LeftOut[]> {
   const paths = (await root.text('.gitmodules')).match(/(?<=^\s*path = ).*/gm) ?? [];
   const contents = await Promise.all(paths.map((path) => root.at(path).names()));
   const isFetched = paths.length > 0 && /submodule/.test(await textOfWorkflows(root));
-  const empty = paths.filter((path, index) => !contents[index]!.length && (isFetched || /test/i.test(path)));
+  const empty = paths.filter((path, index) => !contents[index]!.length && (isFetched || /test|spec/i.test(path)));
   if (!empty.length) return [];
   const reason = 'The submodules have not been fetched. Run `git submodule update --init --recursive`.';
   return [{ what: `anything that needs ${listOf(empty, MOST_NAMED)}`, reason }];

@@ -7,10 +7,10 @@ import { type Obstacles, offerOf } from './ci-commands';
 import { type Offered, ciOffers } from './ci-items';
 import { isAlike, isMadeBy } from './coverage';
 import type { Detected } from './detected';
-import { differencesOf, strictVariables } from './differences';
+import { differencesOf, isSure, strictVariables } from './differences';
 import type { Entry } from './entry';
 
-const BEFORE_TESTS = 'comes before the tests, and any that use its output fail until you run it';
+const BEFORE_TESTS = 'comes before the tests, so run it first if they use its output';
 const MAY_PREPARE = 'comes before the tests, and may be a check or something that they need';
 
 interface Kept {
@@ -71,9 +71,9 @@ export class CiOffers {
         return {
           ...kept.offer,
           note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
-          differences: this.differencesFrom(made, kept),
+          differences: this.differencesFrom(made, kept).filter(isSure),
           overlaps: kept.isVariant || check.kind === 'test',
-          isRest: this.done.some((done) => textOf(done) === textOf(step)),
+          isRest: kept.isVariant || this.done.some((done) => textOf(done) === textOf(step)),
         };
       });
   }

@@ -21,6 +21,7 @@ const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker|--exit-zero/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
 const OF_TOOLCHAIN = /PY|NODE|GO|RU(?:BY|ST)|JAVA|JDK|PHP|DOTNET|TOOLCHAIN|^VERSION$/i;
+const ONLY_LOCATES = /^(?:CC|CXX|CPP|AR|CHOST)$|(?:PORT|USER|PASSWORD|_DIR|CONFIG_PATH)$/;
 const PLAIN_VALUE = /^[\w =,.+-]{1,60}$/;
 
 /** `named` are the steps that the user is told of already. */
@@ -61,7 +62,7 @@ export async function remainderOf(
     if (isOpen && !told.has(textOf(step))) return [itemOf(step)];
     const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
     return (hasSettings ? settingsOf(step) : [])
-      .filter(([name]) => !given.has(name))
+      .filter(([name]) => !given.has(name) && !ONLY_LOCATES.test(name))
       .map(([name, value]) => ({ step, identity: `${name}=${value}`, text: `the variable ${shown(name, value)}` }));
   }
 
@@ -106,5 +107,5 @@ function settingsOf({ variables = [] }: Step): [string, string][] {
     const value = isOfDependency ? values[0] : values.find((it) => !it.startsWith(UNKNOWN) && !isLabel(it));
     return value ? [[name, value] as const] : [];
   });
-  return variablesOf({ env: Object.fromEntries(set) }).filter(([name]) => !/^(?:CC|CXX)$/.test(name));
+  return variablesOf({ env: Object.fromEntries(set) });
 }

@@ -23,7 +23,7 @@ const USUAL_VALUE = /^(?:\d*$|-|\$|Release$|Debug$|RelWithDebInfo$|x86_64-unknow
 const LEAVES_OUT = /^--(?:ignore|exclude|deselect|testPathIgnorePatterns)$/;
 export const GRANTS = /^(?:-A|--allow-\w+)$/;
 const WIDENS =
-  /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNING_AS_ERROR|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|YES|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
+  /^--?race$|^--(?:check-coverage|cov-fail-under)\b|sanitize=|-Werror|WARNINGS?_AS_ERROR(?!\w*=OFF)|SANITIZ\w*=ON|[wW]arn(?:ings?)?[aA]s[eE]rror|^-[DP](?!CMAKE_|.*(?:skip|colou?r|_TEST(?:S|ING)?[:=]))[\w.:-]+=(?:ON|on|YES|true|TRUE|1)$|^--(?:all-features|no-default-features|(?:include-)?ignored|doctest-modules|unstable-[\w-]+|run-?(?!InBand)\w+)$/;
 /** Variables that change how tests are watched, and not which run or against what. */
 const ONLY_OBSERVES =
   /COV|COLOR|^(?:CI|CARGO)$|ACTIONS$|TELEMETRY|^PATH$|^TARGET_DIR$|NODE_OPTIONS|DEBUG|TRACE|WARN|LOG|REPORT|RESULT|^(?:(?:JAVA|JRUBY)_OPTS$|CGO_|CARGO_(?:RESOLVER|INCREMENTAL|NET|HTTP)|GO(?!EXPERIMENT|ARCH|OS)(?:_|[A-Z\d]+$)|BUNDLE_(?!GEMFILE)|UV_|PIP_|VIRTUALENV_|TERM$|PYTHON(?!PATH))/;
@@ -45,9 +45,11 @@ const isRecipe = ({ script = '' }: Call): boolean => isMarker(baseName(script));
 /** One file can be several checks, as in `node make.js lint`. */
 function isSameUse(made: Call, call: Call): boolean {
   if (!call.script || made.script !== call.script || isRecipe(call)) return false;
-  const given = call.args.slice(call.args.findIndex((word) => call.script!.includes(baseName(word))) + 1);
-  const [task = ''] = given;
-  return !/^[a-z][\w:-]*$/i.test(task) || made.args.includes(task);
+  const start = call.args.findIndex((word) => call.script!.includes(baseName(word))) + 1;
+  const task = call.args[start] ?? '';
+  // Nothing is known of its options, and a short one may pick another suite.
+  const picks = /^[a-z][\w:-]*$/i.test(task) || (start > 0 && /^-(?![vqn])[a-z]$/i.test(task));
+  return !picks || made.args.includes(task);
 }
 
 /** A runner that is not known, called without the options that our tests give it. */

@@ -1,5 +1,6 @@
 // What a call of CI's has that the same check lacks here. That says more than its whole command does.
 import type { Call } from '../../ecosystems/call';
+import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import type { Step } from '../ci/step';
@@ -18,8 +19,13 @@ export const differencesOf = (calls: readonly Call[], made: readonly Call[]): st
     const head = headOf(call);
     const isIdle =
       !!call.delegates || !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
-    return isIdle || isMadeBy(made, call) ? [] : asTyped(call);
+    return isIdle || isMadeBy(made, call) || made.some((own) => lineOf(own).startsWith(lineOf(call)))
+      ? []
+      : asTyped(call);
   });
+
+/** Whether the words can be shown as they stand, and add to a check. */
+export const isSure = (difference: string): boolean => !/[$…]|skip|=(?:OFF|false)$/i.test(difference);
 
 /** A compiler that is told by a variable to watch for more. */
 export const strictVariables = ({ variables = [] }: Step): string[] =>

@@ -17,7 +17,7 @@ const PLUMBING =
   /^(?:false|sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|s?ccache|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
 const JUDGING =
-  /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run |(?:diff|cmp) )| --(?:check|verify|dry-run|fail-under)\b/;
+  /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run |(?:diff|cmp) )| --(?:check|verify|dry-run|snapshot|fail-under)\b/;
 const STARTS_PROGRAM = /\b(?:check_call|execSync)\(|\bcheck=True/;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
@@ -85,7 +85,9 @@ export function doesWork(call: Call): boolean {
   const head = headOf(call);
   // Code on the line mostly prints a fact or edits a file.
   const onlyTells =
-    /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info)$|-E [a-z_]+ |-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(line);
+    /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info|--list-\w+)$|-E [a-z_]+ |-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(
+      line,
+    );
   return (
     /^[\w$][\w.+:@${}-]*$/.test(call.program) &&
     !PLUMBING.test(call.program) &&

@@ -6,7 +6,6 @@ import { IS_STRICT } from '../ci/step';
 /** Each pattern is of an option with its value. They need no plug-in, and decide whether the same code passes. */
 const LEAVES_OUT = /^(?:-[mk] not |--(?:ignore|deselect|exclude-(?:group|testsuite|regex))[ =]|--tag[ =]~|-E |-short$)/;
 const TIGHTENS = /^(?:-W ?error|--(?:strict-(?:markers|config)|fail-on-[\w-]+)$)/;
-const TIGHTENS_BUILD = /^-D[A-Z_]*(?:WARN|ERROR|SANIT|CHECK)\w*=(?:ON|TRUE|1)$/;
 const SETS_UP =
   /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+|-D(?:license|format\w*|spotless[\w.]*)\.skip(?:=true)?)$/;
 const TAKES_VALUE =
@@ -55,7 +54,7 @@ export function optionsToTakeOver(own: Call, calls: readonly Call[]): string[][]
 /** Its options that are not known to be routine, and that none of `made` has. */
 export function otherOptions(call: Pick<Call, 'args'>, made: readonly Call[]): string[][] {
   const matters = (option: string[]): boolean =>
-    [TIGHTENS, IS_STRICT, TIGHTENS_BUILD].some((it) => it.test(option.join(' '))) ||
+    [TIGHTENS, IS_STRICT].some((it) => it.test(option.join(' '))) ||
     (!leavesOut(option) && !ROUTINE.test(option[0]!.replace(/=.*/s, '')));
   return optionsOf(call).filter((option) => matters(option) && !made.some((own) => has(own, option)));
 }

@@ -30,7 +30,7 @@ describe('the lines for what CI does besides', () => {
       '.github/workflows/mac.yml': jobs({ mac: job(['frob test'], { 'runs-on': 'macos-latest' }) }),
     };
     assert.deepEqual(await lines(files), [
-      `the job "win" of ${WORKFLOW}; the job "mac" of .github/workflows/mac.yml. Each needs another operating system.`,
+      `the job "win" of ${WORKFLOW}; the job "mac" of .github/workflows/mac.yml. Each is run on Windows or macOS.`,
     ]);
   });
 
@@ -83,8 +83,8 @@ describe('the lines for what CI does besides', () => {
   });
 
   it("leave out make's own functions", async () => {
-    const Makefile = 'ROOT = $(dir $(abspath x))\nall:\n\tpytest\n\tfrob check $(ROOT)\n';
-    assert.match((await lines({ ...PYTHON, Makefile, ...workflow(['make all']) }))[0], /without `frob check …`\.$/);
+    const Makefile = 'ROOT = $(dir $(abspath x))\nall:\n\tpytest\n\techo $(ROOT)\n\tfrob check\n';
+    assert.match((await lines({ ...PYTHON, Makefile, ...workflow(['make all']) }))[0], /without `frob check`\.$/);
   });
 
   it('ask for no server that only some runs start, or that another job does without', async () => {
@@ -204,5 +204,70 @@ describe('tests that no check is seen to run', () => {
     const files = (text) => ({ ...scripts(), 'hooks/package.json': text, 'hooks/a.test.js': '' });
     assert.deepEqual(await named(files('{"main":"a.js"}')), []);
     assert.deepEqual(await named(files(manifest({}, { devDependencies: { ava: '*' } }))), ['the tests in hooks']);
+  });
+});
+
+describe('a check that CI makes and ours only resembles', () => {
+  it('is named behind a recipe that is left out', async () => {
+    const files = { ...PYTHON, Makefile: 'lint:\n\tpip install x\n\tflake8\n\tfrob check\n' };
+    assert.equal((await plan({ ...files, ...workflow(['pytest', 'flake8']) }))[0].flake8, 'flake8');
+  });
+
+  it('is run where ours has the settings of another folder', async () => {
+    const own = { 'types:tests': 'tsc --noEmit -p test/tsconfig.json', verify: 'tsc --noEmit' };
+    const files = { ...scripts(own), ...workflow(['npm test', 'npm run types:tests', 'npm run verify']) };
+    assert.deepEqual(Object.keys(await commands(files)), ['test', 'types:tests', 'verify']);
+  });
+
+  it('is named if an option of the build makes warnings errors', async () => {
+    const steps = ['cmake -B build -DWARNINGS_AS_ERRORS_FOR_TESTS=ON', 'ctest --test-dir build'];
+    const files = { 'CMakeLists.txt': 'project(a)\nenable_testing()\n', ...workflow(steps) };
+    assert.match((await lines(files)).join(), /without `-DWARNINGS_AS_ERRORS_FOR_TESTS=ON`/);
+  });
+
+  it('is named by its job, if that is for another platform or the oldest toolchain', async () => {
+    const files = {
+      ...PYTHON,
+      [WORKFLOW]: jobs({ test: job(['pytest']), msrv: job(['pytest']) }),
+      '.github/workflows/ppc.yml': jobs({ build: job(['pytest']) }),
+    };
+    assert.deepEqual(await named(files), [
+      `the job "msrv" of ${WORKFLOW}; the job "build" of .github/workflows/ppc.yml`,
+    ]);
+  });
+
+  it('is named by its servers, if tox is started beside them', async () => {
+    const tox = { 'tox.ini': '[testenv]\ncommands = pytest\n' };
+    const files = { ...PYTHON, ...tox, ...workflow(['tox'], { services: { db: { image: 'postgres' } } }) };
+    assert.deepEqual(await named(files), [`the services that ${WORKFLOW} starts for the tests`]);
+  });
+
+  it('is named if it is an action with a least coverage, a trial build or another profile', async () => {
+    const report = (given) => ({
+      ...PYTHON,
+      ...workflow(['pytest', { uses: 'some/coverage-report@v1', with: given }]),
+    });
+    assert.deepEqual(
+      [await named(report({ fail_below: 75 })), await named(report({}))],
+      [['some/coverage-report'], []],
+    );
+    assert.deepEqual(await named({ ...PYTHON, ...workflow(['pytest', 'frob release --snapshot']) }), [
+      '`frob release --snapshot`',
+    ]);
+    const profiles = workflow(['mvn test', 'mvn compile -Pold -Dx=ON', 'mvn compile -Pstrict -Dx=ON']);
+    assert.match((await named({ 'pom.xml': '', ...profiles })).join(), /-Pold.*-Pstrict/);
+  });
+
+  it("is named if it gives the project's own runner a short option", async () => {
+    const files = {
+      'setup.py': '',
+      'runtests.py': '',
+      ...workflow(['python runtests.py -v', 'python runtests.py -A']),
+    };
+    assert.deepEqual(await named(files), ['`python runtests.py -A`']);
+  });
+
+  it('is named by its file, if that cannot be read', async () => {
+    assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: 'jobs:\n  a: [\n' }), [`any other checks in ${WORKFLOW}`]);
   });
 });
