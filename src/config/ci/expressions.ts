@@ -78,14 +78,18 @@ function valuesOfName(name: string, { env, inputs, matrix, later }: Scope): stri
   return Object.hasOwn(table, key) ? [...itemsOf(table[key] ?? '').map(textOf), ...others] : [UNKNOWN];
 }
 
+/** The first form is the one that is shown and offered. */
+function linuxFirst<T>(values: readonly T[]): T[] {
+  const isForeign = (value: T): number => Number(/windows|darwin|macos/i.test(JSON.stringify(value) ?? ''));
+  return values.toSorted((a, b) => isForeign(a) - isForeign(b));
+}
+
 function inMatrix({ include, ...axes }: Fields, key: string): unknown[] {
   delete axes.exclude;
   const rows = itemsOf(include);
   if (!rows.every(isTable)) return [UNKNOWN];
   const giving = rows.filter((row) => key in row);
-  // The first form is the one that is shown and offered.
-  const isForeign = (value: unknown): number => Number(/windows|darwin|macos/i.test(JSON.stringify(value) ?? ''));
-  const values = [...itemsOf(axes[key]), ...giving.map((row) => row[key])].sort((a, b) => isForeign(a) - isForeign(b));
+  const values = [...linuxFirst(itemsOf(axes[key])), ...linuxFirst(giving).map((row) => row[key])];
   const isGivenToAll =
     key in axes ||
     (Object.keys(axes).length

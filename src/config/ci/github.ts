@@ -35,7 +35,7 @@ const ROUTINE_OPTIONS =
   /^(?:\s*(?:--(?:timeout|deadline|out(?:put)?-format|max-[\w-]+|color)[= ]\S+|-v|--(?:verbose|check|diff|help)|check|\.\/\.\.\.|\.)(?!\S))*\s*$/;
 const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
-  /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^false$/s;
+  /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^(?:\$\{\{ *)?false[ }]*$/s;
 const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
 const ONLY_NIGHTLY = /== *'nightly'/;
 const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;

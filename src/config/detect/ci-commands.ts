@@ -99,7 +99,10 @@ export async function offerOf(
     step,
     note: isMissing
       ? 'is not installed'
-      : harm === 'rewrites files' && !isVariant && !call.args.includes('install')
+      : harm === 'rewrites files' &&
+          !isVariant &&
+          !call.args.includes('install') &&
+          !/\.(?:ps1|sh)\b/.test(check.command)
         ? harm
         : undefined,
     isPart,

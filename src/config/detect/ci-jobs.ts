@@ -56,6 +56,7 @@ const demandsOf = (step: Step): number =>
 
 /** Every hook can stop a commit, while most actions only prepare or report. */
 function findingsOfName(step: Step): Finding[] {
+  if (step.line === WHOLE_STEP && isChoreTitle(step.title)) return [];
   if (!step.line.includes('/') || step.hasLimit) return [{ step }];
   if (step.line.endsWith('/github-script') && isTitled(step) && /^lint|^test/i.test(step.title!))
     return [{ step: { ...step, line: WHOLE_STEP } }];

@@ -25,11 +25,16 @@ export function ciLeftOut(items: readonly Item[], begun: ReadonlySet<string>, ha
     step.needs === OTHER_SYSTEM && hasOurSystem && check?.kind !== 'lint';
   const parts = items.filter((item) => item.identity && !isApart(item));
   const ofJobs = groupBy(parts, (item) => `${jobOf(item.step)}\0${noteOf(item)}`);
-  // Jobs that leave the same out share a line.
+  // Jobs that leave the same out share a line. In another file, a command is seldom only a form of the same.
   const lines = groupBy([...ofJobs.values()], (own) =>
-    [own[0]!.step.origin, noteOf(own[0]!), ...distinct(own.map(({ identity }) => identity))].join('\0'),
+    [
+      own.some(({ check }) => check) && own[0]!.step.origin,
+      noteOf(own[0]!),
+      ...distinct(own.map(({ identity }) => identity)),
+    ].join('\0'),
   );
-  const jobs = items.flatMap((item) => (parts.includes(item) ? [] : item.step));
+  const told = new Set(parts.map(({ step }) => jobOf(step)));
+  const jobs = items.flatMap(({ step }) => (told.has(jobOf(step)) ? [] : step));
   return [
     ...[...lines.values()].map((own) => lineOf(own.flat(), begun)),
     ...[...groupBy(jobs, ({ needs }) => String(needs === OTHER_SYSTEM)).values()].map(lineOfJobs),
@@ -39,19 +44,20 @@ export function ciLeftOut(items: readonly Item[], begun: ReadonlySet<string>, ha
 const noteOf = ({ note, step: { needs } }: Item): string | undefined =>
   note ?? (needs === NIGHTLY ? `is run with ${NIGHTLY}` : needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : undefined);
 
-/** Where in their one file the steps are. */
+/** Where the steps are, file by file. */
 function placeOf(steps: readonly Step[]): string {
-  const [{ origin, jobWord = 'job' }] = steps as [Step];
-  const names = distinct(steps.flatMap(({ job }) => (job ? `"${job}"` : [])));
-  return names.length
-    ? `the ${jobWord}${names.length > 1 ? 's' : ''} ${listOf(names, MOST_ITEMS)} of ${origin}`
-    : origin;
+  const places = [...groupBy(steps, ({ origin }) => origin)].map(([origin, own]) => {
+    const names = distinct(own.flatMap(({ job }) => (job ? `"${job}"` : [])));
+    const jobs = `the ${own[0]!.jobWord ?? 'job'}${names.length > 1 ? 's' : ''} ${listOf(names, MOST_ITEMS)}`;
+    return names.length ? `${jobs} of ${origin}` : origin;
+  });
+  return places.join('; ');
 }
 
 function lineOfJobs(steps: readonly Step[]): LeftOut {
   const why = steps[0]!.needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : 'has steps or a set-up that are not repeated here';
   return {
-    what: [...groupBy(steps, ({ origin }) => origin).values()].map(placeOf).join('; '),
+    what: placeOf(steps),
     reason: `${distinct(steps.map(jobOf)).length > 1 ? 'Each' : 'It'} ${why}.`,
   };
 }

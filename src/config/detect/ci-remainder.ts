@@ -1,6 +1,7 @@
 // The last guard against a false green: what is in a job and is not run, named or known to be set-up.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
+import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB, withGaps } from '../ci/step';
 import { callsOf } from '../commands/calls';
@@ -11,7 +12,7 @@ import { repeatsOf } from './ci-repeats';
 import { REACHES_DATA } from './ci-variables';
 import { leavesOf, variablesOf } from './coverage';
 import { type Entry, runningOf } from './entry';
-import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, namesLinter } from './names';
+import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, kindByName, namesLinter } from './names';
 
 /** Unlike the installing of dependencies, this tries the project's own rules. */
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
@@ -43,6 +44,16 @@ export async function remainderOf(
     runningOf(entries).some(({ check }) => line.split(' ').every((word) => check.command.split(' ').includes(word)));
 
   const isTest = (step: Step): boolean => !!known.get(statementOf(step))?.some(({ kind }) => kind === 'test');
+  /** A matrix gives its step another version each time. */
+  function hasForms({ source }: Step): boolean {
+    const forms = [
+      ...groupBy(
+        steps.filter((it) => source && it.source === source),
+        ({ script = '' }) => script,
+      ).values(),
+    ];
+    return forms.length > 1 && forms.every((own) => own.some(({ line }) => PINS.test(line)));
+  }
   function isBetweenTests(step: Step): boolean {
     const job = steps.filter((it) => jobOf(it) === jobOf(step));
     const [before, after] = [job.slice(0, job.indexOf(step)), job.slice(job.indexOf(step))];
@@ -53,12 +64,13 @@ export async function remainderOf(
     if (whole.has(jobOf(step))) return [];
     // The same checks are another test with other versions of what the project depends on.
     const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
-    if (PINS.test(step.line) && ((isRepeat && !installs.has(step.line)) || isBetweenTests(step)))
+    if (PINS.test(step.line) && ((isRepeat && !installs.has(step.line)) || isBetweenTests(step) || hasForms(step)))
       return [{ step, identity: 'versions', text: `the checks after ${quoted(step)}` }];
     const kinds = known.get(statementOf(step))?.map(({ kind }) => kind);
     const calls = await callsOf(step.line, (await root.find(step.cwd)) ? root.at(step.cwd) : root);
     const isOpen =
-      step.jobWord !== 'hook' && (kinds ? decidesItself(calls) && !isRunWhole(step) : mayCheck(step, calls));
+      step.jobWord !== 'hook' &&
+      (kinds ? (decidesItself(calls) || hidesTests(calls, kinds)) && !isRunWhole(step) : mayCheck(step, calls));
     if (isOpen && !told.has(textOf(step))) return [itemOf(step)];
     const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
     return (hasSettings ? settingsOf(step) : [])
@@ -75,6 +87,10 @@ export async function remainderOf(
 
 /** A script may start only what runs here too, and still have a verdict of its own, such as that a build must fail. */
 const decidesItself = (calls: readonly Call[]): boolean => !!calls[0]?.script && calls.some(isFailingExit);
+
+/** It is named for tests, and only its build was understood. */
+const hidesTests = ([call]: readonly Call[], kinds: readonly CheckKind[]): boolean =>
+  !!call?.script && kindByName(call.word) === 'test' && kinds.every((kind) => kind === 'build');
 
 function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): boolean {
   if (INSTALLS_ITSELF.test(line)) return /^(?:build|\.$)/.test(cwd);

@@ -9,20 +9,26 @@ import { doesWork, headOf, isByProduct, isJudging } from './names';
 import { otherOptions } from './test-options';
 
 const PLAIN_WORDS = /^(?!shell |foreach |rake-task |rake \w+\.)[\w./:@ -]+$/;
+const MOST_PROGRAMS = 6;
 const LONGEST_CALL = 70;
 
 /** Variables, options, goals and programs, in CI's words. None where the difference cannot be put into such words. */
-export const differencesOf = (calls: readonly Call[], made: readonly Call[]): string[] =>
-  calls.flatMap((call) => {
-    const twins = made.filter((own) => isAlike(own, call));
-    if (twins.length) return differencesFrom(twins, call);
-    const head = headOf(call);
-    const isIdle =
-      !!call.delegates || !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
-    return isIdle || isMadeBy(made, call) || made.some((own) => lineOf(own).startsWith(lineOf(call)))
-      ? []
-      : asTyped(call);
-  });
+export function differencesOf(calls: readonly Call[], made: readonly Call[]): string[] {
+  const twinsOf = (call: Call): Call[] => made.filter((own) => isAlike(own, call));
+  const others = calls.filter((call) => !twinsOf(call).length && isOtherWork(call, made));
+  // So many come from a long script, whose words are mostly its own plumbing.
+  const shown = others.length > MOST_PROGRAMS ? [] : others;
+  return calls.flatMap((call) =>
+    twinsOf(call).length ? differencesFrom(twinsOf(call), call) : shown.includes(call) ? asTyped(call) : [],
+  );
+}
+
+function isOtherWork(call: Call, made: readonly Call[]): boolean {
+  const head = headOf(call);
+  const isIdle =
+    !!call.delegates || !doesWork(call) || (isByProduct(head) && !isJudging(call)) || !PLAIN_WORDS.test(head);
+  return !isIdle && !isMadeBy(made, call) && !made.some((own) => lineOf(own).startsWith(lineOf(call)));
+}
 
 /** Whether the words can be shown as they stand, and add to a check. */
 export const isSure = (difference: string): boolean => !/[$…]|skip|=(?:OFF|false)$/i.test(difference);

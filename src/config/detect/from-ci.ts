@@ -3,9 +3,9 @@ import type { Hints } from '../../ecosystems/detection';
 import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
-import { jobOf, OTHER_SYSTEM, type Step, UNREAD_CI, WHOLE_JOB } from '../ci/step';
+import { jobOf, OTHER_SYSTEM, type Step, UNREAD_CI } from '../ci/step';
 import { ciSteps } from '../ci/steps';
-import { itemOfName, itemsOf, wholeJob } from './ci-items';
+import { itemOfName, itemsOf } from './ci-items';
 import { workOf } from './ci-jobs';
 import { ciLeftOut } from './ci-left-out';
 import { Merger } from './ci-merger';
@@ -24,8 +24,6 @@ interface WithCi {
 }
 
 const distanceOf = ({ needs, line }: Step): number => (needs ? 2 : Number(/\b(?:win32|windows|darwin)\b/.test(line)));
-
-const isWhole = ({ line }: Step): boolean => line === WHOLE_JOB;
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
 export async function withCi(
@@ -71,16 +69,14 @@ export async function withCi(
         built.flatMap(({ calls }) => calls),
       );
       const named = [...offered.map(({ step }) => step), ...unknown];
-      const parts = [
+      const items = [
         ...itemsOf(offered),
-        ...unknown.flatMap((step) => (isWhole(step) ? [] : itemOfName(step, taken.has(step)))),
+        ...unknown.map((step) => itemOfName(step, taken.has(step))),
+        ...(await remainderOf(steps, checks, named, entries, root)),
       ];
-      parts.push(...(await remainderOf(steps, checks, named, entries, root)));
-      const inPart = new Set(parts.map(({ step }) => jobOf(step)));
-      const wholes = unknown.filter((step) => isWhole(step) && !inPart.has(jobOf(step))).map(wholeJob);
       const begun = new Set(steps.filter((step) => taken.has(step) || merger.offers.isDone(step)).map(jobOf));
       const hasOurSystem = checks.some(({ kind, step }) => kind === 'test' && step.needs !== OTHER_SYSTEM);
-      return [...unmet, ...ciLeftOut([...parts, ...wholes], begun, hasOurSystem), ...unread];
+      return [...unmet, ...ciLeftOut(items, begun, hasOurSystem), ...unread];
     },
   };
 }

@@ -48,7 +48,7 @@ export async function withoutGuesses(
     const tools = check.optional && check.ecosystem?.isFallback ? entry.calls.filter(toolOf) : [];
     if (tools.length && tools.every((call) => isMadeBy(sight.made, call))) return { ...check, leftOut: undefined };
     if (check.optional || entry.isSettled) return check;
-    if (isDisplaced(entry, sight, entries)) return { ...check, optional: true };
+    if (!isPassedOn(entry, sight) && isDisplaced(entry, sight, entries)) return { ...check, optional: true };
     if (![isUnused, isApart, isIdle].some((is) => is(entry, sight))) return check;
     // CI's own call was not named, as this check stood for it.
     const step = wanted.find(
@@ -143,6 +143,12 @@ function isIdle({ check, calls: own }: Entry, { seesTests, seesAll, calls, unrea
     !calls.some((call) => isHere(call) && own.some((it) => isSameTool(it, call)))
   );
 }
+
+/** A script of CI's is given its program to start. */
+const isPassedOn = ({ calls }: Entry, { steps }: Sight): boolean =>
+  steps.some(
+    ({ line }) => !/install/.test(line) && calls.some(({ program }) => line.split(' ').slice(1).includes(program)),
+  );
 
 /** CI starts this folder's tests with another runner of the same language, and may know why. */
 function isDisplaced({ check, calls }: Entry, sight: Sight, entries: readonly Entry[]): boolean {

@@ -31,13 +31,13 @@ const KINDS: [CheckKind, RegExp][] = [
 
 /** Where nothing in a name says that it checks, these say that it measures or makes something. */
 export const isByProduct = (name: string): boolean =>
-  /(?<![a-z])(?:gen(?:erate|\b)|codegen|l?cov|bundle(?!watch|size|mon)|pack|docker|pre(?:start|publish|pare)|changelog|version)/i.test(
+  /(?<![a-z])(?:gen(?:erate|\b)|codegen|l?cov|bundle(?!watch|size|mon)|pack|docker|pre(?:start|publish|pare)|changelog|version|display|dump)/i.test(
     name,
   );
 
 /** It tends the repository, its pull requests or the job itself, and judges no code. */
 export const isHousekeeping = (name: string): boolean =>
-  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|[-_]versions\b|changed[ -]files|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|merge|disk|report/i.test(
+  /checkout|matcher|cache|result|summary|comment|label|title|\b(?:pr|commit)\b|green|wait|status|toolchain|[-_]versions\b|changed[ -]files|filter|matrix|harden|token|coveralls|codecov|coverage|github-script|stale|triage|dependabot|notif|scorecard|copilot|claude|merge|disk|report/i.test(
     name,
   );
 

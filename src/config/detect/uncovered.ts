@@ -64,7 +64,10 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     if (!ecosystem && (!OTHER_CODE.test(file) || SAMPLE.test(file))) continue;
     const folder = root.at(posix.dirname(file));
     const project = ecosystem && (await projectOf(folder, ecosystem));
-    if (!(await isReached(folder, project, ecosystem, reaches)) && !(await isInBuildFile(file, folder, reaches)))
+    if ((await isReached(folder, project, ecosystem, reaches)) || (await isInBuildFile(file, folder, reaches)))
+      continue;
+    // In these languages a class of the product may be called a spec.
+    if (!/Spec\.(?:cs|java)$/.test(file) || /test|assert|should/i.test(await root.text(file)))
       places.set(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''), file);
   }
   for (const path of reaches.length ? await usedByOthers([...places.keys()], root) : []) places.delete(path);

@@ -28,7 +28,11 @@ export async function holds(parent: Folder, child: Folder): Promise<boolean> {
 
 async function mavenTests(folder: Folder): Promise<Candidate> {
   const tool = (await wrapper(folder, 'mvnw', '.cmd')) ?? 'mvn';
-  const goal = (await needsJars(folder)) ? 'package -Dmaven.javadoc.skip=true' : 'test';
+  const files = (await folder.ownFiles()).filter((file) => /^(?!(?:.*\/)?src\/)(?:.*\/)?pom\.xml$/.test(file));
+  const poms = (await folder.text(...files)).replace(/<!--[^]*?-->/g, '');
+  // ModiTect refuses to replace the jar of an earlier run.
+  const again = poms.includes('moditect-maven-plugin') ? ' -DoverwriteExistingFiles=true' : '';
+  const goal = (await needsJars(folder, poms)) ? `package -Dmaven.javadoc.skip=true${again}` : 'test';
   const command = `${tool} -B --fail-at-end ${goal}`;
   return {
     name: 'test',
@@ -48,13 +52,12 @@ async function isDropped(folder: Folder): Promise<boolean> {
 }
 
 /** In the `test` phase a module sees only the classes of the others, and nothing that packaging adds to them. */
-async function needsJars(folder: Folder): Promise<boolean> {
-  const poms = (await folder.ownFiles()).filter((file) => /^(?!(?:.*\/)?src\/)(?:.*\/)?pom\.xml$/.test(file));
+async function needsJars(folder: Folder, poms: string): Promise<boolean> {
   const hasModules = HAS_MODULES.test(await folder.text('pom.xml'));
   const inCi = (await textOfWorkflows(folder.root)).match(/\bmvnw? .*/g) ?? [];
   if (inCi.length && inCi.every((line) => / test\b(?!-)/.test(line) && !/package|verify|install/.test(line)))
     return false;
-  return hasModules && WORKS_ON_JARS.test((await folder.text(...poms)).replace(/<!--[^]*?-->/g, ''));
+  return hasModules && WORKS_ON_JARS.test(poms);
 }
 
 async function gradleTests(folder: Folder): Promise<Candidate> {

@@ -115,6 +115,8 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const [main] = (await folder.list()).flatMap((file) => /^(\w+\/tests?)\/__main__\.py$/.exec(file)?.[1] ?? []);
   if (main) return `-m ${main.replace('/', '.')}`;
   if (/django/i.test(await folder.text('manage.py'))) return 'manage.py test --noinput -v 2';
+  if (/^INSTALLED_APPS\b/m.test(await folder.text('tests/settings.py')))
+    return '-m django test --noinput -v 2 --settings=tests.settings tests';
 
   const all = await folder.ownFiles();
   // A project further down runs its own tests.

@@ -25,7 +25,7 @@ export const ruby: Ecosystem = {
     isSet: /(?:\bENV\W+\w*(?:COV|CI\b)|\btask :\w+ do)[^]*minimum_coverage/,
   },
   paths: {
-    tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb|(?:spec|rails)_helper\.rb/],
+    tests: [/test_.*\.rb|.*_(?:tests?|spec)\.rb|(?:spec|rails)_helper\.rb|.*\.feature/],
     testFolders: [/features\/(?:step_definitions|support)/],
     manifests: [/gemfile(?:\.lock)?|gems\.(?:rb|locked)|.*\.gemspec|.*\.gemfile|appraisals/],
     // Minitest loads these by itself, from anywhere on the load path.

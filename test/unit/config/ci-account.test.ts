@@ -267,6 +267,20 @@ describe('a check that CI makes and ours only resembles', () => {
     assert.deepEqual(await named(files), ['`python runtests.py -A`']);
   });
 
+  it('is named if it is a script for tests of which only the build is understood', async () => {
+    const script = { 'test/functional.sh': 'npm run build\ngit clone x\n', 'src/a.js': '' };
+    const files = { ...scripts({ build: 'frob', pretest: 'npm run build' }), ...script };
+    assert.deepEqual(await named({ ...files, ...workflow(['npm test', './test/functional.sh']) }), [
+      '`./test/functional.sh`',
+    ]);
+  });
+
+  it('is named if a matrix gives it other versions of a dependency', async () => {
+    const strategy = { matrix: { v: ['5.1', '5.2'] } };
+    const files = { ...scripts(), ...workflow(['npm i frob@${{ matrix.v }}', 'npm test'], { strategy }) };
+    assert.match((await named(files)).join(), /^the checks after `npm i frob@5/);
+  });
+
   it('is named by its file, if that cannot be read', async () => {
     assert.deepEqual(await named({ ...PYTHON, [WORKFLOW]: 'jobs:\n  a: [\n' }), [`any other checks in ${WORKFLOW}`]);
   });

@@ -67,8 +67,12 @@ describe("the account of CI's jobs", () => {
 
   it('names steps of one title in each workflow that has one', async () => {
     const board = (to) => jobs({ a: job([{ name: 'Test', run: `ssh ${to} ./go` }]) });
-    const [, notChecked] = await plan({ ...PYTHON, [WORKFLOW]: board('a'), '.github/workflows/b.yml': board('b') });
-    assert.deepEqual(notChecked, ['the step "Test"', 'the step "Test"']);
+    const { leftOut } = await load({ ...PYTHON, [WORKFLOW]: board('a'), '.github/workflows/b.yml': board('b') });
+    assert.deepEqual(
+      leftOut.map(({ what }) => what),
+      ['the step "Test"'],
+    );
+    assert.match(leftOut[0].reason, /"a" of \S+b\.yml; the job "a" of \S+ci\.yml/);
   });
 
   it('says that the jobs which GitLab includes from elsewhere are not read', async () => {

@@ -66,6 +66,11 @@ describe('a check that would fail on a green checkout', () => {
     assert.deepEqual(await commands(files), { test: 'python3 -m unittest -v' });
   });
 
+  it('is unittest on the tests of a Django application', async () => {
+    const files = { 'setup.py': '', 'tests/settings.py': 'INSTALLED_APPS = []\n', 'tests/test_a.py': '' };
+    assert.match((await commands(files)).test, /-m django test .*--settings=tests\.settings/);
+  });
+
   it('is Ruby tests of a program in another language', async () => {
     const files = { 'go.mod': '', Gemfile: '', 'test/test_core.rb': '' };
     assert.deepEqual(
@@ -91,7 +96,7 @@ describe('a check that would fail on a green checkout', () => {
 
 describe('each suite of CI, once', () => {
   it("takes in Cucumber's features", async () => {
-    const files = { Gemfile: '', '.rspec': '', 'features/a.feature': '' };
+    const files = { Gemfile: '', '.rspec': '', 'features/a.feature': '', 'script/strictly': '#!/bin/sh\n"$@"\n' };
     const steps = ['bundle exec rspec', 'script/strictly cucumber'];
     assert.equal((await commands({ ...files, ...workflow(steps) })).features, 'bundle exec cucumber');
     assert.equal((await commands(files)).features, undefined);

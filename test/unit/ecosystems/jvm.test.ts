@@ -13,6 +13,12 @@ describe('Maven', () => {
     assert.equal(focus, `${command} -Dtest={tests} -Dsurefire.failIfNoSpecifiedTests=false`);
   });
 
+  it('lets ModiTect replace the jar of the run before', async () => {
+    const [{ command }] = (await load({ ...PARENT, 'core/pom.xml': SHADE.replace('maven-shade', 'moditect-maven') }))
+      .checks;
+    assert.match(command, / package .*-DoverwriteExistingFiles=true$/);
+  });
+
   it('otherwise goes no further than the tests', async () => {
     const unused = { 'core/pom.xml': `<!-- ${SHADE} -->`, 'core/src/it/sample/pom.xml': SHADE };
     for (const files of [{ 'pom.xml': SHADE }, { ...PARENT, ...unused }])
