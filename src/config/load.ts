@@ -116,13 +116,10 @@ async function detect(root: Folder, options: LoadOptions): Promise<Checks> {
     ...(await unmeasuredFloors(wanted, root)),
     ...(await uncoveredTests(task.entry ? checks : wanted, root)),
   ];
+  const all = [...joinedByReason(leftOut), ...(await ofCi(builds)), ...uncovered];
   return {
     checks: checks.map((check) => (check.junit ? { ...check, junitIsDetected: true } : check)),
-    leftOut: [
-      ...new Map(
-        [...joinedByReason(leftOut), ...(await ofCi(builds)), ...uncovered].map((it) => [it.what + it.reason, it]),
-      ).values(),
-    ],
+    leftOut: [...new Map(all.map((it) => [it.what + it.reason, it])).values()],
   };
 }
 

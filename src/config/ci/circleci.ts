@@ -6,14 +6,17 @@ const FILE = '.circleci/config.yml';
 const PARAMETER = /<<\s*(?:parameters\.)?([\w.-]+)\s*>>/g;
 const SHIPS = /release|deploy|publish/i;
 const DEEPEST = 5;
+/** Commands that call each other multiply. */
+const MOST_LISTS = 2000;
 
 /** The file's own jobs. What an orb runs is written somewhere else. */
 export async function circleSteps(root: Folder): Promise<Step[]> {
   if (!(await root.find(FILE))) return [];
   const { jobs, commands, orbs } = await readYaml(root, FILE);
+  let left = MOST_LISTS;
 
   function stepsOf(steps: unknown, common: Omit<Step, 'line'>, given: Fields, depth = 0): Step[] {
-    return itemsOf(depth < DEEPEST ? steps : []).flatMap((step) => {
+    return itemsOf(depth < DEEPEST && left-- > 0 ? steps : []).flatMap((step) => {
       const [key, value] = Object.entries(fieldsOf(step))[0] ?? [String(step)];
       const own = fieldsOf(value);
       if (key === 'when' || key === 'unless')
@@ -34,5 +37,5 @@ export async function circleSteps(root: Folder): Promise<Step[]> {
     return SHIPS.test(job) ? [] : stepsOf(steps, common, {});
   });
   const unread = { line: UNREAD_CI, isName: true, cwd: '.', origin: FILE, source: await root.text(FILE) };
-  return orbs || !steps.length ? [...steps, unread] : steps;
+  return orbs || !steps.length || left < 0 ? [...steps, unread] : steps;
 }

@@ -41,6 +41,7 @@ const ONLY_NIGHTLY = /== *'nightly'/;
 const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
 const OF_PLATFORM =
   /alpine|musl|bsd|risc|s390|ppc|(?<![a-z])arm|aarch|cross|mingw|msys|cygwin|wasm|emscripten|android|qemu/i;
+const ONLY_ON_LINUX = /^[^&!]*'(?:ubuntu|linux)[^&]*$/i;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */
@@ -200,18 +201,14 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const isProgram = /^(?:python|node|ruby|perl)/.test(stringsOf(step.shell).join());
     const script = uses ? scriptGivenTo(uses, given) : isProgram ? UNKNOWN : step.run;
     const source = stringsOf(script)[0] ?? uses;
+    const isInAction = uses && script && !given.command && !ONLY_WRAPS.test(uses);
     const needs =
-      job.needs ??
-      (holdsOnly(step.if, ONLY_NIGHTLY)
-        ? NIGHTLY
-        : uses && script && !given.command && !ONLY_WRAPS.test(uses)
-          ? 'what only CI has'
-          : undefined);
+      job.needs ?? (holdsOnly(step.if, ONLY_NIGHTLY) ? NIGHTLY : isInAction ? 'what only CI has' : undefined);
     const set = Object.entries(scope.env).map(([name, value]): [string, string[]] => [name, formsOf(value, scope)]);
     const variables = set.filter(
       ([name, values]) => job.shared[name] !== scope.env[name] || IS_STRICT.test(values.join()),
     );
-    const isSometimes = /\bmatrix\./.test(stringsOf(step.if).join());
+    const isSometimes = /\bmatrix\./.test(stringsOf(step.if).join()) && !holdsOnly(step.if, ONLY_ON_LINUX);
     const hasOptions = !ROUTINE_OPTIONS.test(stringsOf(given.args ?? given.options).join(' '));
     const hasLimit = Object.keys(given).some((key) => SETS_LIMIT.test(key) && given[key] !== false);
     const shared = set.filter((one) => !variables.includes(one));

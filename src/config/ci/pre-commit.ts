@@ -33,14 +33,9 @@ function stepsOfHook(hook: Fields, config: Fields): Step[] {
   if (hook.pass_filenames === false && /^(?:system|unsupported)$/.test(stringsOf(language).join()))
     return [{ ...common, line: stringsOf([entry, args]).join(' '), title: name, job: name, jobWord: 'hook' }];
   const isNarrowed = !!(files ?? exclude ?? config.exclude ?? config.files);
+  const words = stringsOf(args).filter((word) => !word.endsWith('=pyproject.toml'));
   const hasOptions =
-    !!(files ?? exclude) ||
-    itemsOf(hook.additional_dependencies).length > 0 ||
-    CHANGES_RULES.test(
-      stringsOf(args)
-        .filter((word) => !word.endsWith('=pyproject.toml'))
-        .join(' '),
-    );
+    !!(files ?? exclude) || itemsOf(hook.additional_dependencies).length > 0 || CHANGES_RULES.test(words.join(' '));
   return name
     ? [{ ...common, line: name, isName: true, isNarrowed, hasOptions, version: stringsOf(hook.version)[0] }]
     : [];

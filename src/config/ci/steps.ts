@@ -17,18 +17,15 @@ const PASSED_TO_TOX = /\btox (?:.* )?-- ([^$|>]+)$/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const UNREAD =
-  `azure-pipelines.yml azure-pipelines.yaml .azure-pipelines.yml .azure-pipelines .pipelines .azuredevops .vsts-ci.yml Jenkinsfile
-  bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds .semaphore
-  .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);
+const UNREAD = `azure-pipelines.yml azure-pipelines.yaml .azure-pipelines.yml .azure-pipelines .pipelines .azuredevops
+  .vsts-ci.yml Jenkinsfile bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds
+  .semaphore .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
 
 /** All that the project's own files say is run on a change, in the order of each job. */
 export async function ciSteps(root: Folder): Promise<Step[]> {
-  const hosted = await withServices(
-    (await Promise.all([githubSteps(root), gitlabSteps(root), circleSteps(root)])).flat(),
-    root,
-  );
+  const read = await Promise.all([githubSteps(root), gitlabSteps(root), circleSteps(root)]);
+  const hosted = await withServices(read.flat(), root);
   const text = await root.text(...new Set(hosted.map(({ origin }) => origin)));
   // Each is told what to run on its line, or by a variable such as TOXENV.
   const askedOf = (tool: string): string =>

@@ -94,17 +94,12 @@ export async function offerOf(
   const identity = isDirect && !script ? `${check.cwd} ${named} ${goals.join()}` : check.command.replace(FORM, '');
   const rewriter = await rewriterIn(check.command, call.folder.root.at(check.cwd));
   const harm = rewriter && !isInstall(rewriter) && harmOf(rewriter) !== 'installs' && harmOf(rewriter);
+  // A script may do so only in a branch that CI does not take, and an install writes outside the project.
+  const surelyRewrites = harm === 'rewrites files' && !isVariant && !/\.(?:ps1|sh)\b| install\b/.test(check.command);
   return {
     check: { ...check, optional: true },
     step,
-    note: isMissing
-      ? 'is not installed'
-      : harm === 'rewrites files' &&
-          !isVariant &&
-          !call.args.includes('install') &&
-          !/\.(?:ps1|sh)\b/.test(check.command)
-        ? harm
-        : undefined,
+    note: isMissing ? 'is not installed' : surelyRewrites ? harm : undefined,
     isPart,
     // Alone, a stage of a build would litter the user's folder, or check old code.
     isWhole:

@@ -36,10 +36,12 @@ export async function inFoldersOfCi(
   const areKnown = paths.every((path) => files.some((file) => isUnder(file, path)));
   const isBeside = (place: string): boolean =>
     place === '.' || (homes.includes(place.split('/')[0]) && !END_TO_END.test(place));
-  const areFiles = paths.every((path) => files.includes(path));
+  const seesAll = wanted.every((one) => one.kind !== 'test' || one.calls.some(toolOf));
+  const areFiles = seesAll && paths.every((path) => files.includes(path));
   if (!paths.length || !areKnown || !places.length || (!areFiles && places.some(isBeside))) return undefined;
   const command = [check.command, ...paths.map((path) => quote(path, LOCAL_SHELL))].join(' ');
   const topOf = (place: string): string => place.split('/', homes.includes(place.split('/')[0]) ? 2 : 1).join('/');
-  const what = `the tests in ${listOf([...new Set((areFiles ? others : places.map(topOf)).map((it) => folder.at(it).path))])}`;
+  const rest = (areFiles ? others : places.map(topOf)).map((it) => folder.at(it).path);
+  const what = `the tests in ${listOf([...new Set(rest)])}`;
   return [{ ...check, command }, offeredWhole(check, what)];
 }

@@ -84,14 +84,8 @@ function itemsOfStep(own: readonly Offered[]): Item[] {
   const chosen = isFew(own) ? own : own.map(asWritten);
   if (isFew(chosen) && chosen.every(isPlainCommand)) return [...chosen];
   const [{ step, isRest }] = own as [Offered];
-  if (step.title)
-    return [
-      {
-        ...byTitle(step, isRest),
-
-        differences: own.flatMap(({ differences = [] }) => differences),
-      },
-    ];
+  const differences = own.flatMap((one) => one.differences ?? []);
+  if (step.title) return [{ ...byTitle(step, isRest), differences }];
   return chosen.map((one) => (isPlainCommand(one) ? one : wholeJob(step)));
 }
 

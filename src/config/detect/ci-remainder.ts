@@ -46,12 +46,8 @@ export async function remainderOf(
   const isTest = (step: Step): boolean => !!known.get(statementOf(step))?.some(({ kind }) => kind === 'test');
   /** A matrix gives its step another version each time. */
   function hasForms({ source }: Step): boolean {
-    const forms = [
-      ...groupBy(
-        steps.filter((it) => source && it.source === source),
-        ({ script = '' }) => script,
-      ).values(),
-    ];
+    const same = steps.filter((it) => source && it.source === source);
+    const forms = [...groupBy(same, ({ script = '' }) => script).values()];
     return forms.length > 1 && forms.every((own) => own.some(({ line }) => PINS.test(line)));
   }
   function isBetweenTests(step: Step): boolean {

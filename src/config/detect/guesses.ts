@@ -97,9 +97,10 @@ const isUsed = (own: Call, { calls }: Sight): boolean => calls.some((call) => is
 
 /** A file that starts a linter mostly names it. */
 function mayStart({ calls }: Entry, texts: readonly (string | undefined)[]): boolean {
-  const names = calls.flatMap((call) => {
-    const name = toolOf(call)?.kind === 'lint' ? identityOf(call)! : call.program;
-    return name.replace(/rb$/, '').split(' ').at(-1)!.replace('format', call.program);
+  const names = calls.map((call) => {
+    // A toolchain is always named, so its subcommand has to be.
+    const subcommand = toolOf(call)?.kind === 'lint' && / (?!format)(\w+)$/.exec(identityOf(call)!)?.[1];
+    return subcommand || call.program.replace(/rb$/, '');
   });
   return texts.some((text) => !text || names.some((name) => text.toLowerCase().includes(name)));
 }

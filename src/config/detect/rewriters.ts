@@ -22,14 +22,11 @@ export function harmOf(call: Call): string {
   return INSTALLS_TOOLS.test(line) ? 'installs' : 'rewrites files';
 }
 
-export const isInstall = (call: Call): boolean =>
-  INSTALLS.some(([install]) =>
-    install.test(
-      lineOf(call)
-        .trim()
-        .replace(/^(\w+)@\S+/, '$1'),
-    ),
-  );
+export function isInstall(call: Call): boolean {
+  // A launcher may ask for a version, as in `npm@7 ci`.
+  const line = lineOf(call).replace(/^(\w+)@\S+/, '$1');
+  return INSTALLS.some(([install]) => install.test(line.trim()));
+}
 
 /** A program that is not known, in a script that is there to change files. */
 export const isUnknownFixer = (call: Call): boolean =>

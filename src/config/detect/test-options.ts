@@ -18,9 +18,9 @@ const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log 
   fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
   testdox compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
 /** Whole names, of more such options and of those whose values are compared elsewhere. */
-const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)(?:b(?:build\\S*|out)|b_build|[hs]\\.|g(?:ninja|unix.*)) (?<!--)r[a-z]+ n?auto tb ci run ntp ff file all workspace lib bins? tests? doc package
-  project solution framework config\\w* build-config test-dir manifest-path bench\\w* target features tags runInBand
-  passWithNoTests grep invert filter testsuite`;
+const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)(?:r[a-z]+|b_?build\\S*|bout|[hs]\\.|gninja|gunix.*) n?auto tb ci run ntp ff file all
+  workspace lib bins? tests? doc package project solution framework config\\w* build-config test-dir manifest-path
+  bench\\w* target features tags runInBand passWithNoTests grep invert filter testsuite`;
 const ROUTINE = new RegExp(`${ROUTINE_PARTS} ^--?(?:${ROUTINE_NAMES})$`.replace(/\s+/g, '|'), 'i');
 
 /** Its options, each with its value. */

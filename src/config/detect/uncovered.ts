@@ -66,8 +66,8 @@ export async function uncoveredTests(checks: readonly Detected[], root: Folder):
     const project = ecosystem && (await projectOf(folder, ecosystem));
     if ((await isReached(folder, project, ecosystem, reaches)) || (await isInBuildFile(file, folder, reaches)))
       continue;
-    // In these languages a class of the product may be called a spec.
-    if (!/Spec\.(?:cs|java)$/.test(file) || /test|assert|should/i.test(await root.text(file)))
+    // A class of the product may be called a spec.
+    if (!/[a-z]Spec\.\w+$/.test(file) || /test|assert|should|expect/i.test(await root.text(file)))
       places.set(project && project.path !== '.' ? project.path : folder.path.replace(BELOW_TESTS, ''), file);
   }
   for (const path of reaches.length ? await usedByOthers([...places.keys()], root) : []) places.delete(path);
@@ -134,9 +134,8 @@ async function usedByOthers(places: readonly string[], root: Folder): Promise<st
   const samples = places.flatMap((path) => AMONG_TESTS.exec(path)?.[0] ?? []);
   if (!samples.length) return [];
   const tests = (await root.list()).filter((file) => IN_TESTS.test(file) && !samples.some((it) => isUnder(file, it)));
-  const text = await root.text(...tests.slice(0, MOST_READ));
-  const used = samples.filter((path) => ['/', '"', "'"].some((end) => text.includes(posix.basename(path) + end)));
-  return places.filter((path) => used.some((it) => isUnder(path, it)));
+  const text = (await root.text(...tests.slice(0, MOST_READ))).replaceAll('\\', '/');
+  return places.filter((path) => samples.some((it) => isUnder(path, it) && text.includes(it.replace(/.*\//, '/'))));
 }
 
 const isOneFamily = (runs: Ecosystem, written: Ecosystem): boolean =>

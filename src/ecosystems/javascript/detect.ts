@@ -49,6 +49,8 @@ const UNUSABLE = /no test specified|^yarn workspaces run |^\s*$/;
 /** A check must end by itself. */
 const WATCHES = / (--watch(All)?(=true)?|(?<=\bvitest )(watch|dev))(?= |$)/g;
 const DRIVERS = /["'](?:puppeteer|selenium-webdriver)["']/;
+/** These runners look for tests in every folder. */
+const FINDS_ALL = /"(?:vitest|jest)\b/;
 const MOST_TESTS_READ = 20;
 
 export async function detect(folder: Folder, survey: Survey): Promise<Candidate[]> {
@@ -133,10 +135,13 @@ async function checksOf(folder: Folder, survey: Survey): Promise<PlacedCandidate
   return found.map((check) => ({ ...check, cwd: folder.path, isMember: true }));
 }
 
-/** A workspace's own scripts are taken to reach its packages. A manifest with no scripts or tools only names an entry point. */
+/** A workspace's own scripts are taken to reach its packages. */
 export async function holds(parent: Folder, child: Folder): Promise<boolean> {
   const own = await readManifest(child);
-  if (own && !own.scripts.size && !own.devDependencies) return true;
+  const isReached =
+    /^tests?(?:\/|$)/.test(parent.pathTo(child.path)) || FINDS_ALL.test(await parent.text('package.json'));
+  // Such a manifest only names an entry point.
+  if (isReached && own && !own.scripts.size && !own.devDependencies) return true;
   if (!(await workspaceGlobs(parent)).length) return false;
   return (await workspacePackages(parent)).some(({ path }) => `${child.path}/`.startsWith(`${path}/`));
 }

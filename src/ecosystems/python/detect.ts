@@ -12,6 +12,8 @@ import { ruffSettings } from './ruff';
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
 const REQUIREMENTS = ['requirements.txt', 'requirements-dev.txt', 'requirements-test.txt', 'Pipfile', 'setup.py'];
 const TEST_FILE = /(^|\/)(test[^/]*|[^/]+_test)\.py$/;
+const IN_TESTS = /(^|\/)tests?\//;
+const NEEDS_PYTEST = /^(async )?def test|^class Test\w*:(?:\n+ .*)*?\n+ +(async )?def test|^(import|from) pytest/m;
 
 export const MARKERS = [...SETTINGS, ...REQUIREMENTS, 'pytest.ini', 'manage.py'];
 
@@ -121,20 +123,17 @@ async function testArguments(folder: Folder, mentions: string): Promise<string |
   const all = await folder.ownFiles();
   // A project further down runs its own tests.
   const projects = all.flatMap((file) => /^(.+\/)(?:pyproject\.toml|setup\.py)$/.exec(file)?.[1] ?? []);
-  // Beside a folder of tests, a module with such a name is a part of the product.
-  const hasFolder = all.some((file) => /^tests?\//.test(file) && TEST_FILE.test(file));
-  const files = all
-    .filter((file) => !hasFolder || /(^|\/)tests?\//.test(file))
-    .filter(
-      (file) =>
-        TEST_FILE.test(file) && !/^(?:examples?|docs?)\//.test(file) && !projects.some((path) => file.startsWith(path)),
-    );
-  const texts = await Promise.all(files.slice(0, 20).map((file) => folder.text(file)));
-  const tests = files.filter((_file, index) => /\bdef test/.test(texts[index] ?? ''));
+  const isOurs = (file: string): boolean =>
+    !/^(?:examples?|docs?)\//.test(file) && !projects.some((it) => file.startsWith(it));
+  const files = all.filter((file) => TEST_FILE.test(file) && isOurs(file));
+  const texts = new Map<string, string>();
+  for (const file of files.slice(0, 20)) texts.set(file, await folder.text(file));
+  // Beside a folder of tests, a module that asserts nothing is a part of the product.
+  if (files.some((file) => IN_TESTS.test(file)))
+    for (const [file, text] of texts) if (!IN_TESTS.test(file) && !text.includes('assert')) texts.delete(file);
+  const tests = files.filter((file) => /\bdef test/.test(texts.get(file) ?? ''));
   if (!tests.length) return undefined;
-  const needsPytest = texts.some((text) =>
-    /^(async )?def test|^class Test\w*:(?:\n+ .*)*?\n+ +(async )?def test|^(import|from) pytest/m.test(text),
-  );
+  const needsPytest = [...texts.values()].some((text) => NEEDS_PYTEST.test(text));
   if (needsPytest || tests.some((file) => !/(^|\/)test[^/]*$/.test(file))) return '-m pytest';
 
   // unittest looks only into folders that are packages, and passes when it finds nothing.

@@ -90,6 +90,8 @@ describe('the lines for what CI does besides', () => {
   it('ask for no server that only some runs start, or that another job does without', async () => {
     const sometimes = { uses: 'some/mongodb-action@v1', if: "matrix.orm == 'mongoid'" };
     assert.doesNotMatch((await lines({ ...PYTHON, ...workflow([sometimes, 'pytest']) })).join(), /Start/);
+    const onLinux = { ...sometimes, if: "matrix.os == 'ubuntu-latest'" };
+    assert.match((await lines({ ...PYTHON, ...workflow([onLinux, 'pytest']) })).join(), /Start MongoDB/);
     const both = jobs({ test: job(['pytest']), cache: job(['pytest'], { services: { redis: { image: 'redis' } } }) });
     assert.match((await lines({ ...PYTHON, [WORKFLOW]: both }))[0], /Another job runs the tests without them/);
   });
@@ -203,6 +205,7 @@ describe('tests that no check is seen to run', () => {
   it('are not those beside a manifest that only names an entry point', async () => {
     const files = (text) => ({ ...scripts(), 'hooks/package.json': text, 'hooks/a.test.js': '' });
     assert.deepEqual(await named(files('{"main":"a.js"}')), []);
+    assert.deepEqual(await named({ ...files('{}'), ...scripts({ test: 'mocha' }) }), ['the tests in hooks']);
     assert.deepEqual(await named(files(manifest({}, { devDependencies: { ava: '*' } }))), ['the tests in hooks']);
   });
 });

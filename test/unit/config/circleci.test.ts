@@ -30,6 +30,12 @@ describe("CircleCI's file", () => {
     assert.deepEqual(await plan(circle({ jobs })), [PYTEST, ['`flake8 …`']]);
   });
 
+  it('is said not to be read whole if its commands call each other without end', async () => {
+    const commands = { again: { steps: Array(50).fill('again') } };
+    const config = { commands, jobs: { test: { steps: [{ run: 'pytest' }, 'again'] } } };
+    assert.deepEqual(await named(circle(config)), [`any other checks in ${FILE}`]);
+  });
+
   it('names the servers of a job, and what an orb may run', async () => {
     const test = { docker: [{ image: 'python' }, { image: 'postgres' }], steps: [{ run: 'pytest' }] };
     assert.match((await load(circle({ jobs: { test } }))).leftOut[0].reason, /^Start PostgreSQL/);

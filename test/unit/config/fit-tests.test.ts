@@ -21,6 +21,8 @@ describe('a check that would fail on a green checkout', () => {
       { test: 'deno test --allow-read wasm.test.ts' },
       ['the tests in native.test.ts'],
     ]);
+    const unread = workflow(['deno test wasm.test.ts', 'frob test']);
+    assert.equal((await commands({ ...files, ...unread })).test, 'deno test');
   });
 
   it('is a recipe for linting that CI does without', async () => {
@@ -64,6 +66,7 @@ describe('a check that would fail on a green checkout', () => {
       'tests/test_a.py': 'class TestObject:\n  pass\nclass A(TestCase):\n  def test_a(self): pass\n',
     };
     assert.deepEqual(await commands(files), { test: 'python3 -m unittest -v' });
+    assert.deepEqual(await commands({ ...files, 'shop/test_ids.py': 'def test_id(): assert 1\n' }), PYTEST);
   });
 
   it('is unittest on the tests of a Django application', async () => {

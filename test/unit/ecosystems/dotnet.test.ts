@@ -133,6 +133,15 @@ describe('.NET', () => {
       }
     });
 
+    it('are those for a current Visual Studio', async () => {
+      const isUnset = "'$(TargetFrameworks)' == ''";
+      const old = list('net462', `${isUnset} AND '$(VisualStudioVersion)' &lt; '17.0'`);
+      assert.deepEqual(await of({ 'tests/A/A.csproj': group(old + list('net462;net8.0', isUnset)) }), [
+        'net462',
+        'net8.0',
+      ]);
+    });
+
     it('come from the files that it imports', async () => {
       const above = `<Import Project="$([MSBuild]::GetPathOfFileAbove('Directory.Build.props', '..'))" />`;
       const files = {

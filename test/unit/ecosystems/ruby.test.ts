@@ -209,7 +209,7 @@ describe('Ruby', () => {
 
   it('protects tests and what steers them', () =>
     assertProtected({
-      tests: 'spec/support/a.rb lib/a_spec.rb test/test_helper.rb features/support/env.rb',
+      tests: 'spec/support/a.rb lib/a_spec.rb test/test_helper.rb features/support/env.rb features/pay.feature',
       config: `.rspec .rspec-local Rakefile .rubocop.yml .rubocop_todo.yml .standard.yml .simplecov a.gemspec Gemfile
         lib/minitest/quiet_plugin.rb`,
       source: 'lib/inspect.rb app/models/contest.rb lib/rubocop.rb',
