@@ -41,7 +41,7 @@ const ONLY_NIGHTLY = /== *'nightly'/;
 const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
 const OF_PLATFORM =
   /alpine|musl|bsd|risc|s390|ppc|(?<![a-z])arm|aarch|cross|mingw|msys|cygwin|wasm|emscripten|android|qemu/i;
-const ONLY_ON_LINUX = /^[^&!]*'(?:ubuntu|linux)[^&]*$/i;
+const ONLY_ON_LINUX = /^(?:[^&!]*'(?:ubuntu|linux)|[^&]*![^&]*'(?:windows|macos))[^&]*$/i;
 const ONLY_ON_OTHER_SYSTEM = /(?:== *|(?<!!)(?:startsWith|contains)\([^)]*)'(?:windows|macos)/i;
 
 /** What a job hands down to its steps. */
@@ -107,7 +107,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       scope,
       shared: fieldsOf(workflow.env),
       depth,
-      needs: needsOf(name, job, steps),
+      needs: needsOf(name, job, steps, scope),
     });
     const built = found.findIndex(({ line }) => BUILDS.test(line));
     const hasCode = steps.some(({ uses }) => FETCHES_CODE.test(stringsOf(uses).join()));
@@ -230,9 +230,10 @@ function scriptGivenTo(action: string, { run, script, command, args }: Fields): 
   return [posix.basename(action).replace(/-action$/, ''), command, ...stringsOf(args)].join(' ');
 }
 
-function needsOf(name: string, job: Fields, steps: Fields[]): string | undefined {
+function needsOf(name: string, job: Fields, steps: Fields[], scope: Scope): string | undefined {
   if (job.environment) return 'what only CI has';
-  if (stringsOf(job['runs-on']).some((system) => NOT_LINUX.test(system))) return OTHER_SYSTEM;
+  const isOther = (label: string): boolean => formsOf(label, scope).every((system) => NOT_LINUX.test(system));
+  if (stringsOf(job['runs-on']).some(isOther)) return OTHER_SYSTEM;
   const setUp = steps.map(({ uses, run, with: given }) => [uses, fieldsOf(given).toolchain, run]);
   const isNightly = ECOSYSTEMS.some(({ nightly }) => nightly?.test(JSON.stringify(setUp))) || name.includes('nightly');
   return isNightly ? NIGHTLY : undefined;

@@ -28,6 +28,7 @@ const IS_UNFIT = /^\w*(?:DB|DATABASE|DSN|REDIS|MONGO|SQL|ENV|STAGE|PROFILE)\w*=|
 /** A runner falls back on such a file by itself. */
 const IS_READ_ITSELF = /\.(?:xml|neon)\.dist$/;
 const ASKS_FOR_OLDEST = /-Z ?(?:direct-)?minimal-versions|--prefer-lowest|--resolution[= ]lowest/;
+const WITHOUT_SERVERS = 'They are not started here, so any tests that need them are skipped or fail.';
 const MOST_VARIABLES = 12;
 const MOST_NAMED = 4;
 
@@ -63,7 +64,7 @@ export async function meetNeeds(
   const served = steps.filter(({ needs, line }) => needs === SERVICES && runs.some((run) => run.line.endsWith(line)));
   const unmet = [...browsersFor(runs, steps), ...(await containersFor(root.at(entry.check.cwd)))];
   if (served[0] && runs.some(({ needs }) => !needs))
-    unmet.push({ what: servicesOf(served[0]), reason: 'Another job runs the tests without them, as is done here.' });
+    unmet.push({ what: servicesOf(served[0]), reason: WITHOUT_SERVERS });
   else if (served[0]) unmet.push(await noteServers(entry, served, stepsBefore(served[0], steps), root));
   const [first, ...others] = runs.map((run) => copiesBefore(run, steps));
   for (const { from, to } of first!.filter(({ to }) => others.every((own) => own.some((copy) => copy.to === to)))) {
@@ -89,7 +90,7 @@ export function oldestDependencies(steps: readonly Step[]): LeftOut[] {
 /** The tool that a job starts has a file of its own, which says nothing of that job's servers. */
 export function servicesAround(steps: readonly Step[]): LeftOut[] {
   const served = steps.filter(({ isReplaced, needs }) => isReplaced && needs === SERVICES);
-  return served.map((step) => ({ what: servicesOf(step), reason: 'Tests that need them fail here, or are skipped.' }));
+  return served.map((step) => ({ what: servicesOf(step), reason: WITHOUT_SERVERS }));
 }
 
 /** A plain clone leaves their folders empty. */

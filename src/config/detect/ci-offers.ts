@@ -1,6 +1,7 @@
 // Keeps the checks of CI's that are not run, and says at the end how each stands to those that are.
 import type { Call } from '../../ecosystems/call';
 import { toolOf } from '../../ecosystems/tools';
+import { statementsOf } from '../ci/statements';
 import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { type Obstacles, offerOf } from './ci-commands';
@@ -73,7 +74,9 @@ export class CiOffers {
           note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
           differences: this.differencesFrom(made, kept).filter(isSure),
           overlaps: kept.isVariant || check.kind === 'test',
-          isRest: kept.isVariant || this.done.some((done) => textOf(done) === textOf(step)),
+          isRest:
+            (kept.isVariant && statementsOf(step.script ?? '').length > 1) ||
+            this.done.some((done) => textOf(done) === textOf(step)),
         };
       });
   }

@@ -1,6 +1,7 @@
 // The last guard against a false green: what is in a job and is not run, named or known to be set-up.
 import type { Call } from '../../ecosystems/call';
 import type { Folder } from '../../ecosystems/folder';
+import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
 import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB, withGaps } from '../ci/step';
@@ -18,6 +19,8 @@ import { doesWork, headOf, isChoreTitle, isFailingExit, isHousekeeping, kindByNa
 const INSTALLS_ITSELF = /^(?:cmake --install|meson install|(?:make|ninja) (?:\S+ )*install(?![\w-]))/;
 /** It fails when it finds something. */
 const FORBIDS = /^! .*\b(?:grep|rg)\b|^(?:test|\[\[?) -z "\$\(git (?:status|diff)/;
+/** An image mostly compiles the project. */
+const BUILDS_IMAGE = /^docker(?:[ -]compose| buildx)? build\b/;
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker|--exit-zero/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
@@ -92,7 +95,15 @@ function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): bool
   if (INSTALLS_ITSELF.test(line)) return /^(?:build|\.$)/.test(cwd);
   const [call] = calls;
   const isWork = !!call && doesWork(call) && leavesOf(calls).some(doesWork);
-  if (FORBIDS.test(line) || (call && isWork && namesLinter(headOf(call)))) return true;
+  // An unknown launcher gives a known tool another compiler or platform.
+  const isWrapped =
+    !!call &&
+    !call.delegates &&
+    isWork &&
+    !toolOf(call) &&
+    !!toolOf({ ...call, program: call.args[0] ?? '', args: call.args.slice(1) });
+  if (isWrapped || BUILDS_IMAGE.test(line) || FORBIDS.test(line) || (call && isWork && namesLinter(headOf(call))))
+    return true;
   return isWork && !isChoreTitle(title) && !isHousekeeping(title) && !ONLY_SERVES.test(line);
 }
 

@@ -11,7 +11,9 @@ import { END_TO_END } from './coverage';
 import type { Entry } from './entry';
 
 const MIGRATES = /\bmigrat|\bdb:(?:create|setup|schema|prepare)/i;
+const LEADS_TO_SERVER = /CONNECTION|DSN|(?:DB|DATABASE|REDIS|MONGO|SQL)\w*_(?:UR[LI]|HOST)$/i;
 const MOST_NAMED = 4;
+const MOST_VARIABLES = 8;
 
 export const servicesOf = ({ origin }: Pick<Step, 'origin'>): string =>
   `the services that ${origin} starts for the tests`;
@@ -51,7 +53,9 @@ export async function noteServers(
   const migration = before.find(({ needs, title, line }) => needs === SERVICES && MIGRATES.test(`${title} ${line}`));
   const where = migration?.cwd === '.' ? '' : ` in ${migration?.cwd}`;
   const then = migration ? `, and then run \`${withGaps(migration.line)}\`${where}` : '';
-  const advice = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}${then}`;
+  const start = `Start ${names || 'the servers'} as ${origin} does${commands && `, ${isPart ? 'in part ' : ''}with ${commands}`}${then}`;
+  const addresses = (served[0]!.variables ?? []).flatMap(([name]) => (LEADS_TO_SERVER.test(name) ? name : []));
+  const advice = addresses.length ? `${start}. Set ${listOf(addresses, MOST_VARIABLES)} as it does too` : start;
   if (ports.length) entry.check = { ...entry.check, asInCi: { servers: { ports, advice } } };
   const sentences = [
     `${advice}.`,

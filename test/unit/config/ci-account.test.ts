@@ -93,7 +93,7 @@ describe('the lines for what CI does besides', () => {
     const onLinux = { ...sometimes, if: "matrix.os == 'ubuntu-latest'" };
     assert.match((await lines({ ...PYTHON, ...workflow([onLinux, 'pytest']) })).join(), /Start MongoDB/);
     const both = jobs({ test: job(['pytest']), cache: job(['pytest'], { services: { redis: { image: 'redis' } } }) });
-    assert.match((await lines({ ...PYTHON, [WORKFLOW]: both }))[0], /Another job runs the tests without them/);
+    assert.match((await lines({ ...PYTHON, [WORKFLOW]: both }))[0], /\. They are not started here/);
   });
 
   it('join the many projects of a solution that need Windows', async function () {
@@ -282,6 +282,29 @@ describe('a check that CI makes and ours only resembles', () => {
     const strategy = { matrix: { v: ['5.1', '5.2'] } };
     const files = { ...scripts(), ...workflow(['npm i frob@${{ matrix.v }}', 'npm test'], { strategy }) };
     assert.match((await named(files)).join(), /^the checks after `npm i frob@5/);
+  });
+
+  it('is named if it builds an image, or starts a known tool through an unknown launcher', async () => {
+    assert.deepEqual(await named({ ...PYTHON, ...workflow(['docker compose build', 'pytest']) }), [
+      '`docker compose build`',
+    ]);
+    const steps = [{ name: 'Configure', run: 'frob cmake -B build' }, 'cmake --build build', 'ctest --test-dir build'];
+    const files = { 'CMakeLists.txt': 'project(a)\nenable_testing()\n', ...workflow(steps) };
+    assert.deepEqual(await named(files), ['the step "Configure"']);
+  });
+
+  it('is named as of another system if its matrix has only those', async () => {
+    const matrix = (os) => job(['pytest --runslow'], { 'runs-on': '${{ matrix.os }}', strategy: { matrix: { os } } });
+    const said = async (os) =>
+      (await lines({ ...PYTHON, [WORKFLOW]: jobs({ test: job(['pytest']), more: matrix(os) }) }))[0];
+    assert.match(await said(['windows-2022', 'macos-14']), /It is run on Windows or macOS\.$/);
+    assert.match(await said(['windows-2022', 'ubuntu-24.04']), /without `--runslow`\.$/);
+  });
+
+  it('is named with the variables that lead its tests to their servers', async () => {
+    const step = { run: 'pytest', env: { PgConnectionString: 'Server=localhost' } };
+    const files = { ...PYTHON, ...workflow([step], { services: { db: { image: 'postgres' } } }) };
+    assert.match((await lines(files))[0], /Start PostgreSQL .* Set PgConnectionString as it does too\./);
   });
 
   it('is named by its file, if that cannot be read', async () => {
