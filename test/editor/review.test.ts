@@ -202,7 +202,11 @@ describe('reviewing a patch in the editor', function () {
       await inView(1);
       await bench.current('Change 1 of 2 · +1');
     };
-    await review(propose('Amend', amend(700), amend(1400)));
+    await bench.start(propose('Amend', amend(700), amend(1400)));
+    await inView(1);
+    // A command that opens the review may still move the cursor once the editor has the keyboard. A click cannot.
+    await clickIn(line('modified', 'Amended 700.'), 'Change 1 of');
+    await focused.waitFor();
     await page.keyboard.press(`${MOD}+Home`);
     await line('modified', 'Rule 1.').waitFor();
     await press('Y');
