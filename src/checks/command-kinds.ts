@@ -1,9 +1,8 @@
 // What is known of a command that the model asks for, from its words alone.
+import { ONLY_LOOKS } from '../config/commands/programs';
 import { ECOSYSTEMS } from '../ecosystems/index';
-import { anyOf } from '../ecosystems/shared/text';
 
 const INSTALLS = ECOSYSTEMS.flatMap(({ dependencies }) => dependencies?.installs ?? []);
-const ONLY_LOOKS = new RegExp(`^(?:${anyOf(ECOSYSTEMS.map(({ commands }) => commands?.onlyLook)).source})(?: |$)`);
 
 /** The manifest and lock file that an install may change. Undefined if the command is no install. */
 export function filesOfInstall(words: readonly string[]): string[] | undefined {

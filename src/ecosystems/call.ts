@@ -52,6 +52,8 @@ export interface Commands {
   recipesRunBy?(call: Call): Promise<{ file?: string; folder: Folder; lines: string[] } | undefined>;
   /** The source that a call compiles and runs, as a path or glob from its folder. */
   sourceRunBy?(call: Call): string | undefined;
+  /** The variables that keep a launcher from installing before it starts its program. */
+  withoutInstall?(call: Call): Record<string, string> | undefined;
   /** Whether the call writes build output that tests may load. */
   builds?(call: Call): boolean | Promise<boolean>;
   /** Scripts in a project that only start the tool which they are named after. */

@@ -11,6 +11,7 @@ export interface Scope {
 }
 
 const MOST_FORMS = 12;
+const MOST_IN_TITLE = 6;
 const DEEPEST = 4;
 const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}|\$(\w+)|\$\{(\w+)\}/gs;
 
@@ -32,6 +33,12 @@ export function formsOf(given: unknown, scope: Scope, depth = 0): string[] {
     forms = [...new Set(next)].slice(0, MOST_FORMS);
   }
   return forms;
+}
+
+/** An expression as it is shown in a step's title. Words may each name another check, as versions do not. */
+export function inTitle(expression: string, scope: Scope): string {
+  const values = formsOf(expression, scope);
+  return values.length <= MOST_IN_TITLE && values.every((it) => /^[a-z][a-z:_-]*$/i.test(it)) ? values.join('/') : '…';
 }
 
 /** Whether a condition asks only for a value that its matrix does not have. */

@@ -3,7 +3,7 @@ import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
 import { type Fields, fieldsOf, itemsOf, readYaml, stringsOf, valueAt } from '../../ecosystems/shared/data-files';
 import { WORKFLOWS } from '../../ecosystems/shared/workflows';
-import { type Scope, formsOf, isNeverTrue, narrowedBy } from './expressions';
+import { type Scope, formsOf, inTitle, isNeverTrue, narrowedBy } from './expressions';
 import {
   IS_STRICT,
   NIGHTLY,
@@ -38,7 +38,8 @@ const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^(?:\$\{\{ *)?false[ }]*$/s;
 const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
 const ONLY_NIGHTLY = /== *'nightly'/;
-const PLAIN_JOB = /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
+const PLAIN_JOB =
+  /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|full|main|latest|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
 const OF_PLATFORM =
   /alpine|musl|bsd|risc|s390|ppc|(?<![a-z])arm|aarch|cross|mingw|msys|cygwin|wasm|emscripten|android|qemu/i;
 const ONLY_ON_LINUX = /^(?:[^&!]*'(?:ubuntu|linux)|[^&]*![^&]*'(?:windows|macos))[^&]*$/i;
@@ -125,7 +126,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
           cwd: from(home, step),
           services: JSON.stringify(job.services),
           followsBuild: built >= 0 && index > built,
-          mayOnlyServe: mayOnlyServe || !hasCode,
+          mayOnlyServe: mayOnlyServe || (!hasCode && !/^test/i.test(stringsOf(job.name).join())),
           isPlainJob: PLAIN_JOB.test(name) && !OF_PLATFORM.test(origin) && !job.container && !given,
         },
       ];
@@ -189,7 +190,7 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const { root, origin, depth } = job;
     const matrix = narrowedBy(step.if, job.scope.matrix);
     const scope = { ...job.scope, matrix, env: { ...job.scope.env, ...fieldsOf(step.env) } };
-    const title = stringsOf(step.name)[0]?.replace(/\$\{\{.*?\}\}/g, '…') ?? job.title;
+    const title = stringsOf(step.name)[0]?.replace(/\$\{\{.*?\}\}/g, (it) => inTitle(it, scope)) ?? job.title;
     const uses = stringsOf(step.uses)[0]?.replace(/@.*/, '');
     const action = uses?.startsWith('./') && depth < DEEPEST && (await readYaml(root.at(uses), ...ACTION_FILES));
     if (action && valueAt(action.runs, 'steps')) {
@@ -211,12 +212,13 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const isSometimes = /\bmatrix\./.test(stringsOf(step.if).join()) && !holdsOnly(step.if, ONLY_ON_LINUX);
     const hasOptions = !ROUTINE_OPTIONS.test(stringsOf(given.args ?? given.options).join(' '));
     const hasLimit = Object.keys(given).some((key) => SETS_LIMIT.test(key) && given[key] !== false);
+    const inputs = Object.entries(given).flatMap(([key, value]) => formsOf(value, scope).map((it) => `${key}=${it}`));
     const shared = set.filter((one) => !variables.includes(one));
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
       .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared, isSometimes }))
       .flatMap((common) =>
         uses && !script
-          ? [{ ...common, line: uses, isName: true, hasOptions, hasLimit }]
+          ? [{ ...common, line: uses, isName: true, hasOptions, hasLimit, inputs }]
           : formsOf(script, scope).flatMap((form) => stepsOfScript(form, common)),
       );
   });

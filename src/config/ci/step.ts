@@ -10,6 +10,8 @@ export interface Step {
   isNarrowed?: boolean;
   /** An action or a hook that gives its tool other files, rules or packages. */
   hasOptions?: boolean;
+  /** What an action is given, as `name=value` for each value. */
+  inputs?: string[];
   /** An action that is told at which figure to fail. */
   hasLimit?: boolean;
   /** The version of its tool that a hook or an environment is pinned to. */

@@ -17,7 +17,8 @@ const PASSED_TO_TOX = /\btox (?:.* )?-- ([^$|>]+)$/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const UNREAD = `azure-pipelines.yml azure-pipelines.yaml .azure-pipelines.yml .azure-pipelines .pipelines .azuredevops
+const AZURE = /^\.?azure-pipelines(?!.*(?:release|publish|nuget))/;
+const UNREAD = `.pipelines .azuredevops/pipelines
   .vsts-ci.yml Jenkinsfile bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds
   .semaphore .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);
 const OLDER = ['.travis.yml', 'appveyor.yml', '.appveyor.yml'];
@@ -61,7 +62,8 @@ export async function ciSteps(root: Folder): Promise<Step[]> {
   const steps = [...hosted, ...started].map((step) =>
     replaced.some((tool) => tool.test(step.line)) ? { ...step, isReplaced: true } : step,
   );
-  const files = await Promise.all([...UNREAD, ...OLDER].map((file) => root.find(file)));
+  const azure = (await root.names()).filter((name) => AZURE.test(name));
+  const files = await Promise.all([...azure, ...UNREAD, ...OLDER].map((file) => root.find(file)));
   const unread = files
     .filter((origin) => origin !== undefined)
     .map(async (origin): Promise<Step> => {

@@ -72,8 +72,13 @@ export async function toxSteps(root: Folder, asked: string, namesAll: boolean, p
     .filter((factor) => !USUAL_FACTOR.test(factor) && ![...scripts.keys()].some((name) => name.includes(factor)));
   const whole = { line: WHOLE_JOB, isName: true, cwd: '.', origin, jobWord: 'environment' } as const;
   // So does an environment that has no commands of its own.
-  const others = [...scripts].flatMap(([name, { script }]) =>
-    !script.trim() && OTHER_VERSIONS.test(name) && name.split('-').every(isWanted) ? name : [],
+  const others = [...scripts].flatMap(([name, { script, deps }]) =>
+    name &&
+    !script.trim() &&
+    (OTHER_VERSIONS.test(name) || (!/^py\d|^pypy|\{/.test(name) && /[=<]/.test(deps))) &&
+    name.split('-').every(isWanted)
+      ? name
+      : [],
   );
   return [...steps, ...[...new Set([...factors, ...others])].map((job) => ({ ...whole, job }))];
 }
@@ -119,11 +124,14 @@ function fromIni(text: string): Environments | undefined {
   return scripts.size ? { origin: 'tox.ini', listed, scripts } : undefined;
 }
 
+const withoutIndent = (text: string): string =>
+  text.replace(new RegExp(`^${/^ *(?=\[)/m.exec(text)?.[0] ?? ''}`, 'gm'), '');
+
 async function fromToml(root: Folder): Promise<Environments> {
   const origin = (await root.find('tox.toml')) ?? 'pyproject.toml';
   const whole = await readToml(root, origin);
   const tox = origin === 'tox.toml' ? whole : fieldsOf(fieldsOf(whole.tool).tox);
-  const legacy = fromIni(stringsOf(tox.legacy_tox_ini).join());
+  const legacy = fromIni(withoutIndent(stringsOf(tox.legacy_tox_ini).join()));
   if (legacy) return { ...legacy, origin };
   const scriptOf = (environment: unknown): Environment => {
     const { commands, deps, changedir, change_dir: folder = changedir, set_env: set } = fieldsOf(environment);

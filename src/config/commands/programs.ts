@@ -9,6 +9,7 @@ export const WRAPPERS = new Map(COMMANDS.flatMap(({ wrappers = {} }) => Object.e
 export const INTERPRETERS = COMMANDS.flatMap(({ interpreters = [] }) => interpreters);
 export const CODE_FILE = new RegExp(`\\.(?:${anyOf(COMMANDS.map(({ codeFiles }) => codeFiles)).source})$`);
 export const TOOL_SCRIPT = anyOf(COMMANDS.map(({ toolScripts }) => toolScripts));
+export const ONLY_LOOKS = new RegExp(`^(?:${anyOf(COMMANDS.map(({ onlyLook }) => onlyLook)).source})(?: |$)`);
 
 export const SHELL = /^(?:sh|bash|zsh|dash|ksh|source|\.)$/;
 export const SHELL_VALUES = /^(?:[-+][a-z]*[oO]|--rcfile|--init-file)$/;

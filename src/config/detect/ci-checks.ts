@@ -118,7 +118,8 @@ async function checksOfStep(given: Step, root: Folder): Promise<CiCheck[]> {
   const isMade = ({ folder }: Call): boolean => folders.includes(folder.path) && !present[folders.indexOf(folder.path)];
   if (all[0] && ((isInstall(all[0]) && !doesWork(all[0])) || (isSetUp(all[0]) && !toolOf(all[0])))) return [];
   const calls = leavesOf(all).filter(
-    (call) => scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help|exit-zero)$/.test(word)),
+    (call) =>
+      scriptOf(call) !== null && !call.args.some((word) => /^--(?:version|help|exit-zero|dump-config)$/.test(word)),
   );
   const standsAlone =
     splitCommands(step.line)?.length === 1 &&
@@ -170,16 +171,17 @@ async function restOf(
     // A script that it starts may judge in plain shell.
     if (all.some(isFailingExit))
       working.push(...all.filter((call) => call !== entry && call.script && call.delegates && call.word.includes('/')));
-    // Of several goals, one may only clean up for another.
-    const name = headOf({
-      ...entry,
-      args: entry.args.filter((word) => !/^(?:dist)?clean$/.test(word) || entry.args.at(-1) === word),
-    });
+    const name = headOf(entry);
     const named = kindByName(name);
     const inner = working.map((call) => kindByName(headOf(call))).find(Boolean);
     const judges = working.some((call) => isJudging(call) || kindByName(headOf(call)) === 'lint');
+    const tests = found.flatMap(({ kind, calls }) => (kind === 'test' ? calls : []));
+    // A build that follows the tests is not there for them.
+    const buildsLater = working.some(
+      (call) => kindByName(headOf(call)) === 'build' && tests.every((it) => all.indexOf(it) < all.indexOf(call)),
+    );
     const onlyServes =
-      !judges && TEST_ENTRY.test(name) && found.some(({ kind }) => kind === 'test') && (inner ?? 'build') === 'build';
+      !judges && TEST_ENTRY.test(name) && tests.length > 0 && (inner ?? 'build') === 'build' && !buildsLater;
     // A hook that only generates still stops the commit whose files are stale.
     if (step.jobWord === 'hook' && isByProduct(name)) return { kind: 'lint', calls: [entry], isOwn: true };
     const isOther = isChore(name.replace(/[-_]/g, ' ')) || isByProduct(name.replace(/^bundle exec /, ''));

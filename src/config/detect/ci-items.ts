@@ -1,7 +1,7 @@
 // What CI does and we do not, cut into the pieces that the user is told of, in the words of CI's own file.
 import { groupBy } from '../../events/group-by';
 import { splitCommands } from '../../shell/shell';
-import { jobOf, type Step, textOf, WHOLE_JOB, WHOLE_STEP } from '../ci/step';
+import { jobOf, type Step, textOf, WHOLE_JOB, WHOLE_STEP, withGaps } from '../ci/step';
 import type { Detected } from './detected';
 
 /** One thing that a job does. It has a command, or else a text, or else only its job can be named. */
@@ -17,6 +17,8 @@ export interface Item {
   differences?: string[];
   /** Some or all of it may be done by the checks that run here. */
   overlaps?: boolean;
+  /** Nothing is known to set it apart from the tests that run here. */
+  mayBeSame?: boolean;
   /** Run by itself, it would fail just when CI does, and change nothing. */
   isWhole?: boolean;
 }
@@ -29,7 +31,7 @@ export interface Offered extends Item {
   isRest?: boolean;
 }
 
-const UNREAD_WORKFLOW = 'is written in another repository';
+const UNREAD_WORKFLOW = 'is a workflow that is not read';
 const VARIABLE = /\$\{\w+\}|\$\w+/g;
 const UNFILLED = /[$]|\{\w+\}/;
 const MOST_PARTS = 3;
@@ -53,6 +55,13 @@ export const byTitle = (step: Step, isRest = false): Item => ({
   overlaps: true,
   text: `${isRest ? 'the rest of ' : ''}the step "${step.title}"`,
 });
+
+export const asTyped = (step: Step): Item => ({ step, identity: textOf(step), text: quoted(step), overlaps: true });
+
+export function quoted({ line }: Step): string {
+  const start = withGaps(line).replace(/(?<=^.{80})[^]+/s, ' …');
+  return `\`${start.replaceAll('`', "'")}\``;
+}
 
 /** For an action, a hook or a step in which no command can be pointed to. */
 export function itemOfName(step: Step, isToolRun: boolean): Item {
@@ -85,8 +94,8 @@ function itemsOfStep(own: readonly Offered[]): Item[] {
   if (isFew(chosen) && chosen.every(isPlainCommand)) return [...chosen];
   const [{ step, isRest }] = own as [Offered];
   const differences = own.flatMap((one) => one.differences ?? []);
-  if (step.title) return [{ ...byTitle(step, isRest), differences }];
-  return chosen.map((one) => (isPlainCommand(one) ? one : wholeJob(step)));
+  if (step.title) return [{ ...byTitle(step, isRest), differences, mayBeSame: own.every((one) => one.mayBeSame) }];
+  return chosen.map((one) => (isPlainCommand(one) ? one : asTyped(one.step)));
 }
 
 function isPlainCommand({ check: { command }, isPart }: Offered): boolean {

@@ -13,7 +13,7 @@ export interface CiWork {
 }
 
 const SENDS = /^(?!.*--dry-run|dotnet publish).* (?:publish|push)\b/;
-const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b/;
+const ONLY_TELLS = /^(?:echo|ls|cat|cd|git (?:submodule|config|fetch))\b|^\S+ (?:-v|--version)$/;
 const PREPARES = /dev-cmd|^get-|^cancel-|cachix|-env$|-space$|proxy/;
 const ONLY_SERVES = /^deadsnakes\/|\/checks-action$/;
 const FAILS = /(?:^|\|\| *)exit [1-9]/;
@@ -66,7 +66,11 @@ function findingsOfName(step: Step): Finding[] {
   if (own !== step.line && /(?<![a-z])(?:tests?|lint|ci)(?![a-z])/.test(own) && !/version/.test(own)) return [{ step }];
   if (own !== step.line && /check|test/.test(step.job ?? '') && !step.mayOnlyServe && !isHousekeeping(own))
     return [{ step }];
-  if (isChore(name.replace(/[-_]/g, ' ')) || isHousekeeping(own) || (isChoreTitle(step.title) && !/lint/.test(name)))
+  if (
+    isChore(name.replace(/[-_]/g, ' ')) ||
+    isHousekeeping(own) ||
+    (isChoreTitle(step.title) && !/lint|enforce/.test(name))
+  )
     return [];
   if (ONLY_SERVES.test(step.line)) return [];
   if (namesCheck(name) || name.startsWith('dependency-review')) return [{ step }];
@@ -98,7 +102,7 @@ function ofJob(job: readonly Step[], given: readonly Finding[]): Finding[] {
   const indexOf = ({ line, script }: Step): number =>
     job.findIndex((it) => it.script === script && line.endsWith(it.line));
   const kept = found.filter(({ step, check, isUnsure }) => {
-    if (!isUnsure || check?.isOwn) return true;
+    if (!isUnsure || (check?.isOwn && !(isIdle && job[0]!.mayOnlyServe))) return true;
     if (sure.some(({ script }) => script && script === step.script))
       return !!check && followsChecks(step) && !isByProduct(headOf(check.calls[0]!));
     if (isTitled(step)) return true;

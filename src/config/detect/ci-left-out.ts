@@ -9,6 +9,7 @@ import type { Detected } from './detected';
 /** A folder that CI works out, or makes for its build. */
 const SAYS_NOTHING = /\$|^(?:tmp|var)\/|^\.\.|^_?build[^/]*$/;
 const ON_OTHER_SYSTEM = 'is run on Windows or macOS';
+const NOT_REPEATED = 'has steps or a set-up that are not repeated here';
 const MOST_ITEMS = 12;
 const MOST_HOOKS = 30;
 const MOST_FORMS = 8;
@@ -34,10 +35,18 @@ export function ciLeftOut(items: readonly Item[], begun: ReadonlySet<string>, ha
     ].join('\0'),
   );
   const told = new Set(parts.map(({ step }) => jobOf(step)));
-  const jobs = items.flatMap(({ step }) => (told.has(jobOf(step)) ? [] : step));
+  const jobs = groupBy(
+    items.filter(({ step }) => !told.has(jobOf(step))),
+    ({ step, identity, note }) => (step.needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : (!identity && note) || NOT_REPEATED),
+  );
   return [
     ...[...lines.values()].map((own) => lineOf(own.flat(), begun)),
-    ...[...groupBy(jobs, ({ needs }) => String(needs === OTHER_SYSTEM)).values()].map(lineOfJobs),
+    ...[...jobs].map(([why, own]) =>
+      lineOfJobs(
+        own.map(({ step }) => step),
+        why,
+      ),
+    ),
   ];
 }
 
@@ -54,8 +63,7 @@ function placeOf(steps: readonly Step[]): string {
   return places.join('; ');
 }
 
-function lineOfJobs(steps: readonly Step[]): LeftOut {
-  const why = steps[0]!.needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : 'has steps or a set-up that are not repeated here';
+function lineOfJobs(steps: readonly Step[], why: string): LeftOut {
   return {
     what: placeOf(steps),
     reason: `${distinct(steps.map(jobOf)).length > 1 ? 'Each' : 'It'} ${why}.`,
@@ -71,12 +79,16 @@ function lineOf(items: readonly Item[], begun: ReadonlySet<string>): LeftOut {
   const [they, each] = texts.length > 1 ? ['They are', 'Each'] : ['It is', 'It'];
   const isInPart = items.some(({ step, overlaps }) => overlaps === true || begun.has(jobOf(step)));
   const verb = distinct(steps.map(jobOf)).length > 1 ? 'are' : 'is';
-  const standing = isInPart ? 'may do more than is done here' : `${verb} not repeated here`;
+  const standing = items.every(({ mayBeSame }) => mayBeSame)
+    ? 'may only start the tests that run here, or do more'
+    : isInPart
+      ? 'may do more than is done here'
+      : `${verb} not repeated here`;
   const [note, differences] = [noteOf(first), listOfDifferences(items)];
   const sentences = [
     `${they} in ${placeOf(steps)}${first.step.job ? `, which ${standing}` : ''}.`,
     note && `${each} ${note}.`,
-    differences && `The checks here run without ${differences}.`,
+    differences && `CI adds ${differences}.`,
   ];
   return { what: listOf(texts, first.step.job ? MOST_ITEMS : MOST_HOOKS), reason: sentences.filter(Boolean).join(' ') };
 }

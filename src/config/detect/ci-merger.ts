@@ -22,6 +22,8 @@ import { readOnly } from './read-only';
 
 const FILLER = /^(?:action|run|local|mirrors|system|check)$/;
 
+const isSameLine = (one: string, other: string): boolean => one.replace(' run ', ' ') === other.replace(' run ', ' ');
+
 /** It starts known tools of its own kind and nothing else, so that CI's use of one is reason enough to run it. */
 function isPlain({ check, calls }: Entry): boolean {
   return calls.every((call) => toolOf(call) && (toolOf(call)?.kind === 'test') === (check.kind === 'test'));
@@ -71,7 +73,7 @@ export class Merger {
     if (twin && !this.isFixed) await this.align(twin, wanted, isFit);
     const made = callsBeside(wanted, this.entries, isFit);
     const standing = await standingOf(wanted, made, this.entries);
-    const isAsTyped = this.running.some(({ check }) => check.command === step.line && check.cwd === step.cwd);
+    const isAsTyped = this.running.some(({ check }) => isSameLine(check.command, step.line) && check.cwd === step.cwd);
     if (standing === 'made' || isAsTyped) return this.offers.noteRun(wanted);
 
     const check = await checkFor(wanted, this.hints);

@@ -27,7 +27,8 @@ const ASSIGNMENT = /^(?:export +)?(\w+) *= *(["']?)(.*?)\2 *(?: #.*)?$/gm;
 const IS_UNFIT = /^\w*(?:DB|DATABASE|DSN|REDIS|MONGO|SQL|ENV|STAGE|PROFILE)\w*=|=(?!https?:)[\w+]+:\/\/|\$/;
 /** A runner falls back on such a file by itself. */
 const IS_READ_ITSELF = /\.(?:xml|neon)\.dist$/;
-const ASKS_FOR_OLDEST = /-Z ?(?:direct-)?minimal-versions|--prefer-lowest|--resolution[= ]lowest/;
+const ASKS_FOR_OLDEST =
+  /-Z ?(?:direct-)?minimal-versions|--prefer-lowest|(?:--resolution|dependency-versions)[= ]lowest/;
 const WITHOUT_SERVERS = 'They are not started here, so any tests that need them are skipped or fail.';
 const MOST_VARIABLES = 12;
 const MOST_NAMED = 4;
@@ -80,7 +81,9 @@ export async function meetNeeds(
 
 /** A step that only installs says nothing of itself, and yet what follows it is another check. */
 export function oldestDependencies(steps: readonly Step[]): LeftOut[] {
-  const origins = steps.flatMap(({ line, origin }) => (ASKS_FOR_OLDEST.test(line) ? origin : []));
+  const origins = steps.flatMap(({ line, inputs = [], origin }) =>
+    ASKS_FOR_OLDEST.test([line, ...inputs].join()) ? origin : [],
+  );
   return [...new Set(origins)].map((origin) => ({
     what: 'the oldest versions of the dependencies',
     reason: `They are tried in ${origin}. Here the checks use those that are installed.`,

@@ -6,9 +6,9 @@ import { jobOf, statementOf, type Step, textOf } from '../ci/step';
 import type { CiCheck } from './ci-checks';
 import { type Obstacles, offerOf } from './ci-commands';
 import { type Offered, ciOffers } from './ci-items';
-import { isAlike, isMadeBy } from './coverage';
-import type { Detected } from './detected';
-import { differencesOf, isSure, strictVariables } from './differences';
+import { END_TO_END, isAlike, isMadeBy } from './coverage';
+import { type Detected, hasTests } from './detected';
+import { buildOptionsOf, differencesOf, isSure, strictVariables } from './differences';
 import type { Entry } from './entry';
 
 const BEFORE_TESTS = 'comes before the tests, so run it first if they use its output';
@@ -27,6 +27,7 @@ export class CiOffers {
   /** The statements of which something runs, and those of which a known tool does. */
   private readonly run: Step[] = [];
   private readonly done: Step[] = [];
+  private startsTests = false;
 
   /** The commands that can be added as they stand. */
   get checks(): Detected[] {
@@ -38,8 +39,9 @@ export class CiOffers {
     return this.done.some((it) => statementOf(it) === statementOf(step));
   }
 
-  noteRun({ step, calls }: CiCheck): void {
+  noteRun({ step, calls, kind }: CiCheck): void {
     this.run.push(step);
+    this.startsTests ||= kind === 'test';
     if (calls.some(toolOf)) this.done.push(step);
   }
 
@@ -64,16 +66,24 @@ export class CiOffers {
   /** `built` are the calls of the builds that run before the checks. */
   leftOut(running: readonly Entry[], built: readonly Call[]): Offered[] {
     const made = running.flatMap(({ calls }) => calls);
+    const isOurs = (words: string): boolean =>
+      made.some(({ args }) => ` ${args.join(' ')} `.includes(` ${words} `) && words.startsWith('-D'));
+    // CI surely starts them somehow.
+    const isUnmatched =
+      hasTests(running.map(({ check }) => check)) && !this.startsTests && !this.all.some(({ isVariant }) => isVariant);
     return this.all
       .filter(({ wanted }) => !wanted.calls.every((call) => isMadeBy(built, call)))
       .map((kept) => {
         const { check, step, note } = kept.offer;
         const isNeeded = check.kind === 'build' && !built.length && this.isBeforeTests(step, running);
+        const differences = this.differencesFrom(made, kept).filter((it) => isSure(it) && !isOurs(it));
+        const isUnread = !kept.wanted.calls.some(toolOf);
         return {
           ...kept.offer,
           note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
-          differences: this.differencesFrom(made, kept).filter(isSure),
-          overlaps: kept.isVariant || check.kind === 'test',
+          differences,
+          overlaps: kept.isVariant || check.kind === 'test' || (isUnread && isUnmatched && !!kept.wanted.isOwn),
+          mayBeSame: isUnread && isUnmatched && check.kind === 'test' && !END_TO_END.test(check.command),
           isRest:
             (kept.isVariant && statementsOf(step.script ?? '').length > 1) ||
             this.done.some((done) => textOf(done) === textOf(step)),
@@ -94,12 +104,13 @@ export class CiOffers {
   }
 
   /** Where a part of it runs, or another form, the user is told what the difference is. */
-  private differencesFrom(made: readonly Call[], { wanted, others, isVariant }: Kept): string[] {
+  private differencesFrom(made: readonly Call[], { offer, wanted, others, isVariant }: Kept): string[] {
     const { step, script, kind } = wanted;
     const calls = [...wanted.calls, ...others];
     if (isVariant && calls.some((call) => made.some((own) => isAlike(own, call))))
       return [...differencesOf(calls, made), ...strictVariables(step)];
-    const isInPart = !script && kind !== 'build' && this.isDone(step);
+    if (kind === 'build' && !script && calls.every(toolOf)) return calls.flatMap((call) => buildOptionsOf(call, made));
+    const isInPart = (!script || offer.check.command === step.line) && kind !== 'build' && this.isDone(step);
     return isInPart && !calls.every(toolOf) ? differencesOf(calls, made) : [];
   }
 }

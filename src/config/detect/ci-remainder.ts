@@ -4,10 +4,10 @@ import type { Folder } from '../../ecosystems/folder';
 import { toolOf } from '../../ecosystems/tools';
 import type { CheckKind } from '../../events/checks';
 import { groupBy } from '../../events/group-by';
-import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB, withGaps } from '../ci/step';
+import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../ci/step';
 import { callsOf } from '../commands/calls';
 import { type CiCheck, isLabel } from './ci-checks';
-import { byTitle, type Item, wholeJob } from './ci-items';
+import { asTyped, byTitle, type Item, quoted, wholeJob } from './ci-items';
 import { judgesNothing } from './ci-jobs';
 import { repeatsOf } from './ci-repeats';
 import { REACHES_DATA } from './ci-variables';
@@ -26,6 +26,7 @@ const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
 const OF_TOOLCHAIN = /PY|NODE|GO|RU(?:BY|ST)|JAVA|JDK|PHP|DOTNET|TOOLCHAIN|^VERSION$/i;
 const ONLY_LOCATES = /^(?:CC|CXX|CPP|AR|CHOST)$|(?:PORT|USER|PASSWORD|_DIR|CONFIG_PATH)$/;
+const REPEATS = 'repeats tests with a toolchain or a set-up of its own';
 const PLAIN_VALUE = /^[\w =,.+-]{1,60}$/;
 
 /** `named` are the steps that the user is told of already. */
@@ -70,7 +71,7 @@ export async function remainderOf(
     const isOpen =
       step.jobWord !== 'hook' &&
       (kinds ? (decidesItself(calls) || hidesTests(calls, kinds)) && !isRunWhole(step) : mayCheck(step, calls));
-    if (isOpen && !told.has(textOf(step))) return [itemOf(step)];
+    if (isOpen && !told.has(textOf(step))) return [step.title ? byTitle(step) : asTyped(step)];
     const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
     return (hasSettings ? settingsOf(step) : [])
       .filter(([name]) => !given.has(name) && !ONLY_LOCATES.test(name))
@@ -81,7 +82,7 @@ export async function remainderOf(
   const rests = (await Promise.all(judged.filter(isJudged).map(restOf))).flat();
   const tests = wanted.filter(({ kind }) => kind === 'test');
   const toldJobs = new Set([...named, ...rests.map(({ step }) => step)].map(jobOf));
-  return [...rests, ...repeatsOf(judged, tests, toldJobs).map(wholeJob)];
+  return [...rests, ...repeatsOf(judged, tests, toldJobs).map((step) => ({ ...wholeJob(step), note: REPEATS }))];
 }
 
 /** A script may start only what runs here too, and still have a verdict of its own, such as that a build must fail. */
@@ -105,14 +106,6 @@ function mayCheck({ line, cwd, title = '' }: Step, calls: readonly Call[]): bool
   if (isWrapped || BUILDS_IMAGE.test(line) || FORBIDS.test(line) || (call && isWork && namesLinter(headOf(call))))
     return true;
   return isWork && !isChoreTitle(title) && !isHousekeeping(title) && !ONLY_SERVES.test(line);
-}
-
-const itemOf = (step: Step): Item =>
-  step.title ? byTitle(step) : { step, identity: textOf(step), text: quoted(step) };
-
-function quoted({ line }: Step): string {
-  const start = withGaps(line).replace(/(?<=^.{80})[^]+/s, ' …');
-  return `\`${start.replaceAll('`', "'")}\``;
 }
 
 const isJudged = ({ job, isName, isReplaced, needs }: Step): boolean =>

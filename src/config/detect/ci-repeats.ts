@@ -16,7 +16,14 @@ export function repeatsOf(steps: readonly Step[], tests: readonly CiCheck[], tol
   return [...groupBy(runs, ({ suite }) => suite).values()].flatMap((own) => {
     const all = own.map(({ step }) => step);
     const isPlain = ({ isPlainJob, needs }: Step): boolean => !!isPlainJob && !needs;
-    const usual = all.find(isPlain) ?? all.find(({ needs }) => !needs) ?? all.find(({ needs }) => needs !== NIGHTLY);
+    // Of several jobs that each have a set-up of their own, none can be taken for ours.
+    const only = (some: readonly Step[]): Step | undefined =>
+      new Set(some.map(jobOf)).size === 1 ? some[0] : undefined;
+    const usual =
+      all.find(isPlain) ??
+      only(all.filter((step) => !step.needs && !told.has(jobOf(step)))) ??
+      all.find((step) => !step.needs && told.has(jobOf(step))) ??
+      only(all.filter(({ needs }) => needs !== NIGHTLY));
     return all.filter(
       (step) =>
         (step.job !== usual?.job || step.needs !== usual?.needs || OLDEST.test(step.job ?? '')) &&

@@ -12,7 +12,7 @@ import { otherOptions } from './test-options';
 export const END_TO_END = /e2e|end-to-end|integration|acceptance|browser|smoke|(?<!^-| -)bench|fuzz/i;
 /** These neither check nor fail, or only prepare. */
 const IDLE =
-  /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|test|\[\[?|fi|done|\})$/;
+  /^(?:echo|printf|true|exit|(?:un)?set|export|mkdir|rm|rimraf|cp|mv|cat|ls|pwd|grep|tee|cs2pr|test|\[\[?|fi|done|\})$/;
 /** One program can be several checks. */
 const SUBCOMMAND = /^(?:format|fmt|lint|clippy|vet)$/;
 const VERB = /^(?:\.|check|format|fmt|lint|clippy|vet|run|ci|fix|analy[sz]e|tc|typecheck)$/;

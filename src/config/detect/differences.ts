@@ -1,7 +1,7 @@
 // What a call of CI's has that the same check lacks here. That says more than its whole command does.
 import type { Call } from '../../ecosystems/call';
 import { lineOf } from '../../ecosystems/shared/calls';
-import { toolOf } from '../../ecosystems/tools';
+import { ownerOf, toolOf } from '../../ecosystems/tools';
 import { valuesOf } from '../../shell/words';
 import type { Step } from '../ci/step';
 import { CHOOSES, choicesOf, isAlike, isMadeBy, targetsOf, variablesOf } from './coverage';
@@ -23,6 +23,13 @@ export function differencesOf(calls: readonly Call[], made: readonly Call[]): st
   );
 }
 
+/** The switches of a build that the tests, which compile the same code, are not given. */
+export function buildOptionsOf(call: Call, made: readonly Call[]): string[] {
+  const own = made.filter((it) => ownerOf(it) === ownerOf(call) && toolOf(it)?.kind === 'test');
+  const ours = own.flatMap(choicesOf);
+  return own.length ? choicesOf(call).filter((word) => word.startsWith('--') && !ours.includes(word)) : [];
+}
+
 function isOtherWork(call: Call, made: readonly Call[]): boolean {
   const head = headOf(call);
   const isIdle =
@@ -31,7 +38,7 @@ function isOtherWork(call: Call, made: readonly Call[]): boolean {
 }
 
 /** Whether the words can be shown as they stand, and add to a check. */
-export const isSure = (difference: string): boolean => !/[$…]|skip|=(?:OFF|false)$/i.test(difference);
+export const isSure = (difference: string): boolean => !/[$…]|skip|=(?:OFF|false|cl)?$/i.test(difference);
 
 /** A compiler that is told by a variable to watch for more. */
 export const strictVariables = ({ variables = [] }: Step): string[] =>

@@ -23,7 +23,8 @@ interface WithCi {
   leftOut: (builds?: readonly Detected[]) => Promise<LeftOut[]>;
 }
 
-const distanceOf = ({ needs, line }: Step): number => (needs ? 2 : Number(/\b(?:win32|windows|darwin)\b/.test(line)));
+const distanceOf = ({ needs, line, followsBuild }: Step): number =>
+  needs ? 3 : /\b(?:win32|windows|darwin)\b/.test(line) ? 2 : Number(!!followsBuild);
 
 /** With `isFixed`, as for a config's own list, nothing is added to what runs. */
 export async function withCi(

@@ -49,7 +49,7 @@ export async function withoutGuesses(
     if (tools.length && tools.every((call) => isMadeBy(sight.made, call))) return { ...check, leftOut: undefined };
     if (check.optional || entry.isSettled) return check;
     if (!isPassedOn(entry, sight) && isDisplaced(entry, sight, entries)) return { ...check, optional: true };
-    if (![isUnused, isApart, isIdle].some((is) => is(entry, sight))) return check;
+    if (![isUnused, isUnknown, isApart, isIdle].some((is) => is(entry, sight))) return check;
     // CI's own call was not named, as this check stood for it.
     const step = wanted.find(
       ({ step, calls }) => step.needs && calls.some((call) => isMadeBy(entry.calls, call)),
@@ -116,6 +116,12 @@ function isUnused(entry: Entry, sight: Sight): boolean {
   return (sight.seesTests || files.length > 0) && !isElsewhere && !mayStart(entry, [...sight.hidden, ...files]);
 }
 
+/** A script that starts no known tool, and that CI does without, may have stopped working long ago. */
+const isUnknown = ({ check, calls }: Entry, sight: Sight): boolean =>
+  sight.seesAll &&
+  check.kind !== 'test' &&
+  calls.every((own) => !toolOf(own) && !sight.calls.some((call) => isMadeBy([own], call)));
+
 /** A project whose folder CI never enters. */
 function isApart(
   { check: { cwd: folder, isMember, isGuess, ecosystem } }: Entry,
@@ -155,9 +161,10 @@ const isPassedOn = ({ calls }: Entry, { steps }: Sight): boolean =>
 function isDisplaced({ check, calls }: Entry, sight: Sight, entries: readonly Entry[]): boolean {
   const isRival = (call: Call): boolean =>
     ownerOf(call) === check.ecosystem && call.folder.path === check.cwd && (sight.seesAll || !!call.script);
+  const isUnusedFile = ({ script }: Call): boolean => !!script && !sight.calls.some((call) => call.script === script);
   return (
     check.kind === 'test' &&
-    calls.every((call) => toolOf(call) && !call.via.length && !isUsed(call, sight)) &&
+    calls.every((call) => !call.via.length && (toolOf(call) ? !isUsed(call, sight) : isUnusedFile(call))) &&
     runningOf(entries).some(
       ({ isSettled, check: other, calls: theirs }) =>
         isSettled && other.kind === 'test' && other.cwd === check.cwd && theirs.some(isRival),

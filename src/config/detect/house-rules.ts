@@ -25,7 +25,9 @@ export async function commandsInHouseRules(
   for (const file of FILES) {
     const parts = (await root.text(file)).split(/^\s*```.*$/m);
     const lines = parts.flatMap((part, index) =>
-      index % 2 ? part.split('\n') : [...part.matchAll(/`([^`\n]+)`/g)].map(([, code = '']) => code),
+      index % 2
+        ? part.replace(/\s*\\\n\s*/g, ' ').split('\n')
+        : [...part.matchAll(/`([^`\n]+)`/g)].map(([, code = '']) => code),
     );
     for (const line of lines) {
       const command = line.trim().replace(/^\$ /, '').replace(/\s#.*/, '').trim();

@@ -1,30 +1,31 @@
 // What a command, a script or a step says that it is. That is a reason to name it, and never one to run it.
 import type { Call } from '../../ecosystems/call';
 import type { CheckKind } from '../../events/checks';
+import { ONLY_LOOKS } from '../commands/programs';
 import { isInstall } from './rewriters';
 
 const CHORES =
-  'install\\w*|uninstall|sync|restore|create-project|venv|add|remove|require|update|upgrade|download|fetch|set[ -]?up(?!\\.py (?:sdist|bdist))|prepare|bootstrap|autogen|attest|' +
+  'install\\w*|uninstall|sync|lock|restore|create-project|venv|add|remove|require|update|upgrade|download|fetch|set[ -]?up(?!\\.py (?:sdist|bdist))|prepare|bootstrap|autogen|attest|' +
   'configure|config|init|login|start|stop|deps|ensure(?![ -](?:no|that)\\b)|wait\\w*|pip|develop|push|publish|release|deploy|upload|submit|report|merge|combine|erase|clean\\w*|fix';
 const CHORE = new RegExp(`(?<![\\w-])(?:${CHORES})(?!\\w)`, 'i');
 /** A title leads with what the step does: "Install test tools". */
 const CHORE_TITLE = new RegExp(
-  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|use|delete|adapt|mount|determine|compute|detect|extract|send|post|comment|notify)(?!\\w)`,
+  `^\\W*(?:${CHORES}|check ?out|check (?:if|whether)|get|set|show|print|display|dump|list|cache|create|copy|patch|enable|disable|use|delete|adapt|mount|determine|pick|select|choose|resolve|compute|detect|extract|send|post|comment|notify)(?!\\w)`,
   'i',
 );
 /** These move files and text about, or set the machine up. */
 const PLUMBING =
-  /^(?:false|sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|s?ccache|printenv|sha\d+sum|codecov|coveralls|[A-Z][a-z]+-[A-Z]\w+)$/;
+  /^(?:false|sudo|apt|apt-\w+|ap[kt]|dpkg|yum|dnf|brew|choco|pip[\d.x]*|rustup|corepack|git|gh|docker|docker-compose|curl|wget|ssh[\w-]*|scp|sdkmanager|chmod|chown|jq|yq|cmp|diff|read|sed|patch|awk|tar|g?unzip|g?zip|7z|touch|ln|file|find|which|sort|uniq|head|tail|cut|tr|wc|date|sleep|wait|kill|trap|ulimit|sysctl|uname|nproc|source|\.|type|command|eval|cd|popd|shift|local|declare|return|break|continue|for|case|esac|while|until|dirname|basename|mktemp|rsync|du|df|tree|shopt|s?ccache|printenv|sha\d+sum|codecov|coveralls|cs2pr|[A-Z][a-z]+-[A-Z]\w+)$/;
 /** What they do is still to judge the project. */
 const JUDGING =
-  /^(?:git diff .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run |(?:diff|cmp) )| --(?:check|verify|dry-run|snapshot|fail-under)\b/;
+  /^(?:git diff(?:-index|-files)? .*--(?:exit-code|quiet)|(?:docker(?:[ -]compose)?|pipx) run |(?:diff|cmp) )| --(?:check|verify|dry-run|snapshot|fail-under)\b/;
 const STARTS_PROGRAM = /\b(?:check_call|execSync)\(|\bcheck=True/;
 const KINDS: [CheckKind, RegExp][] = [
   ['typecheck', /(?<![a-z])(?:types?|type-?check|typing)(?![a-z])/i],
   ['test', /(?<!la|at)tests?(?![a-z])|(?<![a-z])(?:specs?|unit|e2e|smoke|testing|testsuite|fuzz\w*)(?![a-z])/i],
   [
     'lint',
-    /lint|qodana|semgrep|doc8|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validate|enforce|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
+    /lint|qodana|semgrep|doc8|spell|typos|lychee|bundle(?:watch|size|mon)|size-limit|check(?!sum|out)|fmt|(?<![a-z])(?:verify|validat(?:e|or)|enforcer?|ensure[ -](?:no|that)|assert|inspect|format(?:ting)?|style|analy[sz](?:e|is)|audit|tidy)(?![a-z])/i,
   ],
   ['build', /(?<![a-z])(?:build|compile|[bs]dist|(?<=^make )html|(?:java|r)?docs?)(?![a-z8])/i],
 ];
@@ -58,7 +59,9 @@ export const kindByName = (name = ''): CheckKind | undefined =>
 /** The first words of a call, which say what it does. The values of its options do not. */
 export function headOf({ word, args }: Call): string {
   const isValue = (index: number): boolean => /^--\w[^=]*$/.test(args[index - 1] ?? '') && index > 1;
-  const plain = args.filter((it, index) => /^[\w.][\w./:@-]*$/.test(it) && !isValue(index));
+  const goals = args.filter((it, index) => /^[\w.][\w./:@-]*$/.test(it) && !isValue(index));
+  // Of several goals, one may only clean up for another.
+  const plain = goals.filter((it) => !/^(?:dist)?clean$/.test(it) || goals.at(-1) === it);
   return [
     word.replace(/^\$\w+|^\$\{\w+\}/, ''),
     ...plain.slice(0, 3),
@@ -85,12 +88,13 @@ export function doesWork(call: Call): boolean {
   const head = headOf(call);
   // Code on the line mostly prints a fact or edits a file.
   const onlyTells =
-    /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info|--list-\w+)$|-E [a-z_]+ |-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(
+    /^\S+ (?:(?:-[vV]|-?-?version|env|info|--info|--list-\w+|--dump-config|--print \S+)$|-E [a-z_]+ |-I?[cerp] [^]*[(;]|(?:-\S+ )*-\w*pe )/.test(
       line,
     );
   return (
     /^[\w$][\w.+:@${}-]*$/.test(call.program) &&
     !PLUMBING.test(call.program) &&
+    !ONLY_LOOKS.test(line) &&
     (!onlyTells || STARTS_PROGRAM.test(line)) &&
     (!isChore(head) || namesLinter(head))
   );

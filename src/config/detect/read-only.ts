@@ -19,8 +19,15 @@ export async function rewriterIn(command: string, folder: Folder): Promise<Call 
   return undefined;
 }
 
+async function withoutInstalls<T extends Candidate>(candidate: T, folder: Folder): Promise<T> {
+  const calls = await callsOf(candidate.command, folder);
+  const set = calls.flatMap((call) => COMMANDS.flatMap((it) => Object.entries(it.withoutInstall?.(call) ?? {})));
+  return set.length ? { ...candidate, env: { ...Object.fromEntries(set), ...candidate.env } } : candidate;
+}
+
 /** The candidate in a form that rewrites nothing, or else left out. */
-export async function readOnly<T extends Candidate>(candidate: T, folder: Folder, hints: Hints): Promise<T> {
+export async function readOnly<T extends Candidate>(given: T, folder: Folder, hints: Hints): Promise<T> {
+  const candidate = await withoutInstalls(given, folder);
   const rewriter = await rewriterIn(candidate.command, folder);
   if (!rewriter) return candidate;
   const command = await withoutRewriting(candidate.command, folder, hints, []);

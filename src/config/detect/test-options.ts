@@ -10,17 +10,17 @@ const SETS_UP =
   /^(?:(?:-p|--?parallel|--test-threads)[ =]1|--(?:asyncio|import)-mode[ =]\w+|-D(?:license|format\w*|spotless[\w.]*)\.skip(?:=true)?)$/;
 const TAKES_VALUE =
   options(`-[mkpDEW] --?parallel --test-threads --(asyncio|import)-mode --ignore --deselect --exclude-*
-  --tag --platform --python-version --select --extend-select --max-* --level --standard`);
+  --tag --warning-mode --platform --python-version --select --extend-select --max-* --level --standard`);
 
 /** Parts of the names of options that change what is printed, measured or fetched, or how fast. */
 const ROUTINE_PARTS = `verbos quiet silent colou?r ansi progress cov report log junit xml output result format console trace
   debug info errors durations capture summary show stat batch interact parallel jobs threads workers timeout memory retr
-  fail bail continue cache temp daemon install-types shepherd check diff dry-run fix locked frozen offline skip exclude
-  testdox compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
+  fail bail continue cache temp daemon install-types shepherd diff dry-run locked frozen offline skip exclude
+  testdox warning-mode compile_commands dbuild_testing display wagon http ignore count scan blame collect no-(?:build|restore|tests)`;
 /** Whole names, of more such options and of those whose values are compared elsewhere. */
-const ROUTINE_NAMES = `[a-z]?\\d* v+ (?<!--)(?:r[a-z]+|b_?build\\S*|bout|[hs]\\.|gninja|gunix.*) n?auto tb ci run ntp ff file all
+const ROUTINE_NAMES = `[a-z]?\\d* [vsxq]+ (?<!--)(?:r[a-z]+|b_?build\\S*|bout|[hs]\\.|gninja|gunix.*) n?auto tb ci run ntp ff file all
   workspace lib bins? tests? doc package project solution framework config\\w* build-config test-dir manifest-path
-  bench\\w* target features tags runInBand passWithNoTests grep invert filter testsuite`;
+  bench\\w* target features tags runInBand passWithNoTests grep invert filter testsuite (?:no-)?(?:check|fix)(?:-only)?`;
 const ROUTINE = new RegExp(`${ROUTINE_PARTS} ^--?(?:${ROUTINE_NAMES})$`.replace(/\s+/g, '|'), 'i');
 
 /** Its options, each with its value. */
@@ -32,7 +32,9 @@ function optionsOf({ args }: Pick<Call, 'args'>): string[][] {
   });
 }
 
-const has = (call: Call, option: string[]): boolean => optionsOf(call).some((own) => own.join() === option.join());
+const keyOf = (option: string[]): string => option.join().replace(/=on$/i, '=ON');
+
+const has = (call: Call, option: string[]): boolean => optionsOf(call).some((own) => keyOf(own) === keyOf(option));
 
 export const leavesOut = (option: string[]): boolean => LEAVES_OUT.test(option.join(' '));
 

@@ -4,7 +4,7 @@ import { isInstalledDependency } from '../../ecosystems/dependencies';
 import type { Ecosystem } from '../../ecosystems/ecosystem';
 import type { Folder } from '../../ecosystems/folder';
 import { ECOSYSTEMS } from '../../ecosystems/index';
-import { markerIn } from '../../ecosystems/markers';
+import { isMarker, markerIn } from '../../ecosystems/markers';
 import { isUnder } from '../../ecosystems/shared/paths';
 import { ownerOf } from '../../ecosystems/tools';
 import type { LeftOut } from '../../events/checks';
@@ -122,9 +122,9 @@ async function isReached(
 async function isInBuildFile(file: string, folder: Folder, reaches: readonly Reach[]): Promise<boolean> {
   for (const { ecosystem, folder: top } of reaches) {
     const project = ecosystem && isUnder(folder.path, top.path) && (await projectOf(folder, ecosystem));
-    const text = project && (await project.text((await markerIn(project, ecosystem))!));
-    if (text && text.includes(project.path === folder.path ? posix.basename(file) : `(${posix.parse(file).name}`))
-      return true;
+    const text = project && (await project.text(...(await project.names()).filter((it) => isMarker(it, ecosystem))));
+    const { base, name } = posix.parse(file);
+    if (text && (text.includes(base) || (project.path !== folder.path && text.includes(`(${name}`)))) return true;
   }
   return false;
 }

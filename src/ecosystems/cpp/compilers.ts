@@ -51,12 +51,13 @@ export const compiler: Tool = {
 export const cmake: Tool = {
   name: 'cmake',
   kindOf: byLine({
-    test: /^cmake --build (?:.* )?(?:--target|-t) (?:test|check|RUN_TESTS) /,
+    test: /^cmake --build (?:.* )?(?:--target|-t) (?:test(?:it)?|check|RUN_TESTS) /,
     build: /^ninja (?:-\S+ )*$|^cmake (?!(?:.* )?(?:--target|-t|-[EP]|--install|--workflow) )/,
   }),
   // Options that a script has gathered may turn on more of the code.
   extras: ({ args }) => [
     ...args.filter((word) => /^\$\{?\w*(?:OPT|ARG|FLAG)/i.test(word)),
+    ...args.filter((word) => /^-DCMAKE_(?:C|CXX)_(?:STANDARD|COMPILER)=./.test(word)),
     // Such a project uses the installed package.
     ...valuesOf(args, /^-S$/).filter((source) => /(?:tests?|examples?)\//.test(source)),
   ],

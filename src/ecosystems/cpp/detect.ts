@@ -6,6 +6,7 @@ import { buildFolder } from '../shared/scratch';
 import { textOfWorkflows } from '../shared/workflows';
 import { presetFor } from './presets';
 import { testProgramsOf } from './test-programs';
+import { testTargetIn } from './test-target';
 
 export const LISTS = 'CMakeLists.txt';
 const PROJECT = /^\s*project\s*\(\s*"?([\w.+-]*)/im;
@@ -49,7 +50,8 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
 
   const enabled = await whereTestsAreEnabled(folder);
   const programs = enabled === undefined ? await testProgramsOf(folder) : undefined;
-  const home = enabled ?? programs?.home;
+  const found = enabled ?? programs?.home;
+  const home = found && (await usesInstalled(folder.at(found), text)) ? undefined : found;
   if (home === undefined) return [{ name: 'build', kind: 'build', command: build('.', []), optional: true }];
   const isApart = home !== '.' && PROJECT.test(await folder.at(home).text(LISTS)) && !adds(text, home);
   // CTest sees only the tests at and below the folder that enables them.
@@ -63,12 +65,24 @@ export async function detect(folder: Folder, { env = process.env }: Hints): Prom
   ];
   const ctest = `ctest --test-dir ${tests}${debug('-C')} --output-on-failure --no-tests=error`;
   const started = programs?.names.map((name) => `${tests}/${LOCAL_SHELL === 'cmd' ? 'Debug/' : ''}${name}`);
-  const command = [build(isApart ? home : '.', switches), ...(started ?? [ctest])].join(' && ');
+  const lists = await folder.text(...(await shallowest(folder, (path) => path.endsWith(`/${LISTS}`))));
+  const target = testTargetIn(`${own}\n${lists}`, PROJECT.exec(text)?.[1] ?? '');
+  const built = build(isApart ? home : '.', switches) + (target ? ` --target ${target.name}` : '');
+  const command = [built, ...(target?.isWhole && !started ? [] : (started ?? [ctest]))].join(' && ');
   const leftOut = {
     what: `the tests of ${folder.at(LISTS).path}`,
     reason: `Configuring it removes ${lost}. List the check in your config to run it anyway.`,
   };
-  return [{ name: 'test', kind: 'test', command, ...(lost && !renames.length && { optional: true, leftOut }) }];
+  const check: Candidate = { name: 'test', kind: 'test', command };
+  if (target?.isWhole) check.env = { CTEST_OUTPUT_ON_FAILURE: '1' };
+  return [lost && !renames.length ? { ...check, optional: true, leftOut } : check];
+}
+
+/** Such a project tries the package as others would use it, and so needs it installed first. */
+async function usesInstalled(folder: Folder, top: string): Promise<boolean> {
+  const [text, name = ''] = [await folder.text(LISTS), PROJECT.exec(top)?.[1]];
+  const wanted = [...text.matchAll(/^find_package\s*\(\s*([\w.+-]+)[^)]*REQUIRED/gim)].map(([, it = '']) => it);
+  return wanted.includes(name) && PROJECT.test(text) && !adds(top, folder.path);
 }
 
 /** The options that have tests of their own, and that CI turns on whenever it sets any. */

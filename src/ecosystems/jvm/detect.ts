@@ -2,6 +2,7 @@ import { LOCAL_SHELL } from '../../shell/shell';
 import type { Candidate } from '../detection';
 import type { Folder } from '../folder';
 import { textOfWorkflows } from '../shared/workflows';
+import { integrationTests } from './failsafe';
 import { GRADLE_FILES } from './gradle';
 
 const TEST_TASK = /^task (\w+)\(type: Test\)|^tasks\.register\(["'](\w+)["'], Test\)/gm;
@@ -12,7 +13,7 @@ const WORKS_ON_JARS =
 
 export async function detect(folder: Folder): Promise<Candidate[]> {
   const [hasMaven, hasGradle] = await Promise.all([folder.find('pom.xml'), folder.find(...GRADLE_FILES)]);
-  return [...(hasMaven ? [await mavenTests(folder)] : []), ...(hasGradle ? [await gradleTests(folder)] : [])];
+  return [...(hasMaven ? await mavenTests(folder) : []), ...(hasGradle ? [await gradleTests(folder)] : [])];
 }
 
 /** Gradle's settings may work their modules out, so only settings of its own set a folder apart. */
@@ -26,21 +27,16 @@ export async function holds(parent: Folder, child: Folder): Promise<boolean> {
   return [...modules].some(([, name]) => name === top);
 }
 
-async function mavenTests(folder: Folder): Promise<Candidate> {
-  const tool = (await wrapper(folder, 'mvnw', '.cmd')) ?? 'mvn';
+async function mavenTests(folder: Folder): Promise<Candidate[]> {
+  const maven = `${(await wrapper(folder, 'mvnw', '.cmd')) ?? 'mvn'} -B --fail-at-end`;
   const files = (await folder.ownFiles()).filter((file) => /^(?!(?:.*\/)?src\/)(?:.*\/)?pom\.xml$/.test(file));
   const poms = (await folder.text(...files)).replace(/<!--[^]*?-->/g, '');
   // ModiTect refuses to replace the jar of an earlier run.
   const again = poms.includes('moditect-maven-plugin') ? ' -DoverwriteExistingFiles=true' : '';
   const goal = (await needsJars(folder, poms)) ? `package -Dmaven.javadoc.skip=true${again}` : 'test';
-  const command = `${tool} -B --fail-at-end ${goal}`;
-  return {
-    name: 'test',
-    kind: 'test',
-    command,
-    buildTool: 'maven',
-    ...((await isDropped(folder)) && { optional: true }),
-  };
+  const tests: Candidate = { name: 'test', kind: 'test', command: `${maven} ${goal}`, buildTool: 'maven' };
+  if (await isDropped(folder)) return [{ ...tests, optional: true }];
+  return [tests, ...(await integrationTests(folder, maven, poms))];
 }
 
 /** A module that its parent no longer lists is seldom kept working. */

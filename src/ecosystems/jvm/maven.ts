@@ -23,8 +23,12 @@ export const maven: Tool = {
       ? goals.filter((goal) => !/^(?:clean|compile|test-compile|test)$/.test(goal))
       : ['its default goal'];
   },
+  async impliedOptions({ args, folder }) {
+    const [, goals = ''] = /<defaultGoal>([^<]*)/.exec(await folder.text('pom.xml')) ?? [];
+    return operandsOf(args, TAKES_VALUE).length ? [] : (goals.match(/\S+/g) ?? []);
+  },
   kindOf: byLine({
-    test: /^mvnw? (?!-v(?:ersion)? $|.*-D(?:skipTests|maven\.test\.skip)\b)(?:(?:.* )?(?:test|package|verify|install) |(?:-\S+ )*$)/,
+    test: /^mvnw? (?!-v(?:ersion)? $|.*-D(?:skipTests|maven\.test\.skip)\b)(?:(?:.* )?(?:test|package|(?:failsafe:)?verify|install) |(?:-\S+ )*$)/,
     lint: /^mvnw? (?:.* )?(?:checkstyle|spotless|pmd|spotbugs):check /,
     build: /^mvnw? (?:.* )?(?:compile|test-compile|package|verify|install) /,
   }),

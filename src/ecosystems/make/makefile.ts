@@ -58,7 +58,9 @@ function makeRecipes(makefile: string, words: readonly string[]): string[] {
       .filter(({ names }) => names.includes(target))
       .flatMap(({ needs, recipe }) => [
         ...(expand(needs.replace(/#.*/, '')).replace(FUNCTION, '').match(/\S+/g) ?? []).flatMap(linesOf),
-        ...recipe.split('\n').map((line) => withoutFunctions(expand(line)).replace(/^[\s@+-]+/, '')),
+        ...recipe
+          .split('\n')
+          .map((line) => withoutFunctions(expand(line).replaceAll('$(shell ', '$(')).replace(/^[\s@+-]+/, '')),
       ]);
   }
   const named = words.filter((word) => !word.includes('='));

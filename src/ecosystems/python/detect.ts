@@ -85,7 +85,8 @@ export async function toolNamed(
 ): Promise<{ run: string; isAbsent: boolean }> {
   const interpreter = await pythonFor(folder, hints);
   // A runner must see the project's packages.
-  if (/^(?:unittest|pytest)$/.test(name)) return { run: `${interpreter} -m ${name}`, isAbsent: false };
+  if (/^(?:unittest|py\.?test)$/.test(name))
+    return { run: `${interpreter} -m ${name.replace('.', '')}`, isAbsent: false };
   // What tox.ini lists is installed only in tox's own environments.
   const dependencies = await folder.text('setup.cfg', ...REQUIREMENTS);
   const isDependency =

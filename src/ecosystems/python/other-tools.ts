@@ -22,6 +22,7 @@ export const otherTools: Tool[] = [
     ),
   },
   { name: 'nose2', kindOf: byLine({ test: /^nose2 / }) },
+  { name: 'stestr', kindOf: byLine({ test: /^stestr run / }) },
   { name: 'flake8', kindOf: byLine({ lint: /^(?:flake8|pycodestyle|pyflakes) / }) },
   { name: 'pylint', kindOf: byLine({ lint: /^pylint / }) },
   {

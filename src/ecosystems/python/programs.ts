@@ -13,7 +13,7 @@ export const commands: Commands = {
   launchers: /uv|poetry|pipenv|--frozen|--locked|--no-sync|--offline|-m|-W\w+|(.*[\\/])?(python[\d.]*|py)(\.exe)?/,
   interpreters: [
     {
-      names: /^(?:python[\d.]*|pypy[\d.]*|py|coverage)$/,
+      names: /^(?:python[\d.]*|pypy[\d.]*|py|coverage|\$PYTHON\w*)$/,
       runsNoFile: options('-[bBEIOsSu]{0,4}c report xml html lcov json combine erase'),
       takesValue: options('-[WX] --source --include --omit --rcfile'),
       variablesFor(own): Record<string, string> {
@@ -33,6 +33,8 @@ export const commands: Commands = {
   ],
   codeFiles: /py/,
   recipesRunBy: tasksRunBy,
+  withoutInstall: ({ program, ownArgs }) =>
+    program === 'uv' && ownArgs[0] === 'run' && !ownArgs.includes('--no-sync') ? { UV_NO_SYNC: '1' } : undefined,
   subcommands: /(?:uv|poetry|pipenv|pdm) (?:run|exec|pip)|\S*python[\d.]* -m(?: pip)?/,
   onlyLook: /(?:\S*python[\d.]* -m )?pip3? (?:list|show|freeze)/,
 };

@@ -183,5 +183,10 @@ async function usualArguments(folder: Folder): Promise<UsualArguments> {
     word.startsWith('--ignore=') ? [word, word.replace('=', ' ')] : word,
   );
   const ignored = options.flatMap((word) => /^--ignore=(?:\.\/)?(.*?)\/?$/.exec(word)?.[1] ?? []);
-  return { options, ignored, targets: wordsOf('testpaths'), finds: /^(?!\.)(?:.*\/)?(?:test_[^/]*|[^/]*_test)\.py$/ };
+  return {
+    options,
+    ignored,
+    targets: wordsOf('testpaths'),
+    finds: /^(?!\.)(?:.*\/)?(?:test_[^/]*|[^/]*_test|conftest)\.py$/,
+  };
 }

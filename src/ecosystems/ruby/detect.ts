@@ -87,9 +87,12 @@ async function testCommands(folder: Folder, hasOtherTasks: boolean): Promise<str
   // Called directly, RSpec can be focused and asked for a report.
   const isPlain = (task: Task | undefined): boolean => !!task && !task.body && (isRSpec(task) || !task.maker);
   const neverFails = reached.some((task) => isRSpec(task) && /\bfail_on_error *= *false/.test(task!.body));
-  if (neverFails || (reached.some(isRSpec) && reached.every(isPlain))) return [await launch('rspec', folder)];
+  // Without it, the tests would load no native code, or that of an earlier build.
+  const compiles = !needed.has('compile') && reachedFrom(['default'], tasks).has('compile') ? 'compile ' : '';
+  if (neverFails || (!compiles && reached.some(isRSpec) && reached.every(isPlain)))
+    return [await launch('rspec', folder)];
   const goal = (await remakesSource(needed, folder)) ? testTasksIn(needed) : name;
-  const own = await launch(`rake ${goal || name}${verbosely(reached)}`, folder);
+  const own = await launch(`rake ${compiles}${goal || name}${verbosely(reached)}`, folder);
   return reached.some((task) => isRSpec(task) || /\brspec\b/.test(task?.body ?? '')) || !hasTests
     ? [own]
     : [own, ...rspec];

@@ -22,7 +22,8 @@ const gemsIn = (text: string): string[] =>
 
 async function gemsOf(bundle: Folder): Promise<string[]> {
   const gemspecs = (await bundle.names()).filter((name) => name.endsWith('.gemspec'));
-  return gemsIn(await bundle.text(...GEMFILES, ...gemspecs));
+  const included = (await bundle.text(...GEMFILES)).match(/(?<=^\s*eval_gemfile[ (]+["'])[\w./-]+/gm) ?? [];
+  return gemsIn(await bundle.text(...GEMFILES, ...included, ...gemspecs));
 }
 
 /** Whether the bundle asks for a gem, or for an extension of it. */

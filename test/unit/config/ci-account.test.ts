@@ -38,7 +38,7 @@ describe('the lines for what CI does besides', () => {
     const said = async (step) => (await lines({ ...PYTHON, ...workflow([step]) }))[0].split(', which ')[1];
     assert.deepEqual(
       [await said('frob test'), await said('frob lint')],
-      ['may do more than is done here.', 'is not repeated here.'],
+      ['may only start the tests that run here, or do more.', 'is not repeated here.'],
     );
   });
 
@@ -84,7 +84,7 @@ describe('the lines for what CI does besides', () => {
 
   it("leave out make's own functions", async () => {
     const Makefile = 'ROOT = $(dir $(abspath x))\nall:\n\tpytest\n\techo $(ROOT)\n\tfrob check\n';
-    assert.match((await lines({ ...PYTHON, Makefile, ...workflow(['make all']) }))[0], /without `frob check`\.$/);
+    assert.match((await lines({ ...PYTHON, Makefile, ...workflow(['make all']) }))[0], /adds `frob check`\.$/);
   });
 
   it('ask for no server that only some runs start, or that another job does without', async () => {
@@ -225,7 +225,7 @@ describe('a check that CI makes and ours only resembles', () => {
   it('is named if an option of the build makes warnings errors', async () => {
     const steps = ['cmake -B build -DWARNINGS_AS_ERRORS_FOR_TESTS=ON', 'ctest --test-dir build'];
     const files = { 'CMakeLists.txt': 'project(a)\nenable_testing()\n', ...workflow(steps) };
-    assert.match((await lines(files)).join(), /without `-DWARNINGS_AS_ERRORS_FOR_TESTS=ON`/);
+    assert.match((await lines(files)).join(), /adds `-DWARNINGS_AS_ERRORS_FOR_TESTS=ON`/);
   });
 
   it('is named by its job, if that is for another platform or the oldest toolchain', async () => {
@@ -298,7 +298,7 @@ describe('a check that CI makes and ours only resembles', () => {
     const said = async (os) =>
       (await lines({ ...PYTHON, [WORKFLOW]: jobs({ test: job(['pytest']), more: matrix(os) }) }))[0];
     assert.match(await said(['windows-2022', 'macos-14']), /It is run on Windows or macOS\.$/);
-    assert.match(await said(['windows-2022', 'ubuntu-24.04']), /without `--runslow`\.$/);
+    assert.match(await said(['windows-2022', 'ubuntu-24.04']), /adds `--runslow`\.$/);
   });
 
   it('is named with the variables that lead its tests to their servers', async () => {

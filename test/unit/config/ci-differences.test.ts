@@ -22,7 +22,7 @@ const GO = { 'go.mod': 'module shop\n', 'shop_test.go': '' };
 describe('another form of a check that runs', () => {
   const reasons = async (files) => (await load(files, WITH_LINTERS)).leftOut.map(({ reason }) => reason);
   const adds = (words) => [
-    `It is in the job "check" of ${WORKFLOW}, which may do more than is done here. The checks here run without ${words}.`,
+    `It is in the job "check" of ${WORKFLOW}, which may do more than is done here. CI adds ${words}.`,
   ];
 
   it('is told by what it adds, whichever of its forms has that', async () => {

@@ -60,7 +60,7 @@ describe("the account of CI's jobs", () => {
     assert.deepEqual(leftOut, [
       {
         what: '`python3 -m pytest -m a` (and 1 more form)',
-        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, which may do more than is done here. The checks here run without \`-m a\`, \`-m b\`.`,
+        reason: `It is in the jobs "one", "two" of ${WORKFLOW}, which may do more than is done here. CI adds \`-m a\`, \`-m b\`.`,
       },
     ]);
   });

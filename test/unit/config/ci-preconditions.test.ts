@@ -162,7 +162,7 @@ describe('what is named of CI', () => {
     const script =
       'retry() {\n  n=$((n + 1))\n  "$@"\n}\nsay() {\n  echo $1\n}\nsay hi\ncargo test\nretry frob check\n';
     const files = { ...CRATE, 'ci.sh': script, ...workflow(['./ci.sh']) };
-    assert.match(await reasons(files), /run without `frob check`\.$/);
+    assert.match(await reasons(files), /adds `frob check`\.$/);
   });
 
   it('has only the suites of PHPUnit that a plain call passes over', async () => {

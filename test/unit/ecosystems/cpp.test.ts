@@ -54,6 +54,23 @@ describe('C and C++', () => {
       assert.deepEqual(test.match(/\w+(?==ON)/g), ['DSHOP_BUILD_TESTS', 'DENABLE_SHOP_TEST', 'DSH_BuildTests']);
     });
 
+    it('builds the target of tests that the usual build leaves out', async () => {
+      const ending = async (...lines) =>
+        (await commands(lists('enable_testing()', 'add_executable(cart_test EXCLUDE_FROM_ALL a.c)', ...lines))).test
+          .split(' -j 4')[1]
+          .replace(/ --test-dir.*/, '');
+      const registered = 'add_test(cart cart_test)';
+      assert.equal(await ending(registered, 'add_custom_target(build-tests)'), ' --target build-tests && ctest');
+      assert.equal(await ending(registered, 'add_custom_target(check COMMAND ctest)'), ' --target check');
+      assert.equal(await ending('add_custom_target(shop-test)'), ' --target shop-test');
+      assert.equal(await ending(registered, 'add_custom_target(check-format)'), ' && ctest');
+    });
+
+    it('does not take a trial of the installed package for the tests', async () => {
+      const trial = 'project(use)\nfind_package(shop REQUIRED)\nenable_testing()';
+      assert.deepEqual(await commands({ ...lists(), 'tests/use/CMakeLists.txt': trial }), {});
+    });
+
     it('keeps the build from running the tests too', async () => {
       const { test } = await commands(lists('enable_testing()', 'option(SHOP_POST_BUILD_UNITTEST "" ON)'));
       assert.match(test, / -DSHOP_POST_BUILD_UNITTEST=OFF && /);

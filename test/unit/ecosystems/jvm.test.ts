@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { diagnoseEnvironment } from '../../../src/checks/environment';
 import { read } from '../checks/support';
 import { commands, load } from '../config/projects';
+import { workflow } from '../config/workflows';
 
 const PARENT = { 'pom.xml': '<modules><module>core</module><module>app</module></modules>', 'app/pom.xml': '' };
 const SHADE = '<plugin><artifactId>maven-shade-plugin</artifactId></plugin>';
@@ -23,6 +24,36 @@ describe('Maven', () => {
     const unused = { 'core/pom.xml': `<!-- ${SHADE} -->`, 'core/src/it/sample/pom.xml': SHADE };
     for (const files of [{ 'pom.xml': SHADE }, { ...PARENT, ...unused }])
       assert.deepEqual(await commands(files), { test: 'mvn -B --fail-at-end test' });
+  });
+
+  describe('with integration tests', () => {
+    const IT = 'src/test/java/shop/CartIT.java';
+    const project = (goal, source = '', more = '') => ({
+      'pom.xml': `${more}<plugin><artifactId>maven-failsafe-plugin</artifactId><goal>integration-test</goal></plugin>`,
+      [IT]: source,
+      ...workflow([`mvn ${goal}`]),
+    });
+
+    it('runs them where CI does and they need nothing', async () => {
+      assert.deepEqual(await commands(project('verify')), {
+        test: 'mvn -B --fail-at-end test',
+        integration: 'mvn -B --fail-at-end test-compile failsafe:integration-test failsafe:verify',
+      });
+    });
+
+    it('otherwise names them', async () => {
+      const others = [
+        project('test'),
+        project('verify -DskipITs'),
+        project('verify', 'connect("jdbc:postgresql://db/shop");'),
+        project('verify', '', '<phase>pre-integration-test</phase>'),
+      ];
+      for (const files of others) {
+        const { checks, leftOut } = await load(files);
+        assert.equal(checks.length, 1);
+        assert.ok(leftOut[0].what.endsWith(`integration tests such as ${IT}`));
+      }
+    });
   });
 
   it('blames the machine for a JDK of the wrong version', async () => {

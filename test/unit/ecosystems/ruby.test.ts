@@ -14,6 +14,16 @@ describe('Ruby', () => {
     assert.equal(await commandWith({}), 'rake test TESTOPTS=-v');
   });
 
+  it('compiles first where a bare `rake` does', async () => {
+    const Rakefile = 'Rake::TestTask.new\nRake::ExtensionTask.new("shop")\ntask default: %i[compile test]\n';
+    assert.equal((await load({ Rakefile })).checks[0].command, 'rake compile test TESTOPTS=-v');
+  });
+
+  it('finds its linter in a file that the Gemfile takes in', async () => {
+    const files = { Gemfile: 'eval_gemfile "Gemfile.tools"\n', 'Gemfile.tools': 'gem "rubocop"', '.rubocop.yml': '' };
+    assert.equal((await load(files)).checks[0].command, 'bundle exec rubocop');
+  });
+
   it('starts RSpec itself where its Rake task passes whatever fails', async () => {
     const Rakefile = 'RSpec::Core::RakeTask.new(:spec) do |t|\n  t.fail_on_error = false\nend\n';
     assert.equal((await load({ Rakefile, 'spec/a_spec.rb': '' })).checks[0].command, 'rspec');
