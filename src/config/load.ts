@@ -14,7 +14,7 @@ import { detectChecks, packageOf } from './detect/detect';
 import { withEachLinterOnce } from './detect/once';
 import type { Detected } from './detect/detected';
 import { toEntry, withUniqueNames } from './detect/config-entries';
-import { withCi } from './detect/from-ci';
+import { withCi } from './ci/with-ci';
 import { forRewriting, rewriterIn } from './detect/read-only';
 import { uncoveredTests } from './detect/uncovered';
 import { fixTemplate } from './fix-template';

@@ -6,7 +6,7 @@ import { lineOf } from '../../ecosystems/shared/calls';
 import { toolOf } from '../../ecosystems/tools';
 import { groupBy } from '../../events/group-by';
 import { callsOf } from '../commands/calls';
-import { isMadeBy, leavesOf } from './coverage';
+import { isMadeBy, leavesOf } from '../commands/same-calls';
 import { type Detected, describe, hasTests } from './detected';
 import { surveyWith } from './read-only';
 

@@ -12,7 +12,7 @@ import { groupBy } from '../../events/group-by';
 import { listOf } from '../../events/wording';
 import { callsOf } from '../commands/calls';
 import { CONFIG_FILE } from '../project';
-import { leavesOf } from './coverage';
+import { leavesOf } from '../commands/same-calls';
 import type { Detected } from './detected';
 
 const TEST_FILE =

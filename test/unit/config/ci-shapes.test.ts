@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { statementsOf } from '../../../src/config/ci/statements';
+import { statementsOf } from '../../../src/config/ci/read/statements';
 import { commands, load, manifest } from './projects';
 import {
   CARGO_TEST,
