@@ -9,6 +9,8 @@ export interface Candidate {
   command: string;
   junit?: string;
   env?: Record<string, string>;
+  /** It may be slow, and so waits until the others pass. */
+  when?: 'final';
   /** Offered, but not run unless the user picks it: nothing shows that the project keeps to it. */
   optional?: boolean;
   /** The project does keep to it, and it is optional only for this reason. */

@@ -2,7 +2,7 @@ import type { CheckEntry } from '../schema';
 import type { Detected } from './detected';
 
 /** As the config file would hold it. */
-export function toEntry({ name, kind, command, cwd, junit, env }: Detected): CheckEntry {
+export function toEntry({ name, kind, command, cwd, junit, env, when }: Detected): CheckEntry {
   return {
     name: cwd === '.' ? name : `${cwd}:${name}`,
     kind,
@@ -10,6 +10,7 @@ export function toEntry({ name, kind, command, cwd, junit, env }: Detected): Che
     ...(cwd !== '.' && { cwd }),
     ...(junit && { junit }),
     ...(env && { env }),
+    ...(when && { when }),
   };
 }
 

@@ -44,6 +44,10 @@ export const cpp: Ecosystem = {
         /does not contain a CMakeLists\.txt file/,
         'A folder that the build needs is empty. If it is a submodule, run `git submodule update --init --recursive`',
       ],
+      [
+        /ERROR: Automatic wrap-based subproject downloading is disabled/,
+        'The build needs a subproject that has not been fetched. Run `meson subprojects download`',
+      ],
       [/CMake [\d.]+ or higher is required/, 'The project needs a newer CMake. Install one'],
     ],
   },

@@ -1,17 +1,18 @@
 import { posix } from 'node:path';
 import { listOf } from '../../events/wording';
 import { LOCAL_SHELL, quote } from '../../shell/shell';
-import type { Candidate, PlacedCandidate } from '../detection';
+import type { Candidate, Hints, PlacedCandidate } from '../detection';
 import type { Folder } from '../folder';
 import { isNamedByIgnoreFile } from '../shared/ignored';
 import { buildFolder } from '../shared/scratch';
+import { canRun } from './frameworks';
 import { SOLUTION, type Target, plan, projectsOf } from './plan';
 import { NAMES_ON_PLATFORM, sdkAt } from './sdk';
 
 /** The solutions in this folder. One whose tests another solution runs too is only offered. */
-export async function detect(folder: Folder): Promise<Candidate[]> {
+export async function detect(folder: Folder, hints: Hints): Promise<Candidate[]> {
   if (!(await folder.names()).some((name) => SOLUTION.test(name))) return [];
-  const { solutions, chosen } = await plan(folder.root);
+  const { solutions, chosen } = await plan(folder.root, hints);
   const own = solutions.filter(({ path }) => posix.dirname(path) === folder.path);
   const found = own.map(async (solution): Promise<Candidate[]> => {
     if (solution.tests.length && chosen.includes(solution)) return testsOf(solution, folder);
@@ -24,9 +25,9 @@ export async function detect(folder: Folder): Promise<Candidate[]> {
 }
 
 /** The test projects that no chosen solution holds, wherever they are. */
-export async function detectMembers(root: Folder): Promise<PlacedCandidate[]> {
+export async function detectMembers(root: Folder, _: unknown, hints: Hints): Promise<PlacedCandidate[]> {
   if (root.path !== '.') return [];
-  const { solutions, chosen, loose, apart } = await plan(root);
+  const { solutions, chosen, loose, apart } = await plan(root, hints);
   // Beside a solution with tests, a project that none lists is seldom kept working.
   const isDropped = ({ path }: Target): boolean =>
     chosen.some(({ tests }) => tests.length) && !solutions.some(({ tests }) => tests.includes(path));
@@ -62,10 +63,15 @@ export async function lists(parent: Folder, child: Folder): Promise<boolean> {
 async function testsOf(target: Target, folder: Folder): Promise<Candidate[]> {
   const { here, elsewhere } = target;
   if (!elsewhere.length) return [{ name: 'test', kind: 'test', command: await dotnet('test', target, folder) }];
-  const needs = elsewhere.every((name) => /^net\d{2,3}$/.test(name)) ? 'Windows, or Mono' : 'another operating system';
+  const needs = [...new Set(elsewhere.map(needOf))].sort().join(', or ');
   const rest = await leftOut(target, folder, ` on ${listOf(elsewhere)}`, `They need ${needs}.`);
   const each = await Promise.all(here.map((framework) => dotnet('test', target, folder, framework)));
   return each.length ? [{ name: 'test', kind: 'test', command: each.join(' && ') }, rest] : [rest];
+}
+
+function needOf(framework: string): string {
+  if (canRun(framework, process.platform)) return 'a runtime that is not seen here';
+  return /^net\d{2,3}$/.test(framework) ? 'Windows or Mono' : 'another operating system';
 }
 
 async function leftOut(target: Target, folder: Folder, which: string, reason: string): Promise<Candidate> {

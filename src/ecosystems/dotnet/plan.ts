@@ -1,9 +1,11 @@
 // Which solutions and projects to start, so that each test project runs once.
 import { posix } from 'node:path';
+import type { Hints } from '../detection';
 import type { Files } from '../files';
 import type { Folder } from '../folder';
 import { tidyPath } from '../shared/paths';
 import { canRun, frameworksOf, needsWorkload } from './frameworks';
+import { installedRuntimes, withoutRuntime } from './runtimes';
 
 export const SOLUTION = /\.slnx?$/;
 const PROJECT = /\.(?:cs|fs|vb)proj$/;
@@ -19,14 +21,15 @@ const SET_APART = /(?:Manual|Fuzz)[^/]*$/;
 const NEEDS_SET_UP = /Include="(?:Testcontainers|Microsoft\.Playwright|Selenium\.WebDriver)\b|<PublishAot>\s*true/i;
 const FORMATS = /Include="CSharpier\.MsBuild"/i;
 const USES_WINDOWS = /<Use(?:WPF|WindowsForms)\b[^>]*>\s*true|-windows10/i;
-const NOT_THE_PRODUCT = /(?:^|\/)(?:_?examples?|samples?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
+const NOT_THE_PRODUCT =
+  /(?:^|\/)(?:(?:_?examples?|samples?)(?:-\w+)?|demos?|docs?|templates?|fixtures|test-?(?:assets|data))\//i;
 
 /** A solution or a project, by its path in the workspace. */
 export interface Target {
   path: string;
   /** The test projects that it runs. */
   tests: string[];
-  /** Its tests' frameworks, by whether they can run on this system. */
+  /** Its tests' frameworks, by whether they can run on this machine. */
   here: string[];
   elsewhere: string[];
   /** It takes in a project for Windows, which other systems refuse to restore unless told to. */
@@ -53,12 +56,12 @@ export async function projectsOf(solution: string, root: Folder): Promise<string
 /** A folder's files are those of one moment, and the folder of each solution asks for the whole plan. */
 const plans = new WeakMap<Files, Promise<Plan>>();
 
-export function plan(root: Folder): Promise<Plan> {
-  return plans.get(root.workspace) ?? plans.set(root.workspace, makePlan(root)).get(root.workspace)!;
+export function plan(root: Folder, { env = process.env }: Hints): Promise<Plan> {
+  return plans.get(root.workspace) ?? plans.set(root.workspace, makePlan(root, env)).get(root.workspace)!;
 }
 
 /** The solutions with most tests that share none, and the projects left over. */
-async function makePlan(root: Folder): Promise<Plan> {
+async function makePlan(root: Folder, env: NodeJS.ProcessEnv): Promise<Plan> {
   const { platform } = process;
   const all = (await root.list()).filter((path) => PROJECT.test(path) || SOLUTION.test(path));
   const frameworks = new Map<string, string[]>();
@@ -75,15 +78,29 @@ async function makePlan(root: Folder): Promise<Plan> {
     if (own.some((it) => it.includes('-windows')) && USES_WINDOWS.test(text + own.join())) onDesktop.push(path);
   }
   const among = (projects: string[]): string[] => [...new Set(projects.flatMap((it) => frameworks.get(it) ?? []))];
+  const installed = tests.length ? await installedRuntimes(env) : [];
+  function unfitOf(project: string): string[] {
+    const own = among([project]);
+    const others = own.filter((it) => !canRun(it, platform));
+    return [
+      ...others,
+      ...withoutRuntime(
+        own.filter((it) => !others.includes(it)),
+        installed,
+      ),
+    ];
+  }
+  // A library for .NET Standard may only help the tests.
+  const fitOf = (project: string): string[] =>
+    among([project]).filter((it) => !unfitOf(project).includes(it) && !it.startsWith('netstandard'));
   function targetOf(path: string, projects: string[]): Target {
     const own = tests.filter((test) => projects.includes(test));
     return {
       path,
       tests: own,
       formats,
-      // A library for .NET Standard may only help the tests.
-      here: among(own).filter((it) => canRun(it, platform) && !it.startsWith('netstandard')),
-      elsewhere: among(own).filter((it) => !canRun(it, platform)),
+      here: [...new Set(own.flatMap(fitOf))],
+      elsewhere: [...new Set(own.flatMap(unfitOf))],
       isForWindows: platform !== 'win32' && projects.some((it) => onDesktop.includes(it)),
     };
   }
@@ -102,7 +119,7 @@ async function makePlan(root: Folder): Promise<Plan> {
     // A framework that is named for a solution must be one of every test project's.
     const isUneven =
       solution.elsewhere.length > 0 &&
-      (!solution.here.length || solution.tests.some((test) => solution.here.some((it) => !among([test]).includes(it))));
+      (!solution.here.length || solution.tests.some((test) => solution.here.some((it) => !fitOf(test).includes(it))));
     // The SDK cannot load a C++ project.
     const isUnloadable = among(projects).some(needsWorkload) || projects.some((it) => !PROJECT.test(it));
     if (isUneven || isUnloadable || solution.tests.some((test) => apart.includes(test))) unfit.add(solution);

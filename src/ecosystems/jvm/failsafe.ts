@@ -8,7 +8,8 @@ const IS_BOUND = /maven-failsafe-plugin(?:(?!<\/plugin>)[^])*<goal>integration-t
 /** Called by themselves, the goals get none of this. */
 const NEEDS_LIFECYCLE =
   /<modules>|pre-integration-test|maven-failsafe-plugin(?:(?!<\/plugin>)[^])*<execution>(?:(?!<\/execution>)[^])*<configuration>/;
-const REACHES_OUT = /"(?:https?|jdbc):|getenv\(|getProperty\(|testcontainers|localhost|ProcessBuilder|"target\//;
+const REACHES_OUT = /"jdbc:|getenv\(|getProperty\(|testcontainers|"[^"\n]*localhost:\d|ProcessBuilder|"target\//;
+const STARTS_SERVERS = /^ +services:|\bdocker\b/m;
 const VERIFIES = /\bmvnw? (?!.*-D(?:skip(?:IT|Test)s|maven\.test\.skip))(?:.* )?(?:verify|install)\b/;
 const MOST_READ = 100;
 
@@ -24,13 +25,19 @@ export async function integrationTests(folder: Folder, maven: string, poms: stri
     kind: 'test',
     command: `${maven} ${goals}`,
     junit: '**/target/failsafe-reports/TEST-*.xml',
+    when: 'final',
     buildTool: 'maven',
   };
   const isPlain = !needsLifecycle && files.length <= MOST_READ && !REACHES_OUT.test(await folder.text(...files));
-  if (isPlain && VERIFIES.test(await textOfWorkflows(folder.root))) return [check];
+  const ci = await textOfWorkflows(folder.root);
+  if (isPlain && VERIFIES.test(ci) && !STARTS_SERVERS.test(ci)) return [check];
   const phase = needsLifecycle ? "Maven's `verify` phase, with its other checks and " : '';
   const what = `${phase}integration tests such as ${folder.at(files[0]!).path}`;
   return [
-    { ...check, optional: true, leftOut: { what, reason: 'They may need servers or accounts.', isTests: false } },
+    {
+      ...check,
+      optional: true,
+      leftOut: { what, reason: 'They may need a packaged jar, or servers.', isTests: false },
+    },
   ];
 }

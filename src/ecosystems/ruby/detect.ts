@@ -39,9 +39,10 @@ async function features(folder: Folder, commands: readonly string[]): Promise<Ca
   return [{ name: 'features', kind: 'test', command: await launch('cucumber', folder) }];
 }
 
-/** A gem further down may be tested by a task above that names it. */
+/** A gem further down may be tested by a task above that names it, or by RSpec's pattern. */
 export async function holds(parent: Folder, child: Folder): Promise<boolean> {
   const path = parent.pathTo(child.path);
+  if (/--pattern[ =]+["']?\*/.test(await parent.text('.rspec')) && (await child.find('spec'))) return true;
   const tasks = [...reachedFrom(['test', 'spec'], await tasksOf(parent)).values()];
   return tasks.some(
     (task) => task?.maker && task.body.split(/[^\w/-]+/).some((word) => `${word}/`.startsWith(`${path}/`)),

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 
-export function isOnPath(name: string, env: NodeJS.ProcessEnv): boolean {
+export function findOnPath(name: string, env: NodeJS.ProcessEnv): string | undefined {
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter(Boolean);
-  return folders.some((folder) => ['', '.exe', '.cmd'].some((ending) => existsSync(path.join(folder, name + ending))));
+  return folders.flatMap((folder) => ['', '.exe', '.cmd'].map((it) => path.join(folder, name + it))).find(existsSync);
 }
+
+export const isOnPath = (name: string, env: NodeJS.ProcessEnv): boolean => !!findOnPath(name, env);

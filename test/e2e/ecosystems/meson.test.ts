@@ -40,4 +40,18 @@ describe('a Meson project', function () {
     assert.deepEqual([...new Set(places)], ['load total.c', 'test tests/total.c']);
     assert.equal(execSync('git status --short --ignored', { cwd: project.root }).toString(), ' M total.c\n');
   });
+
+  it('stops before the model where a subproject has not been fetched, and says how to fetch it', async () => {
+    const files = {
+      ...FILES,
+      'meson.build': `${FILES['meson.build']}subproject('tax')\n`,
+      'subprojects/tax.wrap': '[wrap-git]\nurl = ../tax\nrevision = head\n',
+    };
+    const project = await openProject(files, []);
+
+    const result = await project.run();
+
+    assert.match(JSON.stringify(result), /Run `meson subprojects download`/);
+    assert.equal(project.requests.length, 0);
+  });
 });

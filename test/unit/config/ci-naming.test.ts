@@ -35,6 +35,35 @@ describe('what CI checks is named', () => {
     assert.deepEqual(await named(files), ['the oldest versions of the dependencies']);
   });
 
+  it('where some runs edit the sources first', async () => {
+    const edit = { run: 'sed -i s/slow/fast/ src/mode.py', if: "matrix.mode == 'fast'" };
+    const files = { ...PYTHON, ...workflow([edit, 'pytest'], { strategy: { matrix: { mode: ['slow', 'fast'] } } }) };
+    assert.deepEqual(await named(files), [`the checks after \`${edit.run}\``]);
+  });
+
+  it('where code on the line starts a program', async () => {
+    const line = 'python -c "import subprocess; subprocess.check_call(NAMES)"';
+    const tox = `[tox]\nenvlist = docs\n[testenv:docs]\ncommands =\n  ${line}\n  frob build\n`;
+    assert.deepEqual(await named({ ...PYTHON, 'tox.ini': tox }), [`\`${line}\`, \`frob build\``]);
+  });
+
+  it('where a job only sounds like a release, or its file is for benchmarks', async () => {
+    const files = (name, all) => ({ ...PYTHON, [`.github/workflows/${name}.yml`]: jobs(all, 'pull_request') });
+    const log = { 'validate-release': job(['frob lint'], { if: "contains(github.labels, 'x')" }) };
+    assert.deepEqual(await named(files('log', log)), ['`frob lint`']);
+    assert.deepEqual(await named(files('bench', { build: job(['python timing/require.py']) })), [
+      'the job "build" of .github/workflows/bench.yml',
+    ]);
+  });
+
+  it('with variables that steps set together, and in no other pairing', async () => {
+    const set = 'echo "TOOL=cross" >> $GITHUB_ENV\necho "FLAGS=--target arm" >> $GITHUB_ENV';
+    const files = workflow([set, '$TOOL test $FLAGS'], { env: { TOOL: 'cargo', FLAGS: '' } });
+    const text = (await named({ ...CRATE, ...files })).join();
+    assert.match(text, /`cross test --target arm`/);
+    assert.doesNotMatch(text, /cargo test --target|`cross test`/);
+  });
+
   it('where an environment only pins a package', async () => {
     const tox = '[tox]\nenvlist = py312, colours\n[testenv]\ncommands = pytest\n[testenv:colours]\ndeps = ink==2.7\n';
     assert.deepEqual(await named({ ...PYTHON, 'tox.ini': tox }), ['the environment "colours" of tox.ini']);

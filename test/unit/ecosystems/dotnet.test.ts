@@ -76,9 +76,9 @@ describe('.NET', () => {
     });
 
     (process.platform === 'win32' ? describe.skip : describe)('away from Windows', () => {
-      const found = async (a, b, more = {}) => {
+      const found = async (a, b, more = {}, options = { env: {} }) => {
         const projects = { 'tests/A/A.csproj': targeting(a), 'tests/B/B.csproj': targeting(b) };
-        const { checks, leftOut } = await load({ ...files, ...IGNORING, ...projects, ...more });
+        const { checks, leftOut } = await load({ ...files, ...IGNORING, ...projects, ...more }, options);
         const lines = checks.map(({ cwd, command }) => `${cwd} ${command.replaceAll(` ${NAMING}`, '')}`);
         return { checks, all: [...lines, ...leftOut.map(({ what, isTests }) => (isTests ? 'no green' : what))] };
       };
@@ -101,6 +101,24 @@ describe('.NET', () => {
         assert.deepEqual((await found('net10.0-windows', 'net10.0')).all, [
           'tests/B dotnet test',
           'the tests of tests/A/A.csproj on net10.0-windows',
+        ]);
+      });
+
+      it('leaves out a framework whose runtime is missing, unless it is the only one', async () => {
+        const home = makeFolder({ dotnet: '', 'shared/Microsoft.NETCore.App/10.0.3/a.dll': '' });
+        const on = async (PATH, a, b) => (await found(a, b, {}, { env: { PATH } })).all;
+        assert.deepEqual(await on(home, 'net8.0;net10.0', 'net10.0'), [
+          '. dotnet test --framework net10.0',
+          'the tests of Shop.sln on net8.0',
+        ]);
+        assert.deepEqual(await on(home, 'net8.0;net10.0', 'net8.0'), [
+          'tests/A dotnet test --framework net10.0',
+          'tests/B dotnet test',
+          'the tests of tests/A/A.csproj on net8.0',
+        ]);
+        assert.deepEqual(await on('', 'netcoreapp2.0;net8.0', 'net8.0'), [
+          '. dotnet test --framework net8.0',
+          'the tests of Shop.sln on netcoreapp2.0',
         ]);
       });
 

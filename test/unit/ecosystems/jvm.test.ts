@@ -39,12 +39,18 @@ describe('Maven', () => {
         test: 'mvn -B --fail-at-end test',
         integration: 'mvn -B --fail-at-end test-compile failsafe:integration-test failsafe:verify',
       });
+      const { checks } = await load(project('verify', 'parse("https://example.com/");'));
+      assert.deepEqual(
+        checks.map(({ final }) => final),
+        [false, true],
+      );
     });
 
     it('otherwise names them', async () => {
       const others = [
         project('test'),
         project('verify -DskipITs'),
+        project('verify && docker compose down'),
         project('verify', 'connect("jdbc:postgresql://db/shop");'),
         project('verify', '', '<phase>pre-integration-test</phase>'),
       ];

@@ -19,6 +19,13 @@ describe('Ruby', () => {
     assert.equal((await load({ Rakefile })).checks[0].command, 'rake compile test TESTOPTS=-v');
   });
 
+  it("runs a gem's specs once where the pattern above takes them in", async () => {
+    const gem = { 'cart/cart.gemspec': '', 'cart/spec/a_spec.rb': '' };
+    const folders = async (rspec) => (await load({ ...gem, '.rspec': rspec })).checks.map(({ cwd }) => cwd);
+    assert.deepEqual(await folders("--pattern '*/spec/**_spec.rb'"), ['.']);
+    assert.deepEqual(await folders('--color'), ['.', 'cart']);
+  });
+
   it('finds its linter in a file that the Gemfile takes in', async () => {
     const files = { Gemfile: 'eval_gemfile "Gemfile.tools"\n', 'Gemfile.tools': 'gem "rubocop"', '.rubocop.yml': '' };
     assert.equal((await load(files)).checks[0].command, 'bundle exec rubocop');

@@ -9,7 +9,7 @@ import type { Item } from './items';
 /** A folder that CI works out, or makes for its build. */
 const SAYS_NOTHING = /\$|^(?:tmp|var)\/|^\.\.|^_?build[^/]*$/;
 const ON_OTHER_SYSTEM = 'is run on Windows or macOS';
-const NOT_REPEATED = 'has steps or a set-up that are not repeated here';
+const NOT_REPEATED = 'may have steps or a set-up that are not repeated here';
 const MOST_ITEMS = 12;
 const MOST_HOOKS = 30;
 const MOST_FORMS = 8;
@@ -51,7 +51,7 @@ export function ciLeftOut(items: readonly Item[], begun: ReadonlySet<string>, ha
 }
 
 const noteOf = ({ note, step: { needs } }: Item): string | undefined =>
-  note ?? (needs === NIGHTLY ? `is run with ${NIGHTLY}` : needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : undefined);
+  note ?? (needs === NIGHTLY ? NIGHTLY : needs === OTHER_SYSTEM ? ON_OTHER_SYSTEM : undefined);
 
 /** Where the steps are, file by file. */
 function placeOf(steps: readonly Step[]): string {
@@ -87,7 +87,7 @@ function lineOf(items: readonly Item[], begun: ReadonlySet<string>): LeftOut {
   const [note, differences] = [noteOf(first), listOfDifferences(items)];
   const sentences = [
     `${they} in ${placeOf(steps)}${first.step.job ? `, which ${standing}` : ''}.`,
-    note && `${each} ${note}.`,
+    note === NIGHTLY ? `CI sets up ${NIGHTLY} there.` : note && `${each} ${note}.`,
     differences && `CI adds ${differences}.`,
   ];
   return { what: listOf(texts, first.step.job ? MOST_ITEMS : MOST_HOOKS), reason: sentences.filter(Boolean).join(' ') };

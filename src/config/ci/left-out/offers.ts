@@ -78,11 +78,14 @@ export class CiOffers {
         const isNeeded = check.kind === 'build' && !built.length && this.isBeforeTests(step, running);
         const differences = this.differencesFrom(made, kept).filter((it) => isSure(it) && !isOurs(it));
         const isUnread = !kept.wanted.calls.some(toolOf);
+        const isCompiled =
+          check.kind === 'build' && kept.wanted.calls.some((call) => made.some((own) => own.program === call.program));
         return {
           ...kept.offer,
           note: isNeeded ? BEFORE_TESTS : (note ?? (kept.wanted.mayPrepare ? MAY_PREPARE : undefined)),
           differences,
-          overlaps: kept.isVariant || check.kind === 'test' || (isUnread && isUnmatched && !!kept.wanted.isOwn),
+          overlaps:
+            kept.isVariant || check.kind === 'test' || isCompiled || (isUnread && isUnmatched && !!kept.wanted.isOwn),
           mayBeSame: isUnread && isUnmatched && check.kind === 'test' && !END_TO_END.test(check.command),
           isRest:
             (kept.isVariant && statementsOf(step.script ?? '').length > 1) ||

@@ -7,7 +7,7 @@ import { groupBy } from '../../../events/group-by';
 import { leavesOf, variablesOf } from '../../commands/same-calls';
 import { type Entry, runningOf } from '../merge/entry';
 import { REACHES_DATA } from '../merge/variables';
-import { jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../read/step';
+import { IS_STRICT, jobOf, OTHER_SYSTEM, statementOf, type Step, textOf, UNKNOWN, WHOLE_JOB } from '../read/step';
 import { callsOfStep } from '../read/step-calls';
 import { type CiCheck, isLabel } from '../work/checks';
 import { judgesNothing } from '../work/jobs';
@@ -24,6 +24,7 @@ const BUILDS_IMAGE = /^docker(?:[ -]compose| buildx)? build\b/;
 const ONLY_SERVES = /install|info\b|(?<![a-z])l?cov|SUMMARY|docker|--exit-zero/;
 const PINS =
   /^[^|]* (?:uninstall |(?:install|i|add|require|update) (?!.*\b(?:g|global|locked|[tn]ox|pre-commit|pip|uv|poetry)\b).*(?:(?:[<@~]|==)[=^v]?\d|git\+|\/archive\/))/;
+const EDITS_PROJECT = /^sed (?:-\w+ )*-\w*i.* (?:src|lib)\/\S+$/;
 const OF_TOOLCHAIN = /PY|NODE|GO|RU(?:BY|ST)|JAVA|JDK|PHP|DOTNET|TOOLCHAIN|^VERSION$/i;
 const ONLY_LOCATES = /^(?:CC|CXX|CPP|AR|CHOST)$|(?:PORT|USER|PASSWORD|_DIR|CONFIG_PATH)$/;
 const REPEATS = 'repeats tests with a toolchain or a set-up of its own';
@@ -64,7 +65,9 @@ export async function remainderOf(
     if (whole.has(jobOf(step))) return [];
     // The same checks are another test with other versions of what the project depends on.
     const isRepeat = !!step.jobWord || (!inPart.has(jobOf(step)) && !leading.has(jobOf(step)));
-    if (PINS.test(step.line) && ((isRepeat && !installs.has(step.line)) || isBetweenTests(step) || hasForms(step)))
+    const pins =
+      PINS.test(step.line) && ((isRepeat && !installs.has(step.line)) || isBetweenTests(step) || hasForms(step));
+    if (pins || (step.isSometimes && EDITS_PROJECT.test(step.line)))
       return [{ step, identity: 'versions', text: `the checks after ${quoted(step)}` }];
     const kinds = known.get(statementOf(step))?.map(({ kind }) => kind);
     const calls = await callsOfStep(step, root);
@@ -74,6 +77,7 @@ export async function remainderOf(
     if (isOpen && !told.has(textOf(step))) return [step.title ? byTitle(step) : asTyped(step)];
     const hasSettings = !step.jobWord && kinds?.some((kind) => kind !== 'lint') && !inPart.has(jobOf(step));
     return (hasSettings ? settingsOf(step) : [])
+      .filter(([, value]) => !step.needs || !IS_STRICT.test(value))
       .filter(([name]) => !given.has(name) && !ONLY_LOCATES.test(name))
       .map(([name, value]) => ({ step, identity: `${name}=${value}`, text: `the variable ${shown(name, value)}` }));
   }

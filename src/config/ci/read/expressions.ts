@@ -6,8 +6,6 @@ export interface Scope {
   env: Fields;
   inputs: Fields;
   matrix?: unknown;
-  /** Other values that some runs give to `env`. */
-  later?: Fields;
 }
 
 const MOST_FORMS = 12;
@@ -72,7 +70,7 @@ function valuesOf(expression: string, scope: Scope): string[] {
   return [...choices.slice(0, -1).flat().filter(Boolean), ...choices.at(-1)!];
 }
 
-function valuesOfName(name: string, { env, inputs, matrix, later }: Scope): string[] {
+function valuesOfName(name: string, { env, inputs, matrix }: Scope): string[] {
   const literal = /^'([^']*)'$/.exec(name)?.[1];
   if (literal !== undefined) return [literal];
   if (name === 'github.workspace' || name === 'env.GITHUB_WORKSPACE') return ['.'];
@@ -81,8 +79,7 @@ function valuesOfName(name: string, { env, inputs, matrix, later }: Scope): stri
   if (context === 'matrix' && isTable(matrix))
     return inMatrix(matrix, key).map((value) => textOf(isTable(value) ? valueAt(value, ...inner) : value));
   const table = fieldsOf(context === 'env' ? env : context === 'inputs' && inputs);
-  const others = context === 'env' ? stringsOf(valueAt(later, key)) : [];
-  return Object.hasOwn(table, key) ? [...itemsOf(table[key] ?? '').map(textOf), ...others] : [UNKNOWN];
+  return Object.hasOwn(table, key) ? itemsOf(table[key] ?? '').map(textOf) : [UNKNOWN];
 }
 
 /** The first form is the one that is shown and offered. */

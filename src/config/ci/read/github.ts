@@ -21,7 +21,7 @@ const ACTION_FILES = ['action.yml', 'action.yaml'];
 const DEEPEST = 3;
 /** A job that is named only after shipping or measuring, and not after testing too. */
 const SHIPS =
-  /^(?!.*(?:test|lint|check|build)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
+  /^(?!.*(?:test|lint|check|build|validat|verif)).*(?:release|deploy|publish|gh[-_]pages|preview|autofix|bench|codspeed)|(?<![a-z])perf(?!orm)/i;
 const ONLY_HELPS = /preview|autofix|draft|please|label/i;
 const CHECKS = /test|lint|check/i;
 const BUILDS = /^\w+ (?:run |task )?(?:build|compile|setup)\b|\/download-artifact$/;
@@ -51,6 +51,8 @@ interface Job extends Pick<Step, 'origin' | 'job' | 'title' | 'needs' | 'cwd'> {
   scope: Scope;
   /** The variables of the whole workflow. */
   shared: Fields;
+  /** The values that steps give to variables. They mostly go together. */
+  later: Fields;
   depth: number;
 }
 
@@ -78,9 +80,10 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       !before.some((it) => /github\.ref/.test(stringsOf(it.if).join()));
     // A benchmark, or the rehearsal of a release, that is run for each pull request can fail it.
     const canFail = !ONLY_HELPS.test(name) && isAlways && triggersOf(workflow.on).includes('pull_request');
-    if (SHIPS.test(name) || (job.environment && !CHECKS.test(name))) return canFail ? [whole] : [];
+    const isApart = !!job.environment || /^bench/i.test(posix.basename(origin));
+    if (SHIPS.test(name) || (isApart && !CHECKS.test(name))) return canFail ? [whole] : [];
     const env = { ...fieldsOf(workflow.env), ...fieldsOf(job.env) };
-    const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix'), later: setLater(job) };
+    const scope = { env, inputs, matrix: valueAt(job.strategy, 'matrix') };
     const [uses] = stringsOf(job.uses);
     if (uses?.startsWith('./')) return stepsOfWorkflow(root, uses.slice(2), inputsOf(job, scope), depth + 1);
     const mayOnlyServe =
@@ -107,6 +110,7 @@ async function stepsOfWorkflow(root: Folder, origin: string, given?: Fields, dep
       cwd,
       scope,
       shared: fieldsOf(workflow.env),
+      later: setLater(job),
       depth,
       needs: needsOf(name, job, steps, scope),
     });
@@ -178,8 +182,8 @@ function mustPass({ 'continue-on-error': mayFail, if: condition }: Fields): bool
 const shipsAfterMerge = (step: Fields): boolean =>
   holdsOnly(step.if, ONLY_AFTER_MERGE) && /\b(?:git push|publish)\b/.test(stringsOf(step.run).join());
 
-const mapValues = (table: unknown, change: (value: unknown) => unknown): Fields =>
-  Object.fromEntries(Object.entries(fieldsOf(table)).map(([name, value]) => [name, change(value)]));
+const mapValues = (table: unknown, change: (value: unknown, name: string) => unknown): Fields =>
+  Object.fromEntries(Object.entries(fieldsOf(table)).map(([name, value]) => [name, change(value, name)]));
 
 const defaultsOf = (inputs: unknown): Fields => mapValues(inputs, (input) => fieldsOf(input).default);
 
@@ -213,13 +217,15 @@ async function stepsOfJob(steps: Fields[], job: Job): Promise<Step[]> {
     const hasOptions = !ROUTINE_OPTIONS.test(stringsOf(given.args ?? given.options).join(' '));
     const hasLimit = Object.keys(given).some((key) => SETS_LIMIT.test(key) && given[key] !== false);
     const inputs = Object.entries(given).flatMap(([key, value]) => formsOf(value, scope).map((it) => `${key}=${it}`));
+    const later = mapValues(scope.env, (value, name) => job.later[name] ?? value);
+    const forms = [...new Set([scope.env, later].flatMap((env) => formsOf(script, { ...scope, env })))];
     const shared = set.filter((one) => !variables.includes(one));
     return formsOf(step['working-directory'] ?? given['working-directory'] ?? (uses ? '.' : job.cwd), scope)
       .map((cwd) => ({ cwd: cwd || '.', origin, title, job: job.job, source, needs, variables, shared, isSometimes }))
       .flatMap((common) =>
         uses && !script
           ? [{ ...common, line: uses, isName: true, hasOptions, hasLimit, inputs }]
-          : formsOf(script, scope).flatMap((form) => stepsOfScript(form, common)),
+          : forms.flatMap((form) => stepsOfScript(form, common)),
       );
   });
   return (await Promise.all(each)).flat();

@@ -17,7 +17,7 @@ const PASSED_TO_TOX = /\btox (?:.* )?-- ([^$|>]+)$/;
 const NOX = /(?:^|[\s/])nox(?:[\s/]|$)/;
 const PRE_COMMIT = /(?:^|[\s/])(?:pre[-_]commit|prek)(?:[\s/]|-action|$)|^pre-commit-ci\//;
 
-const AZURE = /^\.?azure-pipelines(?!.*(?:release|publish|nuget))/;
+const AZURE = /^\.?azure-pipelines(?!.*(?:release|publish|nuget|\.bak$))/;
 const UNREAD = `.pipelines .azuredevops/pipelines
   .vsts-ci.yml Jenkinsfile bitbucket-pipelines.yml .buildkite .cirrus.yml .drone.yml .woodpecker.yml .woodpecker .builds
   .semaphore .forgejo/workflows .gitea/workflows .teamcity .styleci.yml .bazelci`.split(/\s+/);

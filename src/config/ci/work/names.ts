@@ -73,11 +73,12 @@ export const isSetUp = ({ args }: Call): boolean => args.some((word) => /^-{0,2}
 
 export const isFailingExit = ({ program, args }: Call): boolean => program === 'exit' && args[0] === '1';
 
-export const isJudging = ({ program, args }: Call): boolean => JUDGING.test([program, ...args].join(' '));
+export const isJudging = ({ program, args }: Call): boolean =>
+  [JUDGING, STARTS_PROGRAM].some((it) => it.test([program, ...args].join(' ')));
 
 /** As `setup.py check` does, whatever else it says. */
 export const namesLinter = (head: string): boolean =>
-  kindByName(head) === 'lint' && !/install|require|--fix|[ :-]fix\b/.test(head);
+  kindByName(head) === 'lint' && !/install|require|tool update|--fix|[ :-]fix\b/.test(head);
 
 /** Whether it does something that could be a check, for all that is known. */
 export function doesWork(call: Call): boolean {
@@ -95,7 +96,7 @@ export function doesWork(call: Call): boolean {
     /^[\w$][\w.+:@${}-]*$/.test(call.program) &&
     !PLUMBING.test(call.program) &&
     !ONLY_LOOKS.test(line) &&
-    (!onlyTells || STARTS_PROGRAM.test(line)) &&
+    !onlyTells &&
     (!isChore(head) || namesLinter(head))
   );
 }
