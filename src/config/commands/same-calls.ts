@@ -91,11 +91,9 @@ export function choicesOf(call: Call): string[] {
   );
   const joined = args.map((word, index) => (args[index - 1] === '-D' ? `-D${word}` : word));
   const choices = [...values, ...joined.filter((word) => WIDENS.test(word)), ...(found?.tool.extras?.(call) ?? [])];
-  if (found?.kind === 'test')
-    choices.push(
-      ...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)),
-      ...variablesOf(call).map((pair) => pair.join('=')),
-    );
+  if (found?.kind === 'test') choices.push(...args.filter((word) => END_TO_END.test(word) || GRANTS.test(word)));
+  // What is not known may be tests too.
+  if (!found || found.kind === 'test') choices.push(...variablesOf(call).map((pair) => pair.join('=')));
   return choices.map((word) =>
     word
       .replace(/^\.\//, '')

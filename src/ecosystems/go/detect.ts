@@ -44,10 +44,13 @@ async function golangci(
   const isModuleTool = /^(?:tool)?\s+\S+\/cmd\/golangci-lint$/m.test(await folder.text('go.mod'));
   // With its usual limits, fixing one issue would bring another into view.
   const run = `golangci-lint run --max-issues-per-linter=0 --max-same-issues=0 ${packages}`;
+  const check = { name: 'lint', kind: 'lint', command: isModuleTool ? `go tool ${run}` : run } as const;
+  if (isConfigured && (await folder.root.find('.custom-gcl.yml', '.custom-gcl.yaml'))) {
+    const reason = 'It has plug-ins, and so runs only as the program that `golangci-lint custom` builds.';
+    return { ...check, optional: true, leftOut: { what: 'golangci-lint', reason } };
+  }
   return {
-    name: 'lint',
-    kind: 'lint',
-    command: isModuleTool ? `go tool ${run}` : run,
+    ...check,
     ...optionalUnless(isConfigured, 'golangci-lint', !isModuleTool && !isOnPath('golangci-lint', env)),
   };
 }

@@ -5,6 +5,8 @@ import { checksAmong, linesOf, type Recipe } from '../shared/recipes';
 
 const FILES = ['justfile', 'Justfile', '.justfile'];
 const RECIPE = /^@?([\w-]+)((?:[^:"'\n]|"[^"]*"|'[^']*')*):(?!=)(.*)((?:\n+[ \t]+.*)*)/gm;
+const DEFAULT = /([\w-]+)=["']([^"']*)/g;
+const ADDS_OPTION = /^if .* \{ *["']-.* else \{ *(?:''|"") *\}$/;
 const VARIABLE = /^(?:export +)?([\w-]+) *:= *["'](.*)["'] *$/gm;
 /** As the attributes of a recipe name this one. */
 const SYSTEMS = process.platform === 'win32' ? ['windows'] : ['unix', process.platform.replace('darwin', 'macos')];
@@ -24,9 +26,12 @@ async function recipesIn(
   const recipes = [...text.matchAll(RECIPE)]
     .filter(isForHere)
     .map(([, name = '', parameters = '', needs = '', body = '']) => {
-      // A parameter that may be left out is empty.
+      // A parameter that is left out has its default, or is empty.
+      const given = (word: string): string =>
+        (/[*+]/.test(parameters) && passed(name)) ||
+        ([...parameters.matchAll(DEFAULT)].find(([, own]) => own === word)?.[2] ?? '');
       const valueOf = (_: string, word: string): string =>
-        variables.get(word) ?? (parameters.includes(word) ? (/[*+]/.test(parameters) ? passed(name) : '') : '$_');
+        variables.get(word) ?? (parameters.includes(word) ? given(word) : ADDS_OPTION.test(word) ? '' : '$_');
       const lines = body.replace(/\{\{\s*(.*?)\s*\}\}/g, valueOf).split('\n');
       const recipe = {
         takesWords: !!parameters.trim(),

@@ -41,7 +41,7 @@ function withoutFunctions(line: string): string {
 function makeRecipes(makefile: string, words: readonly string[]): string[] {
   const text = makefile.replaceAll('\\\n', ' ').replace(NOT_PART_OF_A_RULE, '');
   const variables = new Map([['MAKE', 'make']]);
-  for (const [, name = '', sign, value = ''] of text.matchAll(/^(?:export +)?(\w+) *([:?+]*)= *(.*)/gm))
+  for (const [, name = '', sign, value = ''] of text.matchAll(/^(?:export +)?(\w+) *([:?+]*)= *((?:\\#|[^#\n])*)/gm))
     variables.set(name, sign === '+' ? `${variables.get(name) ?? ''} ${value}` : value);
   for (const [, name = '', value = ''] of words.join('\n').matchAll(/^(\w+)=(.*)/gm)) variables.set(name, value);
   const expand = (line: string, depth = 3): string =>

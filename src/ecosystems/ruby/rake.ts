@@ -98,7 +98,9 @@ export const recipesRunBy: Commands['recipesRunBy'] = async ({ program, args, fo
     if (isUnread(task) && !asked.includes(name)) lines.push(`rake ${name}`);
     else if (isUnread(task) && lines.length) lines.push(`rake-task ${name}`);
   const file = await folder.find(...RAKEFILES);
-  return { file: file && (await folder.locate(file)), folder, lines };
+  // Rake sets these as variables.
+  const set = args.filter((word) => /^[A-Z_\d]+=[\w.-]+$/.test(word));
+  return { file: file && (await folder.locate(file)), folder, lines: lines.map((line) => [...set, line].join(' ')) };
 };
 
 const byTaskName = byLine({ test: /^rake (?:test|spec)(?: \w+=\S*)* $/ });

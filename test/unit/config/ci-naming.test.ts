@@ -64,6 +64,11 @@ describe('what CI checks is named', () => {
     assert.doesNotMatch(text, /cargo test --target|`cross test`/);
   });
 
+  it('where a task is given a variable', async () => {
+    const files = { Rakefile: 'task :test do\n  sh "frob"\nend\n', ...workflow(['rake test COMPACT=1']) };
+    assert.deepEqual(await named(files), ['`rake test COMPACT=1`']);
+  });
+
   it('where an environment only pins a package', async () => {
     const tox = '[tox]\nenvlist = py312, colours\n[testenv]\ncommands = pytest\n[testenv:colours]\ndeps = ink==2.7\n';
     assert.deepEqual(await named({ ...PYTHON, 'tox.ini': tox }), ['the environment "colours" of tox.ini']);
@@ -100,6 +105,13 @@ describe('what CI checks is named', () => {
 });
 
 describe('what is no check of CI is not named', () => {
+  it('where it pushes something after a merge', async () => {
+    const ships = { run: 'make DO_PUSH=true build-image', if: "startsWith(github.ref, 'refs/heads/main')" };
+    const files = { ...PYTHON, Makefile: 'build-image:\n\tfrob build\n' };
+    assert.deepEqual(await named({ ...files, ...workflow(['pytest', ships]) }), []);
+    assert.deepEqual(await named({ ...files, ...workflow(['pytest', 'make build-image']) }), ['`make build-image`']);
+  });
+
   it('if it lists packages, locks a version or puts results into other words', async () => {
     const tests = { name: 'Run tests', run: 'ALL=$(go list ./...)\ngo test $ALL' };
     assert.deepEqual(await named({ ...GO, ...workflow(['bundle lock --update rails', tests]) }), []);
@@ -136,6 +148,28 @@ describe('the checks that run', () => {
     assert.deepEqual(await names('frob lint'), ['test']);
     assert.deepEqual(await names('frob lint', 'npm run lint'), ['test', 'lint']);
     assert.deepEqual(await names('eslint .'), ['test', 'lint']);
+  });
+
+  it("keep pytest to CI's folder where a recipe has it as a default, or another project is tested too", async () => {
+    const files = { ...PYTHON, 'tests/test_a.py': '', 'timing/test_b.py': '' };
+    const justfile = "cov *args='tests':\n  uv run {{ if py != '' { '-p ' + py } else { '' } }} pytest {{args}}\n";
+    for (const ci of [{ justfile, ...workflow(['just cov']) }, workflow(['pytest tests', 'cd plugin; pytest'])])
+      assert.deepEqual((await plan({ ...files, ...ci }))[0], { test: `${PYTEST.test} tests` });
+  });
+
+  it('do not take a recipe that only compiles the tests for one that runs them', async () => {
+    const Makefile = 'FLAGS = -g # -O2\ntests: unit\nunit: unit.c\n\tcc $(FLAGS) unit.c -o unit\n';
+    assert.deepEqual(await plan({ Makefile }), [{}, ['`make -k tests`']]);
+    assert.deepEqual(await plan({ Makefile: `${Makefile}\t./unit\n` }), [{ test: 'make -k tests' }, []]);
+  });
+
+  it('leave out a golangci-lint that has plug-ins', async () => {
+    const { checks, leftOut } = await load({ ...GO, '.golangci.yml': '', '.custom-gcl.yml': '' });
+    assert.deepEqual(
+      checks.map(({ name }) => name),
+      ['test'],
+    );
+    assert.match(leftOut[0].reason, /`golangci-lint custom`/);
   });
 
   it('keep uv from installing inside a script', async () => {

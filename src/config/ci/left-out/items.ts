@@ -76,7 +76,7 @@ export function itemOfName(step: Step, isToolRun: boolean): Item {
     identity: line.includes('/.github/') ? line : line.split('/', 2).join('/'),
     text: line,
     note,
-    overlaps: isToolRun,
+    overlaps: isToolRun || /-(?:build|test)(?:-action)?$/.test(line),
   };
 }
 

@@ -18,7 +18,9 @@ export async function inFoldersOfCi(
   const { folder } = own;
   const usual = await toolOf(own)?.tool.usualArguments?.(folder);
   if (!usual?.finds || usual.targets.length || testOperands(own).length) return undefined;
-  const calls = wanted.flatMap((one) => one.calls).filter((call) => identityOf(call) === identityOf(own));
+  const calls = wanted
+    .flatMap((one) => (one.isElsewhere ? [] : one.calls))
+    .filter((call) => identityOf(call) === identityOf(own));
   const files = (await folder.ownFiles()).filter((file) => usual.finds!.test(file));
   const given = calls.flatMap((call) => {
     const operands = runsTests(call)

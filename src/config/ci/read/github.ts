@@ -36,7 +36,7 @@ const ROUTINE_OPTIONS =
 const NOT_LINUX = /^(?:windows|macos)/i;
 const ONLY_SOMETIMES =
   /^(?!.*![ (]*(?:startsWith|contains)|.*!= *'refs\/tags).*(?:refs\/tags|== *'(?:schedule|release|workflow_dispatch|[\w-]+\[bot\])|(?<!!)failure\(\))|^(?:\$\{\{ *)?false[ }]*$/s;
-const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'/;
+const ONLY_AFTER_MERGE = /== *'(?:push|refs\/heads\/[^']*)'|(?<!!)startsWith\(github\.ref, *'refs\/heads\/\w/;
 const ONLY_NIGHTLY = /== *'nightly'/;
 const PLAIN_JOB =
   /^(?:[-_ ]|tests?|unit|build|and|stable|ci|check|full|main|latest|linux|ubuntu|examples?|coverage|sonar|docs?)+$/i;
@@ -180,7 +180,7 @@ function mustPass({ 'continue-on-error': mayFail, if: condition }: Fields): bool
 
 /** Without that step, its job is there to judge. */
 const shipsAfterMerge = (step: Fields): boolean =>
-  holdsOnly(step.if, ONLY_AFTER_MERGE) && /\b(?:git push|publish)\b/.test(stringsOf(step.run).join());
+  holdsOnly(step.if, ONLY_AFTER_MERGE) && /(?<![a-z])(?:push|publish)\b/i.test(stringsOf(step.run).join());
 
 const mapValues = (table: unknown, change: (value: unknown, name: string) => unknown): Fields =>
   Object.fromEntries(Object.entries(fieldsOf(table)).map(([name, value]) => [name, change(value, name)]));
