@@ -204,7 +204,9 @@ async function overAllPackages(root: Folder, script: string, packages: number): 
 
 /** No manifest or lock file on the way up has the name of its package. */
 export async function lacks(program: string, folder: Folder): Promise<boolean> {
-  if (/^(?:node|bun)$/.test(program) || !(await readManifest(folder.root))?.devDependencies) return false;
+  if (/^(?:node|bun)$/.test(program)) return false;
+  if (!(await Promise.all(folder.lineage().map((place) => place.find('package.json')))).some(Boolean)) return true;
+  if (!(await readManifest(folder.root))?.devDependencies) return false;
   const names = ['package.json', 'package-lock.json', 'yarn.lock', 'pnpm-lock.yaml', 'bun.lock'];
   for (const place of folder.lineage()) {
     if (await place.find(`node_modules/.bin/${program}`)) return false;

@@ -172,6 +172,13 @@ describe('the checks that run', () => {
     assert.match(leftOut[0].reason, /`golangci-lint custom`/);
   });
 
+  it("are CI's own where only its pattern finds the tests, and never a linter that it downloads", async () => {
+    const steps = ["python -m unittest discover -s shop -p '*checks.py'", 'npx --yes eslint shop'];
+    const [ran, left] = await plan({ 'setup.py': '', 'shop/cart_checks.py': '', ...workflow(steps) });
+    assert.deepEqual(Object.values(ran), [steps[0].replace('python', 'python3')]);
+    assert.match(left.join(), /eslint shop/);
+  });
+
   it('keep uv from installing inside a script', async () => {
     const { checks } = await load({ 'package.json': manifest({ test: 'uv run pytest' }) });
     assert.equal(checks[0].env.UV_NO_SYNC, '1');

@@ -38,7 +38,9 @@ export function mayRun(wanted: CiCheck, hasTests: boolean): boolean {
   const words = script ? [] : calls.flatMap((call) => [ownerOf(call)?.launch ? call.program : call.word, ...call.args]);
   // Another toolchain, or a word that is only worked out as it runs.
   if (words.some((word) => /^\+|[${]/.test(word)) || calls.some(isEndToEnd)) return false;
-  const isSetApart = (call: Call): boolean => choicesOf(call).some((word) => hasTests || !GRANTS.test(word));
+  // A project's only tests may need a permission, or a pattern that finds their files.
+  const isSetApart = (call: Call): boolean =>
+    choicesOf(call).some((word) => hasTests || !(GRANTS.test(word) || /\*.*\.\w+$/.test(word)));
   return !(kind === 'test' && !script && calls.some(isSetApart));
 }
 
