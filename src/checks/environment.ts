@@ -7,7 +7,7 @@ import { Places } from '../ecosystems/places';
 import type { Failure } from '../events/checks';
 import { codeOf } from '../events/errors';
 import type { Workspace } from '../workspace/workspace';
-import { missingCommand, missingDependency, missingFromLauncher } from './missing';
+import { missingCommand, missingDependency, missingFromLauncher, missingFromScript } from './missing';
 import type { CheckResult } from './result';
 import { knownServerDown, serverOfCiDown } from './servers';
 
@@ -55,7 +55,7 @@ async function causeOf(failure: Failure, result: CheckResult, places: Places): P
   const said = failure.kind === 'output' ? text : message;
   const missing =
     (await missingDependency(said, folder, places)) ??
-    (failure.kind === 'output' ? missingFromLauncher(text) : undefined);
+    (failure.kind === 'output' ? (missingFromLauncher(text) ?? (await missingFromScript(text, places))) : undefined);
   if (missing) return missing;
   const other =
     (failure.kind === 'diagnostic' ? undefined : (knownServerDown(text) ?? (await portTaken(text, places)))) ??

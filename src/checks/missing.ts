@@ -6,6 +6,7 @@ import type { Places } from '../ecosystems/places';
 import { anyOf } from '../ecosystems/shared/text';
 
 const NO_COMMAND = /([^\s:'"]+): (?:command )?not found|command not found: (\S+)/;
+const SHELL_SAYS = /^\S*sh: (?:(?:line )?\d+: )?\S+: (?:command )?not found$/m;
 const NOT_IN_LAUNCHER = anyOf(DEPENDENCIES.map(({ missingTool }) => missingTool));
 
 export async function missingCommand(output: string, places: Places): Promise<Diagnosis | undefined> {
@@ -17,6 +18,12 @@ export async function missingCommand(output: string, places: Places): Promise<Di
     return { message, install, isMissingTool: true };
   }
   return { message: `\`${command}\` was not found. Install it, or correct the check's command.`, isMissingTool: true };
+}
+
+/** A package manager may hide its shell's exit code. The shell's words count where nothing is installed. */
+export async function missingFromScript(output: string, places: Places): Promise<Diagnosis | undefined> {
+  const found = SHELL_SAYS.test(output) ? await missingCommand(output, places) : undefined;
+  return found?.install && found;
 }
 
 /** For a launcher that started but has no such program. */

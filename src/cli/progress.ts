@@ -80,13 +80,7 @@ export class Progress {
         screen.line(`${tag}Asking ${event.model}${event.role === 'builder' ? '' : `, as ${event.role}`}`, 'magenta');
         return options.replay ? screen.line(event.system, 'dim') : undefined;
       case 'context-sent':
-        return screen.line(
-          `${tag}  sent ${listOf(
-            event.items.map(({ path }) => path),
-            6,
-          )}`,
-          'dim',
-        );
+        return screen.line(`${tag}  sent ${listOf([...new Set(event.items.map(({ path }) => path))], 6)}`, 'dim');
       case 'model-delta':
         return event.attempt ? undefined : void screen.write(event.text, event.kind === 'thinking' ? 'dim' : undefined);
       case 'model-retrying':

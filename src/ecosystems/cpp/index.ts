@@ -55,6 +55,7 @@ export const cpp: Ecosystem = {
     frames: [
       // A sanitizer's frame; then an assertion, which may follow the program's name.
       new RegExp(String.raw`^\s*#\d+ 0x\w+ in .* (\S+${SOURCE}):(\d+)(?::(\d+))?$`),
+      new RegExp(String.raw`: (\S+${SOURCE}):(\d+): .*Assertion `),
       new RegExp(String.raw`^(?:[\w.-]+: )?(\S.*?${SOURCE})[:(](\d+)[:)]`),
     ],
   },

@@ -8,6 +8,8 @@ import { asMessage } from '../shared/text';
 const SOURCE = /\.(?:c|cc|cpp|cxx)$/;
 const DECLARED = /^\s*(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+)\s*,\s*(\w+)\s*\)/gm;
 const SAYS_WHY = /\b(?:fail(?:ed|ure)?|error|assert(?:ion)?|expected)\b/i;
+/** It ends the program, and may land in the middle of a line that was not flushed. */
+const ASSERTION = /(?<!\S)\S+:\d+: .*Assertion .* failed\.$/;
 const MOST_FILES = 2000;
 const MESSAGE_LINES = 12;
 
@@ -33,6 +35,8 @@ export async function placeTests(tests: SeenTest[], places: Places): Promise<voi
 /** A test program prints what it likes, so its message starts at the first line that speaks of a failure. */
 export function messageOf(lines: readonly string[]): string {
   const said = lines.filter(Boolean);
+  const [assertion] = ASSERTION.exec(said.findLast((line) => line.endsWith(' failed.')) ?? '') ?? [];
+  if (assertion) return assertion;
   const start = said.findIndex((line) => SAYS_WHY.test(line));
   const chosen = start < 0 ? said.slice(-MESSAGE_LINES) : said.slice(start, start + MESSAGE_LINES);
   return asMessage(chosen.filter((line) => !/:\d+: Failure$/.test(line)));

@@ -41,6 +41,14 @@ describe('diagnosing the environment', () => {
     );
   });
 
+  it('sees that nothing is installed where the package manager hides the exit code', async () => {
+    const said = (line, files) => read(`> not-here\n\n${line}\n ELIFECYCLE  Test failed.\n`, { files }).then(diagnose);
+    const files = { ...manifest, 'pnpm-lock.yaml': '' };
+    assert.match(await said('sh: 1: not-here: not found', files), /Run `pnpm install`/);
+    assert.equal(await said('sh: 1: not-here: not found', { ...files, 'node_modules/a/index.js': '' }), undefined);
+    assert.equal(await said('user: not found', files), undefined);
+  });
+
   it('names a missing command', async () => {
     assert.match(await diagnoseRun({}, 'no-such-runner --all'), /`no-such-runner` was not found\. Install it/);
     assert.match(await diagnoseRun(manifest, 'npm test'), /dependencies are not installed\. Run `npm install`/);

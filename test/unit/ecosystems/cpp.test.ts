@@ -133,6 +133,20 @@ describe('C and C++', () => {
     assert.deepEqual([result.tests, idsOf(result.failures)], [null, ['Price.DoublesFive']]);
   });
 
+  it('CTest: finds a failed `assert` in the middle of what passed', async () => {
+    const assertion = "cart.cpp:23: void drop(Item*): Assertion `item' failed.";
+    const output = [
+      'Test project /build',
+      '1/1 Test #1: all ....................Subprocess aborted***Exception:   0.01 sec',
+      '[pass] Error codes',
+      `[pass] Totall: ${assertion}`,
+      '0% tests passed, 1 tests failed out of 1',
+    ];
+    const { failures } = await read(`${output.join('\n')}\n`, { files: { 'cart.cpp': '' } });
+    assert.equal(failures[0].message, `Subprocess aborted\n${assertion}`);
+    assert.equal(placeOf(failures[0]), 'cart.cpp:23');
+  });
+
   it('CTest: builds before a focused run', async () => {
     const result = await replay('cmake.ctest');
     const chosen = [failure(result, 'rounding'), failure(result, 'slow (a+b)')];
